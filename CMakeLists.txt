@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.18)
+project(clfilter VERSION 0.1.0 LANGUAGES CXX)
+
+option(CLFILTER_STB_ONLY "Use stb for every format, and no codec library" OFF)
+option(CLFILTER_WERROR "Treat compiler warnings as errors" OFF)
+option(CLFILTER_TESTS "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+endif()
+
+# Descriptors name only the fields that differ from their defaults, which -Wextra would flag.
+add_compile_options(-Wall -Wextra -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+                    $<$<BOOL:${CLFILTER_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+    # GCC 12 sees an overlapping copy in every "text" + std::string.
+    add_compile_options(-Wno-restrict)
+endif()
+
+add_subdirectory(src)
+if(CLFILTER_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

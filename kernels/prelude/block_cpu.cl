@@ -1,0 +1,62 @@
+// Blocks as SIMD vectors.
+
+#pragma once
+
+// OpenCL's vectors end at 16 lanes, which fills half of an AVX2 register with bytes. Clang has wider.
+#if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
+#if __has_builtin(__builtin_elementwise_min)
+#define WIDE_VECTORS
+#endif
+#endif
+
+#ifdef WIDE_VECTORS
+#define LANES 32
+#define VECTOR(type) type __attribute__((ext_vector_type(LANES)))
+#define CONVERT(type, v) __builtin_convertvector(v, VECTOR(type))
+#define VECTOR_MIN __builtin_elementwise_min
+#define VECTOR_MAX __builtin_elementwise_max
+#define REPEAT_FOUR(a, b, c, d) a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d
+#else
+#define LANES 16
+#define VECTOR(type) type##16
+#define CONVERT(type, v) convert_##type##16(v)
+#define VECTOR_MIN min
+#define VECTOR_MAX max
+#define REPEAT_FOUR(a, b, c, d) a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d
+#endif
+
+#if DEPTH == 8
+typedef VECTOR(uchar) block;
+typedef ushort lane;
+typedef VECTOR(ushort) lanes;
+#define widen(b) CONVERT(ushort, b)
+#define narrow(l) CONVERT(uchar, l)
+#else
+typedef VECTOR(ushort) block;
+typedef uint lane;
+typedef VECTOR(uint) lanes;
+#define widen(b) CONVERT(uint, b)
+#define narrow(l) CONVERT(ushort, l)
+#endif
+
+#define splat(n) ((lanes)((lane)(n)))
+#define lanes_min VECTOR_MIN
+#define lanes_max VECTOR_MAX
+
+INLINE block load_block(global const sample* at, int shift) {
+#ifdef WIDE_VECTORS
+    typedef block __attribute__((aligned(1))) unaligned_block;
+    return *(global const unaligned_block*)(at + shift);
+#else
+    return vload16(0, at + shift);
+#endif
+}
+
+INLINE void store_block(global sample* at, block b) {
+    *(global block*)at = b;
+}
+
+INLINE block keep_alpha(block b, block source) {
+    const block alpha = (block)(REPEAT_FOUR(0, CHANNELS == 2 ? WHITE : 0, 0, HAS_ALPHA ? WHITE : 0));
+    return (b & ~alpha) | (source & alpha);
+}

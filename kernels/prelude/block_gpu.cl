@@ -1,0 +1,92 @@
+// Blocks as 32-bit words. A GPU loads 16 bytes at once only where they are aligned, and has no
+// byte arithmetic, so neighbours are shifted out of aligned words and 8-bit samples go two to a word.
+
+#pragma once
+
+#define LANES 16
+
+// The word `index` words from the block-aligned `at`. Loads of the same 16 bytes merge.
+INLINE uint word_at(global const sample* at, int index) {
+    const uint4 four = ((global const uint4*)at)[index >> 2];
+    const int part = index & 3;
+    return part == 0 ? four.x : part == 1 ? four.y : part == 2 ? four.z : four.w;
+}
+
+INLINE uint4 load_words(global const sample* at, int byte_shift) {
+    const int first = byte_shift >> 2;
+    const int bits = (byte_shift & 3) * 8;
+    const uint4 low = (uint4)(word_at(at, first), word_at(at, first + 1), word_at(at, first + 2), word_at(at, first + 3));
+    if (bits == 0)
+        return low;
+    return low >> bits | (uint4)(low.yzw, word_at(at, first + 4)) << (32 - bits);
+}
+
+// Hopper compares two 16-bit halves in one instruction, which OpenCL C has no way to ask for.
+#if NVIDIA_CAPABILITY >= 9
+#define PAIRWISE(name)                                                                             \
+    INLINE uint pair_##name(uint a, uint b) {                                                      \
+        uint result;                                                                               \
+        __asm__(#name ".u16x2 %0, %1, %2;" : "=r"(result) : "r"(a), "r"(b));                       \
+        return result;                                                                             \
+    }
+#else
+#define PAIRWISE(name)                                                                             \
+    INLINE uint pair_##name(uint a, uint b) { return as_uint(name(as_ushort2(a), as_ushort2(b))); }
+#endif
+PAIRWISE(min)
+PAIRWISE(max)
+
+#define EACH_OF_EIGHT(f, a, b) (uint8)(f(a.s0, b.s0), f(a.s1, b.s1), f(a.s2, b.s2), f(a.s3, b.s3), f(a.s4, b.s4), f(a.s5, b.s5), f(a.s6, b.s6), f(a.s7, b.s7))
+
+#if DEPTH == 8
+
+typedef uint4 block;
+typedef uint lane;
+typedef uint8 lanes;
+#define LOW_HALVES 0x00FF00FFu
+#define ALPHA_BITS (block)(CHANNELS == 2 ? 0xFF00FF00u : CHANNELS == 4 ? 0xFF000000u : 0)
+#define splat(n) ((lanes)((uint)(n)*0x10001u))
+
+INLINE block load_block(global const sample* at, int shift) {
+    return load_words(at, shift);
+}
+INLINE lanes lanes_min(lanes a, lanes b) {
+    return EACH_OF_EIGHT(pair_min, a, b);
+}
+INLINE lanes lanes_max(lanes a, lanes b) {
+    return EACH_OF_EIGHT(pair_max, a, b);
+}
+
+#else
+
+typedef uint8 block;
+typedef uint lane;
+typedef uint16 lanes;
+#define LOW_HALVES 0x0000FFFFu
+#define ALPHA_PAIR (uint2)(CHANNELS == 2 ? 0xFFFF0000u : 0, HAS_ALPHA ? 0xFFFF0000u : 0)
+#define ALPHA_BITS (block)(ALPHA_PAIR, ALPHA_PAIR, ALPHA_PAIR, ALPHA_PAIR)
+#define splat(n) ((lanes)((uint)(n)))
+#define lanes_min min
+#define lanes_max max
+
+INLINE block load_block(global const sample* at, int shift) {
+    return (block)(load_words(at, 2 * shift), load_words(at, 2 * shift + 16));
+}
+
+#endif
+
+INLINE void store_block(global sample* at, block b) {
+    *(global block*)at = b;
+}
+
+INLINE lanes widen(block b) {
+    return (lanes)(b & LOW_HALVES, b >> DEPTH & LOW_HALVES);
+}
+
+INLINE block narrow(lanes l) {
+    return l.lo + (l.hi << DEPTH);
+}
+
+INLINE block keep_alpha(block b, block source) {
+    return (b & ~ALPHA_BITS) | (source & ALPHA_BITS);
+}

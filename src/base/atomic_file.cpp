@@ -1,0 +1,152 @@
+#include "base/atomic_file.hpp"
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+
+namespace clfilter {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Follows links in the last component, even to a file that does not exist yet.
+fs::path link_target(fs::path path) {
+    constexpr int most_links = 40;
+    std::error_code not_a_link;
+    for (int i = 0; i < most_links; ++i) {
+        const fs::path next = fs::read_symlink(path, not_a_link);
+        if (not_a_link)
+            break;
+        path = path.parent_path() / next;
+    }
+    return path;
+}
+
+fs::path folder_of(const fs::path& path) {
+    return path.has_parent_path() ? path.parent_path() : ".";
+}
+
+/// Hashed, so that it fits wherever the target's name fits.
+std::string staging_name(const fs::path& target, int attempt) {
+    return folder_of(target) /
+           fmt::format(".clfilter-{:016x}-{}.tmp", hash64(target.filename().native()), attempt);
+}
+
+bool has_name(int fd, const std::string& name) {
+    struct stat by_fd {};
+    struct stat by_name {};
+    return ::fstat(fd, &by_fd) == 0 && ::lstat(name.c_str(), &by_name) == 0 &&
+           by_fd.st_dev == by_name.st_dev && by_fd.st_ino == by_name.st_ino;
+}
+
+/// A live writer holds a lock on its staging file, so one without a lock was left by a crash.
+void remove_if_abandoned(const std::string& name) {
+    const Descriptor file(::open(name.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+    if (file && ::flock(file.get(), LOCK_EX | LOCK_NB) == 0 && has_name(file.get(), name))
+        ::unlink(name.c_str());
+}
+
+Descriptor open_unnamed([[maybe_unused]] const fs::path& folder, [[maybe_unused]] mode_t mode) {
+#ifdef O_TMPFILE
+    // Without /proc such a file could never be given a name.
+    if (::access("/proc/self/fd", X_OK) == 0)
+        return Descriptor(::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
+#endif
+    return {};
+}
+
+} // namespace
+
+template <typename Create>
+void AtomicFile::claim_name(Create create) {
+    for (int attempt = 0;; ++attempt) {
+        const std::string name = staging_name(target_, attempt);
+        remove_if_abandoned(name);
+        if (!create(name)) {
+            if (errno != EEXIST)
+                fail();
+            continue;
+        }
+        ::flock(file_.get(), LOCK_EX);
+        // Another writer may have cleared the name in the moment before the lock.
+        if (has_name(file_.get(), name)) {
+            name_.emplace(name);
+            return;
+        }
+    }
+}
+
+AtomicFile::AtomicFile(std::string path, Staging staging) : path_(std::move(path)) {
+    struct stat old {};
+    const bool exists = ::stat(path_.c_str(), &old) == 0;
+    if (!exists && errno != ENOENT)
+        fail();
+    if (exists && !S_ISREG(old.st_mode)) {
+        file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+        if (!file_)
+            fail();
+        return;
+    }
+    // A rename would succeed here, but a write-protected file is meant to stay.
+    if (exists && ::access(path_.c_str(), W_OK) != 0)
+        fail();
+
+    target_ = link_target(path_);
+    const mode_t mode = exists ? 0600 : 0666;
+    if (staging == Staging::unnamed)
+        file_ = open_unnamed(folder_of(target_), mode);
+    if (file_) {
+        ::flock(file_.get(), LOCK_EX);
+    } else {
+        claim_name([&](const std::string& name) {
+            file_ = Descriptor(::open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+            return static_cast<bool>(file_);
+        });
+    }
+    if (exists) {
+        // Only root may give a file away, and some file systems have no modes; neither stops us.
+        if (::fchown(file_.get(), old.st_uid, old.st_gid) != 0)
+            std::ignore = ::fchown(file_.get(), static_cast<uid_t>(-1), old.st_gid);
+        ::fchmod(file_.get(), old.st_mode & 0777);
+    }
+}
+
+void AtomicFile::write(const void* data, std::size_t size) {
+    if (!write_fully(file_.get(), data, size))
+        fail();
+}
+
+void AtomicFile::commit() {
+    // Network file systems report a failed write only when a descriptor is closed.
+    const int duplicate = ::dup(file_.get());
+    if (duplicate < 0 || ::close(duplicate) != 0)
+        fail();
+    if (target_.empty())
+        return;
+    if (!name_) {
+        if (link_to(target_))
+            return;
+        claim_name([&](const std::string& name) { return link_to(name); });
+    }
+    if (!name_->rename_to(target_))
+        fail();
+}
+
+bool AtomicFile::link_to(const std::string& name) const {
+    const std::string self = fmt::format("/proc/self/fd/{}", file_.get());
+    return ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+void AtomicFile::fail() const {
+    const std::string cause = errno == ENOENT ? "its folder does not exist" : system_cause();
+    throw Error(Fault::file, "{}: cannot write: {}", printable(path_), cause);
+}
+
+} // namespace clfilter

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/error.hpp"
+
+#include <cstddef>
+#include <string>
+#include <utility>
+
+namespace clfilter {
+
+/// Owns a POSIX file descriptor.
+class Descriptor {
+public:
+    Descriptor() = default;
+    explicit Descriptor(int fd) : fd_(fd) {}
+    Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+    Descriptor& operator=(Descriptor&& other) noexcept {
+        std::swap(fd_, other.fd_);
+        return *this;
+    }
+    ~Descriptor();
+
+    [[nodiscard]] int get() const { return fd_; }
+    explicit operator bool() const { return fd_ >= 0; }
+
+private:
+    int fd_ = -1;
+};
+
+/// The system's words for `errno`.
+std::string system_cause();
+
+/// Reads until `size` bytes or the end. Returns the count, or -1 with `errno` set.
+std::ptrdiff_t read_fully(int fd, void* data, std::size_t size);
+/// Writes every byte. Returns false with `errno` set if it cannot.
+[[nodiscard]] bool write_fully(int fd, const void* data, std::size_t size);
+
+/// The content of a file of at most `limit` bytes. Any failure is an Error with `fault`.
+std::string read_file(const std::string& path, std::size_t limit, Fault fault);
+
+} // namespace clfilter

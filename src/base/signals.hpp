@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+namespace clfilter {
+
+/// Call before any thread starts. A file-size limit or a closed pipe then makes a write fail and
+/// no longer kills the process, and an interrupt removes the scratch files before it does.
+/// The signals are blocked rather than handled, since a driver's compiler replaces handlers.
+void take_over_signals();
+
+/// The name of a file or folder that must not outlive this object, nor an interrupted process.
+class ScratchName {
+public:
+    explicit ScratchName(std::string path);
+    ScratchName(const ScratchName&) = delete;
+    ScratchName& operator=(const ScratchName&) = delete;
+    ~ScratchName();
+
+    [[nodiscard]] const std::string& path() const { return path_; }
+    /// Moves the file to `target`, where it stays. False, with `errno` set, if that fails.
+    [[nodiscard]] bool rename_to(const std::string& target);
+
+private:
+    std::string path_;
+};
+
+} // namespace clfilter

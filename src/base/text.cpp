@@ -1,0 +1,131 @@
+#include "base/text.hpp"
+
+#include "base/utf8.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace clfilter {
+namespace {
+
+bool steers_terminal(char32_t code) {
+    return (code >= 0x80 && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+std::string escape(std::string_view text, std::string_view kept) {
+    std::string result;
+    while (!text.empty()) {
+        const auto [code, size] = first_utf8(text);
+        const bool control = code < 0x20 || code == 0x7F;
+        if (size == 0 || (control && kept.find(text[0]) == std::string_view::npos))
+            result += fmt::format("\\x{:02X}", static_cast<unsigned char>(text[0]));
+        else if (steers_terminal(code))
+            result += fmt::format("\\u{:04X}", static_cast<unsigned>(code));
+        else
+            result += text.substr(0, size);
+        text.remove_prefix(std::max<std::size_t>(size, 1));
+    }
+    return result;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char c : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j < row.size(); ++j) {
+            const std::size_t replaced = diagonal + (c == b[j - 1] ? 0 : 1);
+            diagonal = row[j];
+            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+std::string printable(std::string_view text) {
+    return escape(text, "");
+}
+
+std::string printable_lines(std::string_view text) {
+    return escape(text, "\n\t");
+}
+
+std::string quote(std::string_view text) {
+    return "'" + printable(text) + "'";
+}
+
+std::string shell_word(std::string_view text) {
+    constexpr std::string_view plain =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@";
+    if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos)
+        return std::string(text);
+    std::string word = "'";
+    for (const char c : text)
+        word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    return word + "'";
+}
+
+std::string lower_case(std::string_view text) {
+    std::string result(text);
+    for (char& c : result)
+        if (c >= 'A' && c <= 'Z')
+            c = static_cast<char>(c - 'A' + 'a');
+    return result;
+}
+
+std::string_view trim(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n\f\v";
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> pieces;
+    for (;;) {
+        const std::size_t end = text.find(separator);
+        pieces.push_back(text.substr(0, end));
+        if (end == std::string_view::npos)
+            return pieces;
+        text.remove_prefix(end + 1);
+    }
+}
+
+std::string join(const std::vector<std::string>& items, std::string_view separator) {
+    std::string result;
+    for (std::size_t i = 0; i < items.size(); ++i)
+        result.append(i == 0 ? "" : separator).append(items[i]);
+    return result;
+}
+
+std::string one_of(const std::vector<std::string>& items) {
+    if (items.size() < 2)
+        return join(items, "");
+    return join({items.begin(), items.end() - 1}, ", ") + " or " + items.back();
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string suggestion(std::string_view typed, const std::vector<std::string>& names) {
+    const std::string word = lower_case(typed);
+    const std::string* best = nullptr;
+    std::size_t best_distance = std::max<std::size_t>(2, word.size() / 3) + 1;
+    for (const std::string& name : names) {
+        std::size_t distance = edit_distance(word, name);
+        if (word.size() >= 3 && (name.starts_with(word) || word.starts_with(name)))
+            distance = std::min<std::size_t>(distance, 2);
+        if (distance < best_distance && distance < name.size()) {
+            best = &name;
+            best_distance = distance;
+        }
+    }
+    return best ? fmt::format("; did you mean '{}'?", *best) : "";
+}
+
+} // namespace clfilter

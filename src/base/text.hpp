@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clfilter {
+
+/// `text` made safe for one line of a terminal: control characters, direction overrides and bytes
+/// that are not UTF-8 become visible escapes.
+std::string printable(std::string_view text);
+/// As `printable`, but line ends and tabs stay.
+std::string printable_lines(std::string_view text);
+/// `printable(text)` in single quotes.
+std::string quote(std::string_view text);
+/// `text` as one word of a POSIX shell command.
+std::string shell_word(std::string_view text);
+
+/// Lowers ASCII letters only, in any locale.
+std::string lower_case(std::string_view text);
+std::string_view trim(std::string_view text);
+/// Always gives at least one piece, and keeps empty ones.
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& items, std::string_view separator);
+/// "a, b or c"
+std::string one_of(const std::vector<std::string>& items);
+/// "1 file", "2 files"
+std::string counted(std::size_t count, std::string_view noun);
+
+/// "; did you mean 'x'?" if one of `names` is a likely repair of `typed`, or else nothing.
+std::string suggestion(std::string_view typed, const std::vector<std::string>& names);
+
+} // namespace clfilter

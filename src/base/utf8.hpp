@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace clfilter {
+
+struct Utf8Char {
+    char32_t code = 0;
+    std::size_t size = 0; ///< In bytes; 0 if the text does not begin with a valid sequence.
+};
+
+/// The first character of `text`. Overlong forms and surrogates are invalid.
+Utf8Char first_utf8(std::string_view text);
+bool is_utf8(std::string_view text);
+void append_utf8(std::string& text, char32_t code);
+
+} // namespace clfilter

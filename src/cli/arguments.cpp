@@ -1,0 +1,86 @@
+#include "cli/arguments.hpp"
+
+#include "base/text.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace clfilter {
+namespace {
+
+std::string longest_name(const Option& option) {
+    return std::string(split(option.names, ',').back());
+}
+
+void declare(CLI::App& app, const Options& options) {
+    app.set_help_flag();
+    for (const Option& option : options) {
+        CLI::Option* declared = option.value.empty() ? app.add_flag(option.names, option.help)
+                                                     : app.add_option(option.names, CLI::callback_t(), option.help);
+        declared->type_name(option.value)->take_all();
+    }
+}
+
+/// CLI11 would read an operand in brackets as a list, so operands are taken from what it leaves.
+Operands operands_of(const CLI::App& app, const Options& options) {
+    Operands operands;
+    bool options_ended = false;
+    for (const std::string& word : app.remaining()) {
+        if (!options_ended && word == "--") {
+            options_ended = true;
+        } else if (options_ended || word.size() < 2 || word[0] != '-') {
+            operands.push_back(word);
+        } else {
+            std::vector<std::string> names;
+            for (const Option& option : options)
+                names.push_back(longest_name(option));
+            const std::string nearest = suggestion(word.substr(0, word.find('=')), names);
+            throw Error(Fault::usage, "there is no option {}{}", quote(word),
+                        nearest.empty() ? "; see --help, or put -- before a name that begins with a dash" : nearest);
+        }
+    }
+    return operands;
+}
+
+} // namespace
+
+Operands parse_arguments(const std::vector<std::string>& arguments, const Options& options) {
+    CLI::App app;
+    declare(app, options);
+    app.allow_extras();
+    try {
+        app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+    } catch (const CLI::ParseError& error) {
+        throw Error(Fault::usage, "{}", printable(error.what()));
+    }
+    Operands operands = operands_of(app, options);
+    for (const Option& option : options) {
+        const std::string name = longest_name(option);
+        const std::vector<std::string>& values = app.get_option(name)->results();
+        if (values.size() > 1 && !option.repeats && !option.value.empty())
+            throw Error(Fault::usage, "{} is given more than once", name);
+        try {
+            for (const std::string& value : values)
+                option.take(value);
+        } catch (const Error& error) {
+            throw Error(error.fault(), "{} {}", name, error.what());
+        }
+    }
+    return operands;
+}
+
+std::string command_help(const Synopsis& synopsis, const Options& options) {
+    CLI::App app;
+    declare(app, options);
+    CLI::Formatter formatter;
+    formatter.column_width(30);
+    std::string text = fmt::format("{}.\n\nUsage: clfilter {} {}\n{}\nExamples:\n", synopsis.summary,
+                                   synopsis.name, synopsis.operands,
+                                   formatter.make_groups(&app, CLI::AppFormatMode::Normal));
+    for (const std::string& example : synopsis.examples)
+        text += fmt::format("  clfilter {}\n", example);
+    return text;
+}
+
+} // namespace clfilter

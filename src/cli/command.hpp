@@ -1,0 +1,39 @@
+#pragma once
+
+#include "cli/console.hpp"
+#include "cli/option.hpp"
+
+#include <memory>
+
+namespace clfilter {
+
+using Operands = std::vector<std::string>;
+
+/// How a command presents itself.
+struct Synopsis {
+    std::string name;
+    std::string operands; ///< What follows the name in a usage line.
+    std::string summary;
+    std::vector<std::string> examples; ///< Each as it would follow "clfilter ".
+};
+
+/// One subcommand. Its options write into its own members, which `run` then reads.
+class Command {
+public:
+    virtual ~Command() = default;
+
+    [[nodiscard]] virtual Synopsis synopsis() const = 0;
+    virtual Options options() = 0;
+    /// False if a file or a comparison failed and that has been reported. Other failures are Errors.
+    virtual bool run(const Operands& operands, Console& console) = 0;
+};
+
+// One file of commands/ each.
+std::unique_ptr<Command> apply_command();
+std::unique_ptr<Command> bench_command();
+std::unique_ptr<Command> devices_command();
+std::unique_ptr<Command> filters_command();
+std::unique_ptr<Command> sanitize_command();
+std::unique_ptr<Command> verify_command();
+
+} // namespace clfilter

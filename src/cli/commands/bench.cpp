@@ -1,0 +1,69 @@
+#include "engine/bench.hpp"
+
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "binding/chain_request.hpp"
+#include "cli/command.hpp"
+#include "cli/json.hpp"
+#include "cli/shared_options.hpp"
+
+namespace clfilter {
+namespace {
+
+class Bench : public Command {
+public:
+    [[nodiscard]] Synopsis synopsis() const override {
+        return {"bench", "-f FILTER...", "Time a chain on the device",
+                {"bench -f laplacian", "bench -f laplacian --size 1920x1080 --pixels gray16 --json"}};
+    }
+
+    Options options() override {
+        const auto take_size = [this](const std::string& text) {
+            const auto size = parse_size(text);
+            if (!size || std::max(size->first, size->second) > longest_side)
+                throw Error(Fault::usage, "must be WIDTHxHEIGHT, each from 1 to {}, not {}", longest_side, quote(text));
+            size_ = *size;
+        };
+        return Options{filter_option(filters_), {"--size", "WxH", "The image's size (default 6000x4000)", take_size},
+                       pixels_option(format_), json_option(json_)} +
+               run_options(run_) + source_options(source_) + engine_options(engine_);
+    }
+
+    bool run(const Operands& operands, Console& console) override {
+        expect_operands(operands, 0, 0);
+        expect_filters(filters_);
+        const ChainRequest request(filters_, source_, console);
+        Engine engine(engine_, console);
+        const Extent extent{size_.first, size_.second, format_.value_or(PixelFormat{4, 8})};
+        const BenchResult result = bench_chain(engine, request.bind(engine), extent, run_);
+        const char* shape = shape_names.at(static_cast<int>(run_.shape.value_or(engine.shape())));
+        if (json_)
+            console.result(json_line({{"device", engine.device().name}, {"filters", filters_},
+                                      {"width", extent.width}, {"height", extent.height},
+                                      {"pixels", extent.format.name()}, {"shape", shape}, {"runs", result.runs},
+                                      {"kernel_ms", result.kernel_ms}, {"copy_ms", result.copy_ms}}));
+        else
+            console.result(fmt::format("device     {}\nimage      {}, {} shape, median of {} runs\n"
+                                       "kernel_ms  {:.4g} ({:.2f}x a copy)\ncopy_ms    {:.4g}\n",
+                                       printable(engine.device().name), extent.name(), shape, result.runs,
+                                       result.kernel_ms, result.kernel_ms / result.copy_ms, result.copy_ms));
+        return true;
+    }
+
+private:
+    std::vector<std::string> filters_;
+    std::pair<int, int> size_{6000, 4000};
+    std::optional<PixelFormat> format_;
+    RunOptions run_;
+    SourceOptions source_;
+    EngineOptions engine_ = default_engine_options();
+    bool json_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> bench_command() {
+    return std::make_unique<Bench>();
+}
+
+} // namespace clfilter

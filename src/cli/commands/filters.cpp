@@ -1,0 +1,60 @@
+#include "cli/command.hpp"
+#include "cli/json.hpp"
+#include "cli/shared_options.hpp"
+#include "filters/catalog.hpp"
+
+namespace clfilter {
+namespace {
+
+Json to_json(const Filter& filter) {
+    Json parameters = Json::array();
+    for (const Parameter& parameter : filter.parameters)
+        parameters.push_back({{"name", parameter.name}, {"accepts", parameter.accepts()},
+                              {"default", parameter.fallback}, {"help", parameter.help}});
+    return {{"name", filter.name}, {"summary", filter.summary}, {"parameters", parameters}};
+}
+
+std::string describe(const Filter& filter) {
+    std::string text = fmt::format("{}: {}\n", filter.name, filter.summary);
+    for (const Parameter& parameter : filter.parameters)
+        text += fmt::format("\n  {}: {} (default {})\n      {}\n", parameter.name, parameter.accepts(),
+                            parameter.fallback, parameter.help);
+    return text;
+}
+
+class Filters : public Command {
+public:
+    [[nodiscard]] Synopsis synopsis() const override {
+        return {"filters", "[NAME]", "List the filters, or describe one", {"filters", "filters laplacian"}};
+    }
+
+    Options options() override { return {json_option(json_)}; }
+
+    bool run(const Operands& operands, Console& console) override {
+        expect_operands(operands, 0, 1);
+        if (!operands.empty()) {
+            const auto filter = require_filter(operands[0]);
+            console.result(json_ ? json_line(to_json(*filter)) : describe(*filter));
+            return true;
+        }
+        Json list = Json::array();
+        std::string table;
+        for (const auto& filter : catalog()) {
+            list.push_back(to_json(*filter));
+            table += fmt::format("{:20}{}\n", filter->name, filter->summary);
+        }
+        console.result(json_ ? json_line(list) : table);
+        return true;
+    }
+
+private:
+    bool json_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> filters_command() {
+    return std::make_unique<Filters>();
+}
+
+} // namespace clfilter

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/descriptor.hpp"
+#include "base/reporter.hpp"
+
+#include <mutex>
+#include <set>
+
+namespace clfilter {
+
+/// All printing: results to stdout and messages to stderr. Any thread may call it. No message can
+/// steer the terminal, whatever text it quotes.
+class Console : public Reporter {
+public:
+    Console();
+
+    bool quiet = false;   ///< Only errors.
+    bool verbose = false; ///< Details too.
+
+    /// Writes to stdout. A file Error if that fails, unless the reader has merely had enough.
+    void result(std::string_view text);
+    void error(const std::string& text);
+
+    void warning(const std::string& text) override;
+    void diagnostic(const std::string& text) override;
+    void detail(const std::string& text) override;
+
+private:
+    void message(std::string_view label, std::string_view colour, std::string_view text);
+
+    std::mutex mutex_;
+    Descriptor messages_; ///< A duplicate of stderr, which is itself muted while a driver compiles.
+    bool coloured_ = false;
+    std::set<std::string> warned_;
+};
+
+} // namespace clfilter

@@ -1,0 +1,113 @@
+#include "cli/dispatch.hpp"
+
+#include "base/text.hpp"
+#include "cli/arguments.hpp"
+#include "opencl/quirks.hpp"
+
+#include <algorithm>
+
+namespace clfilter {
+namespace {
+
+using Commands = std::vector<std::unique_ptr<Command>>;
+
+Commands all_commands() {
+    Commands commands;
+    for (const auto make : {apply_command, filters_command, devices_command, sanitize_command, verify_command, bench_command})
+        commands.push_back(make());
+    return commands;
+}
+
+int exit_code(Fault fault) {
+    switch (fault) {
+    case Fault::file:
+        return 1;
+    case Fault::usage:
+        return 2;
+    case Fault::kernel:
+        return 3;
+    case Fault::device:
+        return 4;
+    }
+    return 1;
+}
+
+std::string overview(const Commands& commands) {
+    std::string text = "Filter images with OpenCL.\n\nUsage: clfilter COMMAND [OPTIONS]\n\nCommands:\n";
+    for (const auto& command : commands)
+        text += fmt::format("  {:10}{}\n", command->synopsis().name, command->synopsis().summary);
+    return text + "\nExample:\n  clfilter apply photo.jpg -f laplacian -o edges.png\n\n"
+                  "'clfilter COMMAND --help' describes a command, and --version prints the version.\n";
+}
+
+/// Takes the command's name out of `arguments`. Options may stand before it.
+Command* take_command(const Commands& commands, std::vector<std::string>& arguments) {
+    for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+        for (const auto& command : commands) {
+            if (command->synopsis().name == *word) {
+                arguments.erase(word);
+                return command.get();
+            }
+        }
+        if (!arguments.front().starts_with('-'))
+            break;
+    }
+    return nullptr;
+}
+
+bool run_command(Command& command, const std::vector<std::string>& arguments, Console& console) {
+    bool help = false;
+    const Options options =
+        command.options() +
+        Options{flag_option("-v,--verbose", "Name the device, cache hits and the time of each stage", console.verbose),
+                flag_option("-q,--quiet", "Print no message but errors", console.quiet),
+                flag_option("-h,--help", "Print this help", help)};
+    const Operands operands = parse_arguments(arguments, options);
+    if (help) {
+        console.result(command_help(command.synopsis(), options));
+        return true;
+    }
+    const DriverScratch scratch;
+    return command.run(operands, console);
+}
+
+bool dispatch(std::vector<std::string> arguments, Console& console) {
+    const Commands commands = all_commands();
+    if (arguments.empty())
+        throw Error(Fault::usage, "a command is needed\n\n{}", overview(commands));
+    if (arguments.front() == "help")
+        arguments.front() = "--help";
+    if (Command* command = take_command(commands, arguments))
+        return run_command(*command, arguments, console);
+
+    const std::string& word = arguments.front();
+    if (word == "--help" || word == "-h" || word == "--version") {
+        console.result(word == "--version" ? "clfilter " CLFILTER_VERSION "\n" : overview(commands));
+        return true;
+    }
+    std::vector<std::string> names;
+    for (const auto& command : commands)
+        names.push_back(command->synopsis().name);
+    const std::string nearest = suggestion(word, names);
+    throw Error(Fault::usage, "there is no command {}{}", quote(word),
+                nearest.empty() ? "; begin with " + one_of(names) : nearest);
+}
+
+} // namespace
+
+int run_command_line(std::vector<std::string> arguments) {
+    Console console;
+    try {
+        return dispatch(std::move(arguments), console) ? 0 : exit_code(Fault::file);
+    } catch (const Error& error) {
+        console.error(error.what());
+        return exit_code(error.fault());
+    } catch (const std::bad_alloc&) {
+        console.error("out of memory");
+    } catch (const std::exception& error) {
+        console.error(error.what());
+    }
+    return exit_code(Fault::file);
+}
+
+} // namespace clfilter

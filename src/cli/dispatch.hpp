@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace clfilter {
+
+/// Runs the command that `arguments` names, prints any error, and returns the exit code.
+int run_command_line(std::vector<std::string> arguments);
+
+} // namespace clfilter

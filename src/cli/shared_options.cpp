@@ -1,0 +1,77 @@
+#include "cli/shared_options.hpp"
+
+#include "base/text.hpp"
+
+#include <cstdlib>
+
+namespace clfilter {
+
+EngineOptions default_engine_options() {
+    const char* device = std::getenv("CLFILTER_DEVICE");
+    return {.device = device ? device : "auto", .cache_folder = ProgramCache::default_folder()};
+}
+
+Option device_option(EngineOptions& target) {
+    return text_option("--device", "DEVICE", "auto, gpu, cpu, an index or part of a name (or CLFILTER_DEVICE)", target.device);
+}
+
+Options engine_options(EngineOptions& target) {
+    return {device_option(target),
+            {"--no-cache", "", "Neither read nor write the program cache",
+             [&target](const std::string&) { target.cache_folder.clear(); }}};
+}
+
+Options run_options(RunOptions& target) {
+    return {choice_option<Border>("--border", "What lies outside the image (default clamp)", border_names, target.rules.border),
+            shape_option(target.shape),
+            integer_option("--strip-rows", "Force the height of the strips that stream", 1, longest_side, target.strip_rows)};
+}
+
+Options source_options(SourceOptions& target) {
+    return {list_option("-I", "FOLDER", "Where else a kernel's includes are found", target.include_folders),
+            list_option("-D", "NAME[=VALUE]", "Define a macro for a kernel", target.defines),
+            encoding_option(target.encoding)};
+}
+
+Option filter_option(std::vector<std::string>& target) {
+    return list_option("-f,--filter", "FILTER", "name[:value][:key=value]... or FILE.cl; repeat it for a chain", target);
+}
+
+Option shape_option(std::optional<Shape>& target) {
+    static constexpr std::array choices{shape_names[0], shape_names[1], "auto"};
+    return {"--shape", "auto|cpu|gpu", "Force a kernel shape, on any device", [&target](const std::string& text) {
+                const auto shape = static_cast<Shape>(choice_value(text, choices));
+                target = text == "auto" ? std::nullopt : std::optional(shape);
+            }};
+}
+
+Option pixels_option(std::optional<PixelFormat>& target) {
+    return {"--pixels", "FORMAT", "gray, graya, rgb or rgba, then 8 or 16, such as rgba8", [&target](const std::string& text) {
+                target = pixel_format_named(text);
+                if (!target)
+                    throw Error(Fault::usage, "must be gray, graya, rgb or rgba followed by 8 or 16, not {}", quote(text));
+            }};
+}
+
+Option encoding_option(std::string& target) {
+    return text_option("--encoding", "NAME", "A kernel source's encoding, such as CP932 (default: detect it)", target);
+}
+
+Option json_option(bool& target) {
+    return flag_option("--json", "Print the result as JSON", target);
+}
+
+void expect_operands(const std::vector<std::string>& operands, std::size_t fewest, std::size_t most,
+                     std::string_view what) {
+    if (operands.size() < fewest)
+        throw Error(Fault::usage, "{} is needed; see --help", what);
+    if (operands.size() > most)
+        throw Error(Fault::usage, "{} is one argument too many; see --help", quote(operands[most]));
+}
+
+void expect_filters(const std::vector<std::string>& filters) {
+    if (filters.empty())
+        throw Error(Fault::usage, "a filter is needed, such as -f laplacian; 'clfilter filters' lists them");
+}
+
+} // namespace clfilter

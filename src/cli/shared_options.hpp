@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cli/option.hpp"
+#include "engine/executor.hpp"
+
+// The options that several commands have, each spelled and explained once.
+
+namespace clfilter {
+
+/// What the environment asks for: `CLFILTER_DEVICE` and the cache folder.
+EngineOptions default_engine_options();
+
+Option device_option(EngineOptions& target);
+/// --device and --no-cache
+Options engine_options(EngineOptions& target);
+/// --border, --shape and --strip-rows
+Options run_options(RunOptions& target);
+/// -I, -D and --encoding
+Options source_options(SourceOptions& target);
+
+Option filter_option(std::vector<std::string>& target);
+Option shape_option(std::optional<Shape>& target);
+Option pixels_option(std::optional<PixelFormat>& target);
+Option encoding_option(std::string& target);
+Option json_option(bool& target);
+
+/// A usage Error unless there are from `fewest` to `most` operands. `what` names a missing one.
+void expect_operands(const std::vector<std::string>& operands, std::size_t fewest, std::size_t most,
+                     std::string_view what = "");
+/// A usage Error if no filter was given.
+void expect_filters(const std::vector<std::string>& filters);
+
+} // namespace clfilter

@@ -1,0 +1,105 @@
+#include "engine/bench.hpp"
+
+#include "base/random.hpp"
+#include "base/stopwatch.hpp"
+#include "engine/run.hpp"
+
+#include <algorithm>
+
+namespace clfilter {
+namespace {
+
+constexpr int fewest_runs = 5;
+constexpr int most_runs = 101;
+constexpr double time_allowed_ms = 1500;
+
+class Noise : public RowSource {
+public:
+    void read(Rows rows) override {
+        for (int y = 0; y < rows.count; ++y)
+            random_.fill(rows[y]);
+    }
+
+private:
+    Random random_{1};
+};
+
+/// A chain with its whole input on the device.
+class Resident {
+public:
+    Resident(Engine& engine, const Chain& chain, const Extent& extent, const RunOptions& options)
+        : executor_(engine, Queue::Timing::on), graph_(executor_.plan(chain, extent, options)),
+          schedule_(whole_source(graph_, options.strip_rows)), run_(executor_, graph_, schedule_, std::nullopt) {
+        Noise noise;
+        run_.upload(noise, {0, extent.height});
+    }
+
+    double time() {
+        for (const auto& [plane, rows] : schedule_.tasks)
+            if (plane <= graph_.last())
+                run_.compute(plane, rows);
+        return executor_.queue().take_device_ms();
+    }
+
+private:
+    static Schedule whole_source(const Graph& graph, int strip_rows) {
+        Schedule schedule = make_schedule(graph, strip_rows > 0 ? strip_rows : longest_side);
+        schedule.capacities.front() = graph.extent(0).height;
+        schedule.capacities.back() = graph.extent(graph.last()).height;
+        return schedule;
+    }
+
+    Executor executor_;
+    Graph graph_;
+    Schedule schedule_;
+    Run run_;
+};
+
+class DriverCopy {
+public:
+    DriverCopy(const Context& context, const Extent& extent)
+        : queue_(context, Queue::Timing::on), from_(context, extent.row_bytes() * extent.height),
+          to_(context, from_.size()) {
+        const Mapping bytes = queue_.map(from_, 0, from_.size(), Queue::Access::overwrite);
+        Random(1).fill({bytes.get(), from_.size()});
+    }
+
+    double time() {
+        queue_.copy(from_, to_, from_.size());
+        return queue_.take_device_ms();
+    }
+
+private:
+    Queue queue_;
+    Buffer from_;
+    Buffer to_;
+};
+
+double median(std::vector<double> times) {
+    std::sort(times.begin(), times.end());
+    return times[times.size() / 2];
+}
+
+} // namespace
+
+BenchResult bench_chain(Engine& engine, const Chain& chain, const Extent& extent, const RunOptions& options) {
+    Resident subject(engine, chain, extent, options);
+    Resident kernel_copy(engine, {parse_step("copy")}, extent, {});
+    DriverCopy driver_copy(engine.context(), extent);
+
+    // The three take turns, so that a change in the machine's load touches them alike.
+    std::array<std::vector<double>, 3> times;
+    const auto round = [&] {
+        times[0].push_back(subject.time());
+        times[1].push_back(kernel_copy.time());
+        times[2].push_back(driver_copy.time());
+    };
+    round();
+    times = {};
+    int runs = 0;
+    for (const Stopwatch watch; runs < fewest_runs || (runs < most_runs && watch.ms() < time_allowed_ms); ++runs)
+        round();
+    return {median(times[0]), std::min(median(times[1]), median(times[2])), runs};
+}
+
+} // namespace clfilter

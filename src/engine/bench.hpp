@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/executor.hpp"
+
+namespace clfilter {
+
+/// Medians, in milliseconds on the device's clock, from the first launch to the last completion.
+struct BenchResult {
+    double kernel_ms = 0;
+    double copy_ms = 0; ///< The faster of the driver's buffer copy and a copying kernel.
+    int runs = 0;
+};
+
+/// Times `chain` over a whole image of noise that is already in device memory, after a warm-up.
+BenchResult bench_chain(Engine& engine, const Chain& chain, const Extent& extent, const RunOptions& options);
+
+} // namespace clfilter

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "base/reporter.hpp"
+#include "engine/builtin_kernels.hpp"
+#include "filters/rules.hpp"
+#include "opencl/program.hpp"
+
+#include <mutex>
+
+namespace clfilter {
+
+struct EngineOptions {
+    std::string device = "auto";
+    std::string cache_folder; ///< Empty for no cache.
+    const SourceTree* kernels = &builtin_kernels();
+};
+
+/// A device and the programs built for it, each once. All threads share one.
+class Engine {
+public:
+    Engine(const EngineOptions& options, Reporter& reporter);
+
+    [[nodiscard]] const Context& context() const { return context_; }
+    [[nodiscard]] const DeviceInfo& device() const { return context_.info(); }
+    [[nodiscard]] Reporter& reporter() const { return reporter_; }
+    /// The shape that suits the device.
+    [[nodiscard]] Shape shape() const { return device().is_gpu() ? Shape::gpu : Shape::cpu; }
+
+    /// kernels/NAME.cl, compiled with `defines`.
+    const Program& builtin_program(const std::string& name, std::vector<std::string> defines);
+    /// A user's sanitized `text`. A BuildError if the compiler refuses it.
+    const Program& user_program(const std::string& name, const std::string& text);
+
+private:
+    const Program& build(const std::string& key, const std::string& label, const std::string& text,
+                         const std::string& options);
+
+    Reporter& reporter_;
+    const SourceTree& kernels_;
+    ProgramCache cache_;
+    Context context_;
+    std::mutex mutex_;
+    std::map<std::string, Program> programs_;
+};
+
+} // namespace clfilter

@@ -1,0 +1,63 @@
+#include "engine/executor.hpp"
+
+#include "base/sizes.hpp"
+#include "engine/run.hpp"
+
+namespace clfilter {
+namespace {
+
+/// A CPU's strips should stay in its cache from decoder to encoder. A GPU's should be long enough to
+/// fill the chip and to outweigh the fixed cost of a transfer.
+constexpr std::size_t cpu_strip_bytes = 1 * mebibyte;
+constexpr std::size_t gpu_strip_bytes = 4 * mebibyte;
+/// Larger buffers hold whole images, and go with their image.
+constexpr std::size_t largest_kept_buffer = 32 * mebibyte;
+
+} // namespace
+
+Executor::Executor(Engine& engine, Queue::Timing timing)
+    : engine_(engine), queue_(engine.context(), timing), transfer_(engine.context(), queue_) {}
+
+Graph Executor::plan(const Chain& chain, const Extent& source, const RunOptions& options) const {
+    return plan_chain(chain, source, options.rules, options.shape.value_or(engine_.shape()));
+}
+
+void Executor::run(const Graph& graph, RowSource& source, RowSink& sink, const RunOptions& options) {
+    const std::size_t strip_bytes = engine_.device().is_gpu() ? gpu_strip_bytes : cpu_strip_bytes;
+    const Schedule schedule = make_schedule(
+        graph, options.strip_rows > 0 ? options.strip_rows : natural_strip_rows(graph, strip_bytes));
+    Run run(*this, graph, schedule, options.guard_seed);
+    for (const auto& [plane, rows] : schedule.tasks) {
+        if (plane == 0)
+            run.upload(source, rows);
+        if (plane <= graph.last())
+            run.compute(plane, rows);
+        else
+            run.download(sink, rows);
+    }
+    run.check_guards();
+}
+
+Image Executor::run(const Chain& chain, const Image& image, const RunOptions& options) {
+    const Graph graph = plan(chain, image.extent(), options);
+    Image result(graph.extent(graph.last()));
+    MemorySource source(image.rows());
+    MemorySink sink(result.rows());
+    run(graph, source, sink, options);
+    return result;
+}
+
+Kernel& Executor::kernel(const Program& program, const std::string& name) {
+    return kernels_.try_emplace({&program, name}, engine_.context(), program, name).first->second;
+}
+
+Buffer Executor::plane_buffer(PlaneId plane, std::size_t size) {
+    if (size > largest_kept_buffer)
+        return {engine_.context(), size};
+    Buffer& kept = kept_buffers_[plane];
+    if (kept.size() < size)
+        kept = Buffer(engine_.context(), size);
+    return kept;
+}
+
+} // namespace clfilter

@@ -1,0 +1,124 @@
+#include "engine/run.hpp"
+
+#include "base/sizes.hpp"
+
+namespace clfilter {
+namespace {
+
+/// The items that cover `rows`, in whole groups. The group is always stated: a driver's own choice
+/// can be 30 times slower, and PoCL would compile again for each image size.
+NdRange cover(const BuiltinCall& call, RowRange rows, std::size_t largest_group) {
+    NdRange range{.local = {static_cast<std::size_t>(call.tile.group[0]), static_cast<std::size_t>(call.tile.group[1])}};
+    while (range.local[0] * range.local[1] > largest_group)
+        range.local[range.local[1] > 1 ? 1 : 0] /= 2;
+    range.global = {round_up<std::size_t>(divide_up(call.columns, call.tile.columns), range.local[0]),
+                    round_up<std::size_t>(divide_up(rows.size(), call.tile.rows), range.local[1])};
+    return range;
+}
+
+} // namespace
+
+Run::Run(Executor& executor, const Graph& graph, const Schedule& schedule,
+         std::optional<std::uint64_t> guard_seed)
+    : executor_(executor), graph_(graph), layouts_(lay_out_planes(graph, schedule)), passes_(1) {
+    for (const Pass& pass : graph.passes())
+        passes_.push_back(std::visit([&](const auto& call) { return prepare(call); }, pass.call));
+    for (const PlaneLayout& plane : layouts_)
+        margins_.push_back(plane.margin > 0 ? prepare(margins_call(plane)) : Launch{});
+    allocate(guard_seed);
+}
+
+void Run::allocate(std::optional<std::uint64_t> guard_seed) {
+    for (PlaneId id = 0; id <= graph_.last(); ++id) {
+        const PlaneLayout& plane = layouts_[id];
+        if (guard_seed) {
+            // Wide enough for a tile's worth of stray rows to land in it.
+            const std::size_t band = plane.place_offset(16) + 4 * kibibyte;
+            guards_.emplace_back(executor_.engine().context(), executor_.queue(), plane.bytes(), band, *guard_seed + id);
+        }
+        buffers_.push_back(guard_seed ? guards_.back().buffer() : executor_.plane_buffer(id, plane.bytes()));
+        if (plane.has_zero_row)
+            executor_.queue().zero(buffers_.back(), plane.place_offset(plane.capacity), plane.pitch);
+    }
+}
+
+Run::Launch Run::prepare(const BuiltinCall& call) {
+    std::vector<std::string> defines = call.defines;
+    defines.emplace_back(graph_.shape() == Shape::gpu ? "SHAPE_GPU" : "SHAPE_CPU");
+    defines.push_back(fmt::format("TILE_COLUMNS={}", call.tile.columns));
+    defines.push_back(fmt::format("TILE_ROWS={}", call.tile.rows));
+    Launch launch{&executor_.kernel(executor_.engine().builtin_program(call.name, defines), call.name)};
+    for (const auto& [number, table] : call.arguments) {
+        if (table.empty()) {
+            std::visit([&](auto value) { launch.arguments.emplace_back(value); }, number);
+        } else {
+            const Buffer buffer(executor_.engine().context(), table.size());
+            executor_.queue().write(buffer, 0, table);
+            launch.arguments.emplace_back(buffer);
+        }
+    }
+    return launch;
+}
+
+Run::Launch Run::prepare(const UserCall& call) {
+    return {&executor_.kernel(executor_.engine().user_program(call.name, *call.text), call.name)};
+}
+
+BuiltinCall Run::margins_call(const PlaneLayout& plane) const {
+    return {.name = "margins",
+            .columns = 2 * plane.margin,
+            .tile = graph_.tuned(Tile{1024, 64}, Tile{1, 1, {4, 32}}),
+            .arguments = {plane.margin, plane.extent.format.pixel_bytes()}};
+}
+
+void Run::upload(RowSource& source, RowRange rows) {
+    executor_.transfer_.upload(source, buffers_.front(), layouts_.front(), rows);
+}
+
+void Run::download(RowSink& sink, RowRange rows) {
+    executor_.transfer_.download(sink, buffers_.back(), layouts_.back(), rows);
+}
+
+void Run::compute(PlaneId plane, RowRange rows) {
+    if (plane > 0) {
+        const Pass& pass = graph_.passes()[plane - 1];
+        if (const auto* call = std::get_if<BuiltinCall>(&pass.call))
+            launch(*call, passes_[plane], pass.inputs, plane, rows);
+        else
+            launch_user(passes_[plane], pass.inputs[0].plane, plane);
+    }
+    if (layouts_[plane].margin > 0)
+        launch(margins_call(layouts_[plane]), margins_[plane], {}, plane, rows);
+}
+
+void Run::launch(const BuiltinCall& call, const Launch& prepared, const std::vector<Input>& inputs,
+                 PlaneId output, RowRange rows) {
+    std::vector<Argument> arguments;
+    const auto add_plane = [&](PlaneId plane, RowRange touched) {
+        arguments.emplace_back(buffers_[plane]);
+        arguments.emplace_back(layouts_[plane].descriptor(touched));
+    };
+    for (const Input& input : inputs)
+        add_plane(input.plane, rows_read(graph_, input, rows));
+    add_plane(output, rows);
+    arguments.insert(arguments.end(), prepared.arguments.begin(), prepared.arguments.end());
+    executor_.queue().launch(*prepared.kernel, arguments, cover(call, rows, prepared.kernel->largest_group()));
+}
+
+void Run::launch_user(const Launch& prepared, PlaneId input, PlaneId output) {
+    const Extent& extent = layouts_[output].extent;
+    const std::array<Argument, 4> arguments{buffers_[input], buffers_[output], extent.width, extent.height};
+    executor_.queue().copy(buffers_[input], buffers_[output], layouts_[output].bytes());
+    // Never rounded up: most kernels do not check their ids.
+    executor_.queue().launch(*prepared.kernel, arguments,
+                             {{static_cast<std::size_t>(extent.width), static_cast<std::size_t>(extent.height)}});
+}
+
+void Run::check_guards() {
+    for (std::size_t plane = 0; plane < guards_.size(); ++plane)
+        if (const auto breach = guards_[plane].breach(executor_.queue()))
+            throw Error(Fault::kernel, "a kernel wrote {} of {}", *breach,
+                        plane == 0 ? "the input" : fmt::format("the output of pass {}", plane));
+}
+
+} // namespace clfilter

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/executor.hpp"
+#include "engine/guarded_buffer.hpp"
+
+namespace clfilter {
+
+/// One graph on the device: its planes, tables and kernels, ready for the tasks of a schedule.
+class Run {
+public:
+    Run(Executor& executor, const Graph& graph, const Schedule& schedule,
+        std::optional<std::uint64_t> guard_seed);
+
+    void upload(RowSource& source, RowRange rows);
+    /// Enqueues the pass that makes `rows` of `plane`, if it has one, and then their margins.
+    void compute(PlaneId plane, RowRange rows);
+    void download(RowSink& sink, RowRange rows);
+    /// A kernel Error if anything was written outside a plane.
+    void check_guards();
+
+private:
+    struct Launch {
+        Kernel* kernel = nullptr;
+        std::vector<Argument> arguments; ///< Those that follow the planes.
+    };
+
+    void allocate(std::optional<std::uint64_t> guard_seed);
+    Launch prepare(const BuiltinCall& call);
+    Launch prepare(const UserCall& call);
+    [[nodiscard]] BuiltinCall margins_call(const PlaneLayout& plane) const;
+
+    void launch(const BuiltinCall& call, const Launch& prepared, const std::vector<Input>& inputs,
+                PlaneId output, RowRange rows);
+    void launch_user(const Launch& prepared, PlaneId input, PlaneId output);
+
+    Executor& executor_;
+    const Graph& graph_;
+    // Each of these by plane.
+    std::vector<PlaneLayout> layouts_;
+    std::vector<Buffer> buffers_;
+    std::vector<GuardedBuffer> guards_;
+    std::vector<Launch> passes_;
+    std::vector<Launch> margins_;
+};
+
+} // namespace clfilter

@@ -1,0 +1,42 @@
+#include "filters/catalog.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+// Each NAME here is a function `Filter NAME_filter()` in a file of catalog/.
+// clang-format off
+#define CATALOG(ENTRY) \
+    ENTRY(laplacian) \
+    ENTRY(copy)
+// clang-format on
+
+namespace clfilter {
+
+#define DECLARE(name) Filter name##_filter();
+CATALOG(DECLARE)
+
+const std::vector<std::shared_ptr<const Filter>>& catalog() {
+#define CREATE(name) std::make_shared<const Filter>(name##_filter()),
+    static const std::vector<std::shared_ptr<const Filter>> filters{CATALOG(CREATE)};
+    return filters;
+}
+
+std::shared_ptr<const Filter> find_filter(std::string_view name) {
+    for (const auto& filter : catalog())
+        if (filter->name == name)
+            return filter;
+    return nullptr;
+}
+
+std::shared_ptr<const Filter> require_filter(std::string_view name) {
+    if (auto filter = find_filter(name))
+        return filter;
+    std::vector<std::string> names;
+    for (const auto& filter : catalog())
+        names.push_back(filter->name);
+    const std::string nearest = suggestion(name, names);
+    throw Error(Fault::usage, "there is no filter {}{}", quote(name),
+                nearest.empty() ? "; 'clfilter filters' lists them, and a kernel's name ends in .cl" : nearest);
+}
+
+} // namespace clfilter

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "filters/filter.hpp"
+
+#include <optional>
+
+namespace clfilter {
+
+/// A filter with its settings.
+struct Step {
+    std::shared_ptr<const Filter> filter;
+    Settings settings;
+};
+
+using Chain = std::vector<Step>;
+
+/// Reads `name[:value][:key=value]...` for a built-in filter. A usage Error if it is wrong.
+Step parse_step(std::string_view text);
+/// The same for `filter`, from the part after "name:".
+Step parse_step(std::shared_ptr<const Filter> filter, std::string_view settings);
+
+/// The path in `FILE.cl[:...]`, or nothing if `text` asks for a built-in filter.
+std::optional<std::string> kernel_path(std::string_view text);
+
+Graph plan_chain(const Chain& chain, const Extent& source, const PixelRules& rules, Shape shape);
+
+} // namespace clfilter

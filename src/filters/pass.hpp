@@ -1,0 +1,95 @@
+#pragma once
+
+#include "filters/rules.hpp"
+#include "image/pixel_format.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <variant>
+
+namespace clfilter {
+
+/// Rows from `begin` up to, but without, `end`.
+struct RowRange {
+    int begin = 0;
+    int end = 0;
+
+    [[nodiscard]] int size() const { return end - begin; }
+    friend bool operator==(RowRange, RowRange) = default;
+};
+
+/// The part of an input that a pass reads. The default is the same rows and columns that it writes.
+struct Reach {
+    /// The input rows for a range of output rows. They may lie outside the image, and must not move
+    /// up as the output rows move down.
+    std::function<RowRange(RowRange)> rows = [](RowRange same) { return same; };
+    int overlap = 0; ///< About how many of those rows the range above has read too.
+    int margin = 0;  ///< Pixels read beyond the left and right edges.
+    Border border = Border::clamp;
+
+    static Reach halo(int columns, int rows, Border border) {
+        return {[rows](RowRange r) { return RowRange{r.begin - rows, r.end + rows}; }, 2 * rows, columns, border};
+    }
+    static Reach whole(int height) {
+        return {[height](RowRange) { return RowRange{0, height}; }};
+    }
+};
+
+/// An image on the device: 0 is a graph's source, and each pass makes the next.
+using PlaneId = int;
+
+struct Input {
+    PlaneId plane = 0;
+    Reach reach;
+};
+
+/// A number, or a table of constants, which the kernel gets as a global buffer.
+struct Constant {
+    std::variant<std::int32_t, float> number;
+    std::vector<std::uint8_t> table;
+
+    Constant(std::int32_t value) : number(value) {}
+    Constant(float value) : number(value) {}
+    /// `values` must not be empty.
+    template <typename T>
+    Constant(const std::vector<T>& values)
+        : table(reinterpret_cast<const std::uint8_t*>(values.data()),
+                reinterpret_cast<const std::uint8_t*>(values.data() + values.size())) {}
+};
+
+/// What one work-item covers, and how many items make a group.
+struct Tile {
+    int columns = 1;
+    int rows = 1;
+    std::array<int, 2> group{1, 1};
+};
+
+/// A kernel of `kernels/NAME.cl`. It takes each input, the output, and then `arguments`.
+struct BuiltinCall {
+    std::string name;
+    std::vector<std::string> defines;
+    int columns = 0; ///< The work across one row, in the kernel's own unit: samples or pixels.
+    Tile tile;
+    std::vector<Constant> arguments;
+};
+
+/// A user's kernel `(in, out, width, height)` over a whole image with packed rows. Its output starts
+/// as a copy of its input, so what it does not write survives.
+struct UserCall {
+    std::shared_ptr<const std::string> text; ///< Sanitized.
+    std::string name;
+};
+
+/// One step of a filter, as data. The engine decides on buffers, strips and launches.
+struct Pass {
+    std::vector<Input> inputs;
+    Extent output;
+    std::variant<BuiltinCall, UserCall> call;
+
+    /// Whether it must make all of its rows in one launch.
+    [[nodiscard]] bool runs_at_once() const { return std::holds_alternative<UserCall>(call); }
+};
+
+} // namespace clfilter

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <array>
+
+namespace clfilter {
+
+/// What lies outside an image. The values are those of kernels/prelude/plane.cl.
+enum class Border { clamp, mirror, zero };
+inline constexpr std::array border_names{"clamp", "mirror", "zero"};
+
+/// How kernels walk an image: long runs of wide vectors, or many small items.
+enum class Shape { cpu, gpu };
+inline constexpr std::array shape_names{"cpu", "gpu"};
+
+/// The choices that hold for every filter of a chain.
+struct PixelRules {
+    Border border = Border::clamp;
+};
+
+} // namespace clfilter

@@ -1,0 +1,69 @@
+#include "image/convert.hpp"
+
+#include <array>
+#include <bit>
+#include <limits>
+
+namespace clfilter {
+namespace {
+
+template <typename From, typename To>
+void convert_row(const From* from, PixelFormat from_format, To* to, PixelFormat to_format,
+                 std::size_t width) {
+    constexpr std::uint64_t white = std::numeric_limits<From>::max();
+    constexpr std::uint64_t to_white = std::numeric_limits<To>::max();
+    // Values are carried times `white`, so that flattening and a change of depth round only once.
+    const auto narrow = [](std::uint64_t value) {
+        return static_cast<To>((value * to_white + white * white / 2) / (white * white));
+    };
+    const int green = from_format.colours() == 3 ? 1 : 0;
+    for (std::size_t x = 0; x < width; ++x, from += from_format.channels, to += to_format.channels) {
+        const std::uint64_t alpha = from_format.has_alpha() ? from[from_format.colours()] : white;
+        const std::uint64_t cover = to_format.has_alpha() ? white : alpha;
+        std::array<std::uint64_t, 3> rgb{from[0], from[green], from[2 * green]};
+        for (std::uint64_t& value : rgb)
+            value = value * cover + white * (white - cover);
+        if (to_format.colours() == 1)
+            rgb[0] = (299 * rgb[0] + 587 * rgb[1] + 114 * rgb[2] + 500) / 1000;
+        for (int c = 0; c < to_format.colours(); ++c)
+            to[c] = narrow(rgb[c]);
+        if (to_format.has_alpha())
+            to[to_format.colours()] = narrow(alpha * white);
+    }
+}
+
+template <typename From>
+void convert_from(const From* from, PixelFormat from_format, std::uint8_t* to, PixelFormat to_format,
+                  std::size_t width) {
+    if (to_format.depth == 8)
+        convert_row(from, from_format, to, to_format, width);
+    else
+        convert_row(from, from_format, reinterpret_cast<std::uint16_t*>(to), to_format, width);
+}
+
+} // namespace
+
+void convert_rows(ConstRows from, PixelFormat from_format, Rows to, PixelFormat to_format) {
+    const std::size_t width = from.row_bytes / static_cast<std::size_t>(from_format.pixel_bytes());
+    for (int y = 0; y < from.count; ++y) {
+        if (from_format.depth == 8)
+            convert_from(from[y].data(), from_format, to[y].data(), to_format, width);
+        else
+            convert_from(reinterpret_cast<const std::uint16_t*>(from[y].data()), from_format,
+                         to[y].data(), to_format, width);
+    }
+}
+
+Image converted(const Image& image, PixelFormat format) {
+    Image result(image.extent().with(format));
+    convert_rows(image.rows(), image.format(), result.rows(), format);
+    return result;
+}
+
+void swap_big_endian(std::span<std::uint8_t> bytes) {
+    if constexpr (std::endian::native == std::endian::little)
+        for (std::size_t i = 0; i + 1 < bytes.size(); i += 2)
+            std::swap(bytes[i], bytes[i + 1]);
+}
+
+} // namespace clfilter

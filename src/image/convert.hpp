@@ -1,0 +1,16 @@
+#pragma once
+
+#include "image/image.hpp"
+
+namespace clfilter {
+
+/// Changes the format of rows, for a file format that cannot hold them as they are. Dropped alpha
+/// goes onto white, dropped colour becomes BT.601 grey, and a change of depth rounds to nearest.
+void convert_rows(ConstRows from, PixelFormat from_format, Rows to, PixelFormat to_format);
+
+Image converted(const Image& image, PixelFormat format);
+
+/// Turns 16-bit samples from big-endian to the machine's order, or back.
+void swap_big_endian(std::span<std::uint8_t> bytes);
+
+} // namespace clfilter

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "image/pixel_format.hpp"
+#include "image/rows.hpp"
+
+#include <vector>
+
+namespace clfilter {
+
+/// A whole image in host memory, with rows packed. It starts as zeros.
+class Image {
+public:
+    Image() = default;
+    explicit Image(const Extent& extent);
+
+    [[nodiscard]] const Extent& extent() const { return extent_; }
+    [[nodiscard]] int width() const { return extent_.width; }
+    [[nodiscard]] int height() const { return extent_.height; }
+    [[nodiscard]] PixelFormat format() const { return extent_.format; }
+
+    [[nodiscard]] std::span<std::uint8_t> bytes() { return bytes_; }
+    [[nodiscard]] std::span<const std::uint8_t> bytes() const { return bytes_; }
+    [[nodiscard]] Rows rows() {
+        return {bytes_.data(), extent_.row_bytes(), extent_.row_bytes(), height()};
+    }
+    [[nodiscard]] ConstRows rows() const {
+        return {bytes_.data(), extent_.row_bytes(), extent_.row_bytes(), height()};
+    }
+
+    [[nodiscard]] int at(int x, int y, int channel) const {
+        const std::uint8_t* sample = &bytes_[offset(x, y, channel)];
+        if (format().depth == 8)
+            return *sample;
+        std::uint16_t value = 0;
+        std::memcpy(&value, sample, sizeof value);
+        return value;
+    }
+
+    void set(int x, int y, int channel, int value) {
+        std::uint8_t* sample = &bytes_[offset(x, y, channel)];
+        const auto wide = static_cast<std::uint16_t>(value);
+        if (format().depth == 8)
+            *sample = static_cast<std::uint8_t>(value);
+        else
+            std::memcpy(sample, &wide, sizeof wide);
+    }
+
+    friend bool operator==(const Image&, const Image&) = default;
+
+private:
+    [[nodiscard]] std::size_t offset(int x, int y, int channel) const {
+        return static_cast<std::size_t>(y) * extent_.row_bytes() +
+               static_cast<std::size_t>(x * format().channels + channel) * format().sample_bytes();
+    }
+
+    Extent extent_;
+    std::vector<std::uint8_t> bytes_;
+};
+
+/// Streams rows out of memory that outlives it.
+class MemorySource : public RowSource {
+public:
+    explicit MemorySource(ConstRows rows) : left_(rows) {}
+    void read(Rows rows) override;
+
+private:
+    ConstRows left_;
+};
+
+/// Streams rows into memory that outlives it.
+class MemorySink : public RowSink {
+public:
+    explicit MemorySink(Rows rows) : left_(rows) {}
+    void write(ConstRows rows) override;
+
+private:
+    Rows left_;
+};
+
+} // namespace clfilter

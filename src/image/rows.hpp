@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+namespace clfilter {
+
+/// A view of consecutive rows. It carries its own pitch, so no caller computes a row's address.
+template <typename Byte>
+struct BasicRows {
+    Byte* data = nullptr;
+    std::size_t pitch = 0;     ///< Bytes from the start of one row to the start of the next.
+    std::size_t row_bytes = 0; ///< Bytes of pixels in a row; at most `pitch`.
+    int count = 0;
+
+    std::span<Byte> operator[](int row) const {
+        return {data + static_cast<std::size_t>(row) * pitch, row_bytes};
+    }
+    [[nodiscard]] BasicRows slice(int first, int rows) const {
+        return {data + static_cast<std::size_t>(first) * pitch, pitch, row_bytes, rows};
+    }
+    operator BasicRows<const Byte>() const { return {data, pitch, row_bytes, count}; }
+};
+
+using Rows = BasicRows<std::uint8_t>;
+using ConstRows = BasicRows<const std::uint8_t>;
+
+inline void copy_rows(ConstRows from, Rows to) {
+    for (int y = 0; y < from.count; ++y)
+        std::memcpy(to[y].data(), from[y].data(), from.row_bytes);
+}
+
+/// Gives an image's rows once, from top to bottom.
+class RowSource {
+public:
+    virtual ~RowSource() = default;
+    /// Fills `rows` with the next ones.
+    virtual void read(Rows rows) = 0;
+};
+
+/// Takes an image's rows once, from top to bottom.
+class RowSink {
+public:
+    virtual ~RowSink() = default;
+    virtual void write(ConstRows rows) = 0;
+};
+
+} // namespace clfilter

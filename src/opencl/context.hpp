@@ -1,0 +1,29 @@
+#pragma once
+
+#include "opencl/device_choice.hpp"
+#include "opencl/handles.hpp"
+
+#include <memory>
+
+namespace clfilter {
+
+/// The usable devices of all platforms. Empty if there is no driver.
+std::vector<DeviceInfo> list_devices();
+
+/// One device, open for work. Any thread may use it.
+class Context {
+public:
+    /// See `choose_device` for `wish`.
+    explicit Context(const std::string& wish);
+
+    [[nodiscard]] const DeviceInfo& info() const { return info_; }
+    [[nodiscard]] const cl::Device& device() const { return *device_; }
+    [[nodiscard]] const cl::Context& handle() const { return *context_; }
+
+private:
+    DeviceInfo info_;
+    std::shared_ptr<cl::Device> device_;
+    std::shared_ptr<cl::Context> context_;
+};
+
+} // namespace clfilter

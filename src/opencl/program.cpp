@@ -1,0 +1,116 @@
+#include "opencl/program.hpp"
+
+#include "base/text.hpp"
+#include "opencl/api.hpp"
+#include "opencl/quirks.hpp"
+
+namespace clfilter {
+namespace {
+
+AddressSpace address_space(cl_kernel_arg_address_qualifier qualifier) {
+    switch (qualifier) {
+    case CL_KERNEL_ARG_ADDRESS_GLOBAL:
+        return AddressSpace::global;
+    case CL_KERNEL_ARG_ADDRESS_CONSTANT:
+        return AddressSpace::constant;
+    case CL_KERNEL_ARG_ADDRESS_LOCAL:
+        return AddressSpace::local;
+    default:
+        return AddressSpace::private_value;
+    }
+}
+
+std::vector<Signature> read_signatures(const cl::Program& program) {
+    std::vector<Signature> signatures;
+    if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0)
+        return signatures;
+    const std::string names = program.getInfo<CL_PROGRAM_KERNEL_NAMES>();
+    for (const std::string_view name : split(names, ';')) {
+        Signature& signature = signatures.emplace_back(Signature{std::string(name)});
+        const cl::Kernel kernel(program, signature.name.c_str());
+        for (cl_uint i = 0; i < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++i)
+            signature.parameters.push_back(
+                {kernel.getArgInfo<CL_KERNEL_ARG_NAME>(i), kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i),
+                 address_space(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(i))});
+    }
+    return signatures;
+}
+
+// In a cache entry a signature is its name, then a line "SPACE<tab>TYPE<tab>NAME" a parameter.
+
+std::string pack_signature(const Signature& signature) {
+    std::string text = signature.name;
+    for (const ParameterInfo& parameter : signature.parameters)
+        text += fmt::format("\n{}\t{}\t{}", static_cast<int>(parameter.space), parameter.type, parameter.name);
+    return text;
+}
+
+Signature unpack_signature(std::string_view text) {
+    const auto lines = split(text, '\n');
+    Signature signature{std::string(lines[0])};
+    for (std::size_t i = 1; i < lines.size(); ++i)
+        if (const auto fields = split(lines[i], '\t'); fields.size() == 3 && !fields[0].empty())
+            signature.parameters.push_back({std::string(fields[2]), std::string(fields[1]),
+                                            static_cast<AddressSpace>(fields[0][0] - '0')});
+    return signature;
+}
+
+} // namespace
+
+Program::Program(const Context& context, const ProgramCache& cache, const std::string& text,
+                 const std::string& options) {
+    // Only a source build with this option promises argument names, so the cache keeps them too.
+    const std::string all_options = "-cl-kernel-arg-info " + options;
+    const std::string key = ProgramCache::key(context.info(), text, all_options);
+    const auto entry = cache.load(key);
+    from_cache_ = entry && restore(context, *entry, all_options);
+    if (from_cache_)
+        return;
+    checked(Fault::kernel, "build a program", [&] { build(context, text, all_options); });
+    if (!cache.enabled())
+        return;
+    try {
+        cache.store(key, to_entry());
+    } catch (const cl::Error&) {
+        return; // A driver that gives no binary leaves nothing to cache.
+    }
+}
+
+void Program::build(const Context& context, const std::string& text, const std::string& options) {
+    program_ = std::make_shared<cl::Program>(context.handle(), text);
+    const cl_int status = [&] {
+        const MutedStderr muted;
+        return clBuildProgram((*program_)(), 1, &context.device()(), options.c_str(), nullptr, nullptr);
+    }();
+    log_ = program_->getBuildInfo<CL_PROGRAM_BUILD_LOG>(context.device());
+    log_.resize(std::min(log_.find('\0'), log_.size()));
+    if (status != CL_SUCCESS)
+        throw BuildError(status_name(status), log_);
+    kernels_ = read_signatures(*program_);
+}
+
+ProgramCache::Entry Program::to_entry() const {
+    const auto binary = program_->getInfo<CL_PROGRAM_BINARIES>().at(0);
+    ProgramCache::Entry entry{{binary.begin(), binary.end()}, log_};
+    for (const Signature& signature : kernels_)
+        entry.push_back(pack_signature(signature));
+    return entry;
+}
+
+bool Program::restore(const Context& context, const ProgramCache::Entry& entry, const std::string& options) {
+    if (entry.size() < 2 || entry[0].empty())
+        return false;
+    try {
+        const cl::Program::Binaries binary{{entry[0].begin(), entry[0].end()}};
+        program_ = std::make_shared<cl::Program>(context.handle(), std::vector{context.device()}, binary);
+        program_->build(options.c_str());
+    } catch (const cl::Error&) {
+        return false;
+    }
+    log_ = entry[1];
+    for (std::size_t i = 2; i < entry.size(); ++i)
+        kernels_.push_back(unpack_signature(entry[i]));
+    return true;
+}
+
+} // namespace clfilter

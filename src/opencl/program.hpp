@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/error.hpp"
+#include "opencl/context.hpp"
+#include "opencl/program_cache.hpp"
+
+namespace clfilter {
+
+enum class AddressSpace { private_value, global, constant, local };
+
+struct ParameterInfo {
+    std::string name;
+    std::string type; ///< As the driver spells it, such as "uchar*".
+    AddressSpace space = AddressSpace::private_value;
+};
+
+struct Signature {
+    std::string name;
+    std::vector<ParameterInfo> parameters;
+};
+
+/// A build that the compiler refused.
+class BuildError : public Error {
+public:
+    BuildError(const std::string& status, std::string log)
+        : Error(Fault::kernel, "the build failed with {}", status), log_(std::move(log)) {}
+    [[nodiscard]] const std::string& log() const { return log_; }
+
+private:
+    std::string log_;
+};
+
+/// A built program. Its log and signatures are the same whether or not it came from the cache.
+class Program {
+public:
+    /// Builds the ASCII `text`, or loads it from `cache`.
+    Program(const Context& context, const ProgramCache& cache, const std::string& text,
+            const std::string& options);
+
+    [[nodiscard]] const std::string& log() const { return log_; }
+    [[nodiscard]] const std::vector<Signature>& kernels() const { return kernels_; }
+    [[nodiscard]] bool from_cache() const { return from_cache_; }
+    [[nodiscard]] const cl::Program& handle() const { return *program_; }
+
+private:
+    void build(const Context& context, const std::string& text, const std::string& options);
+    [[nodiscard]] ProgramCache::Entry to_entry() const;
+    bool restore(const Context& context, const ProgramCache::Entry& entry, const std::string& options);
+
+    std::shared_ptr<cl::Program> program_;
+    std::string log_;
+    std::vector<Signature> kernels_;
+    bool from_cache_ = false;
+};
+
+} // namespace clfilter

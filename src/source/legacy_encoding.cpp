@@ -1,0 +1,237 @@
+#include "source/legacy_encoding.hpp"
+
+#include "base/utf8.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace clfilter {
+namespace {
+
+constexpr bool in(int byte, int first, int last) {
+    return byte >= first && byte <= last;
+}
+
+bool is_ascii_letter(int byte) {
+    return in(byte | 0x20, 'a', 'z');
+}
+
+/// A byte above 0x7F, with its neighbours; 0 stands for the line's start or end.
+struct Context {
+    int before;
+    int lead;
+    int next;
+};
+
+/// How an encoding reads the bytes at one place, and what that says for the encoding.
+struct Reading {
+    int size;
+    int evidence; ///< For each byte, from `everyday` down to `impossible`.
+};
+
+constexpr int everyday = 4;
+constexpr int plausible = 3;
+constexpr int rare = 1;
+constexpr int odd = -2;
+constexpr Reading impossible{1, -40};
+
+Reading shift_jis(Context c) {
+    if (in(c.lead, 0xA1, 0xDF)) // Half-width katakana
+        return {1, rare};
+    if (!(in(c.lead, 0x81, 0x9F) || in(c.lead, 0xE0, 0xFC)) || !in(c.next, 0x40, 0xFC) || c.next == 0x7F)
+        return impossible;
+    // Punctuation and kana, then the first level of kanji.
+    return {2, c.lead <= 0x83 ? everyday + 1 : in(c.lead, 0x88, 0x98) ? everyday : rare};
+}
+
+Reading gbk(Context c) {
+    if (!in(c.lead, 0x81, 0xFE) || !in(c.next, 0x40, 0xFE) || c.next == 0x7F)
+        return impossible;
+    // Punctuation and the first level of GB 2312.
+    const bool common = c.next >= 0xA1 && (c.lead == 0xA1 || c.lead == 0xA3 || in(c.lead, 0xB0, 0xD7));
+    return {2, common ? everyday : rare + 1};
+}
+
+Reading big5(Context c) {
+    if (!in(c.lead, 0x81, 0xFE) || !(in(c.next, 0x40, 0x7E) || in(c.next, 0xA1, 0xFE)))
+        return impossible;
+    return {2, !in(c.lead, 0xA1, 0xC6) ? rare : c.next < 0x80 ? everyday : plausible};
+}
+
+Reading euc_jp(Context c) {
+    if (!(in(c.lead, 0xA1, 0xFE) || c.lead == 0x8E) || !in(c.next, 0xA1, 0xFE))
+        return impossible;
+    return {2, in(c.lead, 0xA4, 0xA5) ? everyday + 1 : c.lead <= 0xCF ? plausible : rare};
+}
+
+Reading euc_kr(Context c) {
+    if (!in(c.lead, 0xA1, 0xFE) || !in(c.next, 0xA1, 0xFE))
+        return impossible;
+    return {2, in(c.lead, 0xB0, 0xC8) ? everyday + 1 : c.lead <= 0xA3 ? plausible : odd};
+}
+
+/// The no-break space, quotes and dashes, which the Windows code pages share.
+bool is_windows_punctuation(Context c) {
+    return (c.lead == 0xA0 || in(c.lead, 0x91, 0x94) || in(c.lead, 0x96, 0x97)) && c.next != '\\';
+}
+
+/// Cyrillic letters stand in runs, apart from Latin ones, and capitals only begin a run.
+Reading windows_1251(Context c) {
+    if (c.lead < 0xC0)
+        return {1, is_windows_punctuation(c) ? rare : odd};
+    if (is_ascii_letter(c.before) || is_ascii_letter(c.next))
+        return {1, odd};
+    if (c.before < 0xC0 && c.next < 0xC0)
+        return {1, rare};
+    return {1, c.lead >= 0xE0 || c.before < 0x80 ? everyday : c.before < 0xE0 ? rare + 1 : odd};
+}
+
+/// Accented letters stand singly among ASCII ones.
+Reading windows_1252(Context c) {
+    if (is_windows_punctuation(c))
+        return {1, c.before < 0x80 || c.lead == 0xA0 ? everyday : rare};
+    if (c.lead < 0xC0)
+        return {1, c.lead > 0xA0 && c.before < 0x80 && c.next < 0x80 ? rare + 1 : odd};
+    if (is_ascii_letter(c.before) || is_ascii_letter(c.next))
+        return {1, everyday + 1};
+    return {1, c.before < 0x80 && c.next < 0x80 ? rare + 1 : odd};
+}
+
+struct Encoding {
+    const char* name;
+    Reading (*read)(Context);
+};
+
+/// On equal evidence the earlier wins. The double-byte encodings lead because their error is the
+/// lesser: a continuation that is missed fails to compile, while a false one silently eats a line.
+constexpr std::array<Encoding, 7> encodings{{{"CP932", shift_jis},
+                                             {"GBK", gbk},
+                                             {"BIG5", big5},
+                                             {"EUC-JP", euc_jp},
+                                             {"EUC-KR", euc_kr},
+                                             {"CP1252", windows_1252},
+                                             {"CP1251", windows_1251}}};
+
+/// Calls `visit(bytes, evidence)` for each character of `line`.
+template <typename Visit>
+void walk(std::string_view line, const Encoding& encoding, Visit visit) {
+    const auto byte = [&](std::size_t at) {
+        return at < line.size() ? static_cast<unsigned char>(line[at]) : 0;
+    };
+    for (std::size_t at = 0; at < line.size();) {
+        const Reading reading =
+            byte(at) < 0x80 ? Reading{1, 0} : encoding.read({byte(at - 1), byte(at), byte(at + 1)});
+        visit(line.substr(at, reading.size), reading.evidence * reading.size);
+        at += reading.size;
+    }
+}
+
+struct Fit {
+    std::int64_t evidence = 0;
+    bool possible = true;
+    bool ends_in_backslash = false;
+};
+using Fits = std::array<Fit, encodings.size()>;
+
+Fits fit_line(std::string_view line) {
+    Fits fits;
+    for (std::size_t e = 0; e < encodings.size(); ++e) {
+        walk(line, encodings[e], [&](std::string_view bytes, int evidence) {
+            fits[e].evidence += evidence;
+            fits[e].possible &= evidence != impossible.evidence;
+            if (bytes != " " && bytes != "\t")
+                fits[e].ends_in_backslash = bytes == "\\";
+        });
+    }
+    return fits;
+}
+
+std::size_t best_of(const Fits& fits) {
+    const auto less = [](const Fit& a, const Fit& b) { return a.evidence < b.evidence; };
+    return static_cast<std::size_t>(std::max_element(fits.begin(), fits.end(), less) - fits.begin());
+}
+
+char32_t code_of(std::string_view bytes, Converter& converter) {
+    if (static_cast<unsigned char>(bytes[0]) < 0x80)
+        return static_cast<char32_t>(bytes[0]);
+    const char32_t code = first_utf8(converter.to_utf8(bytes).value_or("")).code;
+    return code < 0x80 ? replacement_character : code;
+}
+
+} // namespace
+
+Converter::Converter(const std::string& encoding) : handle_(iconv_open("UTF-8", encoding.c_str())) {}
+
+Converter::~Converter() {
+    if (available())
+        iconv_close(handle_);
+}
+
+bool Converter::available() const {
+    return reinterpret_cast<std::intptr_t>(handle_) != -1;
+}
+
+std::optional<std::string> Converter::to_utf8(std::string_view bytes) {
+    if (!available())
+        return std::nullopt;
+    std::string text(4 * bytes.size() + 8, '\0');
+    char* from = const_cast<char*>(bytes.data()); // iconv only reads it.
+    char* to = text.data();
+    std::size_t from_left = bytes.size();
+    std::size_t to_left = text.size();
+    const bool valid = iconv(handle_, &from, &from_left, &to, &to_left) != static_cast<std::size_t>(-1);
+    iconv(handle_, nullptr, nullptr, &to, &to_left);
+    text.resize(text.size() - to_left);
+    return valid ? std::optional(text) : std::nullopt;
+}
+
+std::vector<SourceChar> decode_line(std::string_view line, Converter& converter) {
+    constexpr std::size_t longest = 4;
+    std::vector<SourceChar> chars;
+    while (!line.empty()) {
+        SourceChar found(replacement_character, line.substr(0, 1));
+        for (std::size_t size = longest; size >= 1; --size) // The shortest valid reading wins.
+            if (const char32_t code = code_of(line.substr(0, size), converter); code != replacement_character)
+                found = {code, line.substr(0, size)};
+        chars.push_back(found);
+        line.remove_prefix(found.size);
+    }
+    return chars;
+}
+
+std::vector<DecodedLine> decode_legacy_lines(std::span<const std::string_view> lines) {
+    Fits whole;
+    for (const std::string_view line : lines) {
+        const Fits fits = fit_line(line);
+        for (std::size_t e = 0; e < encodings.size(); ++e)
+            whole[e].evidence += fits[e].evidence;
+    }
+
+    // What one everyday double-byte character is worth.
+    constexpr int narrow_lead = 2 * everyday;
+    std::array<std::optional<Converter>, encodings.size()> converters;
+    std::vector<DecodedLine> decoded;
+    for (const std::string_view line : lines) {
+        // A line that was pasted from a file in another encoding speaks for itself.
+        const Fits own = fit_line(line);
+        const std::size_t usual = best_of(whole);
+        const bool pasted = own[best_of(own)].evidence - own[usual].evidence > 2 * narrow_lead;
+        const Fits& judged = pasted ? own : whole;
+        const std::size_t chosen = best_of(judged);
+
+        DecodedLine& result = decoded.emplace_back();
+        for (std::size_t e = 0; e < encodings.size(); ++e)
+            if (own[e].possible && own[e].ends_in_backslash != own[chosen].ends_in_backslash &&
+                (judged[chosen].evidence - judged[e].evidence < narrow_lead ||
+                 own[e].evidence > own[chosen].evidence))
+                result.doubtful_as = encodings[chosen].name;
+        if (!converters[chosen])
+            converters[chosen].emplace(encodings[chosen].name);
+        walk(line, encodings[chosen], [&](std::string_view bytes, int /*evidence*/) {
+            result.chars.emplace_back(code_of(bytes, *converters[chosen]), bytes);
+        });
+    }
+    return decoded;
+}
+
+} // namespace clfilter

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "source/source_file.hpp"
+
+#include <map>
+#include <optional>
+
+namespace clfilter {
+
+/// Sources held in memory, by path.
+using SourceTree = std::map<std::string, std::string_view>;
+
+struct SourceOptions {
+    std::vector<std::string> include_folders; ///< As `-I`.
+    std::vector<std::string> defines;         ///< As `-D`: "NAME" or "NAME=VALUE".
+    std::string encoding;                     ///< Empty to detect it.
+    const SourceTree* tree = nullptr; ///< If set, it is read in place of the file system.
+};
+
+/// A user's program as the compiler gets it: one ASCII text, with each include sanitized and put
+/// in place. The driver opens no file, so nothing reaches it unsanitized, and the text alone
+/// decides what is built.
+struct ProgramText {
+    struct Origin {
+        int file = 0;
+        int line = 0;
+    };
+
+    std::string text;
+    std::vector<SourceFile> files; ///< The user's own file first.
+    std::vector<Origin> origins;   ///< For each line of `text`.
+    Renaming renaming;
+
+    /// The name that `#line` directives give to `files[index]`.
+    static std::string line_name(int index);
+    /// The index that `line_name` gave `name` for.
+    [[nodiscard]] std::optional<int> file_named(std::string_view name) const;
+
+    /// The sanitizer's warnings, ready to print.
+    [[nodiscard]] std::string warnings() const;
+    /// `text` with the user's spelling of any renamed letters.
+    [[nodiscard]] std::string restore(std::string_view ascii) const;
+};
+
+constexpr int deepest_include = 64;
+
+/// Reads the kernel source at `path`. A kernel Error if it or an include cannot be sanitized.
+///
+/// Conditionals are the compiler's business, so an include that cannot be found becomes an `#error`
+/// that matters only if its line is reached.
+ProgramText load_program_text(const std::string& path, const SourceOptions& options);
+
+} // namespace clfilter

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/executor.hpp"
+#include "verify/test_image.hpp"
+
+namespace clfilter {
+
+/// One comparison of the device with a reference.
+struct Case {
+    int number = 0; ///< With the filter and the sweep's seed, it gives this case again.
+    std::string settings;
+    Extent extent;
+    Content content = Content::noise;
+    std::uint64_t seed = 0; ///< Of the image and the poison.
+    RunOptions run;
+
+    /// Every choice that was made, for a report.
+    [[nodiscard]] std::string describe() const;
+};
+
+/// Which cases to run. A choice that is set here is not varied.
+struct Sweep {
+    std::uint64_t seed = 1;
+    std::optional<int> only_case;
+    std::optional<std::string> settings;
+    std::optional<PixelFormat> format;
+    std::optional<Shape> shape;
+    std::optional<Border> border;
+    std::optional<int> strip_rows;
+};
+
+/// Each of a filter's trials in every format, shape and border, at seeded sizes and strip heights.
+std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep);
+
+} // namespace clfilter

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/random.hpp"
+#include "image/image.hpp"
+
+#include <array>
+
+namespace clfilter {
+
+enum class Content {
+    noise,    ///< Every value equally likely.
+    extremes, ///< Only black and white, which drive sums to their limits.
+    smooth,   ///< Slopes with slight noise, on which edge filters do not saturate.
+    patches,  ///< Flat rectangles, some of them transparent.
+};
+inline constexpr std::array content_names{"noise", "extremes", "smooth", "patches"};
+
+Image make_test_image(const Extent& extent, Content content, std::uint64_t seed);
+
+/// A width and height near where vectors, tiles and groups end; mostly small, and now and then long.
+std::pair<int, int> awkward_size(Random& random);
+
+} // namespace clfilter
