@@ -8,35 +8,44 @@ typedef struct {
 
 INLINE RowPart load_part(global const sample* at) {
     const block stored = load_block(at, 0);
-    const RowPart part = {stored, widen(stored), widen(load_block(at, -CHANNELS)) + widen(load_block(at, CHANNELS))};
+    const RowPart part = {stored, widen(stored),
+                          widen(load_block(at, -CHANNELS)) + widen(load_block(at, CHANNELS))};
     return part;
 }
 
 // Lanes are unsigned, so the centre and its neighbours stay apart until the larger is known.
-INLINE block respond(RowPart above, RowPart here, RowPart below, bool diagonals, bool absolute, int bias) {
+INLINE block respond(RowPart above, RowPart here, RowPart below, bool diagonals, bool absolute,
+                     int bias) {
     const lanes cross = above.centre + here.sides + below.centre;
     const lanes around = diagonals ? cross + above.sides + below.sides : cross;
     const lanes centre = here.centre * (lane)(diagonals ? 8 : 4) + splat(bias);
     const lanes least = absolute ? lanes_min(centre, around) : around;
-    return keep_alpha(narrow(lanes_min(lanes_max(centre, around) - least, splat(WHITE))), here.stored);
+    return keep_alpha(narrow(lanes_min(lanes_max(centre, around) - least, splat(WHITE))),
+                      here.stored);
 }
 
-kernel void laplacian(INPUT(in), OUTPUT(out), int diagonals, int absolute, int bias) {
+INLINE void sweep(INPUT(in), OUTPUT(out), bool diagonals, bool absolute, int bias) {
     const int top = TILE_Y(out);
     global const sample* from[TILE_ROWS + 2];
-    UNROLL for (int r = 0; r < TILE_ROWS + 2; ++r)
-        from[r] = BORDER_ROW(sample, in, top + r - 1);
+    UNROLL for (int r = 0; r < TILE_ROWS + 2; ++r) from[r] = BORDER_ROW(sample, in, top + r - 1);
 
     FOR_EACH_BLOCK (i, out) {
         RowPart above = load_part(from[0] + i);
         RowPart here = load_part(from[1] + i);
         UNROLL for (int r = 0; r < TILE_ROWS; ++r) {
             const RowPart below = load_part(from[r + 2] + i);
-            const block result = respond(above, here, below, diagonals, absolute, bias);
-            if (top + r < out.end)
-                store_block(ROW(sample, out, top + r) + i, result);
+            store_block(TILE_ROW(sample, out, top + r) + i,
+                        respond(above, here, below, diagonals, absolute, bias));
             above = here;
             here = below;
         }
     }
+}
+
+kernel void laplacian(INPUT(in), OUTPUT(out), int diagonals, int absolute, int bias) {
+    // The usual case gets a copy without the choices, which cost an H100 a tenth of the time.
+    if (diagonals && !absolute)
+        sweep(in_bytes, in, out_bytes, out, true, false, bias);
+    else
+        sweep(in_bytes, in, out_bytes, out, diagonals, absolute, bias);
 }

@@ -11,11 +11,10 @@ kernel void margins(OUTPUT(image), int margin, int pixel_bytes) {
             const int from = resolve(x, image.width, image.border);
             // All loads come first, or each would wait for the store before it.
             uchar pixel[16];
-            UNROLL for (int b = 0; b < 16; ++b)
-                pixel[b] = b < pixel_bytes && from >= 0 ? row[from * pixel_bytes + b] : 0;
-            UNROLL for (int b = 0; b < 16; ++b)
-                if (b < pixel_bytes)
-                    row[x * pixel_bytes + b] = pixel[b];
+            UNROLL for (int b = 0; b < 16; ++b) pixel[b] =
+                b < pixel_bytes && from >= 0 ? row[from * pixel_bytes + b] : 0;
+            UNROLL for (int b = 0; b < 16; ++b) if (b < pixel_bytes) row[x * pixel_bytes + b] =
+                pixel[b];
         }
     }
 }

@@ -9,7 +9,8 @@ kernel void to_rgba8(INPUT(in), OUTPUT(out)) {
         FOR_EACH_COLUMN (x, out.width) {
             global const sample* p = from + x * CHANNELS;
             const int green = COLOURS == 3 ? 1 : 0;
-            const uint4 pixel = (uint4)(p[0], p[green], p[2 * green], HAS_ALPHA ? p[CHANNELS - 1] : WHITE);
+            const uint4 pixel =
+                (uint4)(p[0], p[green], p[2 * green], HAS_ALPHA ? p[CHANNELS - 1] : WHITE);
             to[x] = convert_uchar4(DEPTH == 8 ? pixel : (pixel + 128) / 257);
         }
     }

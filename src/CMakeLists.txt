@@ -1,9 +1,12 @@
-# clfilter_library(NAME SOURCES files... [USES folders...] [LINKS libraries...])
-# One folder of src/ as the target clfilter_NAME. USES lists the folders that it may include.
+# clfilter_library(NAME [USES folders...] [LINKS libraries...] [SOURCES files...] [WITHOUT files...])
+# The .cpp files below one folder of src/, with SOURCES and less WITHOUT, as the target
+# clfilter_NAME. USES lists the folders that it may include.
 function(clfilter_library name)
-    cmake_parse_arguments(ARG "" "" "SOURCES;USES;LINKS" ${ARGN})
+    cmake_parse_arguments(ARG "" "" "USES;LINKS;SOURCES;WITHOUT" ${ARGN})
+    file(GLOB_RECURSE sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.cpp)
+    list(REMOVE_ITEM sources "" ${ARG_WITHOUT})
     list(TRANSFORM ARG_USES PREPEND clfilter_)
-    add_library(clfilter_${name} STATIC ${ARG_SOURCES})
+    add_library(clfilter_${name} STATIC ${sources} ${ARG_SOURCES})
     target_include_directories(clfilter_${name} PUBLIC "${PROJECT_SOURCE_DIR}/src")
     target_link_libraries(clfilter_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_LINKS})
 endfunction()

@@ -1,0 +1,28 @@
+find_package(doctest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include("${doctest_DIR}/doctest.cmake")
+
+# The tests spend their time in the code under test; optimizing them would only slow the build.
+add_compile_options(-O0)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_support
+    PUBLIC clfilter_batch clfilter_verify doctest::doctest nlohmann_json::nlohmann_json)
+target_compile_definitions(test_support
+    PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+    PRIVATE "CLFILTER_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
+            "CLFILTER_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
+if(CLFILTER_STB_ONLY)
+    set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS CLFILTER_STB_ONLY)
+endif()
+
+# A program for each folder of src/, and a ctest test for each of its test cases.
+foreach(folder base image codec source opencl filters engine binding batch verify cli)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_executable(${folder}_tests ${sources})
+    target_link_libraries(${folder}_tests PRIVATE test_support)
+    add_dependencies(${folder}_tests clfilter)
+    doctest_discover_tests(${folder}_tests TEST_PREFIX "${folder}:" ADD_LABELS 0)
+endforeach()

@@ -2,9 +2,8 @@
 // CHANNELS samples back. One kernel source serves both shapes through these:
 //
 //   block                   LANES samples, as stored
-//   load_block(at, shift)   the block `shift` samples after the block-aligned `at`; a constant shift
-//   store_block(at, b)
-//   keep_alpha(b, source)   the colours of `b` with the alpha of `source`
+//   load_block(at, shift)   the block `shift` samples after the block-aligned `at`; a constant
+//   shift store_block(at, b) keep_alpha(b, source)   the colours of `b` with the alpha of `source`
 //
 //   lanes                   a block with each sample twice as wide, unsigned and in some order.
 //                           + - and * by a number work while no lane leaves its range.

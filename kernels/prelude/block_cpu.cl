@@ -2,7 +2,8 @@
 
 #pragma once
 
-// OpenCL's vectors end at 16 lanes, which fills half of an AVX2 register with bytes. Clang has wider.
+// OpenCL's vectors end at 16 lanes, which fills half of an AVX2 register with bytes. Clang has
+// wider.
 #if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
 #if __has_builtin(__builtin_elementwise_min)
 #define WIDE_VECTORS
@@ -15,7 +16,8 @@
 #define CONVERT(type, v) __builtin_convertvector(v, VECTOR(type))
 #define VECTOR_MIN __builtin_elementwise_min
 #define VECTOR_MAX __builtin_elementwise_max
-#define REPEAT_FOUR(a, b, c, d) a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d
+#define REPEAT_FOUR(a, b, c, d)                                                                    \
+    a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d
 #else
 #define LANES 16
 #define VECTOR(type) type##16
@@ -57,6 +59,7 @@ INLINE void store_block(global sample* at, block b) {
 }
 
 INLINE block keep_alpha(block b, block source) {
-    const block alpha = (block)(REPEAT_FOUR(0, CHANNELS == 2 ? WHITE : 0, 0, HAS_ALPHA ? WHITE : 0));
+    const block alpha =
+        (block)(REPEAT_FOUR(0, CHANNELS == 2 ? WHITE : 0, 0, HAS_ALPHA ? WHITE : 0));
     return (b & ~alpha) | (source & alpha);
 }

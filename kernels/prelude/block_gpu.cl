@@ -1,5 +1,6 @@
 // Blocks as 32-bit words. A GPU loads 16 bytes at once only where they are aligned, and has no
-// byte arithmetic, so neighbours are shifted out of aligned words and 8-bit samples go two to a word.
+// byte arithmetic, so neighbours are shifted out of aligned words and 8-bit samples go two to a
+// word.
 
 #pragma once
 
@@ -15,7 +16,8 @@ INLINE uint word_at(global const sample* at, int index) {
 INLINE uint4 load_words(global const sample* at, int byte_shift) {
     const int first = byte_shift >> 2;
     const int bits = (byte_shift & 3) * 8;
-    const uint4 low = (uint4)(word_at(at, first), word_at(at, first + 1), word_at(at, first + 2), word_at(at, first + 3));
+    const uint4 low = (uint4)(word_at(at, first), word_at(at, first + 1), word_at(at, first + 2),
+                              word_at(at, first + 3));
     if (bits == 0)
         return low;
     return low >> bits | (uint4)(low.yzw, word_at(at, first + 4)) << (32 - bits);
@@ -31,12 +33,16 @@ INLINE uint4 load_words(global const sample* at, int byte_shift) {
     }
 #else
 #define PAIRWISE(name)                                                                             \
-    INLINE uint pair_##name(uint a, uint b) { return as_uint(name(as_ushort2(a), as_ushort2(b))); }
+    INLINE uint pair_##name(uint a, uint b) {                                                      \
+        return as_uint(name(as_ushort2(a), as_ushort2(b)));                                        \
+    }
 #endif
 PAIRWISE(min)
 PAIRWISE(max)
 
-#define EACH_OF_EIGHT(f, a, b) (uint8)(f(a.s0, b.s0), f(a.s1, b.s1), f(a.s2, b.s2), f(a.s3, b.s3), f(a.s4, b.s4), f(a.s5, b.s5), f(a.s6, b.s6), f(a.s7, b.s7))
+#define EACH_OF_EIGHT(f, a, b)                                                                     \
+    (uint8)(f(a.s0, b.s0), f(a.s1, b.s1), f(a.s2, b.s2), f(a.s3, b.s3), f(a.s4, b.s4),             \
+            f(a.s5, b.s5), f(a.s6, b.s6), f(a.s7, b.s7))
 
 #if DEPTH == 8
 

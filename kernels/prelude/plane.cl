@@ -11,7 +11,7 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 
-// An image in a ring of `capacity` rows, with one row of zeros after the ring.
+// An image in a ring of `capacity` rows, followed by a row of zeros and a spare row.
 //
 // Rows are padded, so a whole block may be read or written wherever a part of it is in the image.
 // An input's margins hold the pixels beyond its left and right edges, as far as the pass reaches.
@@ -52,20 +52,30 @@ INLINE size_t ring_offset(const Plane plane, int y) {
 
 INLINE size_t border_offset(const Plane plane, int y) {
     const int inside = resolve(y, plane.height, plane.border);
-    return inside < 0 ? (size_t)plane.capacity * plane.pitch + plane.left : ring_offset(plane, inside);
+    return inside < 0 ? (size_t)plane.capacity * plane.pitch + plane.left
+                      : ring_offset(plane, inside);
+}
+
+INLINE size_t tile_offset(const Plane plane, int y) {
+    return y < plane.end ? ring_offset(plane, y)
+                         : (size_t)(plane.capacity + 1) * plane.pitch + plane.left;
 }
 
 // The first pixel of a row of the image, as a pointer to `type`.
 #define ROW(type, name, y) ((global type*)(name##_bytes + ring_offset(name, y)))
 // The same for any row of an input, also above or below the image.
 #define BORDER_ROW(type, name, y) ((global const type*)(name##_bytes + border_offset(name, y)))
+// The same for any row of an output tile. Rows that hang over the launch's end go to the spare row:
+// a branch around the store would keep the compiler from starting the tile's loads together.
+#define TILE_ROW(type, name, y) ((global type*)(name##_bytes + tile_offset(name, y)))
 
 #define TILE_X ((int)get_global_id(0) * TILE_COLUMNS)
 #define TILE_Y(output) ((output).begin + (int)get_global_id(1) * TILE_ROWS)
 
 // Where a tile is a single step, the compiler sees that this is no loop.
-#define FOR_EACH_STEP(x, count, step) \
-    for (int x = TILE_X, x##_done = 0, x##_size = min(TILE_COLUMNS, (int)(count) - x); x##_done < x##_size; x += (step), x##_done += (step))
+#define FOR_EACH_STEP(x, count, step)                                                              \
+    for (int x = TILE_X, x##_done = 0, x##_size = min(TILE_COLUMNS, (int)(count)-x);               \
+         x##_done < x##_size; x += (step), x##_done += (step))
 #define FOR_EACH_COLUMN(x, count) FOR_EACH_STEP(x, count, 1)
 #define FOR_EACH_ROW(y, output)                                                                    \
     for (int y = TILE_Y(output), y##_end = min(y + TILE_ROWS, (output).end); y < y##_end; ++y)

@@ -15,8 +15,8 @@ enum class Fault {
     device, ///< There is no usable OpenCL device.
 };
 
-/// The one exception type. Its message is for the user: it names the file, the cause and the remedy.
-/// Text that came from the user goes into it through `printable` or `quote`.
+/// The one exception type. Its message is for the user: it names the file, the cause and the
+/// remedy. Text that came from the user goes into it through `printable` or `quote`.
 class Error : public std::runtime_error {
 public:
     template <typename... Args>

@@ -6,7 +6,8 @@
 
 namespace clfilter {
 
-// XXH3, whose values are fixed by its specification: they may be stored and compared across machines.
+// XXH3, whose values are fixed by its specification: they may be stored and compared across
+// machines.
 
 std::uint64_t hash64(std::string_view bytes);
 /// 128 bits, as 32 hexadecimal digits.

@@ -28,7 +28,8 @@ public:
 
     template <typename Range>
     auto pick(const Range& choices) {
-        return *std::next(std::begin(choices), between(0, static_cast<int>(std::size(choices)) - 1));
+        return *std::next(std::begin(choices),
+                          between(0, static_cast<int>(std::size(choices)) - 1));
     }
 
     void fill(std::span<std::uint8_t> bytes) {

@@ -118,7 +118,9 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& n
     std::size_t best_distance = std::max<std::size_t>(2, word.size() / 3) + 1;
     for (const std::string& name : names) {
         std::size_t distance = edit_distance(word, name);
-        if (word.size() >= 3 && (name.starts_with(word) || word.starts_with(name)))
+        const auto shared =
+            std::mismatch(word.begin(), word.end(), name.begin(), name.end()).first - word.begin();
+        if (shared >= 5 || (shared >= 3 && (name.starts_with(word) || word.starts_with(name))))
             distance = std::min<std::size_t>(distance, 2);
         if (distance < best_distance && distance < name.size()) {
             best = &name;

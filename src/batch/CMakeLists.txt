@@ -1,1 +1,1 @@
-clfilter_library(batch USES engine codec SOURCES file_job.cpp overlap.cpp)
+clfilter_library(batch USES engine codec)

@@ -7,7 +7,8 @@
 
 namespace clfilter {
 
-void run_file_job(const FileJob& job, const std::shared_future<Workshop>& workshop, Reporter& reporter) {
+void run_file_job(const FileJob& job, const std::shared_future<Workshop>& workshop,
+                  Reporter& reporter) {
     const Stopwatch watch;
     InputFile input(job.input);
     const auto reader = open_reader(input);

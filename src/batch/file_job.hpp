@@ -23,6 +23,7 @@ struct FileJob {
 
 /// Filters one file. Decoding begins before `workshop` is ready. On any Error the output's name
 /// still holds what it held before.
-void run_file_job(const FileJob& job, const std::shared_future<Workshop>& workshop, Reporter& reporter);
+void run_file_job(const FileJob& job, const std::shared_future<Workshop>& workshop,
+                  Reporter& reporter);
 
 } // namespace clfilter

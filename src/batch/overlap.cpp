@@ -23,7 +23,8 @@ StripChannel::StripChannel(const Extent& extent, std::size_t bytes_in_flight)
       spare_(std::numeric_limits<std::size_t>::max()) {}
 
 Image StripChannel::blank(int first) {
-    const Extent wanted{extent_.width, std::min(strip_rows_, extent_.height - first), extent_.format};
+    const Extent wanted{extent_.width, std::min(strip_rows_, extent_.height - first),
+                        extent_.format};
     auto used = spare_.try_pop();
     return used && used->extent() == wanted ? std::move(*used) : Image(wanted);
 }

@@ -1,1 +1,1 @@
-clfilter_library(binding USES engine SOURCES chain_request.cpp user_kernel.cpp)
+clfilter_library(binding USES engine)

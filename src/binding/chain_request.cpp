@@ -14,7 +14,8 @@ ChainRequest::ChainRequest(const std::vector<std::string>& filters, const Source
             continue;
         }
         if (*path != text)
-            throw Error(Fault::usage, "{}: a kernel takes no parameters; give constants with -D", printable(text));
+            throw Error(Fault::usage, "{}: a kernel takes no parameters; give constants with -D",
+                        printable(text));
         ProgramText source = load_program_text(*path, options);
         reporter.diagnostic(source.warnings());
         steps_.emplace_back(std::move(source));

@@ -9,7 +9,8 @@ namespace clfilter {
 class ChainRequest {
 public:
     /// Parses the built-in filters, and sanitizes the users' kernels.
-    ChainRequest(const std::vector<std::string>& filters, const SourceOptions& options, Reporter& reporter);
+    ChainRequest(const std::vector<std::string>& filters, const SourceOptions& options,
+                 Reporter& reporter);
 
     /// Builds the users' kernels.
     [[nodiscard]] Chain bind(Engine& engine) const;

@@ -12,15 +12,17 @@ const Program& build(Engine& engine, const ProgramText& source) {
     const std::string& path = source.files[0].path;
     try {
         const Program& program = engine.user_program(path, source.text);
-        engine.reporter().diagnostic(render_build_log(parse_build_log(program.log(), source), source));
+        engine.reporter().diagnostic(
+            render_build_log(parse_build_log(program.log(), source), source));
         return program;
     } catch (const BuildError& error) {
         engine.reporter().detail("raw build log:\n" + printable_lines(trim(error.log())));
         const auto entries = parse_build_log(error.log(), source);
         std::string text = render_build_log(entries, source);
         // A linker's complaint has no form that is common to drivers.
-        if (std::none_of(entries.begin(), entries.end(),
-                         [](const LogEntry& entry) { return entry.diagnostic.severity == Severity::error; }))
+        if (std::none_of(entries.begin(), entries.end(), [](const LogEntry& entry) {
+                return entry.diagnostic.severity == Severity::error;
+            }))
             text += printable_lines(source.restore(trim(error.log())));
         throw Error(Fault::kernel, "{}: {} on {}\n{}", printable(path), error.what(),
                     printable(engine.device().name), text);
@@ -35,7 +37,8 @@ bool has_known_form(const Signature& kernel) {
     };
     const std::initializer_list<std::string_view> pixels{"uchar*", "unsigned char*", "uchar4*"};
     const std::initializer_list<std::string_view> size{"int", "uint", "unsigned int"};
-    return kernel.parameters.size() == 4 && is(0, pixels) && is(1, pixels) && is(2, size) && is(3, size);
+    return kernel.parameters.size() == 4 && is(0, pixels) && is(1, pixels) && is(2, size) &&
+           is(3, size);
 }
 
 const Signature& choose_kernel(const Program& program, const ProgramText& source) {
@@ -47,10 +50,11 @@ const Signature& choose_kernel(const Program& program, const ProgramText& source
         found += source.restore(fmt::format("\n  {}({})", kernel.name, join(parameters, ", ")));
     }
     if (program.kernels().size() != 1 || !has_known_form(program.kernels()[0]))
-        throw Error(Fault::kernel,
-                    "{}: it needs one kernel, of the form (__global const uchar *in, __global uchar "
-                    "*out, int width, int height), but has{}",
-                    printable(source.files[0].path), found.empty() ? " none" : ":" + found);
+        throw Error(
+            Fault::kernel,
+            "{}: it needs one kernel, of the form (__global const uchar *in, __global uchar "
+            "*out, int width, int height), but has{}",
+            printable(source.files[0].path), found.empty() ? " none" : ":" + found);
     return program.kernels()[0];
 }
 
@@ -68,8 +72,9 @@ void plan(Graph& graph, const UserCall& call) {
 Step bind_user_kernel(Engine& engine, const ProgramText& source) {
     const UserCall call{std::make_shared<const std::string>(source.text),
                         choose_kernel(build(engine, source), source).name};
-    return {std::make_shared<const Filter>(Filter{
-        .name = source.files[0].path, .plan = [call](Graph& graph, const Settings&) { plan(graph, call); }})};
+    return {std::make_shared<const Filter>(
+        Filter{.name = source.files[0].path,
+               .plan = [call](Graph& graph, const Settings&) { plan(graph, call); }})};
 }
 
 } // namespace clfilter

@@ -16,8 +16,9 @@ std::string longest_name(const Option& option) {
 void declare(CLI::App& app, const Options& options) {
     app.set_help_flag();
     for (const Option& option : options) {
-        CLI::Option* declared = option.value.empty() ? app.add_flag(option.names, option.help)
-                                                     : app.add_option(option.names, CLI::callback_t(), option.help);
+        CLI::Option* declared = option.value.empty()
+                                    ? app.add_flag(option.names, option.help)
+                                    : app.add_option(option.names, CLI::callback_t(), option.help);
         declared->type_name(option.value)->take_all();
     }
 }
@@ -37,7 +38,9 @@ Operands operands_of(const CLI::App& app, const Options& options) {
                 names.push_back(longest_name(option));
             const std::string nearest = suggestion(word.substr(0, word.find('=')), names);
             throw Error(Fault::usage, "there is no option {}{}", quote(word),
-                        nearest.empty() ? "; see --help, or put -- before a name that begins with a dash" : nearest);
+                        nearest.empty()
+                            ? "; see --help, or put -- before a name that begins with a dash"
+                            : nearest);
         }
     }
     return operands;
@@ -75,8 +78,8 @@ std::string command_help(const Synopsis& synopsis, const Options& options) {
     declare(app, options);
     CLI::Formatter formatter;
     formatter.column_width(30);
-    std::string text = fmt::format("{}.\n\nUsage: clfilter {} {}\n{}\nExamples:\n", synopsis.summary,
-                                   synopsis.name, synopsis.operands,
+    std::string text = fmt::format("{}.\n\nUsage: clfilter {} {}\n{}\nExamples:\n",
+                                   synopsis.summary, synopsis.name, synopsis.operands,
                                    formatter.make_groups(&app, CLI::AppFormatMode::Normal));
     for (const std::string& example : synopsis.examples)
         text += fmt::format("  clfilter {}\n", example);

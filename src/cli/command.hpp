@@ -24,7 +24,8 @@ public:
 
     [[nodiscard]] virtual Synopsis synopsis() const = 0;
     virtual Options options() = 0;
-    /// False if a file or a comparison failed and that has been reported. Other failures are Errors.
+    /// False if a file or a comparison failed and that has been reported. Other failures are
+    /// Errors.
     virtual bool run(const Operands& operands, Console& console) = 0;
 };
 

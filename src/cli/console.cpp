@@ -63,8 +63,9 @@ void Console::detail(const std::string& text) {
 
 void Console::message(std::string_view label, std::string_view colour, std::string_view text) {
     const bool paint = coloured_ && !label.empty();
-    const std::string line = fmt::format("{}{}{}{}{}", paint ? colour : "", label, paint ? "\x1B[0m" : "",
-                                         printable_lines(text), text.ends_with('\n') ? "" : "\n");
+    const std::string line =
+        fmt::format("{}{}{}{}{}", paint ? colour : "", label, paint ? "\x1B[0m" : "",
+                    printable_lines(text), text.ends_with('\n') ? "" : "\n");
     const std::lock_guard lock(mutex_);
     // There is nowhere left to report that this failed.
     std::ignore = write_fully(messages_.get(), line.data(), line.size());

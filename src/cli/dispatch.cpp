@@ -13,7 +13,8 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 
 Commands all_commands() {
     Commands commands;
-    for (const auto make : {apply_command, filters_command, devices_command, sanitize_command, verify_command, bench_command})
+    for (const auto make : {apply_command, filters_command, devices_command, sanitize_command,
+                            verify_command, bench_command})
         commands.push_back(make());
     return commands;
 }
@@ -33,11 +34,13 @@ int exit_code(Fault fault) {
 }
 
 std::string overview(const Commands& commands) {
-    std::string text = "Filter images with OpenCL.\n\nUsage: clfilter COMMAND [OPTIONS]\n\nCommands:\n";
+    std::string text =
+        "Filter images with OpenCL.\n\nUsage: clfilter COMMAND [OPTIONS]\n\nCommands:\n";
     for (const auto& command : commands)
         text += fmt::format("  {:10}{}\n", command->synopsis().name, command->synopsis().summary);
-    return text + "\nExample:\n  clfilter apply photo.jpg -f laplacian -o edges.png\n\n"
-                  "'clfilter COMMAND --help' describes a command, and --version prints the version.\n";
+    return text +
+           "\nExample:\n  clfilter apply photo.jpg -f laplacian -o edges.png\n\n"
+           "'clfilter COMMAND --help' describes a command, and --version prints the version.\n";
 }
 
 /// Takes the command's name out of `arguments`. Options may stand before it.
@@ -59,7 +62,9 @@ bool run_command(Command& command, const std::vector<std::string>& arguments, Co
     bool help = false;
     const Options options =
         command.options() +
-        Options{flag_option("-v,--verbose", "Name the device, cache hits and the time of each stage", console.verbose),
+        Options{flag_option("-v,--verbose",
+                            "Name the device, cache hits and the time of each stage",
+                            console.verbose),
                 flag_option("-q,--quiet", "Print no message but errors", console.quiet),
                 flag_option("-h,--help", "Print this help", help)};
     const Operands operands = parse_arguments(arguments, options);
@@ -82,7 +87,8 @@ bool dispatch(std::vector<std::string> arguments, Console& console) {
 
     const std::string& word = arguments.front();
     if (word == "--help" || word == "-h" || word == "--version") {
-        console.result(word == "--version" ? "clfilter " CLFILTER_VERSION "\n" : overview(commands));
+        console.result(word == "--version" ? "clfilter " CLFILTER_VERSION "\n"
+                                           : overview(commands));
         return true;
     }
     std::vector<std::string> names;

@@ -14,14 +14,17 @@ Options operator+(Options first, const Options& second) {
 }
 
 Option flag_option(std::string names, std::string help, bool& target) {
-    return {std::move(names), "", std::move(help), [&target](const std::string&) { target = true; }};
+    return {std::move(names), "", std::move(help),
+            [&target](const std::string&) { target = true; }};
 }
 
 Option text_option(std::string names, std::string value, std::string help, std::string& target) {
-    return {std::move(names), std::move(value), std::move(help), [&target](const std::string& text) { target = text; }};
+    return {std::move(names), std::move(value), std::move(help),
+            [&target](const std::string& text) { target = text; }};
 }
 
-Option list_option(std::string names, std::string value, std::string help, std::vector<std::string>& target) {
+Option list_option(std::string names, std::string value, std::string help,
+                   std::vector<std::string>& target) {
     return {std::move(names), std::move(value), std::move(help),
             [&target](const std::string& text) { target.push_back(text); }, true};
 }
@@ -29,14 +32,16 @@ Option list_option(std::string names, std::string value, std::string help, std::
 std::int64_t integer_value(const std::string& text, std::int64_t lowest, std::int64_t highest) {
     const auto value = parse_integer(text);
     if (!value || *value < lowest || *value > highest)
-        throw Error(Fault::usage, "must be a whole number from {} to {}, not {}", lowest, highest, quote(text));
+        throw Error(Fault::usage, "must be a whole number from {} to {}, not {}", lowest, highest,
+                    quote(text));
     return *value;
 }
 
 int choice_value(const std::string& text, std::span<const char* const> choices) {
     const auto found = std::find(choices.begin(), choices.end(), text);
     if (found == choices.end())
-        throw Error(Fault::usage, "must be {}, not {}", one_of({choices.begin(), choices.end()}), quote(text));
+        throw Error(Fault::usage, "must be {}, not {}", one_of({choices.begin(), choices.end()}),
+                    quote(text));
     return static_cast<int>(found - choices.begin());
 }
 

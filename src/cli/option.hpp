@@ -25,7 +25,8 @@ Options operator+(Options first, const Options& second);
 
 Option flag_option(std::string names, std::string help, bool& target);
 Option text_option(std::string names, std::string value, std::string help, std::string& target);
-Option list_option(std::string names, std::string value, std::string help, std::vector<std::string>& target);
+Option list_option(std::string names, std::string value, std::string help,
+                   std::vector<std::string>& target);
 
 std::int64_t integer_value(const std::string& text, std::int64_t lowest, std::int64_t highest);
 /// The index of `text` in `choices`.
@@ -35,7 +36,8 @@ std::string choice_list(std::span<const char* const> choices);
 
 /// `target` is an integer, or an optional one.
 template <typename Integer, typename Target>
-Option integer_option(std::string names, std::string help, Integer lowest, Integer highest, Target& target) {
+Option integer_option(std::string names, std::string help, Integer lowest, Integer highest,
+                      Target& target) {
     return {std::move(names), "N", std::move(help), [=, &target](const std::string& text) {
                 target = static_cast<Integer>(integer_value(text, lowest, highest));
             }};
@@ -43,8 +45,10 @@ Option integer_option(std::string names, std::string help, Integer lowest, Integ
 
 /// `target` is an `Enum` whose values are named by `choices`, or an optional one.
 template <typename Enum, typename Target>
-Option choice_option(std::string names, std::string help, std::span<const char* const> choices, Target& target) {
-    return {std::move(names), choice_list(choices), std::move(help), [=, &target](const std::string& text) {
+Option choice_option(std::string names, std::string help, std::span<const char* const> choices,
+                     Target& target) {
+    return {std::move(names), choice_list(choices), std::move(help),
+            [=, &target](const std::string& text) {
                 target = static_cast<Enum>(choice_value(text, choices));
             }};
 }

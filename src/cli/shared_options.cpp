@@ -12,7 +12,9 @@ EngineOptions default_engine_options() {
 }
 
 Option device_option(EngineOptions& target) {
-    return text_option("--device", "DEVICE", "auto, gpu, cpu, an index or part of a name (or CLFILTER_DEVICE)", target.device);
+    return text_option("--device", "DEVICE",
+                       "auto, gpu, cpu, an index or part of a name (or CLFILTER_DEVICE)",
+                       target.device);
 }
 
 Options engine_options(EngineOptions& target) {
@@ -22,39 +24,51 @@ Options engine_options(EngineOptions& target) {
 }
 
 Options run_options(RunOptions& target) {
-    return {choice_option<Border>("--border", "What lies outside the image (default clamp)", border_names, target.rules.border),
+    return {choice_option<Border>("--border", "What lies outside the image (default clamp)",
+                                  border_names, target.rules.border),
+            choice_option<Alpha>("--alpha",
+                                 "Whether blurs weight colour by alpha (default weighted)",
+                                 alpha_names, target.rules.alpha),
             shape_option(target.shape),
-            integer_option("--strip-rows", "Force the height of the strips that stream", 1, longest_side, target.strip_rows)};
+            integer_option("--strip-rows", "Force the height of the strips that stream", 1,
+                           longest_side, target.strip_rows)};
 }
 
 Options source_options(SourceOptions& target) {
-    return {list_option("-I", "FOLDER", "Where else a kernel's includes are found", target.include_folders),
+    return {list_option("-I", "FOLDER", "Where else a kernel's includes are found",
+                        target.include_folders),
             list_option("-D", "NAME[=VALUE]", "Define a macro for a kernel", target.defines),
             encoding_option(target.encoding)};
 }
 
 Option filter_option(std::vector<std::string>& target) {
-    return list_option("-f,--filter", "FILTER", "name[:value][:key=value]... or FILE.cl; repeat it for a chain", target);
+    return list_option("-f,--filter", "FILTER",
+                       "name[:value][:key=value]... or FILE.cl; repeat it for a chain", target);
 }
 
 Option shape_option(std::optional<Shape>& target) {
     static constexpr std::array choices{shape_names[0], shape_names[1], "auto"};
-    return {"--shape", "auto|cpu|gpu", "Force a kernel shape, on any device", [&target](const std::string& text) {
+    return {"--shape", "auto|cpu|gpu", "Force a kernel shape, on any device",
+            [&target](const std::string& text) {
                 const auto shape = static_cast<Shape>(choice_value(text, choices));
                 target = text == "auto" ? std::nullopt : std::optional(shape);
             }};
 }
 
 Option pixels_option(std::optional<PixelFormat>& target) {
-    return {"--pixels", "FORMAT", "gray, graya, rgb or rgba, then 8 or 16, such as rgba8", [&target](const std::string& text) {
+    return {"--pixels", "FORMAT", "gray, graya, rgb or rgba, then 8 or 16, such as rgba8",
+            [&target](const std::string& text) {
                 target = pixel_format_named(text);
                 if (!target)
-                    throw Error(Fault::usage, "must be gray, graya, rgb or rgba followed by 8 or 16, not {}", quote(text));
+                    throw Error(Fault::usage,
+                                "must be gray, graya, rgb or rgba followed by 8 or 16, not {}",
+                                quote(text));
             }};
 }
 
 Option encoding_option(std::string& target) {
-    return text_option("--encoding", "NAME", "A kernel source's encoding, such as CP932 (default: detect it)", target);
+    return text_option("--encoding", "NAME",
+                       "A kernel source's encoding, such as CP932 (default: detect it)", target);
 }
 
 Option json_option(bool& target) {
@@ -71,7 +85,8 @@ void expect_operands(const std::vector<std::string>& operands, std::size_t fewes
 
 void expect_filters(const std::vector<std::string>& filters) {
     if (filters.empty())
-        throw Error(Fault::usage, "a filter is needed, such as -f laplacian; 'clfilter filters' lists them");
+        throw Error(Fault::usage,
+                    "a filter is needed, such as -f laplacian; 'clfilter filters' lists them");
 }
 
 } // namespace clfilter

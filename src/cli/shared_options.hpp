@@ -13,7 +13,7 @@ EngineOptions default_engine_options();
 Option device_option(EngineOptions& target);
 /// --device and --no-cache
 Options engine_options(EngineOptions& target);
-/// --border, --shape and --strip-rows
+/// --border, --alpha, --shape and --strip-rows
 Options run_options(RunOptions& target);
 /// -I, -D and --encoding
 Options source_options(SourceOptions& target);

@@ -19,7 +19,12 @@ const std::vector<FileFormat>& formats() {
         streaming_png(stb_png()),
         streaming_jpeg(stb_jpeg()),
 #endif
-        stb_png(), stb_jpeg(), stb_bmp(), stb_gif(), stb_pnm(), stb_tga(),
+        stb_png(),
+        stb_jpeg(),
+        stb_bmp(),
+        stb_gif(),
+        stb_pnm(),
+        stb_tga(),
     };
     return all;
 }
@@ -82,7 +87,8 @@ const FileFormat& output_format(const std::string& path) {
                 known.push_back("." + name);
         }
     }
-    throw Error(Fault::usage, "{}: the name does not tell a format that can be written; end it in {}",
+    throw Error(Fault::usage,
+                "{}: the name does not tell a format that can be written; end it in {}",
                 printable(path), one_of(known));
 }
 
@@ -90,9 +96,9 @@ std::unique_ptr<RowWriter> open_writer(AtomicFile& file, const FileFormat& forma
                                        const Extent& extent, const WriteOptions& options,
                                        Reporter& reporter) {
     if (std::max(extent.width, extent.height) > format.longest_side)
-        throw Error(Fault::file, "{}: cannot write {}x{}: {} holds at most {} pixels a side; use PNG",
-                    printable(file.path()), extent.width, extent.height, format.name,
-                    format.longest_side);
+        throw Error(
+            Fault::file, "{}: cannot write {}x{}: {} holds at most {} pixels a side; use PNG",
+            printable(file.path()), extent.width, extent.height, format.name, format.longest_side);
     const PixelFormat stored = format.stores(extent.format);
     auto writer = format.writer(file, extent.with(stored), options);
     if (stored == extent.format)

@@ -65,7 +65,8 @@ public:
         });
         if (info_.out_color_space != JCS_GRAYSCALE && info_.out_color_space != JCS_RGB)
             file.fail("only grey and RGB JPEG files are supported, and this one is neither");
-        extent_ = {static_cast<int>(info_.image_width), static_cast<int>(info_.image_height),
+        extent_ = {static_cast<int>(info_.image_width),
+                   static_cast<int>(info_.image_height),
                    {info_.num_components, 8}};
     }
 

@@ -19,7 +19,8 @@ class PngReader : public RowReader {
 public:
     explicit PngReader(InputFile& file) : file_(file) {
         trap_.run([&] {
-            state_.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, ignore_warning);
+            state_.png =
+                png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, ignore_warning);
             state_.info = png_create_info_struct(state_.png);
             if (!state_.info)
                 throw std::bad_alloc();
@@ -100,7 +101,8 @@ class PngWriter : public RowWriter {
 public:
     PngWriter(AtomicFile& file, const Extent& extent) : file_(file) {
         trap_.run([&] {
-            state_.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, this, on_error, ignore_warning);
+            state_.png =
+                png_create_write_struct(PNG_LIBPNG_VER_STRING, this, on_error, ignore_warning);
             state_.info = png_create_info_struct(state_.png);
             if (!state_.info)
                 throw std::bad_alloc();

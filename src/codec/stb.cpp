@@ -59,7 +59,8 @@ public:
         Feed feed{bytes};
         const stbi_io_callbacks calls{Feed::read, Feed::skip, Feed::at_end};
         const auto load = [&](auto function) -> void* {
-            return function(&calls, &feed, &extent_.width, &extent_.height, &extent_.format.channels, 0);
+            return function(&calls, &feed, &extent_.width, &extent_.height,
+                            &extent_.format.channels, 0);
         };
         pixels_.reset(deep ? load(stbi_load_16_from_callbacks) : load(stbi_load_from_callbacks));
         if (feed.starved)
@@ -100,7 +101,8 @@ enum class Encoding { png, jpeg, bmp, tga };
 /// Encodes into memory, since stb does not notice a failed write.
 class StbWriter : public RowWriter {
 public:
-    StbWriter(Encoding encoding, AtomicFile& file, const Extent& extent, const WriteOptions& options)
+    StbWriter(Encoding encoding, AtomicFile& file, const Extent& extent,
+              const WriteOptions& options)
         : encoding_(encoding), file_(file), options_(options), image_(within_reach(file, extent)),
           sink_(image_.rows()) {}
 
@@ -117,7 +119,8 @@ private:
     /// stb counts bytes in an int, and its PNG buffer grows by doubling.
     static const Extent& within_reach(const AtomicFile& file, const Extent& extent) {
         if (extent.pixels() * 4 > INT_MAX / 2)
-            throw Error(Fault::file, "{}: cannot write {}: this format is limited to 268 megapixels",
+            throw Error(Fault::file,
+                        "{}: cannot write {}: this format is limited to 268 megapixels",
                         printable(file.path()), extent.name());
         return extent;
     }
@@ -127,8 +130,8 @@ private:
             static_cast<std::string*>(to)->append(static_cast<char*>(data), size);
         };
         const auto run = [&](auto function, auto... extra) {
-            return function(append, &bytes, image_.width(), image_.height(), image_.format().channels,
-                            image_.bytes().data(), extra...);
+            return function(append, &bytes, image_.width(), image_.height(),
+                            image_.format().channels, image_.bytes().data(), extra...);
         };
         switch (encoding_) {
         case Encoding::png:
@@ -155,7 +158,8 @@ std::unique_ptr<RowReader> reader(InputFile& file) {
 }
 
 template <Encoding encoding>
-std::unique_ptr<RowWriter> writer(AtomicFile& file, const Extent& extent, const WriteOptions& options) {
+std::unique_ptr<RowWriter> writer(AtomicFile& file, const Extent& extent,
+                                  const WriteOptions& options) {
     return std::make_unique<StbWriter>(encoding, file, extent, options);
 }
 
@@ -189,7 +193,10 @@ FileFormat stb_jpeg() {
             .recognizes = [](std::string_view head) { return head.starts_with("\xFF\xD8\xFF"); },
             .reader = reader,
             .writer = writer<Encoding::jpeg>,
-            .stores = [](PixelFormat format) { return PixelFormat{format.colours(), 8}; },
+            .stores =
+                [](PixelFormat format) {
+                    return PixelFormat{format.colours(), 8};
+                },
             .longest_side = 65500};
 }
 
@@ -200,7 +207,10 @@ FileFormat stb_bmp() {
             .reader = reader,
             .writer = writer<Encoding::bmp>,
             // stb keeps a BMP's alpha only beside three colours.
-            .stores = [](PixelFormat format) { return PixelFormat{format.has_alpha() ? 4 : format.channels, 8}; }};
+            .stores =
+                [](PixelFormat format) {
+                    return PixelFormat{format.has_alpha() ? 4 : format.channels, 8};
+                }};
 }
 
 FileFormat stb_gif() {
@@ -211,10 +221,12 @@ FileFormat stb_gif() {
 }
 
 FileFormat stb_pnm() {
-    return {.name = "PNM",
-            .extensions = {"pnm", "pgm", "ppm"},
-            .recognizes = [](std::string_view head) { return head.starts_with("P5") || head.starts_with("P6"); },
-            .reader = reader};
+    return {
+        .name = "PNM",
+        .extensions = {"pnm", "pgm", "ppm"},
+        .recognizes =
+            [](std::string_view head) { return head.starts_with("P5") || head.starts_with("P6"); },
+        .reader = reader};
 }
 
 FileFormat stb_tga() {

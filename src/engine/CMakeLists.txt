@@ -7,6 +7,4 @@ add_custom_command(OUTPUT "${embedded}" DEPENDS ${paths} "${script}" VERBATIM
     COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" "-DFILES=${names}" "-DOUTPUT=${embedded}"
             -P "${script}")
 
-clfilter_library(engine USES filters opencl SOURCES
-    bench.cpp engine.cpp executor.cpp guarded_buffer.cpp plane_layout.cpp run.cpp schedule.cpp
-    transfer.cpp "${embedded}")
+clfilter_library(engine USES filters opencl SOURCES "${embedded}")

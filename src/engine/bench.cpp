@@ -29,14 +29,15 @@ class Resident {
 public:
     Resident(Engine& engine, const Chain& chain, const Extent& extent, const RunOptions& options)
         : executor_(engine, Queue::Timing::on), graph_(executor_.plan(chain, extent, options)),
-          schedule_(whole_source(graph_, options.strip_rows)), run_(executor_, graph_, schedule_, std::nullopt) {
+          schedule_(whole_source(graph_, options.strip_rows)),
+          run_(executor_, graph_, schedule_, std::nullopt) {
         Noise noise;
         run_.upload(noise, {0, extent.height});
     }
 
     double time() {
         for (const auto& [plane, rows] : schedule_.tasks)
-            if (plane <= graph_.last())
+            if (plane > 0 && plane <= graph_.last())
                 run_.compute(plane, rows);
         return executor_.queue().take_device_ms();
     }
@@ -82,7 +83,8 @@ double median(std::vector<double> times) {
 
 } // namespace
 
-BenchResult bench_chain(Engine& engine, const Chain& chain, const Extent& extent, const RunOptions& options) {
+BenchResult bench_chain(Engine& engine, const Chain& chain, const Extent& extent,
+                        const RunOptions& options) {
     Resident subject(engine, chain, extent, options);
     Resident kernel_copy(engine, {parse_step("copy")}, extent, {});
     DriverCopy driver_copy(engine.context(), extent);
@@ -97,7 +99,8 @@ BenchResult bench_chain(Engine& engine, const Chain& chain, const Extent& extent
     round();
     times = {};
     int runs = 0;
-    for (const Stopwatch watch; runs < fewest_runs || (runs < most_runs && watch.ms() < time_allowed_ms); ++runs)
+    for (const Stopwatch watch;
+         runs < fewest_runs || (runs < most_runs && watch.ms() < time_allowed_ms); ++runs)
         round();
     return {median(times[0]), std::min(median(times[1]), median(times[2])), runs};
 }

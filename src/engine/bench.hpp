@@ -12,6 +12,7 @@ struct BenchResult {
 };
 
 /// Times `chain` over a whole image of noise that is already in device memory, after a warm-up.
-BenchResult bench_chain(Engine& engine, const Chain& chain, const Extent& extent, const RunOptions& options);
+BenchResult bench_chain(Engine& engine, const Chain& chain, const Extent& extent,
+                        const RunOptions& options);
 
 } // namespace clfilter

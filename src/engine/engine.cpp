@@ -11,8 +11,9 @@ namespace {
 Context open_device(const std::string& wish, Reporter& reporter) {
     const Stopwatch watch;
     Context context(wish);
-    reporter.detail(fmt::format("device: {} ({}), opened in {:.0f} ms", printable(context.info().name),
-                                printable(context.info().platform), watch.ms()));
+    reporter.detail(fmt::format("device: {} ({}), opened in {:.0f} ms",
+                                printable(context.info().name), printable(context.info().platform),
+                                watch.ms()));
     return context;
 }
 
@@ -28,9 +29,11 @@ const Program& Engine::builtin_program(const std::string& name, std::vector<std:
     if (const auto built = programs_.find(key); built != programs_.end())
         return built->second;
     defines.push_back(fmt::format("NVIDIA_CAPABILITY={}", device().nvidia_capability));
-    const ProgramText source = load_program_text(name + ".cl", {.defines = defines, .tree = &kernels_});
+    const ProgramText source =
+        load_program_text(name + ".cl", {.defines = defines, .tree = &kernels_});
     try {
-        // Warnings are off: PoCL's, on the calling convention for wide vectors, are no one's concern.
+        // Warnings are off: PoCL's, on the calling convention for wide vectors, are no one's
+        // concern.
         return build(key, key, source.text, "-w");
     } catch (const BuildError& error) {
         const std::string entries = render_build_log(parse_build_log(error.log(), source), source);
@@ -50,9 +53,11 @@ const Program& Engine::user_program(const std::string& name, const std::string& 
 const Program& Engine::build(const std::string& key, const std::string& label,
                              const std::string& text, const std::string& options) {
     const Stopwatch watch;
-    const Program& program = programs_.try_emplace(key, context_, cache_, text, options).first->second;
+    const Program& program =
+        programs_.try_emplace(key, context_, cache_, text, options).first->second;
     reporter_.detail(fmt::format("program {}: {} in {:.0f} ms", label,
-                                 program.from_cache() ? "cache hit, loaded" : "cache miss, built", watch.ms()));
+                                 program.from_cache() ? "cache hit, loaded" : "cache miss, built",
+                                 watch.ms()));
     if (!trim(program.log()).empty())
         reporter_.detail("raw build log:\n" + printable_lines(trim(program.log())));
     return program;

@@ -6,8 +6,8 @@
 namespace clfilter {
 namespace {
 
-/// A CPU's strips should stay in its cache from decoder to encoder. A GPU's should be long enough to
-/// fill the chip and to outweigh the fixed cost of a transfer.
+/// A CPU's strips should stay in its cache from decoder to encoder. A GPU's should be long enough
+/// to fill the chip and to outweigh the fixed cost of a transfer.
 constexpr std::size_t cpu_strip_bytes = 1 * mebibyte;
 constexpr std::size_t gpu_strip_bytes = 4 * mebibyte;
 /// Larger buffers hold whole images, and go with their image.
@@ -22,15 +22,17 @@ Graph Executor::plan(const Chain& chain, const Extent& source, const RunOptions&
     return plan_chain(chain, source, options.rules, options.shape.value_or(engine_.shape()));
 }
 
-void Executor::run(const Graph& graph, RowSource& source, RowSink& sink, const RunOptions& options) {
+void Executor::run(const Graph& graph, RowSource& source, RowSink& sink,
+                   const RunOptions& options) {
     const std::size_t strip_bytes = engine_.device().is_gpu() ? gpu_strip_bytes : cpu_strip_bytes;
-    const Schedule schedule = make_schedule(
-        graph, options.strip_rows > 0 ? options.strip_rows : natural_strip_rows(graph, strip_bytes));
+    const Schedule schedule =
+        make_schedule(graph, options.strip_rows > 0 ? options.strip_rows
+                                                    : natural_strip_rows(graph, strip_bytes));
     Run run(*this, graph, schedule, options.guard_seed);
     for (const auto& [plane, rows] : schedule.tasks) {
         if (plane == 0)
             run.upload(source, rows);
-        if (plane <= graph.last())
+        else if (plane <= graph.last())
             run.compute(plane, rows);
         else
             run.download(sink, rows);

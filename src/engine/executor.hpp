@@ -23,7 +23,8 @@ public:
     [[nodiscard]] Engine& engine() const { return engine_; }
     [[nodiscard]] Queue& queue() { return queue_; }
 
-    [[nodiscard]] Graph plan(const Chain& chain, const Extent& source, const RunOptions& options) const;
+    [[nodiscard]] Graph plan(const Chain& chain, const Extent& source,
+                             const RunOptions& options) const;
     /// Streams the whole of `source` through `graph` into `sink`.
     void run(const Graph& graph, RowSource& source, RowSink& sink, const RunOptions& options);
     Image run(const Chain& chain, const Image& image, const RunOptions& options);

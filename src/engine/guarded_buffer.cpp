@@ -24,10 +24,12 @@ GuardedBuffer::GuardedBuffer(const Context& context, Queue& queue, std::size_t s
 std::optional<std::string> GuardedBuffer::breach(Queue& queue) const {
     std::vector<std::uint8_t> found(band_.size());
     queue.read(outer_, 0, found);
-    if (const auto first = std::mismatch(found.begin(), found.end(), band_.begin()).first; first != found.end())
+    if (const auto first = std::mismatch(found.begin(), found.end(), band_.begin()).first;
+        first != found.end())
         return fmt::format("up to {} before the start", counted(found.end() - first, "byte"));
     queue.read(outer_, band_.size() + inner_.size(), found);
-    if (const auto last = std::mismatch(found.rbegin(), found.rend(), band_.rbegin()).first; last != found.rend())
+    if (const auto last = std::mismatch(found.rbegin(), found.rend(), band_.rbegin()).first;
+        last != found.rend())
         return fmt::format("up to {} past the end", counted(found.rend() - last, "byte"));
     return std::nullopt;
 }

@@ -8,7 +8,8 @@ namespace clfilter {
 /// a wrong result, and one that writes outside the buffer changes a band.
 class GuardedBuffer {
 public:
-    GuardedBuffer(const Context& context, Queue& queue, std::size_t size, std::size_t band_size, std::uint64_t seed);
+    GuardedBuffer(const Context& context, Queue& queue, std::size_t size, std::size_t band_size,
+                  std::uint64_t seed);
 
     [[nodiscard]] const Buffer& buffer() const { return inner_; }
     /// Where a band was changed, such as "up to 4 bytes past the end"; nothing if both are intact.

@@ -18,14 +18,23 @@ void pad(PlaneLayout& plane) {
     // A shifted load takes the aligned 16 bytes around each of its ends.
     const std::size_t side = plane.margin == 0 ? 0 : plane.margin * pixel_bytes + 16;
     plane.left = round_up(side, alignment);
-    plane.pitch = plane.left + round_up(round_up(plane.extent.width, widest_block) * pixel_bytes + side, alignment);
+    plane.pitch =
+        plane.left +
+        round_up(round_up(plane.extent.width, widest_block) * pixel_bytes + side, alignment);
 }
 
 } // namespace
 
 std::array<std::int32_t, 9> PlaneLayout::descriptor(RowRange rows) const {
-    return {static_cast<std::int32_t>(pitch), static_cast<std::int32_t>(left), extent.width, extent.height,
-            rows.begin / capacity * capacity, capacity, static_cast<std::int32_t>(border), rows.begin, rows.end};
+    return {static_cast<std::int32_t>(pitch),
+            static_cast<std::int32_t>(left),
+            extent.width,
+            extent.height,
+            rows.begin / capacity * capacity,
+            capacity,
+            static_cast<std::int32_t>(border),
+            rows.begin,
+            rows.end};
 }
 
 std::vector<PlaneLayout> lay_out_planes(const Graph& graph, const Schedule& schedule) {
@@ -33,13 +42,12 @@ std::vector<PlaneLayout> lay_out_planes(const Graph& graph, const Schedule& sche
     for (PlaneId id = 0; id <= graph.last(); ++id)
         planes.push_back({graph.extent(id), schedule.capacities[id]});
 
-    std::vector<bool> packed(planes.size());
     std::vector<bool> bordered(planes.size());
     for (PlaneId id = 1; id <= graph.last(); ++id) {
         const Pass& pass = graph.passes()[id - 1];
-        packed[id] = std::holds_alternative<UserCall>(pass.call);
+        planes[id].packed = std::holds_alternative<UserCall>(pass.call);
         for (const auto& [input, reach] : pass.inputs) {
-            packed[input] = packed[input] || packed[id];
+            planes[input].packed |= planes[id].packed;
             if (reach.margin == 0 && reach.overlap == 0)
                 continue;
             PlaneLayout& plane = planes[input];
@@ -48,14 +56,13 @@ std::vector<PlaneLayout> lay_out_planes(const Graph& graph, const Schedule& sche
             bordered[input] = true;
             plane.margin = std::max(plane.margin, reach.margin);
             plane.border = reach.border;
-            plane.has_zero_row = reach.border == Border::zero;
         }
     }
-    for (PlaneId id = 0; id <= graph.last(); ++id) {
-        if (packed[id])
-            planes[id].pitch = planes[id].extent.row_bytes();
+    for (PlaneLayout& plane : planes) {
+        if (plane.packed)
+            plane.pitch = plane.extent.row_bytes();
         else
-            pad(planes[id]);
+            pad(plane);
     }
     return planes;
 }

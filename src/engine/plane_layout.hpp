@@ -12,10 +12,13 @@ struct PlaneLayout {
     std::size_t left = 0; ///< Bytes before the first pixel of a row.
     int margin = 0;       ///< Pixels to fill in beyond each side.
     Border border = Border::clamp;
-    bool has_zero_row = false; ///< In place `capacity`.
+    bool packed =
+        false; ///< Nothing but pixels. Otherwise a zero row and a spare row follow the ring.
 
-    [[nodiscard]] std::size_t place_offset(int place) const { return static_cast<std::size_t>(place) * pitch; }
-    [[nodiscard]] std::size_t bytes() const { return place_offset(capacity + (has_zero_row ? 1 : 0)); }
+    [[nodiscard]] std::size_t place_offset(int place) const {
+        return static_cast<std::size_t>(place) * pitch;
+    }
+    [[nodiscard]] std::size_t bytes() const { return place_offset(capacity + (packed ? 0 : 2)); }
 
     /// The kernel's `Plane` struct for a launch that touches `rows`.
     [[nodiscard]] std::array<std::int32_t, 9> descriptor(RowRange rows) const;

@@ -8,11 +8,13 @@ namespace {
 /// The items that cover `rows`, in whole groups. The group is always stated: a driver's own choice
 /// can be 30 times slower, and PoCL would compile again for each image size.
 NdRange cover(const BuiltinCall& call, RowRange rows, std::size_t largest_group) {
-    NdRange range{.local = {static_cast<std::size_t>(call.tile.group[0]), static_cast<std::size_t>(call.tile.group[1])}};
+    NdRange range{.local = {static_cast<std::size_t>(call.tile.group[0]),
+                            static_cast<std::size_t>(call.tile.group[1])}};
     while (range.local[0] * range.local[1] > largest_group)
         range.local[range.local[1] > 1 ? 1 : 0] /= 2;
-    range.global = {round_up<std::size_t>(divide_up(call.columns, call.tile.columns), range.local[0]),
-                    round_up<std::size_t>(divide_up(rows.size(), call.tile.rows), range.local[1])};
+    range.global = {
+        round_up<std::size_t>(divide_up(call.columns, call.tile.columns), range.local[0]),
+        round_up<std::size_t>(divide_up(rows.size(), call.tile.rows), range.local[1])};
     return range;
 }
 
@@ -20,11 +22,13 @@ NdRange cover(const BuiltinCall& call, RowRange rows, std::size_t largest_group)
 
 Run::Run(Executor& executor, const Graph& graph, const Schedule& schedule,
          std::optional<std::uint64_t> guard_seed)
-    : executor_(executor), graph_(graph), layouts_(lay_out_planes(graph, schedule)), passes_(1) {
-    for (const Pass& pass : graph.passes())
+    : executor_(executor), graph_(graph), layouts_(lay_out_planes(graph, schedule)), passes_(1),
+      margins_(1) {
+    for (const Pass& pass : graph.passes()) {
+        const PlaneLayout& plane = layouts_[passes_.size()];
         passes_.push_back(std::visit([&](const auto& call) { return prepare(call); }, pass.call));
-    for (const PlaneLayout& plane : layouts_)
         margins_.push_back(plane.margin > 0 ? prepare(margins_call(plane)) : Launch{});
+    }
     allocate(guard_seed);
 }
 
@@ -34,11 +38,14 @@ void Run::allocate(std::optional<std::uint64_t> guard_seed) {
         if (guard_seed) {
             // Wide enough for a tile's worth of stray rows to land in it.
             const std::size_t band = plane.place_offset(16) + 4 * kibibyte;
-            guards_.emplace_back(executor_.engine().context(), executor_.queue(), plane.bytes(), band, *guard_seed + id);
+            guards_.emplace_back(executor_.engine().context(), executor_.queue(), plane.bytes(),
+                                 band, *guard_seed + id);
         }
-        buffers_.push_back(guard_seed ? guards_.back().buffer() : executor_.plane_buffer(id, plane.bytes()));
-        if (plane.has_zero_row)
-            executor_.queue().zero(buffers_.back(), plane.place_offset(plane.capacity), plane.pitch);
+        buffers_.push_back(guard_seed ? guards_.back().buffer()
+                                      : executor_.plane_buffer(id, plane.bytes()));
+        if (plane.border == Border::zero)
+            executor_.queue().zero(buffers_.back(), plane.place_offset(plane.capacity),
+                                   plane.pitch);
     }
 }
 
@@ -47,7 +54,8 @@ Run::Launch Run::prepare(const BuiltinCall& call) {
     defines.emplace_back(graph_.shape() == Shape::gpu ? "SHAPE_GPU" : "SHAPE_CPU");
     defines.push_back(fmt::format("TILE_COLUMNS={}", call.tile.columns));
     defines.push_back(fmt::format("TILE_ROWS={}", call.tile.rows));
-    Launch launch{&executor_.kernel(executor_.engine().builtin_program(call.name, defines), call.name)};
+    Launch launch{
+        &executor_.kernel(executor_.engine().builtin_program(call.name, defines), call.name)};
     for (const auto& [number, table] : call.arguments) {
         if (table.empty()) {
             std::visit([&](auto value) { launch.arguments.emplace_back(value); }, number);
@@ -80,13 +88,11 @@ void Run::download(RowSink& sink, RowRange rows) {
 }
 
 void Run::compute(PlaneId plane, RowRange rows) {
-    if (plane > 0) {
-        const Pass& pass = graph_.passes()[plane - 1];
-        if (const auto* call = std::get_if<BuiltinCall>(&pass.call))
-            launch(*call, passes_[plane], pass.inputs, plane, rows);
-        else
-            launch_user(passes_[plane], pass.inputs[0].plane, plane);
-    }
+    const Pass& pass = graph_.passes()[plane - 1];
+    if (const auto* call = std::get_if<BuiltinCall>(&pass.call))
+        launch(*call, passes_[plane], pass.inputs, plane, rows);
+    else
+        launch_user(passes_[plane], pass.inputs[0].plane, plane);
     if (layouts_[plane].margin > 0)
         launch(margins_call(layouts_[plane]), margins_[plane], {}, plane, rows);
 }
@@ -102,16 +108,19 @@ void Run::launch(const BuiltinCall& call, const Launch& prepared, const std::vec
         add_plane(input.plane, rows_read(graph_, input, rows));
     add_plane(output, rows);
     arguments.insert(arguments.end(), prepared.arguments.begin(), prepared.arguments.end());
-    executor_.queue().launch(*prepared.kernel, arguments, cover(call, rows, prepared.kernel->largest_group()));
+    executor_.queue().launch(*prepared.kernel, arguments,
+                             cover(call, rows, prepared.kernel->largest_group()));
 }
 
 void Run::launch_user(const Launch& prepared, PlaneId input, PlaneId output) {
     const Extent& extent = layouts_[output].extent;
-    const std::array<Argument, 4> arguments{buffers_[input], buffers_[output], extent.width, extent.height};
+    const std::array<Argument, 4> arguments{buffers_[input], buffers_[output], extent.width,
+                                            extent.height};
     executor_.queue().copy(buffers_[input], buffers_[output], layouts_[output].bytes());
     // Never rounded up: most kernels do not check their ids.
-    executor_.queue().launch(*prepared.kernel, arguments,
-                             {{static_cast<std::size_t>(extent.width), static_cast<std::size_t>(extent.height)}});
+    executor_.queue().launch(
+        *prepared.kernel, arguments,
+        {{static_cast<std::size_t>(extent.width), static_cast<std::size_t>(extent.height)}});
 }
 
 void Run::check_guards() {

@@ -12,7 +12,7 @@ public:
         std::optional<std::uint64_t> guard_seed);
 
     void upload(RowSource& source, RowRange rows);
-    /// Enqueues the pass that makes `rows` of `plane`, if it has one, and then their margins.
+    /// Enqueues the pass that makes `rows` of `plane`, and then their margins.
     void compute(PlaneId plane, RowRange rows);
     void download(RowSink& sink, RowRange rows);
     /// A kernel Error if anything was written outside a plane.

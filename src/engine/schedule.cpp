@@ -10,8 +10,8 @@ namespace {
 class Scheduler {
 public:
     Scheduler(const Graph& graph, int strip_rows)
-        : graph_(graph), strip_rows_(strip_rows), made_(graph.last() + 1),
-          schedule_{.capacities = std::vector<int>(graph.last() + 1, 1)} {}
+        : graph_(graph), strip_rows_(strip_rows),
+          made_(graph.last() + 1), schedule_{.capacities = std::vector<int>(graph.last() + 1, 1)} {}
 
     Schedule run() && {
         const PlaneId result = graph_.last();
@@ -23,7 +23,8 @@ public:
             schedule_.tasks.push_back({result + 1, rows});
             y = rows.end;
         }
-        // Rows that nothing needs are read too: only a file that was read to its end is known whole.
+        // Rows that nothing needs are read too: only a file that was read to its end is known
+        // whole.
         make_rows(0, graph_.extent(0).height);
         return std::move(schedule_);
     }
@@ -69,7 +70,8 @@ RowRange rows_read(const Graph& graph, const Input& input, RowRange rows) {
     const int height = graph.extent(input.plane).height;
     RowRange read = input.reach.rows(rows);
     if (input.reach.border == Border::mirror)
-        read = {std::min(read.begin, 2 * height - 1 - read.end), std::max(read.end, 1 - read.begin)};
+        read = {std::min(read.begin, 2 * height - 1 - read.end),
+                std::max(read.end, 1 - read.begin)};
     return {std::clamp(read.begin, 0, height - 1), std::clamp(read.end, 1, height)};
 }
 

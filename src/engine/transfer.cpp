@@ -13,6 +13,33 @@ Rows rows_at(std::uint8_t* data, const PlaneLayout& plane, int count) {
     return {data + plane.left, plane.pitch, plane.extent.row_bytes(), count};
 }
 
+/// What kernels/margins.cl does for other planes. Here the rows are in the host's cache anyway, and
+/// the launch that this saves would be a sixth of a 3x3 filter's time on a GPU.
+void fill_margins(const PlaneLayout& plane, Rows rows) {
+    const int width = plane.extent.width;
+    const int size = plane.extent.format.pixel_bytes();
+    const int period = std::max(2 * (width - 1), 1);
+    for (int k = 0; k < 2 * plane.margin; ++k) {
+        const int x = k < plane.margin ? k - plane.margin : width + k - plane.margin;
+        const int phase = std::abs(x) % period;
+        const int from = plane.border == Border::mirror ? std::min(phase, period - phase)
+                                                        : std::clamp(x, 0, width - 1);
+        for (int y = 0; y < rows.count; ++y) {
+            std::uint8_t* row = rows[y].data();
+            if (plane.border == Border::zero)
+                std::memset(row + x * size, 0, size);
+            else
+                std::memcpy(row + x * size, row + from * size, size);
+        }
+    }
+}
+
+void read_rows(RowSource& source, std::uint8_t* data, const PlaneLayout& plane, int count) {
+    const Rows rows = rows_at(data, plane, count);
+    source.read(rows);
+    fill_margins(plane, rows);
+}
+
 } // namespace
 
 template <typename Move>
@@ -26,20 +53,22 @@ void Transfer::for_each_stretch(const PlaneLayout& plane, RowRange rows, Move mo
     }
 }
 
-void Transfer::upload(RowSource& source, const Buffer& buffer, const PlaneLayout& plane, RowRange rows) {
+void Transfer::upload(RowSource& source, const Buffer& buffer, const PlaneLayout& plane,
+                      RowRange rows) {
     for_each_stretch(plane, rows, [&](std::size_t offset, std::size_t size, int count) {
         if (context_.info().shares_host_memory) {
             const Mapping ring = queue_.map(buffer, offset, size, Queue::Access::overwrite);
-            source.read(rows_at(ring.get(), plane, count));
+            read_rows(source, ring.get(), plane, count);
         } else {
             const auto strip = staging(size);
-            source.read(rows_at(strip.data(), plane, count));
+            read_rows(source, strip.data(), plane, count);
             queue_.write(buffer, offset, strip);
         }
     });
 }
 
-void Transfer::download(RowSink& sink, const Buffer& buffer, const PlaneLayout& plane, RowRange rows) {
+void Transfer::download(RowSink& sink, const Buffer& buffer, const PlaneLayout& plane,
+                        RowRange rows) {
     for_each_stretch(plane, rows, [&](std::size_t offset, std::size_t size, int count) {
         if (context_.info().shares_host_memory) {
             const Mapping ring = queue_.map(buffer, offset, size, Queue::Access::read);

@@ -15,6 +15,7 @@ class Transfer {
 public:
     Transfer(const Context& context, Queue& queue) : context_(context), queue_(queue) {}
 
+    /// Fills the rows' margins too.
     void upload(RowSource& source, const Buffer& buffer, const PlaneLayout& plane, RowRange rows);
     void download(RowSink& sink, const Buffer& buffer, const PlaneLayout& plane, RowRange rows);
 

@@ -36,7 +36,8 @@ std::shared_ptr<const Filter> require_filter(std::string_view name) {
         names.push_back(filter->name);
     const std::string nearest = suggestion(name, names);
     throw Error(Fault::usage, "there is no filter {}{}", quote(name),
-                nearest.empty() ? "; 'clfilter filters' lists them, and a kernel's name ends in .cl" : nearest);
+                nearest.empty() ? "; 'clfilter filters' lists them, and a kernel's name ends in .cl"
+                                : nearest);
 }
 
 } // namespace clfilter

@@ -14,8 +14,9 @@ Step parse_step(std::string_view text) {
 
 Step parse_step(std::shared_ptr<const Filter> filter, std::string_view settings) {
     try {
-        Settings parsed = Settings::parse(
-            filter->parameters, settings.empty() ? std::vector<std::string_view>() : split(settings, ':'));
+        Settings parsed =
+            Settings::parse(filter->parameters, settings.empty() ? std::vector<std::string_view>()
+                                                                 : split(settings, ':'));
         return {std::move(filter), std::move(parsed)};
     } catch (const Error& error) {
         throw Error(error.fault(), "{}: {}", filter->name, error.what());

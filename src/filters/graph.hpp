@@ -22,10 +22,13 @@ public:
     PlaneId add(Pass pass);
 
     /// The neighbours within `radius`, under the chain's border rule.
-    [[nodiscard]] Reach halo(int radius) const { return Reach::halo(radius, radius, rules_.border); }
+    [[nodiscard]] Reach halo(int radius) const {
+        return Reach::halo(radius, radius, rules_.border);
+    }
 
     /// A call whose items make blocks of samples (FOR_EACH_BLOCK), `rows` rows at a time.
-    [[nodiscard]] BuiltinCall block_call(std::string name, const Extent& extent, int rows = 1) const;
+    [[nodiscard]] BuiltinCall block_call(std::string name, const Extent& extent,
+                                         int rows = 1) const;
     /// A call whose items make single pixels (FOR_EACH_COLUMN).
     [[nodiscard]] BuiltinCall pixel_call(std::string name, const Extent& extent) const;
 

@@ -21,7 +21,8 @@ const Parameter& named(const std::vector<Parameter>& table, std::string_view nam
 
 std::string parse_value(const Parameter& parameter, std::string_view text) {
     if (std::count(parameter.choices.begin(), parameter.choices.end(), text) == 0)
-        throw Error(Fault::usage, "{} must be {}, not {}", parameter.name, parameter.accepts(), quote(text));
+        throw Error(Fault::usage, "{} must be {}, not {}", parameter.name, parameter.accepts(),
+                    quote(text));
     return std::string(text);
 }
 
@@ -35,7 +36,8 @@ std::string Parameter::accepts() const {
     return one_of(choices);
 }
 
-Settings Settings::parse(const std::vector<Parameter>& table, const std::vector<std::string_view>& items) {
+Settings Settings::parse(const std::vector<Parameter>& table,
+                         const std::vector<std::string_view>& items) {
     if (table.empty() && !items.empty())
         throw Error(Fault::usage, "it takes no parameters");
     Settings settings;
@@ -45,7 +47,8 @@ Settings Settings::parse(const std::vector<Parameter>& table, const std::vector<
         const bool is_bare = equals == std::string_view::npos;
         if (is_bare && bare == table.size())
             throw Error(Fault::usage, "{} is one value too many", quote(item));
-        const Parameter& parameter = is_bare ? table[bare++] : named(table, trim(item.substr(0, equals)));
+        const Parameter& parameter =
+            is_bare ? table[bare++] : named(table, trim(item.substr(0, equals)));
         const std::string_view text = trim(is_bare ? item : item.substr(equals + 1));
         if (!settings.values_.emplace(parameter.name, parse_value(parameter, text)).second)
             throw Error(Fault::usage, "{} is given twice", parameter.name);

@@ -29,9 +29,12 @@ class Settings {
 public:
     /// Reads what follows a filter's name: items `key=value`, and bare values for the parameters in
     /// their order. A usage Error for anything that the table does not allow.
-    static Settings parse(const std::vector<Parameter>& table, const std::vector<std::string_view>& items);
+    static Settings parse(const std::vector<Parameter>& table,
+                          const std::vector<std::string_view>& items);
 
-    [[nodiscard]] const std::string& text(const std::string& name) const { return values_.at(name); }
+    [[nodiscard]] const std::string& text(const std::string& name) const {
+        return values_.at(name);
+    }
 
 private:
     std::map<std::string, std::string> values_;

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "filters/rules.hpp"
+#include "filters/user_call.hpp"
 #include "image/pixel_format.hpp"
 
 #include <cstdint>
 #include <functional>
-#include <memory>
-#include <span>
 #include <variant>
 
 namespace clfilter {
@@ -30,7 +29,10 @@ struct Reach {
     Border border = Border::clamp;
 
     static Reach halo(int columns, int rows, Border border) {
-        return {[rows](RowRange r) { return RowRange{r.begin - rows, r.end + rows}; }, 2 * rows, columns, border};
+        return {[rows](RowRange r) {
+                    return RowRange{r.begin - rows, r.end + rows};
+                },
+                2 * rows, columns, border};
     }
     static Reach whole(int height) {
         return {[height](RowRange) { return RowRange{0, height}; }};
@@ -73,13 +75,6 @@ struct BuiltinCall {
     int columns = 0; ///< The work across one row, in the kernel's own unit: samples or pixels.
     Tile tile;
     std::vector<Constant> arguments;
-};
-
-/// A user's kernel `(in, out, width, height)` over a whole image with packed rows. Its output starts
-/// as a copy of its input, so what it does not write survives.
-struct UserCall {
-    std::shared_ptr<const std::string> text; ///< Sanitized.
-    std::string name;
 };
 
 /// One step of a filter, as data. The engine decides on buffers, strips and launches.

@@ -21,7 +21,8 @@ int sample(const Image& image, int x, int y, int channel, Border border) {
         return 0;
     if (border == Border::mirror)
         return image.at(reflect(x, image.width()), reflect(y, image.height()), channel);
-    return image.at(std::clamp(x, 0, image.width() - 1), std::clamp(y, 0, image.height() - 1), channel);
+    return image.at(std::clamp(x, 0, image.width() - 1), std::clamp(y, 0, image.height() - 1),
+                    channel);
 }
 
 int quantize(double value, PixelFormat format) {

@@ -8,6 +8,11 @@ namespace clfilter {
 enum class Border { clamp, mirror, zero };
 inline constexpr std::array border_names{"clamp", "mirror", "zero"};
 
+/// Whether blurs and resizing weight colour by alpha, so that hidden colours never bleed in, or
+/// treat all channels alike.
+enum class Alpha { weighted, straight };
+inline constexpr std::array alpha_names{"weighted", "straight"};
+
 /// How kernels walk an image: long runs of wide vectors, or many small items.
 enum class Shape { cpu, gpu };
 inline constexpr std::array shape_names{"cpu", "gpu"};
@@ -15,6 +20,7 @@ inline constexpr std::array shape_names{"cpu", "gpu"};
 /// The choices that hold for every filter of a chain.
 struct PixelRules {
     Border border = Border::clamp;
+    Alpha alpha = Alpha::weighted;
 };
 
 } // namespace clfilter

@@ -1,1 +1,1 @@
-clfilter_library(image USES base SOURCES convert.cpp difference.cpp image.cpp pixel_format.cpp)
+clfilter_library(image USES base)

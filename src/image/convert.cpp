@@ -17,7 +17,8 @@ void convert_row(const From* from, PixelFormat from_format, To* to, PixelFormat 
         return static_cast<To>((value * to_white + white * white / 2) / (white * white));
     };
     const int green = from_format.colours() == 3 ? 1 : 0;
-    for (std::size_t x = 0; x < width; ++x, from += from_format.channels, to += to_format.channels) {
+    for (std::size_t x = 0; x < width;
+         ++x, from += from_format.channels, to += to_format.channels) {
         const std::uint64_t alpha = from_format.has_alpha() ? from[from_format.colours()] : white;
         const std::uint64_t cover = to_format.has_alpha() ? white : alpha;
         std::array<std::uint64_t, 3> rgb{from[0], from[green], from[2 * green]};
@@ -33,8 +34,8 @@ void convert_row(const From* from, PixelFormat from_format, To* to, PixelFormat 
 }
 
 template <typename From>
-void convert_from(const From* from, PixelFormat from_format, std::uint8_t* to, PixelFormat to_format,
-                  std::size_t width) {
+void convert_from(const From* from, PixelFormat from_format, std::uint8_t* to,
+                  PixelFormat to_format, std::size_t width) {
     if (to_format.depth == 8)
         convert_row(from, from_format, to, to_format, width);
     else

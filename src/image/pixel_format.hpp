@@ -51,7 +51,8 @@ struct Extent {
     friend bool operator==(const Extent&, const Extent&) = default;
 };
 
-/// The longest side of any image. It keeps a row's bytes, and so every column offset, within an int.
+/// The longest side of any image. It keeps a row's bytes, and so every column offset, within an
+/// int.
 constexpr int longest_side = 1'000'000;
 
 } // namespace clfilter

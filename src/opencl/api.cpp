@@ -3,7 +3,8 @@
 namespace clfilter {
 
 std::string status_name(cl_int status) {
-#define NAMED(code) {code, #code}
+#define NAMED(code)                                                                                \
+    { code, #code }
     static const std::pair<cl_int, const char*> names[] = {
         NAMED(CL_DEVICE_NOT_FOUND),
         NAMED(CL_DEVICE_NOT_AVAILABLE),

@@ -11,7 +11,8 @@ Buffer::Buffer(const Context& context, std::size_t size, Place place) : size_(si
     if (size > device.largest_buffer)
         throw Error(Fault::file, "this needs a buffer of {} MiB, and the largest on {} is {} MiB",
                     size / mebibyte, printable(device.name), device.largest_buffer / mebibyte);
-    const cl_mem_flags flags = CL_MEM_READ_WRITE | (place == Place::pinned_host ? CL_MEM_ALLOC_HOST_PTR : 0);
+    const cl_mem_flags flags =
+        CL_MEM_READ_WRITE | (place == Place::pinned_host ? CL_MEM_ALLOC_HOST_PTR : 0);
     buffer_ = checked(Fault::kernel, "allocate device memory",
                       [&] { return std::make_shared<cl::Buffer>(context.handle(), flags, size); });
 }

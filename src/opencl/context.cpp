@@ -17,7 +17,8 @@ DeviceInfo describe(const cl::Platform& platform, const cl::Device& device, int 
                     .platform_version = clean(platform.getInfo<CL_PLATFORM_VERSION>()),
                     .version = clean(device.getInfo<CL_DEVICE_VERSION>()),
                     .driver = clean(device.getInfo<CL_DRIVER_VERSION>()),
-                    .compute_units = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
+                    .compute_units =
+                        static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
                     .memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
                     .largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
                     .buffer_alignment = device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8};
@@ -33,7 +34,8 @@ DeviceInfo describe(const cl::Platform& platform, const cl::Device& device, int 
     else
         info.kind = DeviceKind::accelerator;
 
-    if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos) {
+    if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") !=
+        std::string::npos) {
         cl_uint major = 0;
         device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &major);
         info.nvidia_capability = static_cast<int>(major);
@@ -43,7 +45,8 @@ DeviceInfo describe(const cl::Platform& platform, const cl::Device& device, int 
 
 /// The kernels are built from source, and they unpack words as little-endian.
 bool is_usable(const cl::Device& device) {
-    return device.getInfo<CL_DEVICE_AVAILABLE>() && device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() &&
+    return device.getInfo<CL_DEVICE_AVAILABLE>() &&
+           device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() &&
            device.getInfo<CL_DEVICE_ENDIAN_LITTLE>();
 }
 
@@ -66,7 +69,8 @@ Found find_devices() {
             for (const cl::Device& device : devices) {
                 if (!is_usable(device))
                     continue;
-                found.infos.push_back(describe(platform, device, static_cast<int>(found.infos.size())));
+                found.infos.push_back(
+                    describe(platform, device, static_cast<int>(found.infos.size())));
                 found.devices.push_back(device);
             }
         } catch (const cl::Error&) {

@@ -29,8 +29,8 @@ struct DeviceInfo {
     [[nodiscard]] std::string type_name() const;
 };
 
-/// `wish` is "auto", "gpu", "cpu", an index, or a part of a device's or platform's name in any case.
-/// A miss is a device Error that lists the devices, or what to install if there are none.
+/// `wish` is "auto", "gpu", "cpu", an index, or a part of a device's or platform's name in any
+/// case. A miss is a device Error that lists the devices, or what to install if there are none.
 const DeviceInfo& choose_device(const std::vector<DeviceInfo>& devices, const std::string& wish);
 
 } // namespace clfilter

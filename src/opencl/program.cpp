@@ -30,7 +30,8 @@ std::vector<Signature> read_signatures(const cl::Program& program) {
         const cl::Kernel kernel(program, signature.name.c_str());
         for (cl_uint i = 0; i < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++i)
             signature.parameters.push_back(
-                {kernel.getArgInfo<CL_KERNEL_ARG_NAME>(i), kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i),
+                {kernel.getArgInfo<CL_KERNEL_ARG_NAME>(i),
+                 kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i),
                  address_space(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(i))});
     }
     return signatures;
@@ -41,7 +42,8 @@ std::vector<Signature> read_signatures(const cl::Program& program) {
 std::string pack_signature(const Signature& signature) {
     std::string text = signature.name;
     for (const ParameterInfo& parameter : signature.parameters)
-        text += fmt::format("\n{}\t{}\t{}", static_cast<int>(parameter.space), parameter.type, parameter.name);
+        text += fmt::format("\n{}\t{}\t{}", static_cast<int>(parameter.space), parameter.type,
+                            parameter.name);
     return text;
 }
 
@@ -80,7 +82,8 @@ void Program::build(const Context& context, const std::string& text, const std::
     program_ = std::make_shared<cl::Program>(context.handle(), text);
     const cl_int status = [&] {
         const MutedStderr muted;
-        return clBuildProgram((*program_)(), 1, &context.device()(), options.c_str(), nullptr, nullptr);
+        return clBuildProgram((*program_)(), 1, &context.device()(), options.c_str(), nullptr,
+                              nullptr);
     }();
     log_ = program_->getBuildInfo<CL_PROGRAM_BUILD_LOG>(context.device());
     log_.resize(std::min(log_.find('\0'), log_.size()));
@@ -97,12 +100,14 @@ ProgramCache::Entry Program::to_entry() const {
     return entry;
 }
 
-bool Program::restore(const Context& context, const ProgramCache::Entry& entry, const std::string& options) {
+bool Program::restore(const Context& context, const ProgramCache::Entry& entry,
+                      const std::string& options) {
     if (entry.size() < 2 || entry[0].empty())
         return false;
     try {
         const cl::Program::Binaries binary{{entry[0].begin(), entry[0].end()}};
-        program_ = std::make_shared<cl::Program>(context.handle(), std::vector{context.device()}, binary);
+        program_ =
+            std::make_shared<cl::Program>(context.handle(), std::vector{context.device()}, binary);
         program_->build(options.c_str());
     } catch (const cl::Error&) {
         return false;

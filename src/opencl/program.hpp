@@ -45,7 +45,8 @@ public:
 private:
     void build(const Context& context, const std::string& text, const std::string& options);
     [[nodiscard]] ProgramCache::Entry to_entry() const;
-    bool restore(const Context& context, const ProgramCache::Entry& entry, const std::string& options);
+    bool restore(const Context& context, const ProgramCache::Entry& entry,
+                 const std::string& options);
 
     std::shared_ptr<cl::Program> program_;
     std::string log_;

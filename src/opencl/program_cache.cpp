@@ -32,7 +32,8 @@ std::optional<ProgramCache::Entry> unpack(std::string_view bytes) {
     while (!bytes.empty()) {
         const std::size_t colon = bytes.find(':');
         const std::int64_t size = parse_integer(bytes.substr(0, colon)).value_or(-1);
-        if (colon == std::string_view::npos || size < 0 || size > std::ssize(bytes.substr(colon + 1)))
+        if (colon == std::string_view::npos || size < 0 ||
+            size > std::ssize(bytes.substr(colon + 1)))
             return std::nullopt;
         entry.emplace_back(bytes.substr(colon + 1, size));
         bytes.remove_prefix(colon + 1 + size);
@@ -51,7 +52,8 @@ std::string ProgramCache::default_folder() {
     return "";
 }
 
-std::string ProgramCache::key(const DeviceInfo& device, const std::string& text, const std::string& options) {
+std::string ProgramCache::key(const DeviceInfo& device, const std::string& text,
+                              const std::string& options) {
     return digest(pack({entry_version, text, options, device.name, device.version, device.driver,
                         device.platform, device.platform_version}));
 }

@@ -18,7 +18,8 @@ public:
     /// `CLFILTER_CACHE_DIR`, or else `clfilter` in the user's cache folder; empty if there is none.
     static std::string default_folder();
     /// A digest of everything that decides what a build gives.
-    static std::string key(const DeviceInfo& device, const std::string& text, const std::string& options);
+    static std::string key(const DeviceInfo& device, const std::string& text,
+                           const std::string& options);
 
     [[nodiscard]] bool enabled() const { return !folder_.empty(); }
     [[nodiscard]] std::optional<Entry> load(const std::string& key) const;

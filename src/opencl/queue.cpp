@@ -16,7 +16,8 @@ Kernel::Kernel(const Context& context, const Program& program, const std::string
 Queue::Queue(const Context& context, Timing timing) : timing_(timing) {
     queue_ = checked(Fault::device, "open a command queue", [&] {
         return std::make_shared<cl::CommandQueue>(context.handle(), context.device(),
-                                                  timing == Timing::on ? CL_QUEUE_PROFILING_ENABLE : 0);
+                                                  timing == Timing::on ? CL_QUEUE_PROFILING_ENABLE
+                                                                       : 0);
     });
 }
 
@@ -33,9 +34,11 @@ void Queue::launch(Kernel& kernel, std::span<const Argument> arguments, const Nd
             else
                 kernel.kernel_->setArg(index++, std::get<Buffer>(argument.value_).handle());
         }
-        const cl::NDRange local = range.local[0] == 0 ? cl::NullRange : cl::NDRange(range.local[0], range.local[1]);
-        queue_->enqueueNDRangeKernel(*kernel.kernel_, cl::NullRange, {range.global[0], range.global[1]},
-                                     local, nullptr, next_event());
+        const cl::NDRange local =
+            range.local[0] == 0 ? cl::NullRange : cl::NDRange(range.local[0], range.local[1]);
+        queue_->enqueueNDRangeKernel(*kernel.kernel_, cl::NullRange,
+                                     {range.global[0], range.global[1]}, local, nullptr,
+                                     next_event());
     });
 }
 
@@ -94,6 +97,8 @@ double Queue::take_device_ms() {
     if (!first)
         return 0;
     return checked(Fault::kernel, "read the device's clock", [&] {
+        // On NVIDIA an event may not count as complete yet when its queue has finished.
+        cl::WaitForEvents({*first, *last_});
         const cl_ulong nanoseconds = last_->getProfilingInfo<CL_PROFILING_COMMAND_END>() -
                                      first->getProfilingInfo<CL_PROFILING_COMMAND_START>();
         return static_cast<double>(nanoseconds) / 1e6;

@@ -67,7 +67,8 @@ std::string without_driver_names(std::string message) {
 }
 
 LogEntry locate(const RawEntry& raw, const ProgramText& program) {
-    LogEntry entry{.diagnostic = {raw.severity, {}, without_driver_names(program.restore(raw.message))}};
+    LogEntry entry{
+        .diagnostic = {raw.severity, {}, without_driver_names(program.restore(raw.message))}};
     if (!raw.place || raw.place->name.ends_with(".h")) // The driver's own headers.
         return entry;
     Position position = raw.place->position;

@@ -46,7 +46,8 @@ std::string whole_file_encoding(std::string_view bytes, const std::string& named
     return shifts && Converter("ISO-2022-JP").to_utf8(bytes) ? "ISO-2022-JP" : "";
 }
 
-std::string convert_whole(const std::string& path, std::string_view bytes, const std::string& encoding) {
+std::string convert_whole(const std::string& path, std::string_view bytes,
+                          const std::string& encoding) {
     Converter converter(encoding);
     auto text = converter.to_utf8(bytes);
     if (!text && (bytes.ends_with('\0') || bytes.ends_with('\x1A'))) // A lone byte after wide text.
@@ -102,7 +103,8 @@ std::vector<DecodedLine> detect_and_decode(const std::vector<std::string_view>& 
     std::vector<DecodedLine> decoded;
     decoded.reserve(lines.size());
     for (const std::string_view line : lines)
-        decoded.push_back(is_utf8(line) ? DecodedLine{decode_utf8(line)} : std::move(*next_legacy++));
+        decoded.push_back(is_utf8(line) ? DecodedLine{decode_utf8(line)}
+                                        : std::move(*next_legacy++));
     return decoded;
 }
 
@@ -111,9 +113,11 @@ std::vector<DecodedLine> detect_and_decode(const std::vector<std::string_view>& 
 std::vector<DecodedLine> decode_source(const std::string& path, std::string_view bytes,
                                        const std::string& encoding) {
     if (!encoding.empty() && !Converter(encoding).available())
-        throw Error(Fault::usage, "unknown encoding {}; 'iconv -l' lists the names", quote(encoding));
+        throw Error(Fault::usage, "unknown encoding {}; 'iconv -l' lists the names",
+                    quote(encoding));
     const std::string whole = whole_file_encoding(bytes, encoding);
-    const std::string text = without_marks(whole.empty() ? std::string(bytes) : convert_whole(path, bytes, whole));
+    const std::string text =
+        without_marks(whole.empty() ? std::string(bytes) : convert_whole(path, bytes, whole));
     if (encoding.empty() || !whole.empty())
         return detect_and_decode(split_lines(text));
     Converter converter(encoding);

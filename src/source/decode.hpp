@@ -15,7 +15,8 @@ struct SourceChar {
     std::uint8_t size = 0;
 
     SourceChar(char32_t code_point, std::string_view bytes)
-        : code(code_point), size(static_cast<std::uint8_t>(bytes.copy(storage.data(), storage.size()))) {}
+        : code(code_point),
+          size(static_cast<std::uint8_t>(bytes.copy(storage.data(), storage.size()))) {}
     [[nodiscard]] std::string_view bytes() const { return {storage.data(), size}; }
 };
 
@@ -30,7 +31,8 @@ struct DecodedLine {
 };
 
 /// Splits a source into lines of characters. LF, CRLF and a lone CR each end a line, and the last
-/// line is the one with no end. A byte-order mark and trailing NUL or Ctrl-Z characters are dropped.
+/// line is the one with no end. A byte-order mark and trailing NUL or Ctrl-Z characters are
+/// dropped.
 ///
 /// With an empty `encoding` it is detected. Otherwise that is a name known to iconv, and a usage
 /// Error if it is not. `path` is for messages.

@@ -14,7 +14,9 @@ struct Directive {
     int lines = 1;        ///< How many lines of the file it spans.
 
     [[nodiscard]] bool opens_conditional() const { return name.starts_with("if"); }
-    [[nodiscard]] bool switches_branch() const { return name == "else" || name.starts_with("elif"); }
+    [[nodiscard]] bool switches_branch() const {
+        return name == "else" || name.starts_with("elif");
+    }
     /// The identifier that the argument begins with.
     [[nodiscard]] std::string first_word() const;
 };

@@ -38,7 +38,8 @@ constexpr Reading impossible{1, -40};
 Reading shift_jis(Context c) {
     if (in(c.lead, 0xA1, 0xDF)) // Half-width katakana
         return {1, rare};
-    if (!(in(c.lead, 0x81, 0x9F) || in(c.lead, 0xE0, 0xFC)) || !in(c.next, 0x40, 0xFC) || c.next == 0x7F)
+    if (!(in(c.lead, 0x81, 0x9F) || in(c.lead, 0xE0, 0xFC)) || !in(c.next, 0x40, 0xFC) ||
+        c.next == 0x7F)
         return impossible;
     // Punctuation and kana, then the first level of kanji.
     return {2, c.lead <= 0x83 ? everyday + 1 : in(c.lead, 0x88, 0x98) ? everyday : rare};
@@ -48,8 +49,9 @@ Reading gbk(Context c) {
     if (!in(c.lead, 0x81, 0xFE) || !in(c.next, 0x40, 0xFE) || c.next == 0x7F)
         return impossible;
     // Punctuation and the first level of GB 2312.
-    const bool common = c.next >= 0xA1 && (c.lead == 0xA1 || c.lead == 0xA3 || in(c.lead, 0xB0, 0xD7));
-    return {2, common ? everyday : rare + 1};
+    const bool common =
+        c.next >= 0xA1 && (c.lead == 0xA1 || c.lead == 0xA3 || in(c.lead, 0xB0, 0xD7));
+    return {2, common ? everyday : rare};
 }
 
 Reading big5(Context c) {
@@ -148,7 +150,8 @@ Fits fit_line(std::string_view line) {
 
 std::size_t best_of(const Fits& fits) {
     const auto less = [](const Fit& a, const Fit& b) { return a.evidence < b.evidence; };
-    return static_cast<std::size_t>(std::max_element(fits.begin(), fits.end(), less) - fits.begin());
+    return static_cast<std::size_t>(std::max_element(fits.begin(), fits.end(), less) -
+                                    fits.begin());
 }
 
 char32_t code_of(std::string_view bytes, Converter& converter) {
@@ -160,7 +163,8 @@ char32_t code_of(std::string_view bytes, Converter& converter) {
 
 } // namespace
 
-Converter::Converter(const std::string& encoding) : handle_(iconv_open("UTF-8", encoding.c_str())) {}
+Converter::Converter(const std::string& encoding)
+    : handle_(iconv_open("UTF-8", encoding.c_str())) {}
 
 Converter::~Converter() {
     if (available())
@@ -179,7 +183,8 @@ std::optional<std::string> Converter::to_utf8(std::string_view bytes) {
     char* to = text.data();
     std::size_t from_left = bytes.size();
     std::size_t to_left = text.size();
-    const bool valid = iconv(handle_, &from, &from_left, &to, &to_left) != static_cast<std::size_t>(-1);
+    const bool valid =
+        iconv(handle_, &from, &from_left, &to, &to_left) != static_cast<std::size_t>(-1);
     iconv(handle_, nullptr, nullptr, &to, &to_left);
     text.resize(text.size() - to_left);
     return valid ? std::optional(text) : std::nullopt;
@@ -191,7 +196,8 @@ std::vector<SourceChar> decode_line(std::string_view line, Converter& converter)
     while (!line.empty()) {
         SourceChar found(replacement_character, line.substr(0, 1));
         for (std::size_t size = longest; size >= 1; --size) // The shortest valid reading wins.
-            if (const char32_t code = code_of(line.substr(0, size), converter); code != replacement_character)
+            if (const char32_t code = code_of(line.substr(0, size), converter);
+                code != replacement_character)
                 found = {code, line.substr(0, size)};
         chars.push_back(found);
         line.remove_prefix(found.size);

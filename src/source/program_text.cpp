@@ -107,7 +107,8 @@ private:
         const auto known = loaded_.find(identity);
         if (known != loaded_.end())
             return known->second;
-        const std::string bytes = options_.tree ? std::string(options_.tree->at(path)) : read_file(path, largest_source, Fault::kernel);
+        const std::string bytes = options_.tree ? std::string(options_.tree->at(path))
+                                                : read_file(path, largest_source, Fault::kernel);
         return loaded_[identity] = add_file(path, bytes, options_.encoding);
     }
 
@@ -115,7 +116,8 @@ private:
         program_.text.append(line).append("\n");
         program_.origins.push_back({file, number});
         if (program_.text.size() > largest_source)
-            throw Error(Fault::kernel, "{}: with its includes it is larger than the limit of {} MiB",
+            throw Error(Fault::kernel,
+                        "{}: with its includes it is larger than the limit of {} MiB",
                         printable(files_[0].path), largest_source / mebibyte);
     }
 
@@ -165,7 +167,8 @@ private:
         if (directive.name == "undef")
             surely_defined_.erase(name);
         if (directive.name == "define")
-            definitions_[name].emplace(trim(std::string_view(directive.argument).substr(name.size())));
+            definitions_[name].emplace(
+                trim(std::string_view(directive.argument).substr(name.size())));
     }
 
     void include(const Directive& directive, ProgramText::Origin from, bool conditional) {
@@ -177,10 +180,12 @@ private:
         const std::string& argument = values.size() == 1 ? *values.begin() : directive.argument;
         const auto name = header_name(argument);
         if (!name)
-            return refuse("an include needs a file name in quotes, or a macro with one definition that is one");
+            return refuse("an include needs a file name in quotes, or a macro with one definition "
+                          "that is one");
         const auto path = find_header(*name, from.file);
         if (!path)
-            return refuse(fmt::format("cannot find {} beside this file or in a folder given with -I", argument));
+            return refuse(fmt::format(
+                "cannot find {} beside this file or in a folder given with -I", argument));
 
         const int file = load(*path);
         const std::string& macro = guards_[file].macro;
@@ -189,18 +194,22 @@ private:
             return;
         // One more round lets a guard of a form that is not recognized here do its work.
         if (times_open > 1)
-            return refuse(fmt::format("{} includes itself in a cycle; give it an include guard", argument));
+            return refuse(
+                fmt::format("{} includes itself in a cycle; give it an include guard", argument));
         if (static_cast<int>(open_.size()) > deepest_include)
-            return refuse(fmt::format("includes are nested past the limit of {} levels", deepest_include));
+            return refuse(
+                fmt::format("includes are nested past the limit of {} levels", deepest_include));
         expand(file, conditional);
     }
 
     [[nodiscard]] std::optional<std::string> find_header(const std::string& name, int from) const {
         std::vector<fs::path> folders{fs::path(files_[from].path).parent_path()};
-        folders.insert(folders.end(), options_.include_folders.begin(), options_.include_folders.end());
+        folders.insert(folders.end(), options_.include_folders.begin(),
+                       options_.include_folders.end());
         std::error_code absent;
         for (const fs::path& folder : folders)
-            if (options_.tree ? options_.tree->contains(folder / name) : fs::is_regular_file(folder / name, absent))
+            if (options_.tree ? options_.tree->contains(folder / name)
+                              : fs::is_regular_file(folder / name, absent))
                 return folder / name;
         return std::nullopt;
     }
@@ -250,8 +259,11 @@ std::string ProgramText::restore(std::string_view ascii) const {
 ProgramText load_program_text(const std::string& path, const SourceOptions& options) {
     for (int rank = 0;; ++rank) {
         ProgramText program = Assembler(options, Renaming(rank)).assemble(path);
-        const auto clashes = [&](const SourceFile& file) { return file.clashes_with(program.renaming); };
-        if (!has_renamed(program) || std::none_of(program.files.begin(), program.files.end(), clashes))
+        const auto clashes = [&](const SourceFile& file) {
+            return file.clashes_with(program.renaming);
+        };
+        if (!has_renamed(program) ||
+            std::none_of(program.files.begin(), program.files.end(), clashes))
             return program;
     }
 }

@@ -14,7 +14,7 @@ struct SourceOptions {
     std::vector<std::string> include_folders; ///< As `-I`.
     std::vector<std::string> defines;         ///< As `-D`: "NAME" or "NAME=VALUE".
     std::string encoding;                     ///< Empty to detect it.
-    const SourceTree* tree = nullptr; ///< If set, it is read in place of the file system.
+    const SourceTree* tree = nullptr;         ///< If set, it is read in place of the file system.
 };
 
 /// A user's program as the compiler gets it: one ASCII text, with each include sanitized and put

@@ -64,7 +64,8 @@ private:
         return at < chars_.size() ? chars_[at].code : 0;
     }
     [[nodiscard]] bool trigraph_at(std::size_t at, char last) const {
-        return code_at(at) == '?' && code_at(at + 1) == '?' && code_at(at + 2) == static_cast<char32_t>(last);
+        return code_at(at) == '?' && code_at(at + 1) == '?' &&
+               code_at(at + 2) == static_cast<char32_t>(last);
     }
 
     /// Where a backslash with only blanks after it begins, or else the length of the line.
@@ -93,7 +94,7 @@ private:
 
     void step_comment(const SourceChar& c) {
         // A comment that was opened with look-alikes is closed with them too.
-        const char plain = is_plain(c.code) ? static_cast<char>(c.code)
+        const char plain = is_plain(c.code)  ? static_cast<char>(c.code)
                            : loosely_opened_ ? look_alike(c.code).value_or(filler)
                                              : filler;
         const char ascii = plain == '\\' && c.code != '\\' ? filler : plain;
@@ -128,13 +129,15 @@ private:
 
     [[nodiscard]] bool closes_literal(char32_t code) const {
         if (is_plain(code))
-            return code == static_cast<char32_t>(closer_) && !(at_ >= 2 && trigraph_at(at_ - 2, '\''));
+            return code == static_cast<char32_t>(closer_) &&
+                   !(at_ >= 2 && trigraph_at(at_ - 2, '\''));
         return look_alike(code) == closer_ && (loosely_opened_ || at_ > last_plain_closer_);
     }
 
     void emit_escapes(const SourceChar& c, bool after_backslash) {
         if (closer_ == '\'' && c.size > 1 && !is_prose())
-            report(Severity::error, describe(c) + " does not fit in a character constant; use a string");
+            report(Severity::error,
+                   describe(c) + " does not fit in a character constant; use a string");
         std::string bytes(c.bytes());
         if (state_ == State::header_name) { // File names are UTF-8, whatever the source is in.
             bytes.clear();
@@ -196,7 +199,8 @@ private:
     void find_last_plain_closer() {
         last_plain_closer_ = chars_.size();
         if (splice_start() == chars_.size())
-            while (last_plain_closer_ > at_ && code_at(last_plain_closer_) != static_cast<char32_t>(closer_))
+            while (last_plain_closer_ > at_ &&
+                   code_at(last_plain_closer_) != static_cast<char32_t>(closer_))
                 --last_plain_closer_;
     }
 

@@ -14,6 +14,7 @@ SourceFile sanitize(const std::string& path, std::string_view bytes, const std::
                     const Renaming& renaming);
 
 /// The same for a source that stands alone, under a renaming that none of its own names clash with.
-SourceFile sanitize(const std::string& path, std::string_view bytes, const std::string& encoding = "");
+SourceFile sanitize(const std::string& path, std::string_view bytes,
+                    const std::string& encoding = "");
 
 } // namespace clfilter

@@ -31,7 +31,8 @@ std::pair<std::string, std::string> excerpt(std::string_view line, int column) {
         const std::string safe = printable_lines(bytes);
         shown += safe;
         if (at < column)
-            caret.append(safe == bytes ? display_width(code) : safe.size(), code == '\t' ? '\t' : ' ');
+            caret.append(safe == bytes ? display_width(code) : safe.size(),
+                         code == '\t' ? '\t' : ' ');
     }
     return {shown + (line.empty() ? "" : "..."), caret + "^"};
 }
@@ -67,12 +68,14 @@ std::string SourceFile::ascii() const {
 void SourceFile::require_no_errors() const {
     for (const Diagnostic& diagnostic : diagnostics)
         if (diagnostic.severity == Severity::error)
-            throw Error(Fault::kernel, "{}: cannot be made pure ASCII\n{}", printable(path), render_diagnostics());
+            throw Error(Fault::kernel, "{}: cannot be made pure ASCII\n{}", printable(path),
+                        render_diagnostics());
 }
 
 bool SourceFile::clashes_with(const Renaming& renaming) const {
-    return std::any_of(lines.begin(), lines.end(),
-                       [&](const SourceLine& line) { return renaming.clashes_with(line.original); });
+    return std::any_of(lines.begin(), lines.end(), [&](const SourceLine& line) {
+        return renaming.clashes_with(line.original);
+    });
 }
 
 Position SourceFile::original_position(Position in_ascii) const {

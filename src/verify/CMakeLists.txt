@@ -1,1 +1,1 @@
-clfilter_library(verify USES binding codec SOURCES cases.cpp harness.cpp test_image.cpp)
+clfilter_library(verify USES binding codec)

@@ -21,11 +21,13 @@ struct Case {
 /// Which cases to run. A choice that is set here is not varied.
 struct Sweep {
     std::uint64_t seed = 1;
+    bool full = false; ///< Every combination, rather than a sample of them.
     std::optional<int> only_case;
     std::optional<std::string> settings;
     std::optional<PixelFormat> format;
     std::optional<Shape> shape;
     std::optional<Border> border;
+    std::optional<Alpha> alpha;
     std::optional<int> strip_rows;
 };
 

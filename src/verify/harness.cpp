@@ -8,23 +8,27 @@ namespace {
 
 std::optional<std::string> mismatch(const Image& expected, const Image& actual, int tolerance) {
     if (actual.extent() != expected.extent())
-        return fmt::format("the result is {}, not {}", actual.extent().name(), expected.extent().name());
+        return fmt::format("the result is {}, not {}", actual.extent().name(),
+                           expected.extent().name());
     const Difference found = difference(expected, actual, tolerance);
     if (!found.first)
         return std::nullopt;
     const auto [x, y, channel, wanted, got] = *found.first;
-    return fmt::format("pixel ({}, {}) channel {} is {}, not {}; {} off by up to {}, and the tolerance is {}",
-                       x, y, channel, got, wanted, counted(found.pixels, "pixel"), found.largest, tolerance);
+    return fmt::format(
+        "pixel ({}, {}) channel {} is {}, not {}; {} off by up to {}, and the tolerance is {}", x,
+        y, channel, got, wanted, counted(found.pixels, "pixel"), found.largest, tolerance);
 }
 
 } // namespace
 
-std::optional<Failure> run_case(Executor& executor, const std::shared_ptr<const Filter>& filter, const Case& test) {
+std::optional<Failure> run_case(Executor& executor, const std::shared_ptr<const Filter>& filter,
+                                const Case& test) {
     const Step step = parse_step(filter, test.settings);
     const Image input = make_test_image(test.extent, test.content, test.seed);
     const Image expected = filter->reference(input, step.settings, test.run.rules);
     try {
-        if (auto cause = mismatch(expected, executor.run({step}, input, test.run), filter->tolerance))
+        if (auto cause =
+                mismatch(expected, executor.run({step}, input, test.run), filter->tolerance))
             return Failure{test, *cause};
         return std::nullopt;
     } catch (const Error& error) {
@@ -32,7 +36,8 @@ std::optional<Failure> run_case(Executor& executor, const std::shared_ptr<const 
     }
 }
 
-Verdict verify_filter(Executor& executor, const std::shared_ptr<const Filter>& filter, const Sweep& sweep) {
+Verdict verify_filter(Executor& executor, const std::shared_ptr<const Filter>& filter,
+                      const Sweep& sweep) {
     Verdict verdict{filter->name};
     for (const Case& test : make_cases(*filter, sweep)) {
         ++verdict.cases;

@@ -16,8 +16,10 @@ struct Verdict {
 };
 
 /// Runs one case on the device, inside poisoned guard bands, and through the filter's reference.
-std::optional<Failure> run_case(Executor& executor, const std::shared_ptr<const Filter>& filter, const Case& test);
+std::optional<Failure> run_case(Executor& executor, const std::shared_ptr<const Filter>& filter,
+                                const Case& test);
 
-Verdict verify_filter(Executor& executor, const std::shared_ptr<const Filter>& filter, const Sweep& sweep);
+Verdict verify_filter(Executor& executor, const std::shared_ptr<const Filter>& filter,
+                      const Sweep& sweep);
 
 } // namespace clfilter

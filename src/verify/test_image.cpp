@@ -30,8 +30,10 @@ Image make_test_image(const Extent& extent, Content content, std::uint64_t seed)
             if (content == Content::extremes)
                 return random.between(0, 1) * white;
             if (content == Content::smooth)
-                return zigzag(start + across * x + down * y, white - 8 * level) + random.between(0, 8 * level);
-            Random patch(seed + start + x / patch_width + (std::uint64_t{1} << 32) * (y / patch_height));
+                return zigzag(start + across * x + down * y, white - 8 * level) +
+                       random.between(0, 8 * level);
+            Random patch(seed + start + x / patch_width +
+                         (std::uint64_t{1} << 32) * (y / patch_height));
             return std::clamp(patch.between(-white / 4, white + white / 4), 0, white);
         };
         for (int y = 0; y < extent.height; ++y)
@@ -42,7 +44,8 @@ Image make_test_image(const Extent& extent, Content content, std::uint64_t seed)
 }
 
 std::pair<int, int> awkward_size(Random& random) {
-    constexpr std::array edges{1, 1, 2, 3, 4, 5, 7, 8, 9, 11, 15, 16, 17, 31, 32, 33, 43, 63, 64, 65};
+    constexpr std::array edges{1,  1,  2,  3,  4,  5,  7,  8,  9,  11,
+                               15, 16, 17, 31, 32, 33, 43, 63, 64, 65};
     // Past one GPU group of blocks, and past one CPU run, at each number of channels.
     constexpr std::array long_rows{513, 683, 1025, 2049, 8193, 10923, 16385, 32769};
     switch (random.between(0, 11)) {

@@ -17,7 +17,8 @@ inline constexpr std::array content_names{"noise", "extremes", "smooth", "patche
 
 Image make_test_image(const Extent& extent, Content content, std::uint64_t seed);
 
-/// A width and height near where vectors, tiles and groups end; mostly small, and now and then long.
+/// A width and height near where vectors, tiles and groups end; mostly small, and now and then
+/// long.
 std::pair<int, int> awkward_size(Random& random);
 
 } // namespace clfilter

@@ -15,15 +15,19 @@ namespace {
 class Apply : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
-        return {"apply", "INPUT -f FILTER... -o OUTPUT", "Run a chain of filters over an image",
+        return {"apply",
+                "INPUT -f FILTER... -o OUTPUT",
+                "Run a chain of filters over an image",
                 {"apply photo.jpg -f laplacian -o edges.png",
                  "apply photo.png -f my.cl -f laplacian:output=abs -o out.jpg --quality 85"}};
     }
 
     Options options() override {
         return Options{filter_option(filters_),
-                       text_option("-o,--output", "OUTPUT", "The file to write; its extension sets the format", job_.output),
-                       integer_option("--quality", "JPEG quality, from 1 to 100 (default 90)", 1, 100, job_.write.quality),
+                       text_option("-o,--output", "OUTPUT",
+                                   "The file to write; its extension sets the format", job_.output),
+                       integer_option("--quality", "JPEG quality, from 1 to 100 (default 90)", 1,
+                                      100, job_.write.quality),
                        json_option(json_)} +
                run_options(job_.run) + source_options(source_) + engine_options(engine_);
     }
@@ -43,7 +47,11 @@ public:
         const Stopwatch watch;
         const auto report = [&](const char* status, const Json& error) {
             if (json_)
-                console.result(json_line({{"input", job_.input}, {"output", job_.output}, {"status", status}, {"error", error}, {"ms", watch.ms()}}));
+                console.result(json_line({{"input", job_.input},
+                                          {"output", job_.output},
+                                          {"status", status},
+                                          {"error", error},
+                                          {"ms", watch.ms()}}));
         };
         try {
             run_file_job(job_, workshop, console);
@@ -62,7 +70,8 @@ private:
         job_.format = &output_format(job_.output);
         std::error_code absent;
         if (std::filesystem::equivalent(job_.input, job_.output, absent))
-            throw Error(Fault::usage, "{}: the output is the input; write to another name", printable(job_.output));
+            throw Error(Fault::usage, "{}: the output is the input; write to another name",
+                        printable(job_.output));
     }
 
     std::vector<std::string> filters_;

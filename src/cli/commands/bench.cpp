@@ -13,19 +13,25 @@ namespace {
 class Bench : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
-        return {"bench", "-f FILTER...", "Time a chain on the device",
-                {"bench -f laplacian", "bench -f laplacian --size 1920x1080 --pixels gray16 --json"}};
+        return {
+            "bench",
+            "-f FILTER...",
+            "Time a chain on the device",
+            {"bench -f laplacian", "bench -f laplacian --size 1920x1080 --pixels gray16 --json"}};
     }
 
     Options options() override {
         const auto take_size = [this](const std::string& text) {
             const auto size = parse_size(text);
             if (!size || std::max(size->first, size->second) > longest_side)
-                throw Error(Fault::usage, "must be WIDTHxHEIGHT, each from 1 to {}, not {}", longest_side, quote(text));
+                throw Error(Fault::usage, "must be WIDTHxHEIGHT, each from 1 to {}, not {}",
+                            longest_side, quote(text));
             size_ = *size;
         };
-        return Options{filter_option(filters_), {"--size", "WxH", "The image's size (default 6000x4000)", take_size},
-                       pixels_option(format_), json_option(json_)} +
+        return Options{filter_option(filters_),
+                       {"--size", "WxH", "The image's size (default 6000x4000)", take_size},
+                       pixels_option(format_),
+                       json_option(json_)} +
                run_options(run_) + source_options(source_) + engine_options(engine_);
     }
 
@@ -38,15 +44,21 @@ public:
         const BenchResult result = bench_chain(engine, request.bind(engine), extent, run_);
         const char* shape = shape_names.at(static_cast<int>(run_.shape.value_or(engine.shape())));
         if (json_)
-            console.result(json_line({{"device", engine.device().name}, {"filters", filters_},
-                                      {"width", extent.width}, {"height", extent.height},
-                                      {"pixels", extent.format.name()}, {"shape", shape}, {"runs", result.runs},
-                                      {"kernel_ms", result.kernel_ms}, {"copy_ms", result.copy_ms}}));
+            console.result(json_line({{"device", engine.device().name},
+                                      {"filters", filters_},
+                                      {"width", extent.width},
+                                      {"height", extent.height},
+                                      {"pixels", extent.format.name()},
+                                      {"shape", shape},
+                                      {"runs", result.runs},
+                                      {"kernel_ms", result.kernel_ms},
+                                      {"copy_ms", result.copy_ms}}));
         else
             console.result(fmt::format("device     {}\nimage      {}, {} shape, median of {} runs\n"
                                        "kernel_ms  {:.4g} ({:.2f}x a copy)\ncopy_ms    {:.4g}\n",
-                                       printable(engine.device().name), extent.name(), shape, result.runs,
-                                       result.kernel_ms, result.kernel_ms / result.copy_ms, result.copy_ms));
+                                       printable(engine.device().name), extent.name(), shape,
+                                       result.runs, result.kernel_ms,
+                                       result.kernel_ms / result.copy_ms, result.copy_ms));
         return true;
     }
 

@@ -10,7 +10,9 @@ namespace {
 class Devices : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
-        return {"devices", "", "List the OpenCL devices, and mark the one that would be used",
+        return {"devices",
+                "",
+                "List the OpenCL devices, and mark the one that would be used",
                 {"devices", "devices --device cpu --json"}};
     }
 
@@ -23,14 +25,20 @@ public:
         Json list = Json::array();
         std::string table;
         for (const DeviceInfo& device : devices) {
-            list.push_back({{"index", device.index}, {"name", device.name}, {"type", device.type_name()},
-                            {"platform", device.platform}, {"version", device.version}, {"driver", device.driver},
-                            {"compute_units", device.compute_units}, {"memory_bytes", device.memory},
+            list.push_back({{"index", device.index},
+                            {"name", device.name},
+                            {"type", device.type_name()},
+                            {"platform", device.platform},
+                            {"version", device.version},
+                            {"driver", device.driver},
+                            {"compute_units", device.compute_units},
+                            {"memory_bytes", device.memory},
                             {"selected", device.index == chosen}});
-            table += fmt::format("{} {}  {}  {}\n     {}, driver {}, {}, {} MiB\n", device.index == chosen ? '*' : ' ',
-                                 device.index, device.type_name(), printable(device.name), printable(device.platform),
-                                 printable(device.driver), counted(device.compute_units, "compute unit"),
-                                 device.memory / mebibyte);
+            table += fmt::format(
+                "{} {}  {}  {}\n     {}, driver {}, {}, {} MiB\n",
+                device.index == chosen ? '*' : ' ', device.index, device.type_name(),
+                printable(device.name), printable(device.platform), printable(device.driver),
+                counted(device.compute_units, "compute unit"), device.memory / mebibyte);
         }
         console.result(json_ ? json_line(list) : table);
         return true;

@@ -9,23 +9,28 @@ namespace {
 Json to_json(const Filter& filter) {
     Json parameters = Json::array();
     for (const Parameter& parameter : filter.parameters)
-        parameters.push_back({{"name", parameter.name}, {"accepts", parameter.accepts()},
-                              {"default", parameter.fallback}, {"help", parameter.help}});
+        parameters.push_back({{"name", parameter.name},
+                              {"accepts", parameter.accepts()},
+                              {"default", parameter.fallback},
+                              {"help", parameter.help}});
     return {{"name", filter.name}, {"summary", filter.summary}, {"parameters", parameters}};
 }
 
 std::string describe(const Filter& filter) {
     std::string text = fmt::format("{}: {}\n", filter.name, filter.summary);
     for (const Parameter& parameter : filter.parameters)
-        text += fmt::format("\n  {}: {} (default {})\n      {}\n", parameter.name, parameter.accepts(),
-                            parameter.fallback, parameter.help);
+        text += fmt::format("\n  {}: {} (default {})\n      {}\n", parameter.name,
+                            parameter.accepts(), parameter.fallback, parameter.help);
     return text;
 }
 
 class Filters : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
-        return {"filters", "[NAME]", "List the filters, or describe one", {"filters", "filters laplacian"}};
+        return {"filters",
+                "[NAME]",
+                "List the filters, or describe one",
+                {"filters", "filters laplacian"}};
     }
 
     Options options() override { return {json_option(json_)}; }

@@ -9,7 +9,9 @@ namespace {
 class Sanitize : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
-        return {"sanitize", "FILE.cl", "Print the pure-ASCII form of a source, line for line",
+        return {"sanitize",
+                "FILE.cl",
+                "Print the pure-ASCII form of a source, line for line",
                 {"sanitize my.cl", "sanitize old.cl --encoding CP932"}};
     }
 
@@ -18,7 +20,8 @@ public:
     bool run(const Operands& operands, Console& console) override {
         expect_operands(operands, 1, 1, "a kernel source");
         const std::string& path = operands[0];
-        const SourceFile file = sanitize(path, read_file(path, largest_source, Fault::kernel), encoding_);
+        const SourceFile file =
+            sanitize(path, read_file(path, largest_source, Fault::kernel), encoding_);
         file.require_no_errors();
         console.diagnostic(file.render_diagnostics());
         console.result(file.ascii());

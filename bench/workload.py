@@ -1,0 +1,32 @@
+"""Benchmark pictures: mosaics of real photographs at their own resolution.
+
+An upscaled or flat picture compresses too easily and flatters every codec.
+"""
+
+import random
+from pathlib import Path
+
+from PIL import Image
+
+IMAGES = Path(__file__).resolve().parent.parent / "images"
+PHOTOGRAPHS = ("astronaut.png", "chelsea.png", "coffee.png", "rocket.jpg")
+CROP_WIDTH, CROP_HEIGHT = 400, 300
+
+
+def mosaic(width: int, height: int, seed: int) -> Image.Image:
+    chance = random.Random(seed)
+    photographs = [Image.open(IMAGES / name).convert("RGB") for name in PHOTOGRAPHS]
+    picture = Image.new("RGB", (width, height))
+    for top in range(0, height, CROP_HEIGHT):
+        for left in range(0, width, CROP_WIDTH):
+            photograph = chance.choice(photographs)
+            x = chance.randint(0, photograph.width - CROP_WIDTH)
+            y = chance.randint(0, photograph.height - CROP_HEIGHT)
+            picture.paste(photograph.crop((x, y, x + CROP_WIDTH, y + CROP_HEIGHT)), (left, top))
+    return picture
+
+
+def save(picture: Image.Image, path: Path) -> Path:
+    """JPEG at quality 90 with 4:2:0 chroma, or PNG at Pillow's default level."""
+    picture.save(path, quality=90, subsampling="4:2:0")
+    return path

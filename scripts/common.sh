@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# What the scripts share: the packages, how to get them, and how to build. All of it prints to
+# stderr, so that stdout carries only the program's own output.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(
+    g++ cmake ninja-build pkgconf
+    ocl-icd-opencl-dev opencl-clhpp-headers libstb-dev doctest-dev
+    libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
+    libjpeg-dev libpng-dev
+)
+
+has_opencl_driver() {
+    compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || [[ -n ${OCL_ICD_FILENAMES:-}${OCL_ICD_VENDORS:-} ]]
+}
+
+# install_packages PACKAGE...: installs those that are missing, or says what is needed if it cannot.
+install_packages() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        [[ -x $root/build/clfilter ]] ||
+            echo "This is not Debian or Ubuntu. Install your system's equivalents of: $*" >&2
+        return 0
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing: ${missing[*]}" >&2
+    # One unreachable source must not stop an install that the others can serve.
+    "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# install_build_packages [PACKAGE...]: what a build needs, a driver if there is none, and the rest.
+install_build_packages() {
+    local driver=()
+    has_opencl_driver || driver=(pocl-opencl-icd)
+    install_packages "${build_packages[@]}" "${driver[@]}" "$@"
+}
+
+# configure FOLDER [OPTION...]: quiet unless it fails. Without options, only the first time.
+configure() {
+    local folder=$1 log generator=()
+    shift
+    if (($# == 0)) && [[ -f $folder/build.ninja || -f $folder/Makefile ]]; then
+        return 0
+    fi
+    if [[ ! -f $folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+        generator=(-G Ninja)
+    fi
+    if ! log=$(cmake -S "$root" -B "$folder" "${generator[@]}" "$@" 2>&1); then
+        echo "$log" >&2
+        return 1
+    fi
+}
+
+# build FOLDER [TARGET...]
+build() {
+    local folder=$1
+    shift
+    cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${@:-all}" </dev/null |
+        { grep --line-buffered -v -e '^ninja: no work' -e 'Re-checking globbed' || true; } >&2
+}

@@ -1,0 +1,83 @@
+#include "binding/chain_request.hpp"
+#include "support/check.hpp"
+#include "support/device.hpp"
+#include "support/files.hpp"
+#include "support/pixels.hpp"
+
+namespace clfilter::test {
+namespace {
+
+/// A kernel that writes `value` to each pixel's red and clears its alpha.
+std::string kernel_writing(const std::string& value) {
+    return "kernel void k(global const uchar* in, global uchar* out, int width, int height) {\n"
+           "    const int at = 4 * (get_global_id(1) * width + get_global_id(0));\n"
+           "    out[at] = " +
+           value + ";\n    out[at + 3] = 0;\n}\n";
+}
+
+struct Workbench {
+    Device device;
+    TempFolder folder;
+    SourceOptions options;
+
+    std::string run(const std::string& source,
+                    const Image& image = image_of(1, {3, 8}, {1, 2, 3})) {
+        const ChainRequest request({folder.write("my kernels/k.cl", source)}, options,
+                                   device.reporter);
+        return samples_of(device.executor.run(request.bind(device.engine), image,
+                                              {.strip_rows = 1, .guard_seed = 1}));
+    }
+    std::string refusal(const std::string& source) {
+        return error_from(Fault::kernel, [&] { run(source); });
+    }
+};
+
+TEST_CASE_FIXTURE(Workbench, "a kernel sees the whole image as RGBA8 and cannot lose its alpha") {
+    const std::string source = kernel_writing("in[4 * (width * height - 1)] + in[at + 3] / 255");
+    CHECK(run(source, image_of(1, {1, 8}, {10, 20})) == "21 10 10 / 21 20 20");
+    CHECK(run(source, image_of(2, {4, 8}, {1, 2, 3, 4, 5, 6, 7, 255})) == "5 2 3 4 6 6 7 255");
+    CHECK(run(source, image_of(1, {2, 16}, {2570, 514})) == "10 10 10 2");
+}
+
+TEST_CASE_FIXTURE(Workbench,
+                  "includes are found beside their file and through -I and are sanitized") {
+    folder.write("my kernels/sub/a.h", "#pragma once\n#include \"表 b.h\"\nconstant int α = 1;");
+    folder.write("my kernels/sub/表 b.h",
+                 "#ifndef B\n#define B 20 // \x95\x5C\n#include \"a.h\"\n#endif\n");
+    folder.write("other place/c.h", "#define C \\\r\n 100 \\");
+    options = {.include_folders = {folder / "other place"}, .defines = {"D=2 * α", "E"}};
+    CHECK(run("#include \"sub/a.h\"\n#include \"sub\\a.h\"\n#define H <c.h>\n# include /* */ H\n"
+              "#ifdef NEVER\n#include \"absent.h\"\n#endif\n// #include \"absent.h\"\n" +
+              kernel_writing("B + C + D + E + __LINE__")) == "134 2 3");
+}
+
+TEST_CASE_FIXTURE(Workbench, "a changed include is not served from the cache") {
+    for (const std::string value : {"5", "6"}) {
+        folder.write("my kernels/v.h", "#define V " + value);
+        CHECK(run("#include \"v.h\"\n" + kernel_writing("V")) == value + " 2 3");
+    }
+}
+
+TEST_CASE_FIXTURE(Workbench, "a bad include is reported at its line") {
+    CHECK_HAS(refusal("\n#include \"absent.h\"\n"), "k.cl:2:2: error: cannot find \"absent.h\"");
+    CHECK_HAS(refusal("#include \"k.cl\"\n"), "cycle");
+    folder.write("my kernels/h.h", "\nint f() { return q; }");
+    CHECK_HAS(refusal("#include \"h.h\"\n"), "h.h:2:18: error:");
+}
+
+TEST_CASE_FIXTURE(Workbench, "errors and warnings show the user's own line and names") {
+    const std::string message = refusal("// 表\n" + kernel_writing("/* é */ σ"));
+    CHECK_HAS(message, "k.cl:4:23: error: use of undeclared identifier 'σ'\n"
+                       "    out[at] = /* é */ σ;\n"
+                       "                      ^\n");
+    CHECK(run(kernel_writing("300")) == "44 2 3");
+    CHECK_HAS(device.reporter.warnings, "k.cl:3:15: warning: implicit conversion");
+}
+
+TEST_CASE_FIXTURE(Workbench, "a kernel of another form is refused") {
+    CHECK_HAS(refusal("kernel void k(global float* a) {}"), "k(float* a)");
+    CHECK_HAS(refusal("// nothing\n"), "has none");
+}
+
+} // namespace
+} // namespace clfilter::test

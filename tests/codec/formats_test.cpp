@@ -1,0 +1,84 @@
+#include "codec/formats.hpp"
+
+#include "image/convert.hpp"
+#include "image/difference.hpp"
+#include "support/check.hpp"
+#include "support/files.hpp"
+#include "support/pixels.hpp"
+#include "verify/test_image.hpp"
+
+namespace clfilter::test {
+namespace {
+
+using namespace std::string_view_literals;
+
+TEST_CASE("PNG keeps every sample of every format") {
+    const TempFolder folder;
+    for (const PixelFormat format : pixel_formats()) {
+        CAPTURE(format.name());
+        const Image image = make_test_image({37, 11, format}, Content::noise, 1);
+        save_image(folder / "a.png", image);
+        CHECK(load_image(folder / "a.png") ==
+              (stb_only() ? converted(image, {format.channels, 8}) : image));
+    }
+}
+
+TEST_CASE("BMP and TGA keep 8-bit colour and alpha") {
+    const TempFolder folder;
+    for (const char* name : {"a.bmp", "a.TGA"}) {
+        for (const int channels : {3, 4}) {
+            const Image image = make_test_image({13, 5, {channels, 8}}, Content::noise, 1);
+            save_image(folder / name, image);
+            CHECK(load_image(folder / name) == image);
+        }
+    }
+}
+
+TEST_CASE("JPEG keeps a photograph close") {
+    const TempFolder folder;
+    const Image photo = load_image(source_path("images/coffee.png"));
+    save_image(folder / "a.jpg", photo);
+    const Image back = load_image(folder / "a.jpg");
+    REQUIRE(back.extent() == photo.extent());
+    CHECK(difference(photo, back, 0).mean_square < 25); // A PSNR of 34 dB.
+}
+
+TEST_CASE("16-bit PNM is big-endian") {
+    const TempFolder folder;
+    CHECK(samples_of(load_image(folder.write("a", "P5 2 1 65535\n\x01\x02\xFF\0"sv))) ==
+          "258 65280");
+}
+
+TEST_CASE("a file is read by its content and not its name") {
+    const TempFolder folder;
+    const std::string png = source_path("images/text.png");
+    CHECK(load_image(folder.write("a.jpg", read_bytes(png))) == load_image(png));
+    CHECK_HAS(error_from(Fault::file, [&] { load_image(folder.write("b.png", "hello")); }),
+              "b.png: cannot read");
+    CHECK_HAS(error_from(Fault::file, [&] { load_image(folder.write("c.png", "")); }), "empty");
+}
+
+TEST_CASE("a file that is cut at any point is refused") {
+    const TempFolder folder;
+    for (const char* name : {"a.png", "a.jpg", "a.bmp", "a.tga"}) {
+        save_image(folder / name, make_test_image({12, 9, {3, 8}}, Content::noise, 1));
+        const std::string whole = read_bytes(folder / name);
+        for (std::size_t size = 0; size < whole.size(); ++size) {
+            INFO(std::string(name), " cut at ", size);
+            CHECK_THROWS_AS(load_image(folder.write("cut", whole.substr(0, size))), Error);
+        }
+    }
+}
+
+TEST_CASE("a size that the format cannot hold is refused") {
+    const TempFolder folder;
+    CHECK_HAS(error_from(Fault::file,
+                         [&] {
+                             save_image(folder / "a.jpg", Image({70000, 1, {1, 8}}));
+                         }),
+              "65500");
+    CHECK(folder.files().empty());
+}
+
+} // namespace
+} // namespace clfilter::test

@@ -1,0 +1,35 @@
+#include "support/device.hpp"
+
+#include <cstdlib>
+
+namespace clfilter::test {
+namespace {
+
+std::string device_wish() {
+    const char* wish = std::getenv("CLFILTER_DEVICE");
+    return wish ? wish : "auto";
+}
+
+} // namespace
+
+Device::Device(const SourceTree& kernels)
+    : engine({device_wish(), ProgramCache::default_folder(), &kernels}, reporter) {}
+
+Image Device::run(const std::vector<std::string>& filters, const Image& image, RunOptions options) {
+    Chain chain;
+    for (const std::string& filter : filters)
+        chain.push_back(parse_step(filter));
+    options.guard_seed = 1;
+    return executor.run(chain, image, options);
+}
+
+Image run_references(const std::vector<std::string>& filters, Image image,
+                     const PixelRules& rules) {
+    for (const std::string& filter : filters) {
+        const Step step = parse_step(filter);
+        image = step.filter->reference(image, step.settings, rules);
+    }
+    return image;
+}
+
+} // namespace clfilter::test
