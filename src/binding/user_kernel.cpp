@@ -1,6 +1,7 @@
 #include "binding/user_kernel.hpp"
 
 #include "base/text.hpp"
+#include "engine/user_pass.hpp"
 #include "source/build_log.hpp"
 
 #include <algorithm>
@@ -58,23 +59,31 @@ const Signature& choose_kernel(const Program& program, const ProgramText& source
     return program.kernels()[0];
 }
 
-void plan(Graph& graph, const UserCall& call) {
-    const Extent source = graph.extent(graph.last());
-    const Extent rgba = source.with({4, 8});
-    const Extent result = source.with({source.format.has_alpha() ? 4 : 3, 8});
-    const PlaneId given = graph.add({{{graph.last()}}, rgba, graph.pixel_call("to_rgba8", source)});
-    const PlaneId written = graph.add({{{given, Reach::whole(source.height)}}, rgba, call});
-    graph.add({{{written}, {given}}, result, graph.pixel_call("from_rgba8", result)});
+PixelLaunch launch_for(int width, int height, Border) {
+    UserLaunch launch{
+        .ids = {{{static_cast<std::size_t>(width), static_cast<std::size_t>(height)}}}};
+    for (const char* name : {"in", "out"})
+        launch.arguments.push_back(
+            {UserArgument::Kind::buffer, name, {}, Storage().bytes(width, height)});
+    for (const int size : {width, height})
+        append_scalar(launch.arguments.emplace_back().bytes, size, Scalar::i32);
+    return {launch, width, height};
 }
 
 } // namespace
 
 Step bind_user_kernel(Engine& engine, const ProgramText& source) {
-    const UserCall call{std::make_shared<const std::string>(source.text),
-                        choose_kernel(build(engine, source), source).name};
+    const std::string& path = source.files[0].path;
+    const auto kernel = std::make_shared<const UserKernel>(
+        UserKernel{.entry = {std::make_shared<const std::string>(source.text),
+                             choose_kernel(build(engine, source), source).name, printable(path)},
+                   .input = 0,
+                   .output = 1,
+                   .launch_for = launch_for});
     return {std::make_shared<const Filter>(
-        Filter{.name = source.files[0].path,
-               .plan = [call](Graph& graph, const Settings&) { plan(graph, call); }})};
+        Filter{.name = path, .plan = [kernel](Graph& graph, const Settings&) {
+                   plan_user_pass(graph, kernel);
+               }})};
 }
 
 } // namespace clfilter

@@ -22,6 +22,7 @@ public:
 
     [[nodiscard]] Engine& engine() const { return engine_; }
     [[nodiscard]] Queue& queue() { return queue_; }
+    Kernel& kernel(const Program& program, const std::string& name);
 
     [[nodiscard]] Graph plan(const Chain& chain, const Extent& source,
                              const RunOptions& options) const;
@@ -32,7 +33,6 @@ public:
 private:
     friend class Run;
 
-    Kernel& kernel(const Program& program, const std::string& name);
     /// A buffer of at least `size` bytes for `plane`.
     Buffer plane_buffer(PlaneId plane, std::size_t size);
 

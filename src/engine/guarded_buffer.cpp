@@ -8,29 +8,54 @@
 
 namespace clfilter {
 
-GuardedBuffer::GuardedBuffer(const Context& context, Queue& queue, std::size_t size,
-                             std::size_t band_size, std::uint64_t seed)
-    : band_(round_up(band_size, context.info().buffer_alignment)),
-      outer_(context, size + 2 * band_.size()), inner_(outer_.part(band_.size(), size)) {
-    Random random(seed);
-    random.fill(band_);
-    std::vector<std::uint8_t> content(outer_.size());
-    random.fill(std::span(content).subspan(band_.size(), size));
-    std::copy(band_.begin(), band_.end(), content.begin());
-    std::copy_backward(band_.begin(), band_.end(), content.end());
-    queue.write(outer_, 0, content);
+std::string Breach::describe() const {
+    return fmt::format("up to {} {}", counted(bytes, "byte"),
+                       side_names.at(static_cast<int>(side)));
 }
 
-std::optional<std::string> GuardedBuffer::breach(Queue& queue) const {
-    std::vector<std::uint8_t> found(band_.size());
+GuardedBuffer::GuardedBuffer(const Context& context, Queue& queue, std::size_t size,
+                             std::size_t band_size, std::uint64_t seed) {
+    Random random(seed);
+    for (auto& band : bands_) {
+        band.resize(round_up(band_size, context.info().buffer_alignment));
+        random.fill(band);
+    }
+    surround(context, queue, size, Buffer::Place::device);
+    std::vector<std::uint8_t> content(size);
+    random.fill(content);
+    queue.write(inner_, 0, content);
+}
+
+GuardedBuffer::GuardedBuffer(const Context& context, Queue& queue, std::size_t size, Bands bands)
+    : bands_(std::move(bands)) {
+    surround(context, queue, size, Buffer::Place::fenced);
+}
+
+void GuardedBuffer::surround(const Context& context, Queue& queue, std::size_t size,
+                             Buffer::Place place) {
+    const std::size_t band = bands_[0].size();
+    inner_ = outer_ = Buffer(context, size + 2 * band, place);
+    if (band == 0)
+        return;
+    inner_ = outer_.part(band, size);
+    queue.write(outer_, 0, bands_[0]);
+    queue.write(outer_, band + size, bands_[1]);
+}
+
+std::optional<Breach> GuardedBuffer::breach(Queue& queue) const {
+    std::vector<std::uint8_t> found(bands_[0].size());
+    if (found.empty())
+        return std::nullopt;
     queue.read(outer_, 0, found);
-    if (const auto first = std::mismatch(found.begin(), found.end(), band_.begin()).first;
-        first != found.end())
-        return fmt::format("up to {} before the start", counted(found.end() - first, "byte"));
-    queue.read(outer_, band_.size() + inner_.size(), found);
-    if (const auto last = std::mismatch(found.rbegin(), found.rend(), band_.rbegin()).first;
-        last != found.rend())
-        return fmt::format("up to {} past the end", counted(found.rend() - last, "byte"));
+    if (found != bands_[0]) {
+        const auto first = std::mismatch(found.begin(), found.end(), bands_[0].begin()).first;
+        return Breach{Side::before, static_cast<std::size_t>(found.end() - first)};
+    }
+    queue.read(outer_, found.size() + inner_.size(), found);
+    if (found != bands_[1]) {
+        const auto last = std::mismatch(found.rbegin(), found.rend(), bands_[1].rbegin()).first;
+        return Breach{Side::after, static_cast<std::size_t>(found.rend() - last)};
+    }
     return std::nullopt;
 }
 

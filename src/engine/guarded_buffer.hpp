@@ -2,21 +2,42 @@
 
 #include "opencl/queue.hpp"
 
+#include <optional>
+
 namespace clfilter {
 
-/// A buffer full of noise between two bands of noise. A kernel that reads what nothing wrote gets
-/// a wrong result, and one that writes outside the buffer changes a band.
+enum class Side { before, after };
+inline constexpr std::array side_names{"before the start", "past the end"};
+
+/// How far outside a buffer something was written.
+struct Breach {
+    Side side = Side::before;
+    std::size_t bytes = 0;
+
+    /// Such as "up to 4 bytes past the end".
+    [[nodiscard]] std::string describe() const;
+};
+
+/// The content of the band on each side. Their size is a multiple of the buffer alignment.
+using Bands = std::array<std::vector<std::uint8_t>, 2>;
+
+/// A buffer between two bands of known content. A kernel that writes outside it changes a band.
 class GuardedBuffer {
 public:
+    /// The buffer and the bands are noise, so that reading what nothing wrote gives a wrong result.
     GuardedBuffer(const Context& context, Queue& queue, std::size_t size, std::size_t band_size,
                   std::uint64_t seed);
+    /// The buffer's content is undefined. On a CPU, an access beyond the bands is sure to crash.
+    GuardedBuffer(const Context& context, Queue& queue, std::size_t size, Bands bands);
 
     [[nodiscard]] const Buffer& buffer() const { return inner_; }
-    /// Where a band was changed, such as "up to 4 bytes past the end"; nothing if both are intact.
-    [[nodiscard]] std::optional<std::string> breach(Queue& queue) const;
+    /// Nothing if both bands are intact.
+    [[nodiscard]] std::optional<Breach> breach(Queue& queue) const;
 
 private:
-    std::vector<std::uint8_t> band_;
+    void surround(const Context& context, Queue& queue, std::size_t size, Buffer::Place place);
+
+    Bands bands_;
     Buffer outer_;
     Buffer inner_;
 };

@@ -45,9 +45,7 @@ std::vector<PlaneLayout> lay_out_planes(const Graph& graph, const Schedule& sche
     std::vector<bool> bordered(planes.size());
     for (PlaneId id = 1; id <= graph.last(); ++id) {
         const Pass& pass = graph.passes()[id - 1];
-        planes[id].packed = std::holds_alternative<UserCall>(pass.call);
         for (const auto& [input, reach] : pass.inputs) {
-            planes[input].packed |= planes[id].packed;
             if (reach.margin == 0 && reach.overlap == 0)
                 continue;
             PlaneLayout& plane = planes[input];
@@ -58,12 +56,8 @@ std::vector<PlaneLayout> lay_out_planes(const Graph& graph, const Schedule& sche
             plane.border = reach.border;
         }
     }
-    for (PlaneLayout& plane : planes) {
-        if (plane.packed)
-            plane.pitch = plane.extent.row_bytes();
-        else
-            pad(plane);
-    }
+    for (PlaneLayout& plane : planes)
+        pad(plane);
     return planes;
 }
 

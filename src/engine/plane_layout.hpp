@@ -12,19 +12,18 @@ struct PlaneLayout {
     std::size_t left = 0; ///< Bytes before the first pixel of a row.
     int margin = 0;       ///< Pixels to fill in beyond each side.
     Border border = Border::clamp;
-    bool packed =
-        false; ///< Nothing but pixels. Otherwise a zero row and a spare row follow the ring.
 
     [[nodiscard]] std::size_t place_offset(int place) const {
         return static_cast<std::size_t>(place) * pitch;
     }
-    [[nodiscard]] std::size_t bytes() const { return place_offset(capacity + (packed ? 0 : 2)); }
+    /// A zero row and a spare row follow the ring.
+    [[nodiscard]] std::size_t bytes() const { return place_offset(capacity + 2); }
 
     /// The kernel's `Plane` struct for a launch that touches `rows`.
     [[nodiscard]] std::array<std::int32_t, 9> descriptor(RowRange rows) const;
 };
 
-/// Planes that a user's kernel touches are packed; the others are padded and aligned.
+/// Rows are padded and aligned.
 std::vector<PlaneLayout> lay_out_planes(const Graph& graph, const Schedule& schedule);
 
 } // namespace clfilter

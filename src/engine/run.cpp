@@ -26,7 +26,11 @@ Run::Run(Executor& executor, const Graph& graph, const Schedule& schedule,
       margins_(1) {
     for (const Pass& pass : graph.passes()) {
         const PlaneLayout& plane = layouts_[passes_.size()];
-        passes_.push_back(std::visit([&](const auto& call) { return prepare(call); }, pass.call));
+        const auto* user = std::get_if<UserCall>(&pass.call);
+        if (user)
+            user_passes_.try_emplace(static_cast<PlaneId>(passes_.size()), executor, graph,
+                                     *user->kernel);
+        passes_.push_back(user ? Launch{} : prepare(std::get<BuiltinCall>(pass.call)));
         margins_.push_back(plane.margin > 0 ? prepare(margins_call(plane)) : Launch{});
     }
     allocate(guard_seed);
@@ -68,10 +72,6 @@ Run::Launch Run::prepare(const BuiltinCall& call) {
     return launch;
 }
 
-Run::Launch Run::prepare(const UserCall& call) {
-    return {&executor_.kernel(executor_.engine().user_program(call.name, *call.text), call.name)};
-}
-
 BuiltinCall Run::margins_call(const PlaneLayout& plane) const {
     return {.name = "margins",
             .columns = 2 * plane.margin,
@@ -89,10 +89,14 @@ void Run::download(RowSink& sink, RowRange rows) {
 
 void Run::compute(PlaneId plane, RowRange rows) {
     const Pass& pass = graph_.passes()[plane - 1];
-    if (const auto* call = std::get_if<BuiltinCall>(&pass.call))
+    if (const auto* call = std::get_if<BuiltinCall>(&pass.call)) {
         launch(*call, passes_[plane], pass.inputs, plane, rows);
-    else
-        launch_user(passes_[plane], pass.inputs[0].plane, plane);
+    } else {
+        const Input& input = pass.inputs[0];
+        user_passes_.at(plane).compute({buffers_[input.plane], layouts_[input.plane]},
+                                       rows_read(graph_, input, rows),
+                                       {buffers_[plane], layouts_[plane]}, rows);
+    }
     if (layouts_[plane].margin > 0)
         launch(margins_call(layouts_[plane]), margins_[plane], {}, plane, rows);
 }
@@ -112,21 +116,12 @@ void Run::launch(const BuiltinCall& call, const Launch& prepared, const std::vec
                              cover(call, rows, prepared.kernel->largest_group()));
 }
 
-void Run::launch_user(const Launch& prepared, PlaneId input, PlaneId output) {
-    const Extent& extent = layouts_[output].extent;
-    const std::array<Argument, 4> arguments{buffers_[input], buffers_[output], extent.width,
-                                            extent.height};
-    executor_.queue().copy(buffers_[input], buffers_[output], layouts_[output].bytes());
-    // Never rounded up: most kernels do not check their ids.
-    executor_.queue().launch(
-        *prepared.kernel, arguments,
-        {{static_cast<std::size_t>(extent.width), static_cast<std::size_t>(extent.height)}});
-}
-
 void Run::check_guards() {
+    for (const auto& [plane, pass] : user_passes_)
+        pass.check_guards();
     for (std::size_t plane = 0; plane < guards_.size(); ++plane)
         if (const auto breach = guards_[plane].breach(executor_.queue()))
-            throw Error(Fault::kernel, "a kernel wrote {} of {}", *breach,
+            throw Error(Fault::kernel, "a kernel wrote {} of {}", breach->describe(),
                         plane == 0 ? "the input" : fmt::format("the output of pass {}", plane));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/executor.hpp"
-#include "engine/guarded_buffer.hpp"
+#include "engine/user_pass.hpp"
 
 namespace clfilter {
 
@@ -26,12 +26,10 @@ private:
 
     void allocate(std::optional<std::uint64_t> guard_seed);
     Launch prepare(const BuiltinCall& call);
-    Launch prepare(const UserCall& call);
     [[nodiscard]] BuiltinCall margins_call(const PlaneLayout& plane) const;
 
     void launch(const BuiltinCall& call, const Launch& prepared, const std::vector<Input>& inputs,
                 PlaneId output, RowRange rows);
-    void launch_user(const Launch& prepared, PlaneId input, PlaneId output);
 
     Executor& executor_;
     const Graph& graph_;
@@ -41,6 +39,7 @@ private:
     std::vector<GuardedBuffer> guards_;
     std::vector<Launch> passes_;
     std::vector<Launch> margins_;
+    std::map<PlaneId, UserPass> user_passes_;
 };
 
 } // namespace clfilter

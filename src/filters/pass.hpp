@@ -84,7 +84,10 @@ struct Pass {
     std::variant<BuiltinCall, UserCall> call;
 
     /// Whether it must make all of its rows in one launch.
-    [[nodiscard]] bool runs_at_once() const { return std::holds_alternative<UserCall>(call); }
+    [[nodiscard]] bool runs_at_once() const {
+        const auto* user = std::get_if<UserCall>(&call);
+        return user && !user->streams;
+    }
 };
 
 } // namespace clfilter

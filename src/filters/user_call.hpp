@@ -1,15 +1,15 @@
 #pragma once
 
 #include <memory>
-#include <string>
 
 namespace clfilter {
 
-/// A user's kernel `(in, out, width, height)` over a whole image with packed rows. Its output
-/// starts as a copy of its input, so what it does not write survives.
+struct UserKernel;
+
+/// A user's kernel, as the engine runs it (engine/user_kernel.hpp).
 struct UserCall {
-    std::shared_ptr<const std::string> text; ///< Sanitized.
-    std::string name;
+    std::shared_ptr<const UserKernel> kernel;
+    bool streams = false; ///< It may be given a strip at a time, and not only the whole image.
 };
 
 } // namespace clfilter

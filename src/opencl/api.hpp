@@ -9,6 +9,7 @@
 #include <CL/opencl.hpp>
 
 #include "base/error.hpp"
+#include "opencl/launch_watch.hpp"
 
 #include <string>
 #include <string_view>
@@ -24,6 +25,7 @@ auto checked(Fault fault, std::string_view action, Calls calls) {
     try {
         return calls();
     } catch (const cl::Error& error) {
+        LaunchWatch::let_launch_end();
         throw Error(fault, "cannot {}: {} gave {}", action, error.what(), status_name(error.err()));
     }
 }

@@ -4,7 +4,44 @@
 #include "base/text.hpp"
 #include "opencl/api.hpp"
 
+#include <sys/mman.h>
+
 namespace clfilter {
+namespace {
+
+/// As far as a 32-bit index into float4 can reach. It costs only address space.
+constexpr std::uint64_t fence_size = std::uint64_t{64} << 30;
+
+struct Reservation {
+    void* start;
+    std::size_t size;
+
+    ~Reservation() {
+        if (start != MAP_FAILED)
+            ::munmap(start, size);
+    }
+};
+
+/// Null if the address space is limited.
+std::shared_ptr<cl::Buffer> fenced_buffer(const Context& context, std::size_t size) {
+    const std::size_t total = size + 2 * fence_size;
+    std::unique_ptr<Reservation> reserved(new Reservation{
+        ::mmap(nullptr, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0),
+        total});
+    if (sizeof total < sizeof fence_size || reserved->start == MAP_FAILED)
+        return nullptr;
+    void* inside = static_cast<char*>(reserved->start) + fence_size;
+    if (::mprotect(inside, size, PROT_READ | PROT_WRITE) != 0)
+        return nullptr;
+    auto buffer = std::make_shared<cl::Buffer>(
+        context.handle(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size, inside);
+    // The driver may use the memory after our last handle has gone.
+    buffer->setDestructorCallback(
+        [](cl_mem, void* data) { delete static_cast<Reservation*>(data); }, reserved.release());
+    return buffer;
+}
+
+} // namespace
 
 Buffer::Buffer(const Context& context, std::size_t size, Place place) : size_(size) {
     const DeviceInfo& device = context.info();
@@ -13,8 +50,12 @@ Buffer::Buffer(const Context& context, std::size_t size, Place place) : size_(si
                     size / mebibyte, printable(device.name), device.largest_buffer / mebibyte);
     const cl_mem_flags flags =
         CL_MEM_READ_WRITE | (place == Place::pinned_host ? CL_MEM_ALLOC_HOST_PTR : 0);
-    buffer_ = checked(Fault::kernel, "allocate device memory",
-                      [&] { return std::make_shared<cl::Buffer>(context.handle(), flags, size); });
+    checked(Fault::kernel, "allocate device memory", [&] {
+        if (place == Place::fenced && device.kind == DeviceKind::cpu && !device.is_simulator())
+            buffer_ = fenced_buffer(context, size);
+        if (!buffer_)
+            buffer_ = std::make_shared<cl::Buffer>(context.handle(), flags, size);
+    });
 }
 
 Buffer Buffer::part(std::size_t offset, std::size_t size) const {

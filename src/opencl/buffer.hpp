@@ -10,6 +10,7 @@ public:
     enum class Place {
         device,
         pinned_host, ///< Host memory that the device can reach at full speed, for transfers.
+        fenced, ///< On a CPU, amid addresses that crash a kernel. Elsewhere the same as `device`.
     };
 
     Buffer() = default;

@@ -21,7 +21,8 @@ DeviceInfo describe(const cl::Platform& platform, const cl::Device& device, int 
                         static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
                     .memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
                     .largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
-                    .buffer_alignment = device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8};
+                    .buffer_alignment = device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8,
+                    .local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()};
     cl_bool unified = CL_FALSE;
     device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified);
     info.shares_host_memory = unified != CL_FALSE;

@@ -21,10 +21,13 @@ struct DeviceInfo {
     std::uint64_t memory = 0;
     std::uint64_t largest_buffer = 0;
     std::size_t buffer_alignment = 0; ///< In bytes.
+    std::uint64_t local_memory = 0;
     bool shares_host_memory = false;
     int nvidia_capability = 0; ///< The major compute capability, or 0 for other makers.
 
     [[nodiscard]] bool is_gpu() const { return kind <= DeviceKind::integrated_gpu; }
+    /// Oclgrind, which checks every access that a kernel makes.
+    [[nodiscard]] bool is_simulator() const { return platform == "Oclgrind"; }
     /// "gpu", "cpu" or "accelerator"
     [[nodiscard]] std::string type_name() const;
 };

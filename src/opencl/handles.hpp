@@ -6,6 +6,8 @@ class CommandQueue;
 class Context;
 class Device;
 class Event;
+class Image2D;
 class Kernel;
 class Program;
+class Sampler;
 } // namespace cl

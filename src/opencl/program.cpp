@@ -20,6 +20,18 @@ AddressSpace address_space(cl_kernel_arg_address_qualifier qualifier) {
     }
 }
 
+ParameterInfo read_parameter(const cl::Kernel& kernel, cl_uint index) {
+    const auto access = kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index);
+    const auto qualifiers = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index);
+    const AddressSpace space =
+        address_space(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index));
+    return {kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index),
+            kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index), space,
+            access == CL_KERNEL_ARG_ACCESS_READ_ONLY || space == AddressSpace::constant ||
+                (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0,
+            access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY};
+}
+
 std::vector<Signature> read_signatures(const cl::Program& program) {
     std::vector<Signature> signatures;
     if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0)
@@ -29,21 +41,20 @@ std::vector<Signature> read_signatures(const cl::Program& program) {
         Signature& signature = signatures.emplace_back(Signature{std::string(name)});
         const cl::Kernel kernel(program, signature.name.c_str());
         for (cl_uint i = 0; i < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++i)
-            signature.parameters.push_back(
-                {kernel.getArgInfo<CL_KERNEL_ARG_NAME>(i),
-                 kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i),
-                 address_space(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(i))});
+            signature.parameters.push_back(read_parameter(kernel, i));
     }
     return signatures;
 }
 
-// In a cache entry a signature is its name, then a line "SPACE<tab>TYPE<tab>NAME" a parameter.
+// In a cache entry a signature is its name, then a line "FLAGS<tab>TYPE<tab>NAME" a parameter.
+// The flags are a digit each: the address space, read-only, write-only.
 
 std::string pack_signature(const Signature& signature) {
     std::string text = signature.name;
     for (const ParameterInfo& parameter : signature.parameters)
-        text += fmt::format("\n{}\t{}\t{}", static_cast<int>(parameter.space), parameter.type,
-                            parameter.name);
+        text +=
+            fmt::format("\n{}{:d}{:d}\t{}\t{}", static_cast<int>(parameter.space),
+                        parameter.read_only, parameter.write_only, parameter.type, parameter.name);
     return text;
 }
 
@@ -51,9 +62,10 @@ Signature unpack_signature(std::string_view text) {
     const auto lines = split(text, '\n');
     Signature signature{std::string(lines[0])};
     for (std::size_t i = 1; i < lines.size(); ++i)
-        if (const auto fields = split(lines[i], '\t'); fields.size() == 3 && !fields[0].empty())
+        if (const auto fields = split(lines[i], '\t'); fields.size() == 3 && fields[0].size() == 3)
             signature.parameters.push_back({std::string(fields[2]), std::string(fields[1]),
-                                            static_cast<AddressSpace>(fields[0][0] - '0')});
+                                            static_cast<AddressSpace>(fields[0][0] - '0'),
+                                            fields[0][1] == '1', fields[0][2] == '1'});
     return signature;
 }
 

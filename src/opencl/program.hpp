@@ -12,6 +12,8 @@ struct ParameterInfo {
     std::string name;
     std::string type; ///< As the driver spells it, such as "uchar*".
     AddressSpace space = AddressSpace::private_value;
+    bool read_only = false;  ///< An image, or a pointer to const or constant memory.
+    bool write_only = false; ///< An image.
 };
 
 struct Signature {

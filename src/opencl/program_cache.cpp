@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Part of every key: change it with the layout or the meaning of an entry.
-constexpr const char* entry_version = "1";
+constexpr const char* entry_version = "2";
 constexpr std::size_t largest_entry = 256 * mebibyte;
 
 std::string pack(const ProgramCache::Entry& entry) {

@@ -2,18 +2,54 @@
 
 #include "base/text.hpp"
 #include "opencl/api.hpp"
+#include "opencl/quirks.hpp"
+
+#include <thread>
 
 namespace clfilter {
+namespace {
+
+cl::NDRange sizes(const std::array<std::size_t, 3>& of, int dimensions) {
+    return dimensions == 1   ? cl::NDRange(of[0])
+           : dimensions == 2 ? cl::NDRange(of[0], of[1])
+                             : cl::NDRange(of[0], of[1], of[2]);
+}
+
+cl::array<std::size_t, 3> region(const Texture& texture) {
+    return {static_cast<std::size_t>(texture.format().width),
+            static_cast<std::size_t>(texture.format().height), 1};
+}
+
+double span_ms(const cl::Event& first, const cl::Event& last) {
+    // On NVIDIA an event may not count as complete yet when its queue has finished.
+    cl::WaitForEvents({first, last});
+    const cl_ulong nanoseconds = last.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                                 first.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    return static_cast<double>(nanoseconds) / 1e6;
+}
+
+void await_start(const cl::Event& event) {
+    using std::chrono::microseconds;
+    for (microseconds pause(20); event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING;
+         pause = std::min(2 * pause, microseconds(2000)))
+        std::this_thread::sleep_for(pause);
+}
+
+} // namespace
 
 Kernel::Kernel(const Context& context, const Program& program, const std::string& name)
     : action_("run kernel " + quote(name)) {
     checked(Fault::kernel, action_, [&] {
         kernel_ = std::make_shared<cl::Kernel>(program.handle(), name.c_str());
         largest_group_ = kernel_->getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context.device());
+        required_group_ =
+            kernel_->getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(context.device());
+        own_local_bytes_ = kernel_->getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(context.device());
     });
 }
 
-Queue::Queue(const Context& context, Timing timing) : timing_(timing) {
+Queue::Queue(const Context& context, Timing timing)
+    : timing_(timing), compiles_at_launch_(compiles_at_launch(context.info())) {
     queue_ = checked(Fault::device, "open a command queue", [&] {
         return std::make_shared<cl::CommandQueue>(context.handle(), context.device(),
                                                   timing == Timing::on ? CL_QUEUE_PROFILING_ENABLE
@@ -25,26 +61,87 @@ Queue::~Queue() {
     clFinish((*queue_)());
 }
 
+void Queue::set_arguments(Kernel& kernel, std::span<const Argument> arguments) {
+    cl_uint index = 0;
+    const auto set = [&]<typename T>(const T& value) {
+        if constexpr (std::is_same_v<T, std::string>)
+            kernel.kernel_->setArg(index++, value.size(), value.data());
+        else if constexpr (std::is_same_v<T, LocalMemory>)
+            kernel.kernel_->setArg(index++, cl::Local(value.bytes));
+        else
+            kernel.kernel_->setArg(index++, value.handle());
+    };
+    for (const Argument& argument : arguments)
+        std::visit(set, argument.value_);
+}
+
+void Queue::enqueue(Kernel& kernel, const NdRange& range, cl::Event* event) {
+    queue_->enqueueNDRangeKernel(
+        *kernel.kernel_, sizes(range.offset, range.dimensions),
+        sizes(range.global, range.dimensions),
+        range.local[0] == 0 ? cl::NullRange : sizes(range.local, range.dimensions), nullptr, event);
+}
+
 void Queue::launch(Kernel& kernel, std::span<const Argument> arguments, const NdRange& range) {
     checked(Fault::kernel, kernel.action_, [&] {
-        cl_uint index = 0;
-        for (const Argument& argument : arguments) {
-            if (const auto* bytes = std::get_if<std::string>(&argument.value_))
-                kernel.kernel_->setArg(index++, bytes->size(), bytes->data());
-            else
-                kernel.kernel_->setArg(index++, std::get<Buffer>(argument.value_).handle());
-        }
-        const cl::NDRange local =
-            range.local[0] == 0 ? cl::NullRange : cl::NDRange(range.local[0], range.local[1]);
-        queue_->enqueueNDRangeKernel(*kernel.kernel_, cl::NullRange,
-                                     {range.global[0], range.global[1]}, local, nullptr,
-                                     next_event());
+        set_arguments(kernel, arguments);
+        enqueue(kernel, range, next_event());
     });
+}
+
+void Queue::launch_watched(Kernel& kernel, std::span<const Argument> arguments,
+                           std::span<const NdRange> ranges, const std::string& label) {
+    finish();
+    LaunchWatch watch(label);
+    std::vector<cl::Event> events;
+    const auto wait = [&] {
+        watch.start_clock();
+        cl_int status = clFinish((*queue_)());
+        for (const cl::Event& event : events)
+            if (status == CL_SUCCESS)
+                status = std::min(event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(), CL_SUCCESS);
+        if (status != CL_SUCCESS)
+            watch.fault(status_name(status));
+        watch.stop_clock();
+    };
+    try {
+        set_arguments(kernel, arguments);
+        for (const NdRange& range : ranges) {
+            cl::Event event;
+            enqueue(kernel, range, &event);
+            events.push_back(event);
+            if (compiles_at_launch_) {
+                queue_->flush();
+                await_start(event);
+                wait();
+            }
+        }
+        wait();
+        if (timing_ == Timing::on && !events.empty())
+            watched_ms_ += span_ms(events.front(), events.back());
+    } catch (const cl::Error& error) {
+        if (!events.empty())
+            watch.fault(status_name(error.err()));
+        throw Error(Fault::kernel, "{} cannot be launched: {} gave {}", label, error.what(),
+                    status_name(error.err()));
+    }
 }
 
 void Queue::copy(const Buffer& from, const Buffer& to, std::size_t size) {
     checked(Fault::kernel, "copy on the device", [&] {
         queue_->enqueueCopyBuffer(from.handle(), to.handle(), 0, 0, size, nullptr, next_event());
+    });
+}
+
+void Queue::copy(const Buffer& from, const Texture& to) {
+    checked(Fault::kernel, "fill an image2d_t", [&] {
+        queue_->enqueueCopyBufferToImage(from.handle(), to.handle(), 0, {}, region(to));
+    });
+}
+
+void Queue::copy(const Texture& from, const Buffer& to) {
+    checked(Fault::kernel, "read an image2d_t", [&] {
+        queue_->enqueueCopyImageToBuffer(from.handle(), to.handle(), {}, region(from), 0);
     });
 }
 
@@ -96,13 +193,8 @@ double Queue::take_device_ms() {
     const auto first = std::exchange(first_, nullptr);
     if (!first)
         return 0;
-    return checked(Fault::kernel, "read the device's clock", [&] {
-        // On NVIDIA an event may not count as complete yet when its queue has finished.
-        cl::WaitForEvents({*first, *last_});
-        const cl_ulong nanoseconds = last_->getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                                     first->getProfilingInfo<CL_PROFILING_COMMAND_START>();
-        return static_cast<double>(nanoseconds) / 1e6;
-    });
+    return checked(Fault::kernel, "read the device's clock",
+                   [&] { return span_ms(*first, *last_); });
 }
 
 } // namespace clfilter

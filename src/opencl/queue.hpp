@@ -2,24 +2,41 @@
 
 #include "opencl/buffer.hpp"
 #include "opencl/program.hpp"
+#include "opencl/texture.hpp"
 
 #include <array>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <variant>
 
 namespace clfilter {
 
-/// A kernel's argument: a device buffer, a number or a struct of ints. A host pointer is none of
+/// What a `__local` pointer argument gets.
+struct LocalMemory {
+    std::size_t bytes = 0;
+};
+
+/// A kernel's argument: a device object, a number or a struct of ints. A host pointer is none of
 /// these, so passing one does not compile.
 class Argument {
 public:
     Argument(Buffer buffer) : value_(std::move(buffer)) {}
+    Argument(Texture texture) : value_(std::move(texture)) {}
+    Argument(Sampler sampler) : value_(std::move(sampler)) {}
+    Argument(LocalMemory memory) : value_(memory) {}
     template <typename T>
     requires(std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) Argument(T number)
         : value_(bytes_of(number)) {}
     template <std::size_t N>
     Argument(const std::array<std::int32_t, N>& fields) : value_(bytes_of(fields)) {}
+
+    /// A value whose type is known only at run time.
+    static Argument of_bytes(std::span<const std::uint8_t> bytes) {
+        Argument argument(0);
+        argument.value_ = std::string(bytes.begin(), bytes.end());
+        return argument;
+    }
 
 private:
     friend class Queue;
@@ -29,7 +46,7 @@ private:
         return {reinterpret_cast<const char*>(&value), sizeof value};
     }
 
-    std::variant<Buffer, std::string> value_;
+    std::variant<Buffer, std::string, Texture, Sampler, LocalMemory> value_;
 };
 
 /// One entry point of a program. It holds its arguments, so only one thread may use it.
@@ -39,6 +56,12 @@ public:
 
     /// The most work-items that one of its groups can have.
     [[nodiscard]] std::size_t largest_group() const { return largest_group_; }
+    /// Its `reqd_work_group_size`, or zeros.
+    [[nodiscard]] const std::array<std::size_t, 3>& required_group() const {
+        return required_group_;
+    }
+    /// The local memory that it declares itself.
+    [[nodiscard]] std::size_t own_local_bytes() const { return own_local_bytes_; }
 
 private:
     friend class Queue;
@@ -46,12 +69,15 @@ private:
     std::shared_ptr<cl::Kernel> kernel_;
     std::string action_;
     std::size_t largest_group_ = 0;
+    std::array<std::size_t, 3> required_group_{};
+    std::size_t own_local_bytes_ = 0;
 };
 
-/// A 2D NDRange.
 struct NdRange {
-    std::array<std::size_t, 2> global{};
-    std::array<std::size_t, 2> local{}; ///< Zeros leave the choice to the driver.
+    std::array<std::size_t, 3> global{};
+    std::array<std::size_t, 3> local{}; ///< Zeros leave the choice to the driver.
+    std::array<std::size_t, 3> offset{};
+    int dimensions = 2;
 };
 
 /// Bytes of a buffer in the host's address space, until this object goes.
@@ -72,6 +98,8 @@ public:
     // These only enqueue.
     void launch(Kernel& kernel, std::span<const Argument> arguments, const NdRange& range);
     void copy(const Buffer& from, const Buffer& to, std::size_t size);
+    void copy(const Buffer& from, const Texture& to);
+    void copy(const Texture& from, const Buffer& to);
     void zero(const Buffer& buffer, std::size_t offset, std::size_t size);
 
     // These wait, so the host memory need not outlive the call.
@@ -80,16 +108,25 @@ public:
     /// No kernel may use the buffer while a part of it is mapped.
     Mapping map(const Buffer& buffer, std::size_t offset, std::size_t size, Access access);
     void finish();
+    /// Runs a user's kernel over `ranges`, alone and under a LaunchWatch, which calls it `label`.
+    void launch_watched(Kernel& kernel, std::span<const Argument> arguments,
+                        std::span<const NdRange> ranges, const std::string& label);
 
     /// With timing on: waits, and gives the time on the device's clock from the start of the first
     /// launch or copy since the last call to the end of the last.
     double take_device_ms();
+    /// With timing on: the part of that which users' kernels took.
+    double take_watched_ms() { return std::exchange(watched_ms_, 0); }
 
 private:
+    static void set_arguments(Kernel& kernel, std::span<const Argument> arguments);
+    void enqueue(Kernel& kernel, const NdRange& range, cl::Event* event);
     cl::Event* next_event();
 
     std::shared_ptr<cl::CommandQueue> queue_;
     Timing timing_;
+    bool compiles_at_launch_;
+    double watched_ms_ = 0;
     std::shared_ptr<cl::Event> first_;
     std::shared_ptr<cl::Event> last_;
 };

@@ -2,6 +2,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/signals.hpp"
+#include "opencl/device_choice.hpp"
 
 #include <mutex>
 #include <optional>
@@ -18,6 +19,12 @@ public:
 private:
     std::optional<ScratchName> folder_;
 };
+
+/// PoCL compiles a kernel again for each group size, between its being enqueued and its event
+/// saying that it runs. That time is not the kernel's.
+inline bool compiles_at_launch(const DeviceInfo& device) {
+    return device.kind == DeviceKind::cpu && device.platform == "Portable Computing Language";
+}
 
 /// PoCL's compiler prints "1 error generated." straight to descriptor 2, apart from the log.
 /// While this object lives that descriptor leads nowhere; our own messages use a duplicate of it.

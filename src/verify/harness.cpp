@@ -27,9 +27,10 @@ std::optional<Failure> run_case(Executor& executor, const std::shared_ptr<const 
     const Image input = make_test_image(test.extent, test.content, test.seed);
     const Image expected = filter->reference(input, step.settings, test.run.rules);
     try {
-        if (auto cause =
-                mismatch(expected, executor.run({step}, input, test.run), filter->tolerance))
-            return Failure{test, *cause};
+        const Image actual = executor.run({step}, input, test.run);
+        if (auto cause = mismatch(expected, actual, filter->tolerance))
+            return Failure{test, *cause,
+                           std::make_shared<Pictures>(Pictures{input, expected, actual})};
         return std::nullopt;
     } catch (const Error& error) {
         return Failure{test, error.what()};

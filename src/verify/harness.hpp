@@ -4,9 +4,17 @@
 
 namespace clfilter {
 
+struct Pictures {
+    Image input;
+    Image expected;
+    Image actual;
+};
+
 struct Failure {
     Case failed;
-    std::string cause; ///< The first bad pixel, or what else went wrong.
+    std::string cause;                        ///< The first bad pixel, or what else went wrong.
+    std::shared_ptr<const Pictures> pictures; ///< Null if there was no result.
+    std::string conditions; ///< Stands for `failed.describe()` in a report, unless it is empty.
 };
 
 struct Verdict {

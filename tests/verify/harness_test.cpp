@@ -11,9 +11,9 @@ const Sweep one_program{.format = PixelFormat{3, 8}, .shape = Shape::cpu};
 
 std::string causes(const Verdict& verdict) {
     std::string text;
-    for (const auto& [failed, cause] : verdict.failures)
-        text += fmt::format("{}:{} on {}: {}\n", verdict.filter, failed.settings, failed.describe(),
-                            cause);
+    for (const Failure& failure : verdict.failures)
+        text += fmt::format("{}:{} on {}: {}\n", verdict.filter, failure.failed.settings,
+                            failure.failed.describe(), failure.cause);
     return text;
 }
 

@@ -1,16 +1,13 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/json.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/verify_report.hpp"
 #include "filters/catalog.hpp"
-#include "verify/harness.hpp"
 
 #include <limits>
 
 namespace clfilter {
 namespace {
-
-constexpr std::size_t failures_shown = 3; // For each filter.
 
 class Verify : public Command {
 public:
@@ -22,18 +19,26 @@ public:
     }
 
     Options options() override {
-        return Options{integer_option<std::int64_t>(
-                           "--seed", "Choose other sizes and contents (default 1)", 0,
-                           std::numeric_limits<std::int64_t>::max(), sweep_.seed),
-                       integer_option("--case", "Run only this case of each filter", 1,
-                                      std::numeric_limits<int>::max(), sweep_.only_case),
-                       pixels_option(sweep_.format),
-                       shape_option(sweep_.shape),
-                       choice_option<Border>("--border", "Only this border", border_names,
-                                             sweep_.border),
-                       integer_option("--strip-rows", "Only this strip height", 1, longest_side,
-                                      sweep_.strip_rows),
-                       json_option(json_)} +
+        return Options{
+                   integer_option<std::int64_t>(
+                       "--seed", "Choose other sizes and contents (default 1)", 0,
+                       std::numeric_limits<std::int64_t>::max(), sweep_.seed),
+                   integer_option("--case", "Run only this case of each filter", 1,
+                                  std::numeric_limits<int>::max(), sweep_.only_case),
+                   flag_option("--full", "Run every combination, rather than a sample",
+                               sweep_.full),
+                   pixels_option(sweep_.format),
+                   shape_option(sweep_.shape),
+                   choice_option<Border>("--border", "Only this border", border_names,
+                                         sweep_.border),
+                   choice_option<Alpha>("--alpha", "Only this alpha rule", alpha_names,
+                                        sweep_.alpha),
+                   integer_option("--strip-rows", "Only this strip height", 1, longest_side,
+                                  sweep_.strip_rows),
+                   text_option("--diff", "DIR", "Write pictures of the failures there",
+                               report_.diff_folder),
+                   text_option("--junit", "FILE", "Write a JUnit XML report", report_.junit_file),
+                   json_option(report_.json)} +
                engine_options(engine_);
     }
 
@@ -48,28 +53,14 @@ public:
 
         Engine engine(engine_, console);
         Executor executor(engine);
-        const auto print = [&](const std::string& text) { console.result(json_ ? "" : text); };
-        print(fmt::format("device: {} ({})\n", printable(engine.device().name),
-                          printable(engine.device().platform)));
-        Json results = Json::array();
-        std::size_t cases = 0;
-        std::size_t failed = 0;
-        for (const std::string& subject : subjects) {
-            const Verdict verdict =
-                verify_filter(executor, parse_step(subject).filter, sweep_for(subject));
-            cases += verdict.cases;
-            failed += verdict.failures.size();
-            print(describe(subject, verdict, engine.device()));
-            results.push_back(to_json(subject, verdict, engine.device()));
-        }
-        print(fmt::format("{} passed, {} failed\n", cases - failed, failed));
-        if (json_)
-            console.result(json_line({{"device", engine.device().name},
-                                      {"seed", sweep_.seed},
-                                      {"passed", cases - failed},
-                                      {"failed", failed},
-                                      {"filters", results}}));
-        return failed == 0;
+        VerifyReport report(console, report_, engine.device().name, engine.device().platform,
+                            sweep_.seed);
+        for (const std::string& subject : subjects)
+            report.add(verdict_entry(
+                subject, verify_filter(executor, parse_step(subject).filter, sweep_for(subject)),
+                [&](const Case& test) { return repeat_command(subject, test, engine.device()); },
+                report_));
+        return report.finish();
     }
 
 private:
@@ -86,6 +77,8 @@ private:
         std::string command =
             fmt::format("clfilter verify {} --device {} --seed {} --case {}", shell_word(subject),
                         device.index, sweep_.seed, test.number);
+        if (sweep_.full)
+            command += " --full";
         if (sweep_.format)
             command += " --pixels " + sweep_.format->name();
         if (sweep_.shape)
@@ -93,41 +86,16 @@ private:
         if (sweep_.border)
             command +=
                 fmt::format(" --border {}", border_names.at(static_cast<int>(*sweep_.border)));
+        if (sweep_.alpha)
+            command += fmt::format(" --alpha {}", alpha_names.at(static_cast<int>(*sweep_.alpha)));
         if (sweep_.strip_rows)
             command += fmt::format(" --strip-rows {}", *sweep_.strip_rows);
         return command;
     }
 
-    [[nodiscard]] std::string describe(const std::string& subject, const Verdict& verdict,
-                                       const DeviceInfo& device) const {
-        std::string text = fmt::format(
-            "{:20} {}\n", printable(subject),
-            verdict.failures.empty()
-                ? "ok, " + counted(verdict.cases, "case")
-                : fmt::format("FAILED {} of {}", verdict.failures.size(), verdict.cases));
-        for (const auto& [test, cause] :
-             std::span(verdict.failures).first(std::min(verdict.failures.size(), failures_shown)))
-            text += fmt::format("  {}:{} on {}\n    {}\n    repeat: {}\n", verdict.filter,
-                                printable(test.settings), test.describe(), cause,
-                                printable(repeat_command(subject, test, device)));
-        return text;
-    }
-
-    [[nodiscard]] Json to_json(const std::string& subject, const Verdict& verdict,
-                               const DeviceInfo& device) const {
-        Json failures = Json::array();
-        for (const auto& [test, cause] : verdict.failures)
-            failures.push_back({{"case", test.number},
-                                {"settings", test.settings},
-                                {"conditions", test.describe()},
-                                {"cause", cause},
-                                {"repeat", repeat_command(subject, test, device)}});
-        return {{"filter", subject}, {"cases", verdict.cases}, {"failures", failures}};
-    }
-
     Sweep sweep_;
     EngineOptions engine_ = default_engine_options();
-    bool json_ = false;
+    ReportOptions report_;
 };
 
 } // namespace

@@ -1,0 +1,131 @@
+#include "cli/verify_report.hpp"
+
+#include "base/atomic_file.hpp"
+#include "base/text.hpp"
+#include "verify/diff_pictures.hpp"
+
+namespace clfilter {
+namespace {
+
+constexpr std::size_t failures_shown = 3; // For each subject.
+
+/// Text for an XML element or attribute.
+std::string xml(std::string_view text) {
+    static const std::pair<std::string_view, std::string_view> escapes[] = {
+        {"&", "&amp;"},
+        {"<", "&lt;"},
+        {">", "&gt;"},
+        {"\"", "&quot;"},
+        {"\n", "&#10;"},
+        {"\xEF\xBF\xBE", "\\uFFFE"}, // XML has no way to hold these two.
+        {"\xEF\xBF\xBF", "\\uFFFF"}};
+    std::string result = printable_lines(text);
+    for (const auto& [from, to] : escapes)
+        for (std::size_t at = 0; (at = result.find(from, at)) != std::string::npos; at += to.size())
+            result.replace(at, from.size(), to);
+    return result;
+}
+
+std::string describe_failures(const Json& entry, std::uint64_t seed, std::size_t most) {
+    const std::string subject = entry.at("filter");
+    std::string text;
+    for (const Json& failure : entry.at("failures")) {
+        if (most-- == 0)
+            break;
+        const auto field = [&](const char* name) { return failure.at(name).get<std::string>(); };
+        const bool states_settings =
+            field("settings").empty() || subject.find(':') != std::string::npos;
+        text += fmt::format("  {}{} on {}, seed {}\n    {}\n    repeat: {}\n", printable(subject),
+                            states_settings ? "" : ":" + printable(field("settings")),
+                            printable(field("conditions")), seed,
+                            printable_lines(trim(field("cause"))), printable(field("repeat")));
+    }
+    return text;
+}
+
+} // namespace
+
+Json verdict_entry(const std::string& subject, const Verdict& verdict,
+                   const std::function<std::string(const Case&)>& repeat,
+                   const ReportOptions& options) {
+    Json failures = Json::array();
+    for (const Failure& failure : verdict.failures) {
+        const Case& test = failure.failed;
+        if (!options.diff_folder.empty() && failure.pictures && failures.size() < failures_shown)
+            write_diff_pictures(options.diff_folder, fmt::format("{}-{}", subject, test.number),
+                                *failure.pictures);
+        failures.push_back(
+            {{"case", test.number},
+             {"settings", test.settings},
+             {"conditions", failure.conditions.empty() ? test.describe() : failure.conditions},
+             {"cause", failure.cause},
+             {"repeat", repeat(test)}});
+    }
+    return {{"filter", subject}, {"cases", verdict.cases}, {"failures", failures}};
+}
+
+VerifyReport::VerifyReport(Console& console, ReportOptions options, const std::string& device,
+                           const std::string& platform, std::uint64_t seed)
+    : console_(console), options_(std::move(options)), device_(device), seed_(seed) {
+    print(fmt::format("device: {} ({})\n", printable(device), printable(platform)));
+}
+
+void VerifyReport::print(const std::string& text) {
+    if (!options_.json)
+        console_.result(text);
+}
+
+void VerifyReport::add(const Json& entry) {
+    const std::size_t cases = entry.at("cases");
+    const std::size_t failed = entry.at("failures").size();
+    cases_ += cases;
+    failed_ += failed;
+    entries_.push_back(entry);
+    print(fmt::format("{:20} {}\n{}", printable(entry.at("filter").get<std::string>()),
+                      failed == 0 ? "ok, " + counted(cases, "case")
+                                  : fmt::format("FAILED {} of {}", failed, cases),
+                      describe_failures(entry, seed_, failures_shown)));
+}
+
+bool VerifyReport::finish() {
+    print(fmt::format("{} passed, {} failed\n", cases_ - failed_, failed_));
+    if (options_.json)
+        console_.result(json_line({{"device", device_},
+                                   {"seed", seed_},
+                                   {"passed", cases_ - failed_},
+                                   {"failed", failed_},
+                                   {"filters", entries_}}));
+    if (!options_.junit_file.empty()) {
+        const std::string text = junit();
+        AtomicFile file(options_.junit_file);
+        file.write(text.data(), text.size());
+        file.commit();
+    }
+    return failed_ == 0;
+}
+
+std::string VerifyReport::junit() const {
+    std::string tests;
+    std::size_t failed = 0;
+    for (const Json& entry : entries_) {
+        tests += fmt::format(R"(    <testcase classname="clfilter.verify" name="{}">)",
+                             xml(entry.at("filter").get<std::string>()));
+        if (const Json& failures = entry.at("failures"); !failures.empty()) {
+            ++failed;
+            tests += fmt::format(R"(<failure message="{}">{}</failure>)",
+                                 xml(failures.front().at("cause").get<std::string>()),
+                                 xml(describe_failures(entry, seed_, failures.size())));
+        }
+        tests += "</testcase>\n";
+    }
+    return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites tests="{0}" failures="{1}">
+  <testsuite name="clfilter verify" tests="{0}" failures="{1}" errors="0">
+    <properties><property name="device" value="{2}"/><property name="seed" value="{3}"/></properties>
+{4}  </testsuite>
+</testsuites>
+)",
+                       entries_.size(), failed, xml(device_), seed_, tests);
+}
+
+} // namespace clfilter

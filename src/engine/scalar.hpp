@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace clfilter {
+
+/// OpenCL C's numeric types. The values are those of kernels/storage.cl.
+enum class Scalar { u8, i8, u16, i16, u32, i32, u64, i64, f16, f32, f64 };
+inline constexpr std::array scalar_names{"uchar", "char", "ushort", "short", "uint",  "int",
+                                         "ulong", "long", "half",   "float", "double"};
+
+using Bytes = std::vector<std::uint8_t>;
+/// Holds any scalar's value exactly.
+using Number = long double;
+
+constexpr bool is_real(Scalar type) {
+    return type >= Scalar::f16;
+}
+
+constexpr std::size_t size_of(Scalar type) {
+    const int index = static_cast<int>(type);
+    return std::size_t{1} << (is_real(type) ? index - 7 : index / 2);
+}
+
+/// Whether `value` is in the type's range, and whole if it has to be.
+bool fits(Number value, Scalar type);
+/// Integers wrap around, and reals round to nearest.
+void append_scalar(Bytes& bytes, Number value, Scalar type);
+Number scalar_at(std::span<const std::uint8_t> bytes, std::size_t index, Scalar type);
+
+} // namespace clfilter

@@ -1,0 +1,102 @@
+#include "engine/staged_launch.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace clfilter {
+namespace {
+
+/// Room for many stray rows. A simulator checks each access itself, and bands would blind it.
+std::size_t band_size(const DeviceInfo& device, std::size_t size) {
+    return device.is_simulator()
+               ? 0
+               : round_up(128 * kibibyte + std::min(size, mebibyte / 2), 4 * kibibyte);
+}
+
+} // namespace
+
+StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const UserLaunch& launch,
+                           const BandFill& fill)
+    : executor_(executor), label_(entry.label),
+      kernel_(
+          executor.kernel(executor.engine().user_program(entry.name, *entry.text), entry.name)) {
+    const Context& context = executor.engine().context();
+    const auto& local = launch.ids.range.local;
+    if (local[0] * local[1] * std::max<std::size_t>(local[2], 1) > kernel_.largest_group())
+        throw Error(Fault::kernel, "{} can have at most {} items in a work-group on {}", label_,
+                    kernel_.largest_group(), printable(context.info().name));
+    ranges_ = split_launch(launch.ids, context.info().is_gpu(), kernel_.largest_group());
+
+    std::size_t local_bytes = kernel_.own_local_bytes();
+    for (const UserArgument& argument : launch.arguments) {
+        const auto index = static_cast<int>(arguments_.size());
+        if (argument.has_memory()) {
+            Bands bands;
+            for (const Side side : {Side::before, Side::after}) {
+                Bytes& band = bands.at(static_cast<int>(side));
+                band.resize(band_size(context.info(), argument.size));
+                if (fill)
+                    fill(index, side, band);
+            }
+            memory_.try_emplace(index, context, executor.queue(), argument.size, std::move(bands));
+            if (!argument.bytes.empty())
+                executor.queue().write(buffer(index), 0, argument.bytes);
+            if (argument.bytes.size() < argument.size)
+                executor.queue().zero(buffer(index), argument.bytes.size(),
+                                      argument.size - argument.bytes.size());
+        }
+        switch (argument.kind) {
+        case UserArgument::Kind::value:
+            arguments_.push_back(Argument::of_bytes(argument.bytes));
+            break;
+        case UserArgument::Kind::buffer:
+            arguments_.emplace_back(buffer(index));
+            break;
+        case UserArgument::Kind::image:
+            images_.push_back({index, Texture(context, argument.texture), argument.writable});
+            arguments_.emplace_back(images_.back().texture);
+            break;
+        case UserArgument::Kind::sampler:
+            arguments_.emplace_back(Sampler(context, argument.sampler));
+            break;
+        case UserArgument::Kind::local:
+            arguments_.emplace_back(LocalMemory{argument.size});
+            local_bytes += argument.size;
+            break;
+        }
+    }
+    if (local_bytes > context.info().local_memory)
+        throw Error(Fault::kernel, "{} needs {} bytes of local memory, and {} has {}", label_,
+                    local_bytes, printable(context.info().name), context.info().local_memory);
+}
+
+void StagedLaunch::run() {
+    Queue& queue = executor_.queue();
+    for (const StagedImage& image : images_)
+        queue.copy(buffer(image.argument), image.texture);
+    queue.launch_watched(kernel_, arguments_, ranges_, label_);
+    for (const StagedImage& image : images_)
+        if (image.writable)
+            queue.copy(image.texture, buffer(image.argument));
+}
+
+Bytes StagedLaunch::read(int argument) const {
+    Bytes bytes(buffer(argument).size());
+    executor_.queue().read(buffer(argument), 0, bytes);
+    return bytes;
+}
+
+std::optional<Overrun> StagedLaunch::overrun() const {
+    for (const auto& [argument, memory] : memory_)
+        if (const auto breach = memory.breach(executor_.queue()))
+            return Overrun{argument, *breach};
+    return std::nullopt;
+}
+
+std::string describe(const Overrun& overrun, const EntryPoint& entry, const UserLaunch& launch) {
+    return fmt::format("{} writes {} of {}", entry.label, overrun.breach.describe(),
+                       quote(launch.arguments.at(overrun.argument).name));
+}
+
+} // namespace clfilter

@@ -1,0 +1,62 @@
+#include "opencl/launch_watch.hpp"
+
+#include "base/error.hpp"
+
+#include <unistd.h>
+
+namespace clfilter {
+namespace {
+
+std::recursive_mutex launch_mutex;
+LaunchBoard unwatched;
+LaunchBoard* board = &unwatched;
+
+template <std::size_t N>
+void post(std::array<char, N>& field, const std::string& text) {
+    field.at(text.copy(field.data(), N - 1)) = '\0';
+}
+
+} // namespace
+
+void show_launches_on(LaunchBoard& shared) {
+    board = &shared;
+}
+
+LaunchWatch::LaunchWatch(const std::string& kernel)
+    : one_at_a_time_(launch_mutex), kernel_(kernel) {
+    post(board->kernel, kernel);
+    board->launching = true;
+}
+
+LaunchWatch::~LaunchWatch() {
+    stop_clock();
+    board->launching = false;
+}
+
+void LaunchWatch::start_clock() {
+    board->clock |= 1U;
+}
+
+void LaunchWatch::stop_clock() {
+    board->clock += board->clock % 2;
+}
+
+void LaunchWatch::fault(const std::string& status) {
+    if (board == &unwatched)
+        throw Error(Fault::kernel, "{}", fault_message(kernel_, status));
+    post(board->fault, status);
+    // Nothing more can be done with the context, not even to release it.
+    ::_exit(1);
+}
+
+void LaunchWatch::let_launch_end() {
+    const std::lock_guard lock(launch_mutex);
+}
+
+std::string LaunchWatch::fault_message(const std::string& kernel, const std::string& status) {
+    return fmt::format("{} faulted on the device ({}); the usual cause is an index far outside a "
+                       "buffer",
+                       kernel, status);
+}
+
+} // namespace clfilter

@@ -1,0 +1,54 @@
+#include "verify/diff_pictures.hpp"
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "codec/formats.hpp"
+#include "source/directive.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace clfilter {
+namespace {
+
+/// A name that had to be changed gets a hash, so that it stays apart from others.
+std::string file_stem(const std::string& name) {
+    std::string stem = name.substr(0, 80);
+    std::replace_if(
+        stem.begin(), stem.end(), [](char c) { return !is_word_char(c) && c != '-'; }, '_');
+    return stem == name ? stem : stem + "-" + digest(name).substr(0, 6);
+}
+
+/// Black where they agree. Even one level of difference is plainly red; large ones are yellow.
+Image difference_picture(const Image& expected, const Image& actual) {
+    Image picture(expected.extent().with({3, 8}));
+    for (int y = 0; y < picture.height(); ++y) {
+        for (int x = 0; x < picture.width(); ++x) {
+            int largest = 0;
+            for (int c = 0; c < expected.format().channels; ++c)
+                largest = std::max(largest, std::abs(expected.at(x, y, c) - actual.at(x, y, c)));
+            picture.set(x, y, 0, largest > 0 ? 255 : 0);
+            picture.set(x, y, 1, largest / expected.format().level());
+        }
+    }
+    return picture;
+}
+
+} // namespace
+
+void write_diff_pictures(const std::string& folder, const std::string& name,
+                         const Pictures& pictures) {
+    std::error_code failure;
+    std::filesystem::create_directories(folder, failure);
+    if (failure)
+        throw Error(Fault::file, "{}: cannot create the folder: {}", printable(folder),
+                    failure.message());
+    const std::string stem = std::filesystem::path(folder) / file_stem(name);
+    save_image(stem + "-input.png", pictures.input);
+    save_image(stem + "-expected.png", pictures.expected);
+    save_image(stem + "-actual.png", pictures.actual);
+    if (pictures.expected.extent() == pictures.actual.extent())
+        save_image(stem + "-diff.png", difference_picture(pictures.expected, pictures.actual));
+}
+
+} // namespace clfilter
