@@ -8,7 +8,7 @@ build_packages=(
     g++ cmake ninja-build pkgconf
     ocl-icd-opencl-dev opencl-clhpp-headers libstb-dev doctest-dev
     libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
-    libjpeg-dev libpng-dev
+    libjpeg-dev libpng-dev libtiff-dev libwebp-dev libisal-dev zlib1g-dev
 )
 
 has_opencl_driver() {

@@ -26,3 +26,14 @@ foreach(folder base image codec source opencl filters engine binding batch verif
     add_dependencies(${folder}_tests clfilter)
     doctest_discover_tests(${folder}_tests TEST_PREFIX "${folder}:" ADD_LABELS 0)
 endforeach()
+
+# Files and measures, against other programs. Debian's modules serve only its own Python.
+if(NOT CLFILTER_STB_ONLY)
+    find_program(INTEROP_PYTHON python3 HINTS /usr/bin)
+    foreach(part formats metadata measuring)
+        add_test(NAME "interop:${part}" COMMAND "${INTEROP_PYTHON}" -B -m unittest test_${part}
+                 WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/interop")
+        set_tests_properties("interop:${part}" PROPERTIES ENVIRONMENT
+            "CLFILTER=${PROJECT_BINARY_DIR}/clfilter;CLFILTER_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+    endforeach()
+endif()

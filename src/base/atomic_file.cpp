@@ -1,6 +1,7 @@
 #include "base/atomic_file.hpp"
 
 #include "base/hash.hpp"
+#include "base/sizes.hpp"
 #include "base/text.hpp"
 
 #include <fcntl.h>
@@ -15,19 +16,6 @@ namespace clfilter {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Follows links in the last component, even to a file that does not exist yet.
-fs::path link_target(fs::path path) {
-    constexpr int most_links = 40;
-    std::error_code not_a_link;
-    for (int i = 0; i < most_links; ++i) {
-        const fs::path next = fs::read_symlink(path, not_a_link);
-        if (not_a_link)
-            break;
-        path = path.parent_path() / next;
-    }
-    return path;
-}
 
 fs::path folder_of(const fs::path& path) {
     return path.has_parent_path() ? path.parent_path() : ".";
@@ -64,6 +52,23 @@ Descriptor open_unnamed([[maybe_unused]] const fs::path& folder, [[maybe_unused]
 
 } // namespace
 
+std::string AtomicFile::target_of(const std::string& path) {
+    constexpr int most_links = 40;
+    fs::path target = path;
+    std::error_code not_a_link;
+    for (int i = 0; i < most_links; ++i) {
+        const fs::path next = fs::read_symlink(target, not_a_link);
+        if (not_a_link)
+            break;
+        target = target.parent_path() / next;
+    }
+    return target;
+}
+
+void AtomicFile::clear_abandoned(const std::string& path) {
+    remove_if_abandoned(staging_name(target_of(path), 0));
+}
+
 template <typename Create>
 void AtomicFile::claim_name(Create create) {
     for (int attempt = 0;; ++attempt) {
@@ -85,11 +90,15 @@ void AtomicFile::claim_name(Create create) {
 
 AtomicFile::AtomicFile(std::string path, Staging staging) : path_(std::move(path)) {
     struct stat old {};
-    const bool exists = ::stat(path_.c_str(), &old) == 0;
+    const bool standard = path_ == standard_stream;
+    const bool exists = standard || ::stat(path_.c_str(), &old) == 0;
     if (!exists && errno != ENOENT)
         fail();
     if (exists && !S_ISREG(old.st_mode)) {
-        file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+        stream_ = Descriptor(standard ? ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                                      : ::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+        if (stream_)
+            file_ = open_spool();
         if (!file_)
             fail();
         return;
@@ -98,7 +107,7 @@ AtomicFile::AtomicFile(std::string path, Staging staging) : path_(std::move(path
     if (exists && ::access(path_.c_str(), W_OK) != 0)
         fail();
 
-    target_ = link_target(path_);
+    target_ = target_of(path_);
     const mode_t mode = exists ? 0600 : 0666;
     if (staging == Staging::unnamed)
         file_ = open_unnamed(folder_of(target_), mode);
@@ -118,18 +127,40 @@ AtomicFile::AtomicFile(std::string path, Staging staging) : path_(std::move(path
     }
 }
 
-void AtomicFile::write(const void* data, std::size_t size) {
-    if (!write_fully(file_.get(), data, size))
+void AtomicFile::write_at(std::uint64_t offset, std::string_view bytes) {
+    if (!write_fully_at(file_.get(), offset, bytes.data(), bytes.size()))
+        fail();
+    size_ = std::max(size_, offset + bytes.size());
+}
+
+std::size_t AtomicFile::read_at(std::uint64_t offset, void* data, std::size_t size) const {
+    const std::ptrdiff_t count = read_fully_at(file_.get(), offset, data, size);
+    if (count < 0)
+        fail();
+    return static_cast<std::size_t>(count);
+}
+
+void AtomicFile::sync() {
+    if (::fsync(file_.get()) != 0 && errno != EINVAL)
         fail();
 }
 
+void AtomicFile::copy_to_stream() {
+    std::string block(256 * kibibyte, '\0');
+    for (std::uint64_t at = 0; at < size_; at += block.size())
+        if (!write_fully(stream_.get(), block.data(), read_at(at, block.data(), block.size())))
+            fail();
+}
+
 void AtomicFile::commit() {
+    if (stream_) {
+        copy_to_stream();
+        return;
+    }
     // Network file systems report a failed write only when a descriptor is closed.
     const int duplicate = ::dup(file_.get());
     if (duplicate < 0 || ::close(duplicate) != 0)
         fail();
-    if (target_.empty())
-        return;
     if (!name_) {
         if (link_to(target_))
             return;
@@ -145,8 +176,12 @@ bool AtomicFile::link_to(const std::string& name) const {
 }
 
 void AtomicFile::fail() const {
-    const std::string cause = errno == ENOENT ? "its folder does not exist" : system_cause();
-    throw Error(Fault::file, "{}: cannot write: {}", printable(path_), cause);
+    fail(errno == ENOENT ? "its folder does not exist" : system_cause());
+}
+
+void AtomicFile::fail(std::string_view cause) const {
+    throw Error(Fault::file, "{}: cannot write: {}",
+                path_ == standard_stream ? "standard output" : printable(path_), printable(cause));
 }
 
 } // namespace clfilter

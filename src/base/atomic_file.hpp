@@ -11,8 +11,9 @@ namespace clfilter {
 /// An output file whose name holds either its old content or the complete new one.
 ///
 /// Bytes go to a file beside the target, which takes its place on `commit` and vanishes otherwise.
-/// A replaced file's mode and owner carry over, and a symbolic link is written through. A device or
-/// a pipe cannot be replaced, so it is written directly. Failures are Errors that name the path.
+/// A replaced file's mode and owner carry over, and a symbolic link is written through. A device, a
+/// pipe or "-" (standard output) cannot be replaced: it gets the bytes on `commit`, and none
+/// otherwise. Failures are Errors that name the path.
 class AtomicFile {
 public:
     enum class Staging {
@@ -23,18 +24,42 @@ public:
     explicit AtomicFile(std::string path, Staging staging = Staging::unnamed);
 
     [[nodiscard]] const std::string& path() const { return path_; }
-    void write(const void* data, std::size_t size);
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+
+    /// Appends.
+    void write(std::string_view bytes) { write_at(size_, bytes); }
+    void write(const void* data, std::size_t size) {
+        write({static_cast<const char*>(data), size});
+    }
+    void write_at(std::uint64_t offset, std::string_view bytes);
+    /// Reads back what was written, and returns the count.
+    std::size_t read_at(std::uint64_t offset, void* data, std::size_t size) const;
+
+    /// Waits until the bytes are on the disk, so that not even a power cut after `commit` can lose
+    /// both the old content and the new.
+    void sync();
     void commit();
+
+    [[noreturn]] void fail(std::string_view cause) const;
+
+    /// Removes the staging file that a killed writer of `path` left, if there is one.
+    static void clear_abandoned(const std::string& path);
+    /// The name that writing to `path` replaces: links in the last component are followed, even to
+    /// a file that does not exist yet.
+    static std::string target_of(const std::string& path);
 
 private:
     [[noreturn]] void fail() const;
+    void copy_to_stream();
     /// Gives the staging file its hidden name through `create`, which fails if the name is taken.
     template <typename Create>
     void claim_name(Create create);
     [[nodiscard]] bool link_to(const std::string& name) const;
 
     std::string path_;
-    std::string target_; ///< `path_` with links followed; empty when writing directly.
+    std::string target_; ///< `path_` with links followed; empty when writing to `stream_`.
+    Descriptor stream_;
+    std::uint64_t size_ = 0;
     Descriptor file_;
     std::optional<ScratchName> name_; ///< After `file_`: the name goes while the lock still holds.
 };

@@ -4,9 +4,11 @@
 #include "base/text.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 
 namespace clfilter {
@@ -45,11 +47,45 @@ bool write_fully(int fd, const void* data, std::size_t size) {
     return true;
 }
 
+std::ptrdiff_t read_fully_at(int fd, std::uint64_t offset, void* data, std::size_t size) {
+    std::size_t done = 0;
+    while (done < size) {
+        const ssize_t count = ::pread(fd, static_cast<char*>(data) + done, size - done,
+                                      static_cast<off_t>(offset + done));
+        if (count == 0)
+            break;
+        if (count > 0)
+            done += static_cast<std::size_t>(count);
+        else if (errno != EINTR)
+            return -1;
+    }
+    return static_cast<std::ptrdiff_t>(done);
+}
+
+bool write_fully_at(int fd, std::uint64_t offset, const void* data, std::size_t size) {
+    return ::lseek(fd, static_cast<off_t>(offset), SEEK_SET) >= 0 && write_fully(fd, data, size);
+}
+
+Descriptor open_for_reading(const std::string& path) {
+    return Descriptor(path == standard_stream ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                              : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+}
+
+Descriptor open_spool() {
+    std::error_code none;
+    std::string name = std::filesystem::temp_directory_path(none) / "clfilter-XXXXXX";
+    Descriptor file(none ? -1 : ::mkostemp(name.data(), O_CLOEXEC));
+    if (!file)
+        return Descriptor(::memfd_create("clfilter", MFD_CLOEXEC));
+    ::unlink(name.c_str());
+    return file;
+}
+
 std::string read_file(const std::string& path, std::size_t limit, Fault fault) {
     const auto failure = [&](const std::string& cause) {
         return Error(fault, "{}: cannot read: {}", printable(path), cause);
     };
-    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    const Descriptor file = open_for_reading(path);
     if (!file)
         throw failure(system_cause());
     constexpr std::size_t step = 64 * kibibyte;

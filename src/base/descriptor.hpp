@@ -3,10 +3,14 @@
 #include "base/error.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <utility>
 
 namespace clfilter {
+
+/// The name that stands for standard input or standard output.
+inline constexpr std::string_view standard_stream = "-";
 
 /// Owns a POSIX file descriptor.
 class Descriptor {
@@ -34,6 +38,15 @@ std::string system_cause();
 std::ptrdiff_t read_fully(int fd, void* data, std::size_t size);
 /// Writes every byte. Returns false with `errno` set if it cannot.
 [[nodiscard]] bool write_fully(int fd, const void* data, std::size_t size);
+
+/// As `read_fully` and `write_fully`, at `offset`.
+std::ptrdiff_t read_fully_at(int fd, std::uint64_t offset, void* data, std::size_t size);
+[[nodiscard]] bool write_fully_at(int fd, std::uint64_t offset, const void* data, std::size_t size);
+
+/// Opens `path`, or standard input for "-".
+Descriptor open_for_reading(const std::string& path);
+/// A file without a name, in the temporary folder, or in memory if that cannot be written.
+Descriptor open_spool();
 
 /// The content of a file of at most `limit` bytes. Any failure is an Error with `fault`.
 std::string read_file(const std::string& path, std::size_t limit, Fault fault);

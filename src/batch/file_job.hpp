@@ -1,6 +1,8 @@
 #pragma once
 
-#include "codec/codec.hpp"
+#include "batch/memory_budget.hpp"
+#include "codec/image_reader.hpp"
+#include "codec/image_writer.hpp"
 #include "engine/executor.hpp"
 
 #include <future>
@@ -13,17 +15,44 @@ struct Workshop {
     Chain chain;
 };
 
-struct FileJob {
-    std::string input;
-    std::string output;
-    const FileFormat* format = nullptr;
+/// What is the same for every file of a run.
+struct JobSettings {
+    ReadOptions read;
     WriteOptions write;
     RunOptions run;
+    /// Null for the one that the output's extension names, or failing that the input's own.
+    const FileFormat* format = nullptr;
+    bool in_place = false;
+    bool make_folders = false;
+    /// Whether decoder and encoder get threads of their own. That costs two copies of each row, so
+    /// it pays only if cores would otherwise be idle.
+    bool overlap = false;
 };
 
-/// Filters one file. Decoding begins before `workshop` is ready. On any Error the output's name
-/// still holds what it held before.
-void run_file_job(const FileJob& job, const std::shared_future<Workshop>& workshop,
-                  Reporter& reporter);
+/// Filters files, one after another. It belongs to one thread, and its arguments must outlive it.
+class FileRunner {
+public:
+    FileRunner(const JobSettings& settings, std::shared_future<Workshop> workshop,
+               MemoryBudget& budget, Reporter& reporter)
+        : settings_(settings), workshop_(std::move(workshop)), budget_(budget),
+          reporter_(reporter) {}
+
+    /// With `overlap`, decoding begins before the workshop is ready. On any Error the output's name
+    /// still holds what it held before.
+    void run(const std::string& input, const std::string& output);
+
+private:
+    [[nodiscard]] const FileFormat& format_for(const ImageReader& reader,
+                                               const std::string& output) const;
+    /// `share` gets the page's memory, which the coders hold on to after this returns.
+    void run_page(ImageReader& reader, ImageWriter& writer,
+                  std::optional<MemoryBudget::Share>& share);
+
+    const JobSettings& settings_;
+    std::shared_future<Workshop> workshop_;
+    MemoryBudget& budget_;
+    Reporter& reporter_;
+    std::unique_ptr<Executor> executor_; ///< Kept, with its kernels and buffers, from file to file.
+};
 
 } // namespace clfilter

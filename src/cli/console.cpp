@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -12,11 +13,14 @@
 namespace clfilter {
 namespace {
 
+bool is_terminal(int fd) {
+    const char* terminal = std::getenv("TERM");
+    return ::isatty(fd) != 0 && !(terminal && std::string_view(terminal) == "dumb");
+}
+
 bool wants_colour() {
     const char* no_colour = std::getenv("NO_COLOR");
-    const char* terminal = std::getenv("TERM");
-    return ::isatty(STDERR_FILENO) != 0 && !(no_colour && *no_colour) &&
-           !(terminal && std::string_view(terminal) == "dumb");
+    return is_terminal(STDERR_FILENO) && !(no_colour && *no_colour);
 }
 
 /// If a standard descriptor is closed, the next file to be opened would take its place, and its
@@ -34,8 +38,31 @@ Console::Console() : messages_(duplicate_stderr()), coloured_(wants_colour()) {}
 
 void Console::result(std::string_view text) {
     const std::lock_guard lock(mutex_);
+    erase_status();
     if (!write_fully(STDOUT_FILENO, text.data(), text.size()) && errno != EPIPE)
         throw Error(Fault::file, "cannot write to standard output: {}", system_cause());
+    put(status_);
+}
+
+void Console::note(const std::string& text) {
+    if (!quiet)
+        message("clfilter: ", "\x1B[1m", text);
+}
+
+int Console::status_width() const {
+    constexpr int usual = 80;
+    if (quiet || !is_terminal(messages_.get()))
+        return 0;
+    winsize size{};
+    return ::ioctl(messages_.get(), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col
+                                                                               : usual;
+}
+
+void Console::status(const std::string& text) {
+    const std::lock_guard lock(mutex_);
+    erase_status();
+    status_ = printable(text);
+    put(status_);
 }
 
 void Console::error(const std::string& text) {
@@ -67,8 +94,18 @@ void Console::message(std::string_view label, std::string_view colour, std::stri
         fmt::format("{}{}{}{}{}", paint ? colour : "", label, paint ? "\x1B[0m" : "",
                     printable_lines(text), text.ends_with('\n') ? "" : "\n");
     const std::lock_guard lock(mutex_);
+    erase_status();
+    put(line + status_);
+}
+
+void Console::put(std::string_view text) const {
     // There is nowhere left to report that this failed.
-    std::ignore = write_fully(messages_.get(), line.data(), line.size());
+    std::ignore = write_fully(messages_.get(), text.data(), text.size());
+}
+
+void Console::erase_status() const {
+    if (!status_.empty())
+        put("\r\x1B[K");
 }
 
 } // namespace clfilter

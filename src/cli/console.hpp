@@ -20,6 +20,13 @@ public:
     /// Writes to stdout. A file Error if that fails, unless the reader has merely had enough.
     void result(std::string_view text);
     void error(const std::string& text);
+    /// A message that is neither good nor bad, such as a summary.
+    void note(const std::string& text);
+
+    /// The columns of the terminal that shows a status line, or 0 if there is none.
+    [[nodiscard]] int status_width() const;
+    /// Keeps `text` on the terminal's last line, below all other output. Empty removes it.
+    void status(const std::string& text);
 
     void warning(const std::string& text) override;
     void diagnostic(const std::string& text) override;
@@ -28,7 +35,12 @@ public:
 private:
     void message(std::string_view label, std::string_view colour, std::string_view text);
 
+    /// Writes to stderr. The caller holds the lock.
+    void put(std::string_view text) const;
+    void erase_status() const;
+
     std::mutex mutex_;
+    std::string status_;
     Descriptor messages_; ///< A duplicate of stderr, which is itself muted while a driver compiles.
     bool coloured_ = false;
     std::set<std::string> warned_;

@@ -1,9 +1,57 @@
 #include "cli/json.hpp"
 
+#include "base/utf8.hpp"
+
+#include <fmt/core.h>
+
 namespace clfilter {
+namespace {
+
+std::string ascii_dump(const Json& value) {
+    return value.dump(-1, ' ', true);
+}
+
+void append_string(std::string& line, std::string_view text) {
+    line += '"';
+    while (!text.empty()) {
+        std::size_t valid = 0;
+        while (valid < text.size() && first_utf8(text.substr(valid)).size != 0)
+            valid += first_utf8(text.substr(valid)).size;
+        const std::string quoted = ascii_dump(std::string(text.substr(0, valid)));
+        line.append(quoted, 1, quoted.size() - 2);
+        if (valid < text.size())
+            line += fmt::format("\\udc{:02x}", static_cast<unsigned char>(text[valid++]));
+        text.remove_prefix(valid);
+    }
+    line += '"';
+}
+
+void append(std::string& line, const Json& value) {
+    if (value.is_string()) {
+        append_string(line, value.get_ref<const std::string&>());
+    } else if (!value.is_structured()) {
+        line += ascii_dump(value);
+    } else {
+        line += value.is_object() ? '{' : '[';
+        for (auto item = value.begin(); item != value.end(); ++item) {
+            if (item != value.begin())
+                line += ',';
+            if (value.is_object()) {
+                append_string(line, item.key());
+                line += ':';
+            }
+            append(line, item.value());
+        }
+        line += value.is_object() ? '}' : ']';
+    }
+}
+
+} // namespace
 
 std::string json_line(const Json& value) {
-    return value.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
+    std::string line;
+    append(line, value);
+    return line + "\n";
 }
 
 } // namespace clfilter

@@ -6,7 +6,8 @@ namespace clfilter {
 
 using Json = nlohmann::ordered_json;
 
-/// `value` on one line of pure ASCII, with its line end.
+/// `value` on one line of pure ASCII, with its line end. A byte that is not UTF-8, as a file's name
+/// may have, becomes the lone surrogate U+DC00 plus its value, from which it can be had again.
 std::string json_line(const Json& value);
 
 } // namespace clfilter

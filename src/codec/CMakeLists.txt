@@ -1,5 +1,10 @@
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
-set(library_codecs jpeg.cpp png.cpp)
+set(library_codecs
+    jpeg/jpeg.cpp
+    png/deflate.cpp png/metadata.cpp png/plain_reader.cpp png/png.cpp png/prediction.cpp
+    png/reader.cpp png/writer.cpp
+    tiff/handle.cpp tiff/metadata.cpp tiff/reader.cpp tiff/samples.cpp tiff/writer.cpp
+    webp.cpp)
 
 clfilter_library(codec USES image WITHOUT ${library_codecs})
 target_include_directories(clfilter_codec SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
@@ -10,6 +15,12 @@ if(CLFILTER_STB_ONLY)
 else()
     find_package(JPEG REQUIRED)
     find_package(PNG REQUIRED)
+    find_package(TIFF REQUIRED)
+    find_package(ZLIB REQUIRED)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET GLOBAL libisal)
+    pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET GLOBAL libwebp libwebpdemux libwebpmux)
     target_sources(clfilter_codec PRIVATE ${library_codecs})
-    target_link_libraries(clfilter_codec PRIVATE JPEG::JPEG PNG::PNG)
+    target_link_libraries(clfilter_codec
+        PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::ISAL PkgConfig::WEBP)
 endif()

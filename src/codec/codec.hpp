@@ -1,46 +1,125 @@
 #pragma once
 
 #include "base/atomic_file.hpp"
+#include "base/reporter.hpp"
 #include "codec/input_file.hpp"
-#include "image/pixel_format.hpp"
-#include "image/rows.hpp"
+#include "codec/limits.hpp"
+#include "image/image.hpp"
+#include "image/metadata.hpp"
 
 #include <memory>
 
 namespace clfilter {
 
-/// A decoder. Its constructor reads the header. The call to `read` that gives the last row also
-/// checks the rest of the file, so an image that was read to its end is whole.
+struct ReadOptions {
+    int page = 0;         ///< From 1, or 0 if none was asked for.
+    bool lenient = false; ///< Whether a damaged file gives what it still holds, with a warning.
+    Limits limits;
+};
+
+struct WriteOptions {
+    static constexpr int usual_quality = 90;
+
+    std::optional<int> quality; ///< For JPEG and WebP, from 1 to 100.
+    int compression = 2;        ///< For the lossless codings, from 0 (none) to 9.
+    std::optional<int> depth;   ///< 1, 8 or 16; nothing for the image's own.
+    bool strip = false;         ///< Keep only the metadata that affects appearance.
+    int threads = 1;            ///< It changes no byte.
+};
+
+/// A decoder of pixels as they are stored. Its constructor reads only the header, and takes no
+/// memory that depends on the image's size. The call to `read` that gives the last row also checks
+/// the rest of the file, so an image that was read to its end is whole.
 class RowReader : public RowSource {
 public:
     [[nodiscard]] const Extent& extent() const { return extent_; }
+    [[nodiscard]] const Metadata& metadata() const { return metadata_; }
+    /// The pages or frames of the file.
+    [[nodiscard]] int pages() const { return pages_; }
+    /// The bytes that decoding will take, beyond a few rows.
+    [[nodiscard]] std::size_t memory() const { return memory_; }
+    /// The first damage that a lenient reader passed over.
+    [[nodiscard]] const std::string& damage() const { return damage_; }
+
+    /// Goes on to a later page, counted from 0, and reads its header.
+    virtual void turn_to(int /*page*/) {}
 
 protected:
     Extent extent_;
+    Metadata metadata_;
+    int pages_ = 1;
+    std::size_t memory_ = 0;
+    std::string damage_;
+};
+
+/// A decoder that can only make all rows at once. It does so when the first is asked for.
+class WholeImageReader : public RowReader {
+public:
+    void read(Rows rows) final {
+        if (!decoded_)
+            decoded_.emplace(decode());
+        decoded_->read(rows);
+    }
+
+private:
+    /// The rows must last as long as this object.
+    virtual ConstRows decode() = 0;
+
+    std::optional<MemorySource> decoded_;
+};
+
+/// What an encoder is to write.
+struct Page {
+    Extent extent;
+    Metadata metadata;
+    bool bilevel = false; ///< Store 1 bit a pixel. The rows still come as gray8.
+    int count = 1;        ///< The pages that the file will have.
 };
 
 /// An encoder.
 class RowWriter : public RowSink {
 public:
-    /// Call after the last row.
+    /// Call after the last row of a page.
     virtual void finish() = 0;
-};
-
-struct WriteOptions {
-    int quality = 90; ///< For JPEG, from 1 to 100.
+    /// Begins another page, in a format that `holds_pages`.
+    virtual void add(const Page& /*page*/) {}
 };
 
 /// A file format, and the code that this build has for it. The files must outlive the coders.
 struct FileFormat {
+    enum class Bilevel { never, on_request, always };
+
     std::string name;
     std::vector<std::string> extensions; ///< Lower case, without the dot.
     bool (*recognizes)(std::string_view head) = nullptr;
-    std::unique_ptr<RowReader> (*reader)(InputFile&) = nullptr;
-    /// Null if the format is only read. The extent's format is one that `stores` gave.
-    std::unique_ptr<RowWriter> (*writer)(AtomicFile&, const Extent&, const WriteOptions&) = nullptr;
+    std::unique_ptr<RowReader> (*reader)(InputFile&, const ReadOptions&) = nullptr;
+    /// Null if the format is only read. The page's pixel format is one that `stores` gave.
+    std::unique_ptr<RowWriter> (*writer)(AtomicFile&, const Page&, const WriteOptions&) = nullptr;
     /// The nearest pixel format that the writer takes.
-    PixelFormat (*stores)(PixelFormat) = nullptr;
+    PixelFormat (*stores)(PixelFormat) = [](PixelFormat any) { return any; };
     int longest_side = clfilter::longest_side;
+    Bilevel bilevel = Bilevel::never;
+    bool holds_pages = false;
+    bool holds_profile = false;
+    /// The memory that the writer takes for each pixel; 0 if it streams.
+    std::size_t writer_pixel_bytes = 0;
 };
+
+template <typename Reader>
+std::unique_ptr<RowReader> make_reader(InputFile& file, const ReadOptions& options) {
+    if constexpr (std::is_constructible_v<Reader, InputFile&>)
+        return std::make_unique<Reader>(file);
+    else
+        return std::make_unique<Reader>(file, options);
+}
+
+template <typename Writer>
+std::unique_ptr<RowWriter> make_writer(AtomicFile& file, const Page& page,
+                                       const WriteOptions& options) {
+    if constexpr (std::is_constructible_v<Writer, AtomicFile&, const Page&>)
+        return std::make_unique<Writer>(file, page);
+    else
+        return std::make_unique<Writer>(file, page, options);
+}
 
 } // namespace clfilter

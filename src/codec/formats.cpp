@@ -1,128 +1,114 @@
 #include "codec/formats.hpp"
 
 #include "base/text.hpp"
-#include "codec/jpeg.hpp"
-#include "codec/png.hpp"
+#include "codec/bmp.hpp"
+#include "codec/foreign.hpp"
+#include "codec/gif.hpp"
+#include "codec/image_reader.hpp"
+#include "codec/image_writer.hpp"
+#include "codec/jpeg/jpeg.hpp"
+#include "codec/png/png.hpp"
+#include "codec/pnm.hpp"
 #include "codec/stb.hpp"
-#include "image/convert.hpp"
+#include "codec/tiff/tiff.hpp"
+#include "codec/webp.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace clfilter {
 namespace {
 
-/// The first entry that fits is used, so the streaming codecs stand ahead of stb.
+/// The first entry that fits is used.
 const std::vector<FileFormat>& formats() {
-    static const std::vector<FileFormat> all{
-#ifndef CLFILTER_STB_ONLY
-        streaming_png(stb_png()),
-        streaming_jpeg(stb_jpeg()),
+    static const std::vector<FileFormat> all = [] {
+        std::vector<FileFormat> list = pnm_formats();
+#ifdef CLFILTER_STB_ONLY
+        list.insert(list.begin(), {stb_png(), stb_jpeg()});
+#else
+        list.insert(list.begin(), {streaming_png(stb_png()), streaming_jpeg(stb_jpeg()),
+                                   tiff_format(), webp_format()});
 #endif
-        stb_png(),
-        stb_jpeg(),
-        stb_bmp(),
-        stb_gif(),
-        stb_pnm(),
-        stb_tga(),
-    };
+        list.insert(list.end(), {bmp_format(), gif_format(), stb_tga()});
+        return list;
+    }();
     return all;
 }
 
-class ConvertingWriter : public RowWriter {
-public:
-    ConvertingWriter(std::unique_ptr<RowWriter> writer, const Extent& given, PixelFormat stored)
-        : writer_(std::move(writer)), given_(given.format), row_({given.width, 1, stored}) {}
-
-    void write(ConstRows rows) override {
-        for (int y = 0; y < rows.count; ++y) {
-            convert_rows(rows.slice(y, 1), given_, row_.rows(), row_.format());
-            writer_->write(row_.rows());
-        }
-    }
-    void finish() override { writer_->finish(); }
-
-private:
-    std::unique_ptr<RowWriter> writer_;
-    PixelFormat given_;
-    Image row_;
-};
-
-void warn_of_losses(const FileFormat& format, PixelFormat given, PixelFormat stored,
-                    Reporter& reporter) {
-    if (given.has_alpha() && !stored.has_alpha())
-        reporter.warning(format.name + " output has no alpha: transparent pixels go onto white");
-    if (given.depth > stored.depth)
-        reporter.warning(format.name + " output has 8 bits a sample: 16-bit values are rounded");
+const FileFormat* format_with(const std::string& extension) {
+    for (const FileFormat& format : formats())
+        if (std::count(format.extensions.begin(), format.extensions.end(), extension) != 0)
+            return &format;
+    return nullptr;
 }
 
 } // namespace
 
-std::unique_ptr<RowReader> open_reader(InputFile& file) {
+const FileFormat& format_of(InputFile& file) {
     if (file.head().empty())
         file.fail("the file is empty");
-    for (const FileFormat& format : formats()) {
-        if (!format.recognizes(file.head()))
-            continue;
-        auto reader = format.reader(file);
-        const Extent& extent = reader->extent();
-        if (std::min(extent.width, extent.height) < 1)
-            file.fail("the image has no pixels");
-        if (std::max(extent.width, extent.height) > longest_side)
-            file.fail(fmt::format("{}x{} is past the limit of {} pixels a side", extent.width,
-                                  extent.height, longest_side));
-        return reader;
-    }
-    file.fail("not a PNG, JPEG, BMP, GIF, PNM or TGA image");
+    if (const auto name = foreign_format(file.head()))
+        refuse_format(file, *name);
+    for (const FileFormat& format : formats())
+        if (format.recognizes(file.head()))
+            return format;
+    if (is_tiff(file.head()) || is_webp(file.head()))
+        file.fail(fmt::format("this build, made with CLFILTER_STB_ONLY, has no {} codec",
+                              is_tiff(file.head()) ? "TIFF" : "WebP"));
+    file.fail("not a PNG, JPEG, TIFF, WebP, PNM, BMP, GIF or TGA image");
+}
+
+const FileFormat* writable_format(std::string_view extension) {
+    const FileFormat* format = format_with(lower_case(extension));
+    return format && format->writer ? format : nullptr;
+}
+
+std::vector<std::string> writable_extensions() {
+    std::vector<std::string> known;
+    for (const FileFormat& format : formats())
+        if (format.writer)
+            known.push_back(format.extensions.front());
+    return known;
 }
 
 const FileFormat& output_format(const std::string& path) {
-    const std::string extension = lower_case(std::filesystem::path(path).extension().native());
-    std::vector<std::string> known;
-    for (const FileFormat& format : formats()) {
-        for (const std::string& name : format.extensions) {
-            if (format.writer && extension == "." + name)
-                return format;
-            if (format.writer && std::count(known.begin(), known.end(), "." + name) == 0)
-                known.push_back("." + name);
-        }
-    }
+    if (const FileFormat* format = writable_format(extension_of(path)))
+        return *format;
+    std::vector<std::string> known = writable_extensions();
+    for (std::string& name : known)
+        name.insert(0, ".");
     throw Error(Fault::usage,
                 "{}: the name does not tell a format that can be written; end it in {}",
                 printable(path), one_of(known));
 }
 
-std::unique_ptr<RowWriter> open_writer(AtomicFile& file, const FileFormat& format,
-                                       const Extent& extent, const WriteOptions& options,
-                                       Reporter& reporter) {
-    if (std::max(extent.width, extent.height) > format.longest_side)
-        throw Error(
-            Fault::file, "{}: cannot write {}x{}: {} holds at most {} pixels a side; use PNG",
-            printable(file.path()), extent.width, extent.height, format.name, format.longest_side);
-    const PixelFormat stored = format.stores(extent.format);
-    auto writer = format.writer(file, extent.with(stored), options);
-    if (stored == extent.format)
-        return writer;
-    warn_of_losses(format, extent.format, stored, reporter);
-    return std::make_unique<ConvertingWriter>(std::move(writer), extent, stored);
+std::string extension_of(std::string_view path) {
+    const std::string_view name = path.substr(path.rfind('/') + 1);
+    const std::size_t dot = name.rfind('.');
+    return dot == std::string_view::npos || dot == 0 ? "" : lower_case(name.substr(dot + 1));
+}
+
+bool has_image_extension(std::string_view path) {
+    const std::string extension = extension_of(path);
+    return format_with(extension) || is_foreign_extension(extension);
 }
 
 Image load_image(const std::string& path) {
-    InputFile file(path);
-    const auto reader = open_reader(file);
-    Image image(reader->extent());
-    reader->read(image.rows());
+    Reporter silent;
+    ImageReader reader(path, {}, silent);
+    reader.expect_one_page();
+    Image image(reader.extent());
+    reader.read(image.rows());
     return image;
 }
 
-void save_image(const std::string& path, const Image& image) {
-    const FileFormat& format = output_format(path);
-    AtomicFile file(path);
+void save_image(const std::string& path, const Image& image, const Metadata& metadata,
+                const WriteOptions& options) {
     Reporter silent;
-    const auto writer = open_writer(file, format, image.extent(), {}, silent);
-    writer->write(image.rows());
-    writer->finish();
-    file.commit();
+    ImageWriter writer(path, output_format(path), options, silent);
+    writer.begin_page(image.extent(), metadata);
+    writer.write(image.rows());
+    writer.end_page();
+    writer.file().commit();
 }
 
 } // namespace clfilter

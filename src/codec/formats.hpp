@@ -1,23 +1,27 @@
 #pragma once
 
-#include "base/reporter.hpp"
 #include "codec/codec.hpp"
-#include "image/image.hpp"
 
 namespace clfilter {
 
-/// Opens `file` by its content, whatever its name.
-std::unique_ptr<RowReader> open_reader(InputFile& file);
+/// The format of `file`, by its content. If it cannot be read, an Error that says what it is.
+const FileFormat& format_of(InputFile& file);
 
+/// The format that is written for `extension`, in any letter case and without its dot, or null.
+const FileFormat* writable_format(std::string_view extension);
+std::vector<std::string> writable_extensions();
 /// The format that an output's extension asks for. A usage Error if there is none.
 const FileFormat& output_format(const std::string& path);
 
-/// A writer that takes rows of any `extent`, and warns if `format` cannot hold all that is in them.
-std::unique_ptr<RowWriter> open_writer(AtomicFile& file, const FileFormat& format,
-                                       const Extent& extent, const WriteOptions& options,
-                                       Reporter& reporter);
+/// In lower case, without the dot.
+std::string extension_of(std::string_view path);
+/// Whether `path` is named as an image. That includes formats that cannot be read: a folder's HEIC
+/// photos must be reported, and not passed over.
+bool has_image_extension(std::string_view path);
 
+/// The only page of a file, upright.
 Image load_image(const std::string& path);
-void save_image(const std::string& path, const Image& image);
+void save_image(const std::string& path, const Image& image, const Metadata& metadata = {},
+                const WriteOptions& options = {});
 
 } // namespace clfilter

@@ -1,9 +1,8 @@
 #include "codec/stb.hpp"
 
-#include "base/sizes.hpp"
-#include "base/text.hpp"
-#include "image/convert.hpp"
-#include "image/image.hpp"
+#include "codec/exif.hpp"
+#include "codec/jpeg/segments.hpp"
+#include "codec/png/animation.hpp"
 
 #include <stb_image.h>
 #include <stb_image_write.h>
@@ -40,88 +39,80 @@ struct Feed {
     static int at_end(void* user) { return static_cast<Feed*>(user)->left.empty() ? 1 : 0; }
 };
 
-/// Some versions of stb leave 16-bit PNM samples big-endian.
-bool stb_leaves_pnm_big_endian() {
-    constexpr std::string_view probe = "P5 1 1 65535 \x01\x02";
-    int unused = 0;
-    const StbPixels pixel(stbi_load_16_from_memory(reinterpret_cast<const stbi_uc*>(probe.data()),
-                                                   probe.size(), &unused, &unused, &unused, 0),
-                          stbi_image_free);
-    return pixel && *static_cast<const std::uint16_t*>(pixel.get()) != 0x0102;
+/// The rows of an image that stb has decoded, and that `pixels` owns.
+ConstRows decode(const InputFile& file, std::string_view bytes, const Extent& extent,
+                 StbPixels& pixels) {
+    Feed feed{bytes};
+    const stbi_io_callbacks calls{Feed::read, Feed::skip, Feed::at_end};
+    Extent found = extent;
+    int stored_channels = 0;
+    const auto load = [&](auto function) -> void* {
+        return function(&calls, &feed, &found.width, &found.height, &stored_channels,
+                        extent.format.channels);
+    };
+    pixels.reset(extent.format.depth == 16 ? load(stbi_load_16_from_callbacks)
+                                           : load(stbi_load_from_callbacks));
+    if (feed.starved)
+        file.fail_truncated();
+    if (!pixels || found != extent)
+        file.fail(!pixels && stbi_failure_reason() ? stbi_failure_reason() : "damaged image data");
+    return {static_cast<std::uint8_t*>(pixels.get()), extent.row_bytes(), extent.row_bytes(),
+            extent.height};
 }
 
-class StbReader : public RowReader {
+class StbReader : public WholeImageReader {
 public:
-    explicit StbReader(InputFile& file) {
-        const std::string bytes = read_whole(file);
-        const bool deep = stbi_is_16_bit_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
-                                                     static_cast<int>(bytes.size())) != 0;
-        Feed feed{bytes};
-        const stbi_io_callbacks calls{Feed::read, Feed::skip, Feed::at_end};
-        const auto load = [&](auto function) -> void* {
-            return function(&calls, &feed, &extent_.width, &extent_.height,
-                            &extent_.format.channels, 0);
-        };
-        pixels_.reset(deep ? load(stbi_load_16_from_callbacks) : load(stbi_load_from_callbacks));
-        if (feed.starved)
-            file.fail_truncated();
-        if (!pixels_)
-            file.fail(stbi_failure_reason() ? stbi_failure_reason() : "damaged image data");
-        extent_.format.depth = deep ? 16 : 8;
-        const Rows rows{static_cast<std::uint8_t*>(pixels_.get()), extent_.row_bytes(),
-                        extent_.row_bytes(), extent_.height};
-        if (deep && bytes[0] == 'P' && stb_leaves_pnm_big_endian())
-            swap_big_endian({rows.data, rows.pitch * static_cast<std::size_t>(rows.count)});
-        source_ = MemorySource(rows);
+    StbReader(InputFile& file, const Extent& extent, Metadata metadata, std::uint64_t fewest_bytes)
+        : file_(file), fewest_bytes_(fewest_bytes) {
+        extent_ = extent;
+        metadata_ = std::move(metadata);
+        // The file, stb's own form of the pixels, and the result.
+        memory_ = file.size() +
+                  extent.pixels() * (4 + extent.format.channels) * extent.format.sample_bytes();
     }
-
-    void read(Rows rows) override { source_.read(rows); }
 
 private:
-    static std::string read_whole(InputFile& file) {
-        constexpr std::size_t step = 256 * kibibyte;
-        std::string bytes;
-        for (std::size_t count = step; count == step;) {
-            const std::size_t size = bytes.size();
-            if (size > INT_MAX - step)
-                file.fail("files of this format are limited to 2 GiB");
-            bytes.resize(size + step);
-            count = file.read(&bytes[size], step);
-            bytes.resize(size + count);
-        }
-        return bytes;
+    ConstRows decode() override {
+        if (file_.size() < fewest_bytes_)
+            file_.fail_truncated();
+        if (std::max<std::uint64_t>(file_.size(), extent_.pixels() * extent_.format.pixel_bytes()) >
+            INT_MAX)
+            file_.fail("images of this format are limited to 2 GiB");
+        return clfilter::decode(file_, file_.bytes_at(0, file_.size()), extent_, pixels_);
     }
 
+    InputFile& file_;
+    std::uint64_t fewest_bytes_;
     StbPixels pixels_{nullptr, stbi_image_free};
-    MemorySource source_{{}};
 };
 
-enum class Encoding { png, jpeg, bmp, tga };
+enum class Encoding { png, jpeg, tga };
 
 /// Encodes into memory, since stb does not notice a failed write.
+template <Encoding encoding>
 class StbWriter : public RowWriter {
 public:
-    StbWriter(Encoding encoding, AtomicFile& file, const Extent& extent,
-              const WriteOptions& options)
-        : encoding_(encoding), file_(file), options_(options), image_(within_reach(file, extent)),
-          sink_(image_.rows()) {}
+    StbWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
+        : file_(file), metadata_(page.metadata),
+          quality_(options.quality.value_or(WriteOptions::usual_quality)),
+          image_(within_reach(file, page.extent)), sink_(image_.rows()) {}
 
     void write(ConstRows rows) override { sink_.write(rows); }
 
     void finish() override {
         std::string bytes;
         if (encode(bytes) == 0)
-            throw Error(Fault::file, "{}: cannot write: out of memory", printable(file_.path()));
-        file_.write(bytes.data(), bytes.size());
+            file_.fail("out of memory");
+        if constexpr (encoding == Encoding::jpeg) // Ours stands in for stb's own JFIF segment.
+            bytes.replace(0, 4 + big_endian(bytes, 4, 2), jpeg_preamble(metadata_));
+        file_.write(bytes);
     }
 
 private:
     /// stb counts bytes in an int, and its PNG buffer grows by doubling.
     static const Extent& within_reach(const AtomicFile& file, const Extent& extent) {
         if (extent.pixels() * 4 > INT_MAX / 2)
-            throw Error(Fault::file,
-                        "{}: cannot write {}: this format is limited to 268 megapixels",
-                        printable(file.path()), extent.name());
+            file.fail("this format is limited to 268 megapixels");
         return extent;
     }
 
@@ -133,38 +124,48 @@ private:
             return function(append, &bytes, image_.width(), image_.height(),
                             image_.format().channels, image_.bytes().data(), extra...);
         };
-        switch (encoding_) {
-        case Encoding::png:
+        if constexpr (encoding == Encoding::png)
             return run(stbi_write_png_to_func, 0);
-        case Encoding::jpeg:
-            return run(stbi_write_jpg_to_func, options_.quality);
-        case Encoding::bmp:
-            return run(stbi_write_bmp_to_func);
-        case Encoding::tga:
+        else if constexpr (encoding == Encoding::jpeg)
+            return run(stbi_write_jpg_to_func, quality_);
+        else
             return run(stbi_write_tga_to_func);
-        }
-        return 0;
     }
 
-    Encoding encoding_;
     AtomicFile& file_;
-    WriteOptions options_;
+    Metadata metadata_;
+    int quality_;
     Image image_;
     MemorySink sink_;
 };
 
-std::unique_ptr<RowReader> reader(InputFile& file) {
-    return std::make_unique<StbReader>(file);
-}
-
-template <Encoding encoding>
-std::unique_ptr<RowWriter> writer(AtomicFile& file, const Extent& extent,
-                                  const WriteOptions& options) {
-    return std::make_unique<StbWriter>(encoding, file, extent, options);
-}
+/// Up to 4 bytes a pixel for the image, and as many for the file, in a buffer that doubles.
+constexpr std::size_t writer_pixel_bytes = 12;
 
 PixelFormat eight_bits(PixelFormat format) {
     return {format.channels, 8};
+}
+
+std::unique_ptr<RowReader> png_reader(InputFile& file, const ReadOptions& options) {
+    const PngHeader header = read_png_header(file, options);
+    Metadata metadata;
+    for (const ChunkPlace& chunk : header.others)
+        if (chunk.type == "eXIf")
+            take_exif(metadata, file.bytes_at(chunk.data, chunk.size));
+    if (header.frames > 1)
+        return open_png_animation(file, header, metadata);
+    return open_with_stb(file, header.extent, metadata);
+}
+
+std::unique_ptr<RowReader> jpeg_reader(InputFile& file, const ReadOptions& /*options*/) {
+    const JpegHeader header = read_jpeg_header(file);
+    return open_with_stb(file, header.extent, header.metadata);
+}
+
+std::unique_ptr<RowReader> tga_reader(InputFile& file, const ReadOptions& /*options*/) {
+    constexpr std::size_t longest_run = 128;
+    const Extent extent = extent_by_stb(file);
+    return open_with_stb(file, extent, {}, extent.pixels() / longest_run);
 }
 
 bool is_tga(std::string_view head) {
@@ -178,65 +179,63 @@ bool is_tga(std::string_view head) {
 
 } // namespace
 
+Extent extent_by_stb(const InputFile& file) {
+    Extent extent;
+    if (stbi_info_from_memory(bytes_of(file.head()), static_cast<int>(file.head().size()),
+                              &extent.width, &extent.height, &extent.format.channels) == 0)
+        file.fail("its header is damaged, or of a kind that is not supported");
+    // A BMP whose top row comes first has a negative height.
+    extent.height = side_from_header(std::abs(static_cast<std::int64_t>(extent.height)));
+    return extent;
+}
+
+std::unique_ptr<RowReader> open_with_stb(InputFile& file, const Extent& extent, Metadata metadata,
+                                         std::uint64_t fewest_bytes) {
+    return std::make_unique<StbReader>(file, extent, std::move(metadata), fewest_bytes);
+}
+
+Image decode_with_stb(const InputFile& file, std::string_view bytes, const Extent& extent) {
+    StbPixels pixels(nullptr, stbi_image_free);
+    const ConstRows rows = decode(file, bytes, extent, pixels);
+    Image image(extent);
+    copy_rows(rows, image.rows());
+    return image;
+}
+
 FileFormat stb_png() {
     return {.name = "PNG",
-            .extensions = {"png"},
+            .extensions = {"png", "apng"},
             .recognizes = [](std::string_view head) { return head.starts_with("\x89PNG"); },
-            .reader = reader,
-            .writer = writer<Encoding::png>,
-            .stores = eight_bits};
+            .reader = png_reader,
+            .writer = make_writer<StbWriter<Encoding::png>>,
+            .stores = eight_bits,
+            .writer_pixel_bytes = writer_pixel_bytes};
 }
 
 FileFormat stb_jpeg() {
     return {.name = "JPEG",
-            .extensions = {"jpg", "jpeg"},
+            .extensions = {"jpg", "jpeg", "jpe", "jfif"},
             .recognizes = [](std::string_view head) { return head.starts_with("\xFF\xD8\xFF"); },
-            .reader = reader,
-            .writer = writer<Encoding::jpeg>,
+            .reader = jpeg_reader,
+            .writer = make_writer<StbWriter<Encoding::jpeg>>,
             .stores =
                 [](PixelFormat format) {
                     return PixelFormat{format.colours(), 8};
                 },
-            .longest_side = 65500};
-}
-
-FileFormat stb_bmp() {
-    return {.name = "BMP",
-            .extensions = {"bmp"},
-            .recognizes = [](std::string_view head) { return head.starts_with("BM"); },
-            .reader = reader,
-            .writer = writer<Encoding::bmp>,
-            // stb keeps a BMP's alpha only beside three colours.
-            .stores =
-                [](PixelFormat format) {
-                    return PixelFormat{format.has_alpha() ? 4 : format.channels, 8};
-                }};
-}
-
-FileFormat stb_gif() {
-    return {.name = "GIF",
-            .extensions = {"gif"},
-            .recognizes = [](std::string_view head) { return head.starts_with("GIF8"); },
-            .reader = reader};
-}
-
-FileFormat stb_pnm() {
-    return {
-        .name = "PNM",
-        .extensions = {"pnm", "pgm", "ppm"},
-        .recognizes =
-            [](std::string_view head) { return head.starts_with("P5") || head.starts_with("P6"); },
-        .reader = reader};
+            .longest_side = 65500,
+            .holds_profile = true,
+            .writer_pixel_bytes = writer_pixel_bytes};
 }
 
 FileFormat stb_tga() {
     return {.name = "TGA",
             .extensions = {"tga"},
             .recognizes = is_tga,
-            .reader = reader,
-            .writer = writer<Encoding::tga>,
+            .reader = tga_reader,
+            .writer = make_writer<StbWriter<Encoding::tga>>,
             .stores = eight_bits,
-            .longest_side = 65535};
+            .longest_side = 65535,
+            .writer_pixel_bytes = writer_pixel_bytes};
 }
 
 } // namespace clfilter

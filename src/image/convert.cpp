@@ -61,6 +61,24 @@ Image converted(const Image& image, PixelFormat format) {
     return result;
 }
 
+void widen_samples(const Image& image, std::vector<int>& samples) {
+    const auto bytes = image.bytes();
+    const auto* wide = reinterpret_cast<const std::uint16_t*>(bytes.data());
+    if (image.format().depth == 8)
+        samples.assign(bytes.begin(), bytes.end());
+    else
+        samples.assign(wide, wide + bytes.size() / 2);
+}
+
+void pack_bits(std::span<const std::uint8_t> samples, std::uint8_t* packed, bool white_is_one) {
+    for (std::size_t first = 0; first < samples.size(); first += 8) {
+        unsigned byte = 0;
+        for (std::size_t x = first; x < first + 8; ++x)
+            byte = byte << 1 | (x < samples.size() && (samples[x] >= 128) == white_is_one ? 1 : 0);
+        packed[first / 8] = static_cast<std::uint8_t>(byte);
+    }
+}
+
 void swap_big_endian(std::span<std::uint8_t> bytes) {
     if constexpr (std::endian::native == std::endian::little)
         for (std::size_t i = 0; i + 1 < bytes.size(); i += 2)

@@ -10,6 +10,13 @@ void convert_rows(ConstRows from, PixelFormat from_format, Rows to, PixelFormat 
 
 Image converted(const Image& image, PixelFormat format);
 
+/// Sets `samples` to those of `image`, in reading order.
+void widen_samples(const Image& image, std::vector<int>& samples);
+
+/// Packs 8-bit samples eight to a byte, the first in the highest bit. A sample in the lighter half
+/// is white.
+void pack_bits(std::span<const std::uint8_t> samples, std::uint8_t* packed, bool white_is_one);
+
 /// Turns 16-bit samples from big-endian to the machine's order, or back.
 void swap_big_endian(std::span<std::uint8_t> bytes);
 

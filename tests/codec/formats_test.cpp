@@ -49,6 +49,44 @@ TEST_CASE("16-bit PNM is big-endian") {
           "258 65280");
 }
 
+TEST_CASE("every kind of PNM is stretched to the full range") {
+    const TempFolder folder;
+    const auto samples = [&](std::string_view bytes) {
+        return samples_of(load_image(folder.write("a", bytes)));
+    };
+    CHECK(samples("P1\n# comment\n3 1\n10 1") == "0 255 0");
+    CHECK(samples("P2 3 1 15 0 1 15\n") == "0 17 255");
+    CHECK(samples("P3 1 1 1023 0 512 1023") == "0 32800 65535");
+    CHECK(samples("P4 2 2\n\x80\x40") == "0 255 / 255 0");
+    CHECK(samples("P5 2 1 100\n\x0A\x64") == "26 255");
+    CHECK(samples("P5\r\n2 1\r\n255\r\nAB") == "65 66");
+    CHECK(samples(
+              "P7\nWIDTH 1\nHEIGHT 1\nDEPTH 2\nMAXVAL 255\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\nAB") ==
+          "65 66");
+    CHECK_HAS(error_from(Fault::file, [&] { samples("P2 1 1 15 16"); }), "maximum value");
+    CHECK_HAS(error_from(Fault::file, [&] { samples("P5 1 1 255\nAP5 1 1 255\nB"); }), "--page N");
+}
+
+TEST_CASE("TIFF and PAM keep every sample of every format") {
+    const TempFolder folder;
+    for (const PixelFormat format : pixel_formats()) {
+        const Image image = make_test_image({37, 11, format}, Content::noise, 1);
+        for (const char* name : {"a.pam", stb_only() ? "a.pam" : "a.tif"}) {
+            save_image(folder / name, image);
+            CHECK(load_image(folder / name) == image);
+        }
+    }
+}
+
+TEST_CASE("the count of threads changes no byte of a PNG") {
+    const TempFolder folder;
+    const Image image = make_test_image({1500, 1000, {3, 8}}, Content::smooth, 1);
+    save_image(folder / "a.png", image, {}, {.threads = 1});
+    save_image(folder / "b.png", image, {}, {.threads = 3});
+    CHECK((read_bytes(folder / "a.png") == read_bytes(folder / "b.png")));
+    CHECK(load_image(folder / "b.png") == image);
+}
+
 TEST_CASE("a file is read by its content and not its name") {
     const TempFolder folder;
     const std::string png = source_path("images/text.png");
@@ -60,11 +98,12 @@ TEST_CASE("a file is read by its content and not its name") {
 
 TEST_CASE("a file that is cut at any point is refused") {
     const TempFolder folder;
-    for (const char* name : {"a.png", "a.jpg", "a.bmp", "a.tga"}) {
+    for (const std::string& extension : writable_extensions()) {
+        const std::string name = "a." + extension;
         save_image(folder / name, make_test_image({12, 9, {3, 8}}, Content::noise, 1));
         const std::string whole = read_bytes(folder / name);
         for (std::size_t size = 0; size < whole.size(); ++size) {
-            INFO(std::string(name), " cut at ", size);
+            INFO(name, " cut at ", size);
             CHECK_THROWS_AS(load_image(folder.write("cut", whole.substr(0, size))), Error);
         }
     }

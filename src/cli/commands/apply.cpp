@@ -1,13 +1,16 @@
-#include "base/stopwatch.hpp"
+#include "base/machine.hpp"
 #include "base/text.hpp"
 #include "batch/file_job.hpp"
+#include "batch/output_plan.hpp"
 #include "binding/chain_request.hpp"
+#include "cli/batch_report.hpp"
 #include "cli/command.hpp"
+#include "cli/file_options.hpp"
 #include "cli/json.hpp"
 #include "cli/shared_options.hpp"
 #include "codec/formats.hpp"
 
-#include <filesystem>
+#include <unistd.h>
 
 namespace clfilter {
 namespace {
@@ -16,68 +19,162 @@ class Apply : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
         return {"apply",
-                "INPUT -f FILTER... -o OUTPUT",
-                "Run a chain of filters over an image",
+                "INPUT... -f FILTER... -o OUTPUT",
+                "Run a chain of filters over files or folders",
                 {"apply photo.jpg -f laplacian -o edges.png",
+                 "apply scans/ -r -f laplacian -o edges/ --format png --skip-existing",
                  "apply photo.png -f my.cl -f laplacian:output=abs -o out.jpg --quality 85"}};
     }
 
     Options options() override {
-        return Options{filter_option(filters_),
-                       text_option("-o,--output", "OUTPUT",
-                                   "The file to write; its extension sets the format", job_.output),
-                       integer_option("--quality", "JPEG quality, from 1 to 100 (default 90)", 1,
-                                      100, job_.write.quality),
+        return Options{filter_option(filters_)} + destination_options() + write_options() +
+               selection_options(selection_) +
+               Options{jobs_option(jobs_),
+                       flag_option("--dry-run", "Print what would be written, and touch nothing",
+                                   dry_run_),
                        json_option(json_)} +
-               run_options(job_.run) + source_options(source_) + engine_options(engine_);
+               read_options(job_.read) + run_options(job_.run) + source_options(source_) +
+               engine_options(engine_);
     }
 
     bool run(const Operands& operands, Console& console) override {
-        expect_operands(operands, 1, 1, "an input image");
+        select_paths(selection_, operands);
         expect_filters(filters_);
-        job_.input = operands[0];
-        check_output();
+        check_destination();
         const ChainRequest request(filters_, source_, console);
-        const std::shared_future workshop = std::async(std::launch::async, [&] {
-            auto engine = std::make_unique<Engine>(engine_, console);
-            Chain chain = request.bind(*engine);
-            return Workshop{std::move(engine), std::move(chain)};
-        });
+        const std::vector<Entry> entries = plan_outputs(selection_, destination_);
+        if (dry_run_)
+            return run_entries(entries, console, "to write",
+                               [] { return [](const Entry&) { return ""; }; });
 
-        const Stopwatch watch;
-        const auto report = [&](const char* status, const Json& error) {
-            if (json_)
-                console.result(json_line({{"input", job_.input},
-                                          {"output", job_.output},
-                                          {"status", status},
-                                          {"error", error},
-                                          {"ms", watch.ms()}}));
-        };
-        try {
-            run_file_job(job_, workshop, console);
-        } catch (const Error& error) {
-            report("failed", error.what());
-            throw;
+        for (const Entry& entry : entries)
+            if (entry.skip == Skip::exists && !entry.output.empty())
+                AtomicFile::clear_abandoned(entry.output);
+        const std::size_t files = count_wanted(entries);
+        // With nothing to do, it is never started.
+        const std::shared_future workshop =
+            std::async(files > 0 ? std::launch::async : std::launch::deferred, [&] {
+                auto engine = std::make_unique<Engine>(engine_, console);
+                Chain chain = request.bind(*engine);
+                return Workshop{std::move(engine), std::move(chain)};
+            });
+        job_.overlap = files == 1;
+        job_.write.threads = std::max(jobs_ / static_cast<int>(std::max<std::size_t>(files, 1)), 1);
+        MemoryBudget budget(job_.read.limits.memory);
+        if (files == 1 && selection_.is_one_file()) {
+            run_alone(entries[0], FileRunner(job_, workshop, budget, console), console);
+            return true;
         }
-        report("ok", nullptr);
-        return true;
+        if (files > 0)
+            workshop.get(); // If it fails, that is no file's fault.
+        return run_entries(entries, console, "written", [&] {
+            return [runner = std::make_shared<FileRunner>(job_, workshop, budget, console)](
+                       const Entry& entry) {
+                runner->run(entry.path, entry.output);
+                return "";
+            };
+        });
     }
 
 private:
-    void check_output() {
-        if (job_.output.empty())
-            throw Error(Fault::usage, "an output is needed, such as -o edges.png");
-        job_.format = &output_format(job_.output);
-        std::error_code absent;
-        if (std::filesystem::equivalent(job_.input, job_.output, absent))
-            throw Error(Fault::usage, "{}: the output is the input; write to another name",
-                        printable(job_.output));
+    Options destination_options() {
+        return {text_option("-o,--output", "OUTPUT",
+                            "A file, whose extension sets the format; a folder/; or - for stdout",
+                            destination_.path),
+                {"--format", "NAME", "Write " + one_of(writable_extensions()),
+                 [this](const std::string& text) {
+                     destination_.extension =
+                         lower_case(text.substr(text.starts_with('.') ? 1 : 0));
+                     job_.format = writable_format(destination_.extension);
+                     if (!job_.format)
+                         throw Error(Fault::usage, "must be {}, not {}",
+                                     one_of(writable_extensions()), quote(text));
+                 }},
+                text_option("--suffix", "TEXT", "Add this to each name in an output folder",
+                            destination_.suffix),
+                flag_option("--in-place", "Replace each input", destination_.in_place),
+                flag_option("--skip-existing", "Leave out files whose output exists",
+                            destination_.skip_existing)};
+    }
+
+    Options write_options() {
+        static constexpr std::array depths{"1", "8", "16"};
+        WriteOptions& write = job_.write;
+        return {
+            integer_option("--quality", "JPEG and WebP quality, from 1 to 100 (default 90)", 1, 100,
+                           write.quality),
+            integer_option("--compression",
+                           "Effort for PNG, TIFF and lossless WebP, from 0 to 9 (default 2)", 0, 9,
+                           write.compression),
+            {"--depth", choice_list(depths), "Bits a sample (default: the image's own)",
+             [&write](const std::string& text) {
+                 write.depth = std::array{1, 8, 16}[choice_value(text, depths)];
+             }},
+            flag_option("--strip", "Keep only the metadata that affects appearance", write.strip)};
+    }
+
+    void check_destination() {
+        job_.make_folders = destination_.is_folder(selection_);
+        job_.in_place = destination_.in_place;
+        if (destination_.suffix.find('/') != std::string::npos)
+            throw Error(Fault::usage,
+                        "--suffix is part of a file's name, so it cannot have a slash");
+        if (destination_.path == standard_stream) {
+            if (json_)
+                throw Error(Fault::usage, "--json and -o - cannot share standard output");
+            if (!dry_run_ && ::isatty(STDOUT_FILENO) != 0)
+                throw Error(Fault::usage, "-o - would print an image to the terminal; redirect it");
+        } else if (!job_.format && !job_.make_folders && !job_.in_place) {
+            job_.format = &output_format(destination_.path);
+        }
+    }
+
+    /// The one file's Error is the command's, with its own exit code.
+    void run_alone(const Entry& entry, FileRunner runner, Console& console) const {
+        const Stopwatch watch;
+        try {
+            runner.run(entry.path, entry.output);
+        } catch (const Error& error) {
+            print(entry, {.error = error.what(), .ms = watch.ms()}, console);
+            throw;
+        }
+        print(entry, {.ms = watch.ms()}, console);
+    }
+
+    bool run_entries(const std::vector<Entry>& entries, Console& console, const char* verb,
+                     const std::function<Work()>& make_work) const {
+        BatchReport report(console, verb, [&](const Entry& entry, const FileOutcome& outcome) {
+            print(entry, outcome, console);
+        });
+        return report.run(entries, jobs_, make_work, selection_.is_one_file());
+    }
+
+    void print(const Entry& entry, const FileOutcome& outcome, Console& console) const {
+        const bool failed = !outcome.error.empty();
+        const auto or_null = [](const std::string& text) {
+            return text.empty() ? Json() : Json(text);
+        };
+        if (json_ && (failed || !entry.is_folder))
+            console.result(json_line({{"input", entry.path},
+                                      {"output", or_null(entry.output)},
+                                      {"status", failed                           ? "failed"
+                                                 : entry.is_wanted() && !dry_run_ ? "ok"
+                                                                                  : "skipped"},
+                                      {"error", or_null(outcome.error)},
+                                      {"ms", outcome.ms}}));
+        else if (dry_run_ && entry.is_wanted())
+            console.result(
+                fmt::format("{} -> {}\n", printable(entry.path), printable(entry.output)));
     }
 
     std::vector<std::string> filters_;
-    FileJob job_;
+    Selection selection_;
+    Destination destination_;
+    JobSettings job_;
     SourceOptions source_;
     EngineOptions engine_ = default_engine_options();
+    int jobs_ = usable_cores();
+    bool dry_run_ = false;
     bool json_ = false;
 };
 

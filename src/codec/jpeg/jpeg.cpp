@@ -1,8 +1,8 @@
-#include "codec/jpeg.hpp"
+#include "codec/jpeg/jpeg.hpp"
 
 #include "base/sizes.hpp"
-#include "base/text.hpp"
 #include "codec/error_trap.hpp"
+#include "codec/jpeg/segments.hpp"
 
 #include <cstdio> // jpeglib.h needs FILE.
 
@@ -46,14 +46,21 @@ bool is_harmless(int warning) {
 
 class JpegReader : public RowReader {
 public:
-    explicit JpegReader(InputFile& file) : file_(file) {
+    JpegReader(InputFile& file, const ReadOptions& options)
+        : file_(file), lenient_(options.lenient) {
+        JpegHeader header = read_jpeg_header(file);
+        options.limits.check_size(file.name(), header.extent);
+        metadata_ = std::move(header.metadata);
         info_.err = jpeg_std_error(&errors_);
         info_.client_data = this;
         errors_.error_exit = on_error;
         errors_.emit_message = [](j_common_ptr info, int level) {
+            auto& self = coder_of<JpegReader>(info);
             if (level < 0 && !is_harmless(info->err->msg_code))
-                on_error(info);
+                self.trap_.callback(
+                    [&] { self.damaged([&] { self.file_.fail(last_message(info)); }); });
         };
+        progress_.progress_monitor = on_progress;
         source_.init_source = source_.term_source = [](j_decompress_ptr) {};
         source_.fill_input_buffer = on_empty;
         source_.skip_input_data = on_skip;
@@ -61,13 +68,20 @@ public:
         trap_.run([&] {
             jpeg_create_decompress(&info_);
             info_.src = &source_;
+            info_.progress = &progress_;
             jpeg_read_header(&info_, TRUE);
+            if (jpeg_has_multiple_scans(&info_) != 0)
+                for (const auto& component : std::span(info_.comp_info, info_.num_components))
+                    memory_ +=
+                        sizeof(JBLOCK) * component.width_in_blocks * component.height_in_blocks;
         });
-        if (info_.out_color_space != JCS_GRAYSCALE && info_.out_color_space != JCS_RGB)
-            file.fail("only grey and RGB JPEG files are supported, and this one is neither");
+        if (info_.out_color_space == JCS_UNKNOWN)
+            file.fail("only grey, RGB and CMYK JPEG files are supported, and this is none of them");
+        if (info_.out_color_space == JCS_CMYK)
+            inks_.resize(std::size_t{4} * info_.image_width);
         extent_ = {static_cast<int>(info_.image_width),
                    static_cast<int>(info_.image_height),
-                   {info_.num_components, 8}};
+                   {std::min(info_.num_components, 3), 8}};
     }
 
     void read(Rows rows) override {
@@ -75,8 +89,10 @@ public:
             if (info_.output_scanline == 0)
                 jpeg_start_decompress(&info_);
             for (int y = 0; y < rows.count; ++y) {
-                JSAMPROW row = rows[y].data();
+                JSAMPROW row = inks_.empty() ? rows[y].data() : inks_.data();
                 jpeg_read_scanlines(&info_, &row, 1);
+                if (!inks_.empty())
+                    inks_to_rgb(rows[y].data());
             }
             if (info_.output_scanline == info_.output_height)
                 jpeg_finish_decompress(&info_);
@@ -84,15 +100,49 @@ public:
     }
 
 private:
+    /// Files store the light that each ink lets through, as Photoshop began to, not the ink.
+    void inks_to_rgb(std::uint8_t* rgb) const {
+        for (std::size_t at = 0; at < inks_.size(); at += 4)
+            for (std::size_t c = 0; c < 3; ++c)
+                *rgb++ = static_cast<std::uint8_t>((inks_[at + c] * inks_[at + 3] + 127) / 255);
+    }
+
+    /// Calls `fail`. A lenient reader notes the Error and goes on, as libjpeg can fill any gap.
+    template <typename Fail>
+    void damaged(Fail fail) {
+        try {
+            fail();
+        } catch (const Error& error) {
+            if (!lenient_)
+                throw;
+            if (damage_.empty())
+                damage_ = error.what();
+        }
+    }
+
     static boolean on_empty(j_decompress_ptr info) {
         auto& self = coder_of<JpegReader>(info);
         self.trap_.callback([&] {
+            std::size_t count = self.file_.read_at(self.offset_, self.buffer_.data(), buffer_size);
+            self.offset_ += count;
+            if (count == 0) {
+                self.damaged([&] { self.file_.fail_truncated(); });
+                self.buffer_[count++] = 0xFF;
+                self.buffer_[count++] = JPEG_EOI;
+            }
             self.source_.next_input_byte = self.buffer_.data();
-            self.source_.bytes_in_buffer = self.file_.read(self.buffer_.data(), buffer_size);
-            if (self.source_.bytes_in_buffer == 0)
-                self.file_.fail_truncated();
+            self.source_.bytes_in_buffer = count;
         });
         return TRUE;
+    }
+
+    /// Each scan costs a pass over the image however short it is, and real files have about ten.
+    static void on_progress(j_common_ptr info) {
+        constexpr int most_scans = 500;
+        auto& self = coder_of<JpegReader>(info);
+        if (self.info_.input_scan_number > most_scans)
+            self.trap_.callback(
+                [&] { self.file_.fail(fmt::format("it has more than {} scans", most_scans)); });
     }
 
     static void on_skip(j_decompress_ptr info, long count) {
@@ -112,7 +162,11 @@ private:
     }
 
     InputFile& file_;
+    bool lenient_;
+    std::uint64_t offset_ = 0;
+    std::vector<JSAMPLE> inks_; ///< A row of a CMYK file.
     ErrorTrap trap_;
+    jpeg_progress_mgr progress_{};
     jpeg_error_mgr errors_{};
     jpeg_source_mgr source_{};
     State<jpeg_decompress_struct> info_;
@@ -121,7 +175,9 @@ private:
 
 class JpegWriter : public RowWriter {
 public:
-    JpegWriter(AtomicFile& file, const Extent& extent, const WriteOptions& options) : file_(file) {
+    JpegWriter(AtomicFile& file, const Page& page, const WriteOptions& options) : file_(file) {
+        const Extent& extent = page.extent;
+        file.write(jpeg_preamble(page.metadata));
         info_.err = jpeg_std_error(&errors_);
         info_.client_data = this;
         errors_.error_exit = on_error;
@@ -142,7 +198,13 @@ public:
             info_.input_components = extent.format.channels;
             info_.in_color_space = extent.format.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
             jpeg_set_defaults(&info_);
-            jpeg_set_quality(&info_, options.quality, TRUE);
+            jpeg_set_quality(&info_, options.quality.value_or(WriteOptions::usual_quality), TRUE);
+            info_.write_JFIF_header = FALSE;
+            if (const auto& factors = page.metadata.subsampling;
+                factors && extent.format.channels == 3) {
+                info_.comp_info[0].h_samp_factor = (*factors)[0];
+                info_.comp_info[0].v_samp_factor = (*factors)[1];
+            }
             jpeg_start_compress(&info_, TRUE);
         });
     }
@@ -163,20 +225,19 @@ public:
 private:
     static void flush(j_compress_ptr info, std::size_t size) {
         auto& self = coder_of<JpegWriter>(info);
-        self.trap_.callback([&] { self.file_.write(self.buffer_.data(), size); });
+        const std::size_t skipped = size == 0 ? 0 : std::exchange(self.written_already_, 0);
+        self.trap_.callback([&] { self.file_.write(&self.buffer_[skipped], size - skipped); });
         self.destination_.next_output_byte = self.buffer_.data();
         self.destination_.free_in_buffer = buffer_size;
     }
 
     static void on_error(j_common_ptr info) {
         auto& self = coder_of<JpegWriter>(info);
-        self.trap_.callback([&] {
-            throw Error(Fault::file, "{}: cannot write: {}", printable(self.file_.path()),
-                        last_message(info));
-        });
+        self.trap_.callback([&] { self.file_.fail(last_message(info)); });
     }
 
     AtomicFile& file_;
+    std::size_t written_already_ = 2; ///< The start-of-image marker, which the preamble has.
     ErrorTrap trap_;
     jpeg_error_mgr errors_{};
     jpeg_destination_mgr destination_{};
@@ -187,13 +248,9 @@ private:
 } // namespace
 
 FileFormat streaming_jpeg(FileFormat format) {
-    format.reader = [](InputFile& file) -> std::unique_ptr<RowReader> {
-        return std::make_unique<JpegReader>(file);
-    };
-    format.writer = [](AtomicFile& file, const Extent& extent,
-                       const WriteOptions& options) -> std::unique_ptr<RowWriter> {
-        return std::make_unique<JpegWriter>(file, extent, options);
-    };
+    format.reader = make_reader<JpegReader>;
+    format.writer = make_writer<JpegWriter>;
+    format.writer_pixel_bytes = 0;
     return format;
 }
 

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clfilter {
+
+/// One of `count` parts of a batch, from 1.
+struct Shard {
+    int number = 1;
+    int count = 1;
+};
+
+/// The files that a command line asks for.
+struct Selection {
+    std::vector<std::string> paths; ///< Files and folders.
+    std::string list;               ///< A file that names more of them, or empty.
+    bool nul_ended = false;
+    bool recursive = false;
+    std::vector<std::string> include; ///< Globs; a file must match one, if there are any.
+    Shard shard;
+
+    /// Whether this is one file, named as such, and not a batch.
+    [[nodiscard]] bool is_one_file() const;
+};
+
+/// Why something is left out.
+enum class Skip { no, hidden, not_image, not_included, not_a_file, folder, seen_folder, exists };
+
+/// A file, or a folder that is not entered.
+struct Entry {
+    std::string path;
+    std::size_t relative_start = 0;
+    Skip skip = Skip::no;
+    bool is_folder = false;
+    int error = 0;      ///< The `errno` of a folder that could not be read.
+    std::string output; ///< Set by `plan_outputs`.
+
+    /// Its path below the folder that was given, or for a file that was given, its name.
+    [[nodiscard]] std::string_view relative() const {
+        return std::string_view(path).substr(relative_start);
+    }
+    [[nodiscard]] bool is_wanted() const { return skip == Skip::no && !is_folder; }
+};
+
+/// All that `selection` reaches, in every shard: its paths in their order, and what is in each
+/// folder sorted by bytes. No file is opened, and the folder `avoided` is not entered.
+std::vector<Entry> list_entries(const Selection& selection, const std::string& avoided = "");
+
+/// Drops the entries of other shards. A file's shard depends on nothing but its relative path.
+void keep_shard(std::vector<Entry>& entries, Shard shard);
+
+} // namespace clfilter

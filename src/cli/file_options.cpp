@@ -1,0 +1,90 @@
+#include "cli/file_options.hpp"
+
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+
+#include <climits>
+#include <cmath>
+
+namespace clfilter {
+namespace {
+
+/// Past any machine, and exact in a double.
+constexpr double largest_amount = 9e15;
+
+Shard shard_value(const std::string& text) {
+    const auto parts = split(text, '/');
+    const std::int64_t number = parse_integer(parts.front()).value_or(0);
+    const std::int64_t count = parse_integer(parts.back()).value_or(0);
+    if (parts.size() != 2 || number < 1 || number > count || count > INT_MAX)
+        throw Error(Fault::usage, "must be K/N with K from 1 to N, such as 1/4, not {}",
+                    quote(text));
+    return {static_cast<int>(number), static_cast<int>(count)};
+}
+
+} // namespace
+
+std::optional<std::size_t> parse_bytes(std::string_view text) {
+    const std::string lower = lower_case(text);
+    const std::size_t unit_start = lower.find_last_of("0123456789") + 1;
+    std::string_view unit = trim(std::string_view(lower).substr(unit_start));
+    const std::size_t power = unit.empty() ? 0 : std::string_view("kmgt").find(unit[0]) + 1;
+    unit.remove_prefix(power > 0 ? 1 : 0);
+    const double bytes =
+        parse_real(lower.substr(0, unit_start)).value_or(0) * std::pow(1024.0, power);
+    if (bytes < 1 || bytes > largest_amount ||
+        !(unit.empty() || unit == "b" || (power > 0 && unit == "ib")))
+        return std::nullopt;
+    return static_cast<std::size_t>(bytes);
+}
+
+Options read_options(ReadOptions& target) {
+    return {
+        integer_option("--page", "Read only this page or frame, from 1", 1, INT_MAX, target.page),
+        flag_option("--lenient", "Keep what can be read of a truncated or damaged file",
+                    target.lenient),
+        {"--max-memory", "SIZE",
+         "For whole images in flight, such as 512M or 2G (default: half of RAM)",
+         [&target](const std::string& text) {
+             const auto bytes = parse_bytes(text);
+             if (!bytes)
+                 throw Error(Fault::usage, "must be a size such as 512M or 2G, not {}",
+                             quote(text));
+             target.limits.memory = *bytes;
+         }},
+        {"--max-pixels", "N", "Refuse a larger image (default 4e9)",
+         [&target](const std::string& text) {
+             const double pixels = parse_real(text).value_or(0);
+             if (pixels < 1 || pixels > largest_amount || pixels != std::floor(pixels))
+                 throw Error(Fault::usage, "must be a count such as 50000000 or 5e7, not {}",
+                             quote(text));
+             target.limits.pixels = static_cast<std::uint64_t>(pixels);
+         }}};
+}
+
+Options selection_options(Selection& target) {
+    return {flag_option("-r,--recursive", "Enter the folders inside a folder", target.recursive),
+            text_option("--files-from", "FILE",
+                        "Take more inputs from a list, one a line; - is stdin", target.list),
+            flag_option("-0,--null", "The list's names end in NUL, as from find -print0",
+                        target.nul_ended),
+            list_option("--include", "GLOB", "Take only files that match; it may be repeated",
+                        target.include),
+            {"--shard", "K/N", "Do only part K of N, from 1, split by a hash of the relative path",
+             [&target](const std::string& text) { target.shard = shard_value(text); }}};
+}
+
+Option jobs_option(int& target) {
+    return integer_option("-j,--jobs", "Files to work on at once (default: the number of cores)", 1,
+                          1024, target);
+}
+
+void select_paths(Selection& selection, const std::vector<std::string>& operands) {
+    selection.paths = operands;
+    if (operands.empty() && selection.list.empty())
+        throw Error(Fault::usage, "an input image or folder is needed; see --help");
+    if (selection.nul_ended && selection.list.empty())
+        throw Error(Fault::usage, "-0 describes a list, so it needs --files-from");
+}
+
+} // namespace clfilter

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "batch/listing.hpp"
+#include "cli/option.hpp"
+#include "codec/codec.hpp"
+
+// The options of the commands that read image files.
+
+namespace clfilter {
+
+/// --page, --lenient, --max-memory and --max-pixels
+Options read_options(ReadOptions& target);
+/// -r, --files-from, -0, --include and --shard
+Options selection_options(Selection& target);
+Option jobs_option(int& target);
+
+/// Gives `selection` its operands. A usage Error if it is then empty.
+void select_paths(Selection& selection, const std::vector<std::string>& operands);
+
+/// "512M", "1.5GiB" or plain bytes. The units are powers of 1024.
+std::optional<std::size_t> parse_bytes(std::string_view text);
+
+} // namespace clfilter

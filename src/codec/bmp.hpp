@@ -1,0 +1,10 @@
+#pragma once
+
+#include "codec/codec.hpp"
+
+namespace clfilter {
+
+/// BMP. stb reads it. It is written here, since stb can store neither grey nor a density.
+FileFormat bmp_format();
+
+} // namespace clfilter

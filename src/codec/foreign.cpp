@@ -1,0 +1,79 @@
+#include "codec/foreign.hpp"
+
+#include "base/bytes.hpp"
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace clfilter {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+    std::size_t offset;
+    std::string_view bytes;
+    std::string_view name;
+};
+
+constexpr std::array<Signature, 19> signatures{{
+    {0, "II*\0\x10\0\0\0CR"sv, "Canon CR2 camera RAW"},
+    {6, "HEAPCCDR", "Canon CRW camera RAW"},
+    {0, "FUJIFILMCCD-RAW", "Fujifilm RAF camera RAW"},
+    {0, "IIRO", "Olympus ORF camera RAW"},
+    {0, "IIRS", "Olympus ORF camera RAW"},
+    {0, "MMOR", "Olympus ORF camera RAW"},
+    {0, "IIU\0"sv, "Panasonic RW2 camera RAW"},
+    {0, "FOVb", "Sigma X3F camera RAW"},
+    {0, "\x76\x2F\x31\x01", "OpenEXR (floating-point)"},
+    {0, "#?RADIANCE", "Radiance HDR (floating-point)"},
+    {0, "#?RGBE", "Radiance HDR (floating-point)"},
+    {0, "PF\n", "PFM (floating-point)"},
+    {0, "Pf\n", "PFM (floating-point)"},
+    {0, "\xFF\x0A", "JPEG XL"},
+    {4, "JXL \r\n", "JPEG XL"},
+    {4, "jP  \r\n", "JPEG 2000"},
+    {0, "\xFF\x4F\xFF\x51", "JPEG 2000"},
+    {0, "8BPS", "Photoshop PSD"},
+    {0, "%PDF-", "PDF"},
+}};
+
+/// The first box of an ISO media file lists brands. AVIF files carry HEIF's general ones too.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> brands{{
+    {"avif", "AVIF"},
+    {"avis", "AVIF"},
+    {"crx ", "Canon CR3 camera RAW"},
+    {"hei", "HEIC"},
+    {"hev", "HEIC"},
+    {"mif1", "HEIF (HEIC)"},
+    {"msf1", "HEIF (HEIC)"},
+}};
+
+} // namespace
+
+std::optional<std::string_view> foreign_format(std::string_view head) {
+    for (const auto& [offset, bytes, name] : signatures)
+        if (head.size() > offset && head.substr(offset).starts_with(bytes))
+            return name;
+    if (head.size() > 8 && head.substr(4, 4) == "ftyp")
+        for (const auto& [brand, name] : brands)
+            if (head.substr(0, big_endian(head, 0, 4)).find(brand) != std::string_view::npos)
+                return name;
+    return std::nullopt;
+}
+
+bool is_foreign_extension(std::string_view extension) {
+    static const auto known = split("tif tiff webp heic heif hif avif jxl jp2 j2k exr hdr pfm psd "
+                                    "dng cr2 cr3 crw nef nrw arw raf orf rw2 pef srw x3f raw",
+                                    ' ');
+    return std::find(known.begin(), known.end(), extension) != known.end();
+}
+
+void refuse_format(const InputFile& file, std::string_view name) {
+    file.fail(fmt::format("{} files are not supported; convert it to PNG, JPEG or an 8- or 16-bit "
+                          "TIFF first",
+                          name));
+}
+
+} // namespace clfilter

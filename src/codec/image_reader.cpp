@@ -1,0 +1,90 @@
+#include "codec/image_reader.hpp"
+
+#include "codec/exif.hpp"
+#include "codec/formats.hpp"
+#include "image/orientation.hpp"
+
+#include <algorithm>
+
+namespace clfilter {
+
+ImageReader::ImageReader(const std::string& path, const ReadOptions& options, Reporter& reporter)
+    : file_(path), options_(options), reporter_(reporter), format_(format_of(file_)),
+      reader_(format_.reader(file_, options)) {
+    if (options.page > reader_->pages())
+        file_.fail(
+            fmt::format("there is no --page {}: the last is {}", options.page, reader_->pages()));
+    if (options.page > 1)
+        reader_->turn_to(options.page - 1);
+    take_header();
+}
+
+void ImageReader::expect_one_page() const {
+    if (pages() > 1)
+        throw Error(Fault::file, "{}: it has {} {}; choose one with --page N, from 1{}",
+                    file_.name(), pages(), format_.holds_pages ? "pages" : "frames",
+                    format_.holds_pages ? " (apply can also write them all to a TIFF)" : "");
+}
+
+void ImageReader::turn_to(int page) {
+    reader_->turn_to(page);
+    take_header();
+}
+
+void ImageReader::take_header() {
+    const Extent& stored = reader_->extent();
+    if (std::min(stored.width, stored.height) < 1)
+        file_.fail("the image has no pixels");
+    options_.limits.check_size(file_.name(), stored);
+    metadata_ = reader_->metadata();
+    extent_ = upright_extent(stored, metadata_.orientation);
+    options_.limits.check_memory(file_.name(), memory());
+    make_upright(metadata_);
+    rows_done_ = 0;
+    damage_.clear();
+}
+
+std::size_t ImageReader::memory() const {
+    const bool turned = reader_->metadata().orientation != 1;
+    return reader_->memory() + (turned ? extent_.pixels() * extent_.format.pixel_bytes() : 0);
+}
+
+void ImageReader::read(Rows rows) {
+    const int orientation = reader_->metadata().orientation;
+    if (orientation == 1) {
+        read_stored(rows);
+    } else {
+        if (rows_done_ == 0) {
+            stored_ = Image(reader_->extent());
+            read_stored(stored_.rows());
+        }
+        copy_upright(stored_, orientation, rows_done_, rows);
+    }
+    rows_done_ += rows.count;
+    if (rows_done_ < extent_.height)
+        return;
+    stored_ = {};
+    if (const std::string& damage = damage_.empty() ? reader_->damage() : damage_; !damage.empty())
+        reporter_.warning(damage + "; --lenient keeps what could be read");
+}
+
+void ImageReader::read_stored(Rows rows) {
+    if (!options_.lenient) {
+        reader_->read(rows);
+        return;
+    }
+    for (int y = 0; y < rows.count; ++y) {
+        try {
+            if (damage_.empty())
+                reader_->read(rows.slice(y, 1));
+        } catch (const Error& error) {
+            if (rows_done_ + y == 0)
+                throw; // There is nothing to keep.
+            damage_ = error.what();
+        }
+        if (!damage_.empty())
+            std::fill(rows[y].begin(), rows[y].end(), 0x80); // Mid-grey at either depth.
+    }
+}
+
+} // namespace clfilter

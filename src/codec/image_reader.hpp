@@ -1,0 +1,48 @@
+#pragma once
+
+#include "codec/codec.hpp"
+
+namespace clfilter {
+
+/// An image file of any format, read as it is meant to be seen: upright.
+///
+/// Opening it, or turning a page, reads only a header and refuses what is past the limits.
+class ImageReader : public RowSource {
+public:
+    ImageReader(const std::string& path, const ReadOptions& options, Reporter& reporter);
+    ImageReader(const ImageReader&) = delete;
+    ImageReader& operator=(const ImageReader&) = delete;
+
+    [[nodiscard]] const InputFile& file() const { return file_; }
+    [[nodiscard]] const FileFormat& format() const { return format_; }
+    [[nodiscard]] const Extent& extent() const { return extent_; }
+    [[nodiscard]] const Metadata& metadata() const { return metadata_; }
+    /// The bytes that reading this page takes, beyond a few rows.
+    [[nodiscard]] std::size_t memory() const;
+
+    /// The pages that there are to read: 1 if the options chose one.
+    [[nodiscard]] int pages() const { return options_.page > 0 ? 1 : reader_->pages(); }
+    /// An Error that names --page, unless `pages` is 1.
+    void expect_one_page() const;
+    /// Goes on to a later page, counted from 0.
+    void turn_to(int page);
+
+    void read(Rows rows) override;
+
+private:
+    void take_header();
+    void read_stored(Rows rows);
+
+    InputFile file_;
+    ReadOptions options_;
+    Reporter& reporter_;
+    const FileFormat& format_;
+    std::unique_ptr<RowReader> reader_;
+    Extent extent_;
+    Metadata metadata_;
+    Image stored_; ///< The whole page, if it must be turned.
+    int rows_done_ = 0;
+    std::string damage_; ///< Why a lenient read could not go on.
+};
+
+} // namespace clfilter

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "codec/codec.hpp"
+
+namespace clfilter {
+
+/// An image file on its way to `path`. It takes rows of any pixel format, fits them and the
+/// metadata to the file format, and warns of what that loses.
+///
+/// Each page is `begin_page`, its rows and `end_page`. Committing `file` then puts it in place.
+class ImageWriter : public RowSink {
+public:
+    /// More than one of `pages` needs a format that `holds_pages`.
+    ImageWriter(const std::string& path, const FileFormat& format, const WriteOptions& options,
+                Reporter& reporter, int pages = 1);
+
+    [[nodiscard]] AtomicFile& file() { return file_; }
+    /// The bytes that writing a page takes, beyond a few rows.
+    [[nodiscard]] std::size_t memory(const Extent& extent) const;
+    /// An Error if the format cannot hold a page of this size.
+    void check_size(const Extent& extent) const;
+
+    void begin_page(const Extent& extent, const Metadata& metadata);
+    void write(ConstRows rows) override;
+    void end_page() { writer_->finish(); }
+
+private:
+    [[nodiscard]] PixelFormat stored_format(PixelFormat given) const;
+    [[nodiscard]] Metadata fitted(Metadata metadata, const Extent& extent) const;
+    void warn(std::string_view loss) const;
+
+    AtomicFile file_;
+    const FileFormat& format_;
+    WriteOptions options_;
+    Reporter& reporter_;
+    int pages_;
+    bool two_levels_; ///< Whether every pixel becomes black or white.
+    std::unique_ptr<RowWriter> writer_;
+    PixelFormat given_;
+    Image row_; ///< In the stored format.
+};
+
+} // namespace clfilter

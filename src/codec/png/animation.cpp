@@ -1,0 +1,96 @@
+#include "codec/png/animation.hpp"
+
+#include "base/bytes.hpp"
+#include "codec/stb.hpp"
+#include "image/draw.hpp"
+
+namespace clfilter {
+namespace {
+
+/// Its checksum is left as zeros, which stb does not look at.
+std::string unchecked_chunk(const std::string& type, const std::string& data) {
+    return number_bytes(data.size(), 4, Endian::big) + type + data + std::string(4, '\0');
+}
+
+class AnimationReader : public WholeImageReader {
+public:
+    AnimationReader(InputFile& file, PngHeader header, Metadata metadata)
+        : file_(file), header_(std::move(header)) {
+        extent_ = header_.extent.with({4, header_.extent.format.depth});
+        metadata_ = std::move(metadata);
+        pages_ = header_.frames;
+        memory_ = 5 * extent_.pixels() * extent_.format.pixel_bytes();
+    }
+
+    void turn_to(int page) override { wanted_ = page; }
+
+private:
+    ConstRows decode() override {
+        canvas_ = Image(extent_);
+        std::string control;
+        std::string data;
+        int index = 0;
+        for (ChunkPlace chunk = chunk_at(file_, png_signature.size()); !chunk.type.empty();
+             chunk = chunk_at(file_, chunk.end())) {
+            if (chunk.type == "fcTL" || chunk.type == "IEND") {
+                if (!control.empty())
+                    show(control, data, index == wanted_);
+                if (!control.empty() && index++ == wanted_)
+                    return canvas_.rows();
+                control = file_.bytes_at(chunk.data, chunk.size);
+                data.clear();
+            } else if (chunk.type == "IDAT" || (chunk.type == "fdAT" && chunk.size > 4)) {
+                const std::size_t sequence_number = chunk.type == "fdAT" ? 4 : 0;
+                data += file_.bytes_at(chunk.data + sequence_number, chunk.size - sequence_number);
+            }
+        }
+        file_.fail("damaged PNG: the frame is missing");
+    }
+
+    /// Draws a frame and, unless it is the `last`, disposes of it as its `control` chunk asks.
+    void show(const std::string& control, const std::string& data, bool last) {
+        const auto field = [&](std::size_t at) {
+            return side_from_header(big_endian(control, at, 4));
+        };
+        const Extent area{field(4), field(8), extent_.format};
+        const int left = field(12);
+        const int top = field(16);
+        if (control.size() != 26 || left > extent_.width - area.width ||
+            top > extent_.height - area.height)
+            file_.fail("damaged PNG: a frame lies outside the image");
+        const bool clears = control[24] == 1;
+        const bool restores = control[24] == 2;
+        if (last || (!clears && !restores))
+            draw(canvas_, decode_with_stb(file_, still_image(control, data), area), left, top,
+                 control[25] == 1);
+        else if (clears)
+            draw(canvas_, Image(area), left, top, false);
+    }
+
+    /// A frame as a PNG file of its own.
+    std::string still_image(const std::string& control, const std::string& data) {
+        std::string png(png_signature);
+        for (const ChunkPlace& chunk : header_.others) {
+            if (chunk.type == "IHDR")
+                png += unchecked_chunk("IHDR",
+                                       control.substr(4, 8) + file_.bytes_at(chunk.data + 8, 5));
+            else if (chunk.type == "PLTE" || chunk.type == "tRNS")
+                png += unchecked_chunk(chunk.type, file_.bytes_at(chunk.data, chunk.size));
+        }
+        return png + unchecked_chunk("IDAT", data) + unchecked_chunk("IEND", "");
+    }
+
+    InputFile& file_;
+    PngHeader header_;
+    int wanted_ = 0;
+    Image canvas_;
+};
+
+} // namespace
+
+std::unique_ptr<RowReader> open_png_animation(InputFile& file, PngHeader header,
+                                              Metadata metadata) {
+    return std::make_unique<AnimationReader>(file, std::move(header), std::move(metadata));
+}
+
+} // namespace clfilter

@@ -1,0 +1,99 @@
+#include "codec/png/deflate.hpp"
+
+#include "base/bytes.hpp"
+#include "base/sizes.hpp"
+
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <zlib.h>
+
+#include <memory>
+#include <vector>
+
+namespace clfilter {
+namespace {
+
+/// Points either library's stream at its input, which it only reads, and at its output.
+template <typename Stream>
+void connect(Stream& stream, std::string_view in, std::string& out) {
+    stream.next_in = const_cast<std::uint8_t*>(bytes_of(in));
+    stream.avail_in = static_cast<std::uint32_t>(in.size());
+    stream.next_out = reinterpret_cast<std::uint8_t*>(out.data());
+    stream.avail_out = static_cast<std::uint32_t>(out.size());
+}
+
+/// More than any deflate coding of `data` takes.
+std::string room_for(std::string_view data) {
+    return std::string(data.size() + data.size() / 4 + kibibyte, '\0');
+}
+
+std::string zlib_deflate(std::string_view data, int level, int window_bits, int flush) {
+    constexpr int memory_level = 8;
+    std::string out = room_for(data);
+    z_stream stream{};
+    if (deflateInit2(&stream, level, Z_DEFLATED, window_bits, memory_level, Z_DEFAULT_STRATEGY) !=
+        Z_OK)
+        throw std::bad_alloc();
+    connect(stream, data, out);
+    const int status = deflate(&stream, flush);
+    deflateEnd(&stream);
+    if (status != (flush == Z_FINISH ? Z_STREAM_END : Z_OK) || stream.avail_out == 0)
+        throw std::logic_error("zlib's output did not fit");
+    out.resize(stream.total_out);
+    return out;
+}
+
+} // namespace
+
+std::string quick_piece(std::string_view data, bool last) {
+    std::string out = room_for(data);
+    std::vector<std::uint8_t> work(ISAL_DEF_LVL1_DEFAULT);
+    const auto stream = std::make_unique<isal_zstream>();
+    isal_deflate_stateless_init(stream.get());
+    stream->level = 1;
+    stream->level_buf = work.data();
+    stream->level_buf_size = static_cast<std::uint32_t>(work.size());
+    stream->end_of_stream = last ? 1 : 0;
+    stream->flush = last ? NO_FLUSH : FULL_FLUSH;
+    connect(*stream, data, out);
+    if (isal_deflate_stateless(stream.get()) != COMP_OK)
+        throw std::logic_error("ISA-L's output did not fit");
+    out.resize(stream->total_out);
+    return out;
+}
+
+std::string thorough_piece(std::string_view data, int level, bool last) {
+    return zlib_deflate(data, level, -MAX_WBITS, last ? Z_FINISH : Z_SYNC_FLUSH);
+}
+
+std::string deflate_whole(std::string_view data) {
+    return zlib_deflate(data, Z_DEFAULT_COMPRESSION, MAX_WBITS, Z_FINISH);
+}
+
+std::string inflate_whole(std::string_view stream, std::size_t limit) {
+    for (std::size_t room = 64 * kibibyte;; room *= 4) {
+        std::string out(std::min(room, limit), '\0');
+        uLongf size = out.size();
+        const int status = uncompress(reinterpret_cast<Bytef*>(out.data()), &size, bytes_of(stream),
+                                      stream.size());
+        if (status == Z_OK)
+            return out.substr(0, size);
+        if (status != Z_BUF_ERROR || room >= limit)
+            return "";
+    }
+}
+
+std::uint32_t update_crc(std::uint32_t crc, std::string_view data) {
+    return crc32_gzip_refl(crc, bytes_of(data), data.size());
+}
+
+std::uint32_t adler_of(std::string_view data) {
+    return isal_adler32(1, bytes_of(data), data.size());
+}
+
+std::uint32_t joined_adler(std::uint32_t first, std::uint32_t second, std::size_t second_size) {
+    return static_cast<std::uint32_t>(
+        adler32_combine(first, second, static_cast<z_off_t>(second_size)));
+}
+
+} // namespace clfilter

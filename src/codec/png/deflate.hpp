@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace clfilter {
+
+// A piece is raw deflate data that refers to nothing before it and ends on a byte, so pieces that
+// were made on different threads can be joined. Only the `last` one ends the stream.
+
+/// By ISA-L: many times faster than zlib and as small on photographs, but poor at long repeats.
+std::string quick_piece(std::string_view data, bool last);
+/// By zlib, at its `level`.
+std::string thorough_piece(std::string_view data, int level, bool last);
+
+/// `data` as a zlib stream.
+std::string deflate_whole(std::string_view data);
+/// The content of a zlib stream; empty if it is damaged or longer than `limit`.
+std::string inflate_whole(std::string_view stream, std::size_t limit);
+
+/// CRC-32, which begins at 0.
+std::uint32_t update_crc(std::uint32_t crc, std::string_view data);
+std::uint32_t adler_of(std::string_view data);
+/// The Adler-32 of two runs of bytes, one after the other.
+std::uint32_t joined_adler(std::uint32_t first, std::uint32_t second, std::size_t second_size);
+
+} // namespace clfilter

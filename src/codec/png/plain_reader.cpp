@@ -1,0 +1,149 @@
+#include "base/bytes.hpp"
+#include "base/sizes.hpp"
+#include "codec/png/deflate.hpp"
+#include "codec/png/png.hpp"
+#include "codec/png/prediction.hpp"
+#include "image/convert.hpp"
+
+#include <isa-l/igzip_lib.h>
+
+namespace clfilter {
+namespace {
+
+/// The content of a run of IDAT chunks, with their checksums tested.
+class ImageData {
+public:
+    ImageData(InputFile& file, std::uint64_t offset) : file_(file) { begin_chunk(offset); }
+
+    /// The next bytes, which last until the next call; none after the last chunk.
+    std::span<std::uint8_t> next() {
+        while (left_ == 0 && chunk_.type == "IDAT") {
+            if (big_endian(Cursor(file_, chunk_.end() - 4).bytes(4), 0, 4) != crc_)
+                file_.fail("damaged PNG: the checksum of its image data is wrong");
+            begin_chunk(chunk_.end());
+        }
+        if (chunk_.type != "IDAT")
+            return {};
+        const std::span piece(buffer_.data(),
+                              file_.read_at(chunk_.data + chunk_.size - left_, buffer_.data(),
+                                            std::min(left_, buffer_.size())));
+        if (piece.empty())
+            file_.fail_truncated();
+        left_ -= piece.size();
+        crc_ = update_crc(crc_, text_of(piece));
+        return piece;
+    }
+
+private:
+    void begin_chunk(std::uint64_t offset) {
+        chunk_ = chunk_at(file_, offset);
+        left_ = chunk_.size;
+        crc_ = update_crc(0, chunk_.type);
+    }
+
+    InputFile& file_;
+    ChunkPlace chunk_;
+    std::size_t left_ = 0;
+    std::uint32_t crc_ = 0;
+    std::vector<std::uint8_t> buffer_ = std::vector<std::uint8_t>(128 * kibibyte);
+};
+
+class PlainReader : public RowReader {
+public:
+    PlainReader(InputFile& file, const PngHeader& header, Metadata metadata)
+        : file_(file), data_(file, header.first_data) {
+        extent_ = header.extent;
+        metadata_ = std::move(metadata);
+        isal_inflate_init(&state_);
+        state_.crc_flag = ISAL_ZLIB;
+    }
+
+    void read(Rows rows) override {
+        const std::size_t size = extent_.row_bytes();
+        row_.resize(size + prediction_slack);
+        above_.resize(size + prediction_slack);
+        for (int y = 0; y < rows.count; ++y, ++rows_done_) {
+            const std::uint8_t* line = next_line();
+            if (line[0] > static_cast<int>(Predictor::paeth))
+                file_.fail("damaged PNG: a row has an unknown filter");
+            add_prediction(static_cast<Predictor>(line[0]), line + 1, above_.data(), size,
+                           extent_.format.pixel_bytes(), row_.data());
+            std::memcpy(rows[y].data(), row_.data(), size);
+            if (extent_.format.depth == 16)
+                swap_big_endian(rows[y]);
+            std::swap(row_, above_);
+        }
+        if (rows_done_ == extent_.height)
+            check_end();
+    }
+
+private:
+    /// A row as it is stored. Many are inflated at once, since ISA-L copies its whole window of
+    /// history at the end of each call.
+    const std::uint8_t* next_line() {
+        const std::size_t size = extent_.row_bytes() + 1;
+        if (used_ == filled_) {
+            const std::size_t count =
+                std::min<std::size_t>(divide_up(256 * kibibyte, size), extent_.height - rows_done_);
+            lines_.resize(count * size + prediction_slack);
+            used_ = 0;
+            filled_ = inflate(count * size) / size * size;
+        }
+        if (used_ == filled_)
+            file_.fail_truncated();
+        return &lines_[std::exchange(used_, used_ + size)];
+    }
+
+    /// Fills `lines_` with up to `size` bytes; with fewer only at the end of the data.
+    std::size_t inflate(std::size_t size) {
+        state_.next_out = lines_.data();
+        state_.avail_out = static_cast<std::uint32_t>(size);
+        for (;;) {
+            const int status = isal_inflate(&state_);
+            if (status != ISAL_DECOMP_OK)
+                file_.fail(status == ISAL_INCORRECT_CHECKSUM
+                               ? "damaged PNG: the checksum of its pixels is wrong"
+                               : "damaged PNG: its image data cannot be inflated");
+            if (state_.avail_out == 0 || state_.block_state == ISAL_BLOCK_FINISH || !refill())
+                return size - state_.avail_out;
+        }
+    }
+
+    bool refill() {
+        if (state_.avail_in == 0) {
+            const auto piece = data_.next();
+            state_.next_in = piece.data();
+            state_.avail_in = static_cast<std::uint32_t>(piece.size());
+        }
+        return state_.avail_in != 0;
+    }
+
+    /// Reads on to the checksums. Some writers leave data past the last row, which does no harm.
+    void check_end() {
+        lines_.resize(std::max(lines_.size(), 64 * kibibyte));
+        while (state_.block_state != ISAL_BLOCK_FINISH)
+            if (inflate(lines_.size()) == 0 && state_.block_state != ISAL_BLOCK_FINISH)
+                file_.fail_truncated();
+        while (!data_.next().empty()) {
+        }
+    }
+
+    InputFile& file_;
+    ImageData data_;
+    inflate_state state_{};
+    std::vector<std::uint8_t> lines_;
+    std::size_t used_ = 0;
+    std::size_t filled_ = 0;
+    std::vector<std::uint8_t> row_;
+    std::vector<std::uint8_t> above_;
+    int rows_done_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<RowReader> open_plain_png(InputFile& file, const PngHeader& header,
+                                          Metadata metadata) {
+    return std::make_unique<PlainReader>(file, header, std::move(metadata));
+}
+
+} // namespace clfilter

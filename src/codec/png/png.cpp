@@ -1,0 +1,23 @@
+#include "codec/png/png.hpp"
+
+#include "codec/png/animation.hpp"
+
+namespace clfilter {
+
+FileFormat streaming_png(FileFormat format) {
+    format.reader = [](InputFile& file, const ReadOptions& options) {
+        const PngHeader header = read_png_header(file, options);
+        Metadata metadata = read_png_metadata(file, header);
+        if (header.frames > 1)
+            return open_png_animation(file, header, std::move(metadata));
+        return (header.plain ? open_plain_png : open_any_png)(file, header, std::move(metadata));
+    };
+    format.writer = open_png_writer;
+    format.stores = [](PixelFormat any) { return any; };
+    format.bilevel = FileFormat::Bilevel::on_request;
+    format.holds_profile = true;
+    format.writer_pixel_bytes = 0;
+    return format;
+}
+
+} // namespace clfilter

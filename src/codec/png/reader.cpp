@@ -1,0 +1,101 @@
+#include "codec/error_trap.hpp"
+#include "codec/png/png.hpp"
+
+#include <png.h>
+
+#include <bit>
+
+namespace clfilter {
+namespace {
+
+class PngReader : public RowReader {
+public:
+    PngReader(InputFile& file, const PngHeader& header, Metadata metadata)
+        : file_(file), cursor_(file) {
+        metadata_ = std::move(metadata);
+        trap_.run([&] {
+            state_.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error,
+                                                [](png_structp, png_const_charp) {});
+            state_.info = png_create_info_struct(state_.png);
+            if (!state_.info)
+                throw std::bad_alloc();
+            read_header(state_.png, state_.info);
+        });
+        memory_ = header.interlaced ? extent_.pixels() * extent_.format.pixel_bytes() : 0;
+    }
+
+    void read(Rows rows) override {
+        if (passes_ == 1) {
+            decode(rows);
+            return;
+        }
+        if (rows_done_ == 0) {
+            interlaced_ = Image(extent_);
+            decode(interlaced_.rows());
+            interlaced_rows_ = MemorySource(interlaced_.rows());
+        }
+        interlaced_rows_.read(rows);
+    }
+
+private:
+    struct State {
+        png_structp png = nullptr;
+        png_infop info = nullptr;
+        ~State() { png_destroy_read_struct(&png, &info, nullptr); }
+    };
+
+    void read_header(png_structp png, png_infop info) {
+        png_set_read_fn(png, this, on_read);
+        png_set_user_limits(png, longest_side, longest_side);
+        // The metadata has been read already: this skips all of it but the transparency.
+        png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+        png_read_info(png, info);
+        png_set_expand(png);
+        if (std::endian::native == std::endian::little)
+            png_set_swap(png);
+        passes_ = png_set_interlace_handling(png);
+        png_read_update_info(png, info);
+        extent_ = {static_cast<int>(png_get_image_width(png, info)),
+                   static_cast<int>(png_get_image_height(png, info)),
+                   {png_get_channels(png, info), png_get_bit_depth(png, info)}};
+    }
+
+    void decode(Rows rows) {
+        rows_done_ += rows.count;
+        trap_.run([&] {
+            for (int pass = 0; pass < passes_; ++pass)
+                for (int y = 0; y < rows.count; ++y)
+                    png_read_row(state_.png, rows[y].data(), nullptr);
+            if (rows_done_ == extent_.height)
+                png_read_end(state_.png, nullptr);
+        });
+    }
+
+    static void on_read(png_structp png, png_bytep data, png_size_t size) {
+        auto& self = *static_cast<PngReader*>(png_get_io_ptr(png));
+        self.trap_.callback([&] { self.cursor_.read(data, size); });
+    }
+
+    static void on_error(png_structp png, png_const_charp message) {
+        auto& self = *static_cast<PngReader*>(png_get_error_ptr(png));
+        self.trap_.callback([&] { self.file_.fail(fmt::format("damaged PNG: {}", message)); });
+    }
+
+    InputFile& file_;
+    Cursor cursor_;
+    ErrorTrap trap_;
+    State state_;
+    int passes_ = 1;
+    int rows_done_ = 0;
+    Image interlaced_;
+    MemorySource interlaced_rows_{{}};
+};
+
+} // namespace
+
+std::unique_ptr<RowReader> open_any_png(InputFile& file, const PngHeader& header,
+                                        Metadata metadata) {
+    return std::make_unique<PngReader>(file, header, std::move(metadata));
+}
+
+} // namespace clfilter

@@ -1,0 +1,185 @@
+#include "base/bytes.hpp"
+#include "base/sizes.hpp"
+#include "codec/png/deflate.hpp"
+#include "codec/png/png.hpp"
+#include "codec/png/prediction.hpp"
+#include "image/convert.hpp"
+
+#include <deque>
+#include <future>
+
+namespace clfilter {
+namespace {
+
+/// Large enough that starting each block without history costs little. It depends on nothing but
+/// the image, so neither do the file's bytes.
+constexpr std::size_t block_bytes = 1 * mebibyte;
+/// Each holds about three blocks of memory, and more would outrun any decoder.
+constexpr int most_threads = 8;
+
+/// Rows as PNG stores them, which are compressed together.
+struct Block {
+    std::vector<std::uint8_t> bytes; ///< The row above the block, then its own.
+    std::size_t row_bytes = 0;
+    std::size_t pixel_bytes = 0;
+    bool last = false;
+
+    [[nodiscard]] std::size_t rows() const { return bytes.size() / row_bytes - 1; }
+
+    /// Appends `count` rows from `first` on, each as its predictor's number and its differences.
+    void predict(Predictor predictor, std::size_t first, std::size_t count,
+                 std::string& out) const {
+        std::size_t at = out.size();
+        out.resize(at + count * (row_bytes + 1));
+        for (std::size_t y = first; y < first + count; ++y, at += row_bytes + 1) {
+            out[at] = static_cast<char>(predictor);
+            subtract_prediction(predictor, &bytes[(y + 1) * row_bytes], &bytes[y * row_bytes],
+                                row_bytes, pixel_bytes,
+                                reinterpret_cast<std::uint8_t*>(&out[at + 1]));
+        }
+    }
+};
+
+/// Has `deflate` compress two samples of the block, each one of its `parts`, under each predictor.
+/// The usual guess, by the sum of the differences, is wrong for edge maps, text and graphics, which
+/// often do best with none.
+template <typename Deflate>
+Predictor best_predictor(const Block& block, std::size_t parts, Deflate deflate) {
+    const std::size_t rows = block.rows();
+    const std::size_t count = divide_up(rows, parts);
+    Predictor best = Predictor::none;
+    std::size_t best_size = SIZE_MAX;
+    for (const Predictor predictor : {Predictor::none, Predictor::above, Predictor::left,
+                                      Predictor::paeth, Predictor::average}) {
+        std::string sample;
+        block.predict(predictor, (rows - count) / 4, count, sample);
+        block.predict(predictor, (rows - count) * 3 / 4, count, sample);
+        if (const std::size_t size = deflate(sample).size(); size < best_size) {
+            best = predictor;
+            best_size = size;
+        }
+    }
+    return best;
+}
+
+struct Piece {
+    std::string bytes;
+    std::uint32_t adler = 0; ///< Of the `size` bytes that it inflates to.
+    std::size_t size = 0;
+};
+
+template <typename Deflate>
+Piece deflated(const Block& block, Predictor predictor, Deflate deflate) {
+    std::string data;
+    block.predict(predictor, 0, block.rows(), data);
+    return {deflate(data), adler_of(data), data.size()};
+}
+
+Piece compress(const Block& block, int compression) {
+    const auto isal = [&](std::string_view data) { return quick_piece(data, block.last); };
+    const auto zlib = [&](int level) {
+        return [&block, level](std::string_view data) {
+            return thorough_piece(data, level, block.last);
+        };
+    };
+    if (compression == 0)
+        return deflated(block, Predictor::none, zlib(0));
+    Piece quick = deflated(block, best_predictor(block, 64, isal), isal);
+    // What shrinks this much is flat or repeats itself. There zlib is both far smaller and fast.
+    const bool flat = quick.bytes.size() < quick.size / 6;
+    if (compression == 1 || (compression == 2 && !flat))
+        return quick;
+    Piece thorough = deflated(block, best_predictor(block, 16, zlib(flat ? 6 : 3)),
+                              zlib(flat ? std::max(compression, 6) : compression));
+    return thorough.bytes.size() < quick.bytes.size() ? std::move(thorough) : std::move(quick);
+}
+
+class PngWriter : public RowWriter {
+public:
+    PngWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
+        : file_(file), extent_(page.extent), bilevel_(page.bilevel),
+          compression_(options.compression), threads_(std::min(options.threads, most_threads)),
+          row_bytes_(bilevel_ ? divide_up(extent_.width, 8) : extent_.row_bytes()),
+          block_rows_(std::min<std::size_t>(divide_up(block_bytes, row_bytes_), extent_.height)),
+          rows_(row_bytes_) {
+        const PixelFormat format = extent_.format;
+        const int colour_type = (format.colours() == 3 ? 2 : 0) | (format.has_alpha() ? 4 : 0);
+        const std::string header = number_bytes(extent_.width, 4, Endian::big) +
+                                   number_bytes(extent_.height, 4, Endian::big) +
+                                   static_cast<char>(bilevel_ ? 1 : format.depth) +
+                                   static_cast<char>(colour_type) + std::string(3, '\0');
+        file_.write(std::string(png_signature) + png_chunk("IHDR", header) +
+                    png_metadata_chunks(page.metadata));
+    }
+
+    void write(ConstRows rows) override {
+        const std::size_t full = (block_rows_ + 1) * row_bytes_;
+        for (int y = 0; y < rows.count; ++y) {
+            rows_.reserve(full);
+            if (bilevel_) {
+                rows_.resize(rows_.size() + row_bytes_);
+                pack_bits(rows[y], last_row().data(), true);
+            } else {
+                rows_.insert(rows_.end(), rows[y].begin(), rows[y].end());
+            }
+            if (extent_.format.depth == 16)
+                swap_big_endian(last_row());
+            if (++rows_done_ == extent_.height || rows_.size() == full)
+                submit();
+        }
+    }
+
+    void finish() override {
+        while (!pending_.empty())
+            write_oldest();
+        file_.write(png_chunk("IDAT", number_bytes(adler_, 4, Endian::big)) +
+                    png_chunk("IEND", ""));
+    }
+
+private:
+    std::span<std::uint8_t> last_row() { return std::span(rows_).last(row_bytes_); }
+
+    void submit() {
+        std::vector<std::uint8_t> above(last_row().begin(), last_row().end());
+        Block block{std::exchange(rows_, std::move(above)), row_bytes_,
+                    static_cast<std::size_t>(extent_.format.pixel_bytes()),
+                    rows_done_ == extent_.height};
+        const auto policy =
+            threads_ > 1 && !block.last ? std::launch::async : std::launch::deferred;
+        pending_.push_back(std::async(policy, compress, std::move(block), compression_));
+        if (threads_ == 1 || std::ssize(pending_) > threads_)
+            write_oldest();
+    }
+
+    void write_oldest() {
+        constexpr std::string_view zlib_header = "\x78\x5E";
+        Piece piece = pending_.front().get();
+        pending_.pop_front();
+        adler_ = joined_adler(adler_, piece.adler, piece.size);
+        if (!std::exchange(begun_, true))
+            piece.bytes.insert(0, zlib_header);
+        file_.write(png_chunk("IDAT", piece.bytes));
+    }
+
+    AtomicFile& file_;
+    Extent extent_;
+    bool bilevel_;
+    int compression_;
+    int threads_;
+    std::size_t row_bytes_;
+    std::size_t block_rows_;
+    std::vector<std::uint8_t> rows_; ///< The bytes of the next Block.
+    int rows_done_ = 0;
+    bool begun_ = false;
+    std::uint32_t adler_ = 1;
+    std::deque<std::future<Piece>> pending_;
+};
+
+} // namespace
+
+std::unique_ptr<RowWriter> open_png_writer(AtomicFile& file, const Page& page,
+                                           const WriteOptions& options) {
+    return std::make_unique<PngWriter>(file, page, options);
+}
+
+} // namespace clfilter

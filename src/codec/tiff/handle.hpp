@@ -1,0 +1,59 @@
+#pragma once
+
+#include "codec/codec.hpp"
+
+#include <tiffio.h>
+
+#include <exception>
+
+namespace clfilter {
+
+/// libtiff's state for one of our files. libtiff prints nothing: what it has to say comes out of
+/// `check`.
+class TiffHandle {
+public:
+    explicit TiffHandle(InputFile& file);
+    TiffHandle(AtomicFile& file, bool big_tiff);
+    TiffHandle(const TiffHandle&) = delete;
+    TiffHandle& operator=(const TiffHandle&) = delete;
+
+    [[nodiscard]] TIFF* get() const { return tiff_.get(); }
+
+    /// Unless a call `succeeded`, an Error with the cause that libtiff or the file gave.
+    void check(bool succeeded);
+    /// The same for decoding, where libtiff often reports damage and then succeeds.
+    void check_decoded(bool succeeded) { check(succeeded && complaint_.empty()); }
+
+    /// A field's value or its default, or else 0.
+    template <typename T>
+    [[nodiscard]] T field(std::uint32_t tag) const {
+        T value{};
+        TIFFGetFieldDefaulted(get(), tag, &value);
+        return value;
+    }
+
+    template <typename... Values>
+    void set(std::uint32_t tag, Values... values) {
+        check(TIFFSetField(get(), tag, values...) != 0);
+    }
+
+private:
+    void open(const char* mode);
+    [[nodiscard]] std::uint64_t size() const;
+    /// Runs the body of a callback, which gives a count. An exception waits for `check`.
+    template <typename Body>
+    tmsize_t guarded(Body body) noexcept;
+    static int on_error(TIFF*, void* self, const char* module, const char* format, va_list values);
+    static int on_warning(TIFF*, void* self, const char* module, const char* format,
+                          va_list values);
+
+    InputFile* input_ = nullptr;
+    AtomicFile* output_ = nullptr;
+    std::uint64_t offset_ = 0;
+    bool starved_ = false;
+    std::string complaint_;
+    std::exception_ptr error_;
+    std::unique_ptr<TIFF, decltype(&TIFFCleanup)> tiff_{nullptr, TIFFCleanup};
+};
+
+} // namespace clfilter

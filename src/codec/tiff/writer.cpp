@@ -1,0 +1,115 @@
+#include "base/sizes.hpp"
+#include "codec/tiff/metadata.hpp"
+#include "codec/tiff/tiff.hpp"
+#include "image/convert.hpp"
+
+namespace clfilter {
+namespace {
+
+constexpr std::size_t strip_bytes = 256 * kibibyte;
+
+std::size_t stored_row_bytes(const Page& page) {
+    return page.bilevel ? divide_up(page.extent.width, 8) : page.extent.row_bytes();
+}
+
+/// A plain TIFF ends at 4 GiB. The choice must be made before any strip is compressed, and before
+/// the size of later pages is known.
+bool needs_big_tiff(const Page& page) {
+    return stored_row_bytes(page) * page.extent.height > 3584 * mebibyte / page.count;
+}
+
+class TiffWriter : public RowWriter {
+public:
+    TiffWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
+        : file_(file), tiff_(file, needs_big_tiff(page)), compression_(options.compression) {
+        begin(page);
+    }
+
+    void add(const Page& page) override { begin(page); }
+
+    void write(ConstRows rows) override {
+        for (int y = 0; y < rows.count; ++y) {
+            if (bilevel_)
+                pack_bits(rows[y], &strip_[filled_], false);
+            else
+                std::memcpy(&strip_[filled_], rows[y].data(), row_bytes_);
+            filled_ += row_bytes_;
+            if (filled_ == strip_.size())
+                write_strip();
+        }
+    }
+
+    void finish() override {
+        if (filled_ > 0)
+            write_strip();
+        tiff_.check(TIFFWriteDirectory(tiff_.get()) != 0);
+        ++page_number_;
+    }
+
+private:
+    void begin(const Page& page) {
+        const auto [width, height, format] = page.extent;
+        bilevel_ = page.bilevel;
+        row_bytes_ = stored_row_bytes(page);
+        const int strip_rows =
+            std::min(static_cast<int>(divide_up(strip_bytes, row_bytes_)), height);
+        strip_.resize(row_bytes_ * strip_rows);
+        strip_number_ = 0;
+
+        tiff_.set(TIFFTAG_IMAGEWIDTH, width);
+        tiff_.set(TIFFTAG_IMAGELENGTH, height);
+        tiff_.set(TIFFTAG_BITSPERSAMPLE, bilevel_ ? 1 : format.depth);
+        tiff_.set(TIFFTAG_SAMPLESPERPIXEL, format.channels);
+        tiff_.set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+        tiff_.set(TIFFTAG_ROWSPERSTRIP, strip_rows);
+        tiff_.set(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+        const int grey = bilevel_ ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
+        tiff_.set(TIFFTAG_PHOTOMETRIC, format.colours() == 3 ? PHOTOMETRIC_RGB : grey);
+        const std::uint16_t alpha = EXTRASAMPLE_UNASSALPHA;
+        if (format.has_alpha())
+            tiff_.set(TIFFTAG_EXTRASAMPLES, 1, &alpha);
+        if (page.count > 1) {
+            tiff_.set(TIFFTAG_SUBFILETYPE, FILETYPE_PAGE);
+            tiff_.set(TIFFTAG_PAGENUMBER, page_number_, page.count);
+        }
+        choose_coding();
+        write_tiff_metadata(tiff_, file_, page.metadata);
+    }
+
+    void choose_coding() {
+        if (compression_ == 0) {
+            tiff_.set(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+        } else if (bilevel_) {
+            tiff_.set(TIFFTAG_COMPRESSION, COMPRESSION_CCITTFAX4);
+        } else {
+            tiff_.set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+            tiff_.set(TIFFTAG_ZIPQUALITY, compression_);
+            tiff_.set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
+        }
+    }
+
+    void write_strip() {
+        const auto size = static_cast<tmsize_t>(std::exchange(filled_, 0));
+        tiff_.check(TIFFWriteEncodedStrip(tiff_.get(), strip_number_++, strip_.data(), size) ==
+                    size);
+    }
+
+    AtomicFile& file_;
+    TiffHandle tiff_;
+    int compression_;
+    int page_number_ = 0;
+    bool bilevel_ = false;
+    std::size_t row_bytes_ = 0;
+    std::vector<std::uint8_t> strip_;
+    std::size_t filled_ = 0;
+    std::uint32_t strip_number_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<RowWriter> open_tiff_writer(AtomicFile& file, const Page& page,
+                                            const WriteOptions& options) {
+    return std::make_unique<TiffWriter>(file, page, options);
+}
+
+} // namespace clfilter

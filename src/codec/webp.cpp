@@ -1,0 +1,170 @@
+#include "codec/webp.hpp"
+
+#include "codec/exif.hpp"
+#include "image/convert.hpp"
+
+#include <webp/decode.h>
+#include <webp/demux.h>
+#include <webp/encode.h>
+#include <webp/mux.h>
+
+namespace clfilter {
+namespace {
+
+/// One of libwebp's structures, which starts as zeros and is released by `release`.
+template <typename T, void (*release)(T*)>
+struct Held : T {
+    Held() : T{} {}
+    Held(const Held&) = delete;
+    Held& operator=(const Held&) = delete;
+    ~Held() { release(this); }
+};
+
+template <typename T>
+using Owner = std::unique_ptr<T, void (*)(T*)>;
+
+WebPData data_of(std::string_view bytes) {
+    return {bytes_of(bytes), bytes.size()};
+}
+
+class WebpReader : public WholeImageReader {
+public:
+    WebpReader(InputFile& file, const ReadOptions& options) : file_(file) {
+        const std::uint64_t size = std::uint64_t{8} + little_endian(file.head(), 4, 4);
+        if (file.size() < size)
+            file.fail_truncated();
+        options.limits.check_memory(file.name(), size);
+        bytes_ = file.bytes_at(0, size);
+        const WebPData data = data_of(bytes_);
+        const Owner<WebPDemuxer> demuxer(WebPDemux(&data), WebPDemuxDelete);
+        WebPBitstreamFeatures features{};
+        if (!demuxer || WebPGetFeatures(data.bytes, data.size, &features) != VP8_STATUS_OK)
+            file.fail("damaged WebP: its header is not valid");
+        const auto chunk = [&](const char* name) {
+            Held<WebPChunkIterator, WebPDemuxReleaseChunkIterator> found;
+            WebPDemuxGetChunk(demuxer.get(), name, 1, &found);
+            return std::string(text_of({found.chunk.bytes, found.chunk.size}));
+        };
+        animated_ = features.has_animation != 0;
+        extent_ = {
+            features.width, features.height, {animated_ || features.has_alpha != 0 ? 4 : 3, 8}};
+        pages_ = static_cast<int>(WebPDemuxGetI(demuxer.get(), WEBP_FF_FRAME_COUNT));
+        memory_ = size + extent_.pixels() * (animated_ ? 12 : 8);
+        constexpr int lossy = 1;
+        metadata_ = {.icc = chunk("ICCP"), .xmp = chunk("XMP "), .lossy = features.format == lossy};
+        take_exif(metadata_, chunk("EXIF"));
+    }
+
+    void turn_to(int page) override { wanted_ = page; }
+
+private:
+    ConstRows decode() override {
+        const WebPData data = data_of(bytes_);
+        std::uint8_t* pixels = nullptr;
+        if (animated_) {
+            animation_.reset(WebPAnimDecoderNew(&data, nullptr));
+            for (int frame = 0, time = 0; frame <= wanted_; ++frame)
+                if (!animation_ || WebPAnimDecoderGetNext(animation_.get(), &pixels, &time) == 0)
+                    file_.fail("damaged WebP: a frame cannot be decoded");
+        } else {
+            image_ = Image(extent_);
+            pixels = (extent_.format.has_alpha() ? WebPDecodeRGBAInto : WebPDecodeRGBInto)(
+                data.bytes, data.size, image_.bytes().data(), image_.bytes().size(),
+                static_cast<int>(extent_.row_bytes()));
+            if (!pixels)
+                file_.fail("damaged WebP: its image data cannot be decoded");
+        }
+        return {pixels, extent_.row_bytes(), extent_.row_bytes(), extent_.height};
+    }
+
+    InputFile& file_;
+    std::string bytes_;
+    bool animated_ = false;
+    int wanted_ = 0;
+    Image image_;
+    Owner<WebPAnimDecoder> animation_{nullptr, WebPAnimDecoderDelete};
+};
+
+class WebpWriter : public RowWriter {
+public:
+    WebpWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
+        : file_(file), metadata_(page.metadata), image_(page.extent), sink_(image_.rows()) {
+        const int quality =
+            options.quality.value_or(metadata_.lossy ? WriteOptions::usual_quality : 100);
+        if (WebPConfigPreset(&config_, WEBP_PRESET_DEFAULT, static_cast<float>(quality)) == 0 ||
+            (quality == 100 && WebPConfigLosslessPreset(&config_, options.compression) == 0))
+            file.fail("libwebp is not the version that clfilter was built with");
+        config_.exact = config_.lossless; // Keeps the colours of transparent pixels.
+        // WebP has no density of its own.
+        if (metadata_.exif.empty() && metadata_.density && !options.strip)
+            metadata_.exif = exif_block(density_fields(*metadata_.density));
+    }
+
+    void write(ConstRows rows) override { sink_.write(rows); }
+
+    void finish() override {
+        Held<WebPMemoryWriter, WebPMemoryWriterClear> encoded;
+        encode(encoded);
+        const Owner<WebPMux> mux(WebPMuxNew(), WebPMuxDelete);
+        const WebPData image{encoded.mem, encoded.size};
+        bool fine = mux && WebPMuxSetImage(mux.get(), &image, 0) == WEBP_MUX_OK;
+        for (const auto& [name, bytes] :
+             {std::pair{"ICCP", &metadata_.icc}, std::pair{"EXIF", &metadata_.exif},
+              std::pair{"XMP ", &metadata_.xmp}}) {
+            const WebPData data = data_of(*bytes);
+            fine = fine &&
+                   (data.size == 0 || WebPMuxSetChunk(mux.get(), name, &data, 0) == WEBP_MUX_OK);
+        }
+        Held<WebPData, WebPDataClear> whole;
+        if (!fine || WebPMuxAssemble(mux.get(), &whole) != WEBP_MUX_OK)
+            file_.fail("libwebp could not put the file together");
+        file_.write(whole.bytes, whole.size);
+    }
+
+private:
+    void encode(WebPMemoryWriter& encoded) {
+        Held<WebPPicture, WebPPictureFree> picture;
+        const bool ready = WebPPictureInit(&picture) != 0;
+        picture.use_argb = config_.lossless;
+        picture.width = image_.width();
+        picture.height = image_.height();
+        picture.writer = WebPMemoryWrite;
+        picture.custom_ptr = &encoded;
+        const auto take =
+            image_.format().has_alpha() ? WebPPictureImportRGBA : WebPPictureImportRGB;
+        if (!ready || take(&picture, image_.bytes().data(),
+                           static_cast<int>(image_.extent().row_bytes())) == 0)
+            file_.fail("out of memory");
+        image_ = {};
+        if (WebPEncode(&config_, &picture) == 0)
+            file_.fail(picture.error_code <= VP8_ENC_ERROR_BITSTREAM_OUT_OF_MEMORY
+                           ? "out of memory"
+                           : "the image has too much detail for one WebP file; use PNG or JPEG");
+    }
+
+    AtomicFile& file_;
+    Metadata metadata_;
+    WebPConfig config_{};
+    Image image_;
+    MemorySink sink_;
+};
+
+} // namespace
+
+FileFormat webp_format() {
+    return {.name = "WebP",
+            .extensions = {"webp"},
+            .recognizes = is_webp,
+            .reader = make_reader<WebpReader>,
+            .writer = make_writer<WebpWriter>,
+            .stores =
+                [](PixelFormat format) {
+                    return PixelFormat{format.has_alpha() ? 4 : 3, 8};
+                },
+            .longest_side = WEBP_MAX_DIMENSION,
+            .holds_profile = true,
+            // The lossless encoder, which needs the most, keeps several words for each pixel.
+            .writer_pixel_bytes = 32};
+}
+
+} // namespace clfilter

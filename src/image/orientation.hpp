@@ -1,0 +1,19 @@
+#pragma once
+
+#include "image/image.hpp"
+
+// Orientations are numbered from 1 to 8, as in EXIF.
+
+namespace clfilter {
+
+constexpr bool swaps_axes(int orientation) {
+    return orientation >= 5;
+}
+
+/// The extent of a picture that is `stored` in `orientation`, once it is upright.
+Extent upright_extent(const Extent& stored, int orientation);
+
+/// Fills `rows` with the rows of the upright picture from `first` on.
+void copy_upright(const Image& stored, int orientation, int first, Rows rows);
+
+} // namespace clfilter

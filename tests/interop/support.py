@@ -1,0 +1,73 @@
+"""What the tests against other programs' codecs share."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+IMAGES = Path(__file__).resolve().parents[2] / "images"
+
+
+def noise(channels, dtype=np.uint8, width=37, height=21, seed=1):
+    shape = (height, width) if channels == 1 else (height, width, channels)
+    return np.random.default_rng(seed).integers(0, np.iinfo(dtype).max + 1, shape, dtype)
+
+
+def photo():
+    return Image.fromarray(np.array(Image.open(IMAGES / "coffee.png"))[100:196, 200:328])
+
+
+def swap_red_and_blue(pixels):
+    return pixels if pixels.ndim == 2 else pixels[..., [2, 1, 0, 3][: pixels.shape[2]]]
+
+
+def read(path):
+    return swap_red_and_blue(cv2.imread(path, cv2.IMREAD_UNCHANGED))
+
+
+def write(path, pixels):
+    assert cv2.imwrite(path, swap_red_and_blue(pixels))
+
+
+def tool(*words):
+    return subprocess.run(words, check=True, capture_output=True).stdout
+
+
+class Case(unittest.TestCase):
+    """Each test runs in a fresh folder."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(folder.name)
+
+    def clfilter(self, *words, status=0):
+        done = subprocess.run(
+            [os.environ["CLFILTER"], *words], capture_output=True, text=True, check=False
+        )
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def copy(self, source, target, *options, status=0):
+        """Returns the messages."""
+        words = ["apply", source, "-f", "copy", "-o", target, *options]
+        return self.clfilter(*words, status=status).stderr
+
+    def json(self, *words, status=0):
+        return json.loads(self.clfilter(*words, "--json", status=status).stdout)
+
+    def decoded(self, source, *options):
+        self.copy(source, "decoded.png", *options)
+        return read("decoded.png")
+
+    def same(self, actual, expected, tolerance=0):
+        actual, expected = np.array(actual), np.array(expected)
+        self.assertEqual((actual.shape, actual.dtype), (expected.shape, expected.dtype))
+        self.assertLessEqual(np.abs(actual.astype(int) - expected).max(), tolerance)
