@@ -27,7 +27,7 @@ INLINE block respond(RowPart above, RowPart here, RowPart below, bool diagonals,
 INLINE void sweep(INPUT(in), OUTPUT(out), bool diagonals, bool absolute, int bias) {
     const int top = TILE_Y(out);
     global const sample* from[TILE_ROWS + 2];
-    UNROLL for (int r = 0; r < TILE_ROWS + 2; ++r) from[r] = BORDER_ROW(sample, in, top + r - 1);
+    find_rows(from, in_bytes, in, top - 1, TILE_ROWS + 2);
 
     FOR_EACH_BLOCK (i, out) {
         RowPart above = load_part(from[0] + i);

@@ -1,14 +1,12 @@
 // A row as blocks of LANES samples, whatever channels they belong to: a sample's left neighbour is
 // CHANNELS samples back. One kernel source serves both shapes through these:
 //
-//   block                   LANES samples, as stored
-//   load_block(at, shift)   the block `shift` samples after the block-aligned `at`; a constant
-//   shift store_block(at, b) keep_alpha(b, source)   the colours of `b` with the alpha of `source`
-//
-//   lanes                   a block with each sample twice as wide, unsigned and in some order.
-//                           + - and * by a number work while no lane leaves its range.
-//   widen(b), narrow(l)     narrow needs lanes of at most WHITE
-//   splat(n), lanes_min(a, b), lanes_max(a, b)
+// - `block`: the samples as stored. load_block(at, shift) gives the one that begins a constant
+//   `shift` samples after the block-aligned `at`, and load_block_anywhere allows a varying shift.
+//   keep_alpha(b, source) gives the colours of `b` with the alpha of `source`.
+// - `lanes`: each sample twice as wide, unsigned, and in some order. + - and * by a number work
+//   while no lane leaves its range. See widen, narrow, splat, lanes_min and lanes_max.
+// - `ranks`: the form that compares fastest. See to_ranks, from_ranks, ranks_min and ranks_max.
 
 #pragma once
 
@@ -20,4 +18,4 @@
 #include "block_cpu.cl"
 #endif
 
-#define FOR_EACH_BLOCK(i, output) FOR_EACH_STEP(i, (output).width* CHANNELS, LANES)
+#define FOR_EACH_BLOCK(i, output) FOR_EACH_STEP (i, (output).width * CHANNELS, LANES)

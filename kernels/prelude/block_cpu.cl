@@ -2,15 +2,7 @@
 
 #pragma once
 
-// OpenCL's vectors end at 16 lanes, which fills half of an AVX2 register with bytes. Clang has
-// wider.
-#if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
-#if __has_builtin(__builtin_elementwise_min)
-#define WIDE_VECTORS
-#endif
-#endif
-
-#ifdef WIDE_VECTORS
+#ifdef CLANG_VECTORS
 #define LANES 32
 #define VECTOR(type) type __attribute__((ext_vector_type(LANES)))
 #define CONVERT(type, v) __builtin_convertvector(v, VECTOR(type))
@@ -46,7 +38,7 @@ typedef VECTOR(uint) lanes;
 #define lanes_max VECTOR_MAX
 
 INLINE block load_block(global const sample* at, int shift) {
-#ifdef WIDE_VECTORS
+#ifdef CLANG_VECTORS
     typedef block __attribute__((aligned(1))) unaligned_block;
     return *(global const unaligned_block*)(at + shift);
 #else
@@ -63,3 +55,11 @@ INLINE block keep_alpha(block b, block source) {
         (block)(REPEAT_FOUR(0, CHANNELS == 2 ? WHITE : 0, 0, HAS_ALPHA ? WHITE : 0));
     return (b & ~alpha) | (source & alpha);
 }
+
+#define load_block_anywhere load_block
+
+typedef block ranks;
+#define to_ranks(b) (b)
+#define from_ranks(r) (r)
+#define ranks_min VECTOR_MIN
+#define ranks_max VECTOR_MAX

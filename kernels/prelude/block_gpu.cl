@@ -96,3 +96,18 @@ INLINE block narrow(lanes l) {
 INLINE block keep_alpha(block b, block source) {
     return (b & ~ALPHA_BITS) | (source & ALPHA_BITS);
 }
+
+INLINE block load_block_anywhere(global const sample* at, int shift) {
+#define WORD(k) word_after(at, shift* DEPTH / 8 + 4 * k)
+#if DEPTH == 8
+    return (block)(WORD(0), WORD(1), WORD(2), WORD(3));
+#else
+    return (block)(WORD(0), WORD(1), WORD(2), WORD(3), WORD(4), WORD(5), WORD(6), WORD(7));
+#endif
+}
+
+typedef lanes ranks;
+#define to_ranks widen
+#define from_ranks narrow
+#define ranks_min lanes_min
+#define ranks_max lanes_max

@@ -4,12 +4,11 @@
 
 #pragma once
 
+#include "compiler.cl"
+
 #define BORDER_CLAMP 0
 #define BORDER_MIRROR 1
 #define BORDER_ZERO 2
-
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("unroll")
 
 // An image in a ring of `capacity` rows, followed by a row of zeros and a spare row.
 //
@@ -72,10 +71,15 @@ INLINE size_t tile_offset(const Plane plane, int y) {
 #define TILE_X ((int)get_global_id(0) * TILE_COLUMNS)
 #define TILE_Y(output) ((output).begin + (int)get_global_id(1) * TILE_ROWS)
 
+// For tiles whose height is not compiled in: the first row (0) and the end (1) of an even share.
+#define EVEN_Y(output, side)                                                                       \
+    ((output).begin + (int)((long)((output).end - (output).begin) * (get_global_id(1) + (side)) /  \
+                            get_global_size(1)))
+
 // Where a tile is a single step, the compiler sees that this is no loop.
 #define FOR_EACH_STEP(x, count, step)                                                              \
     for (int x = TILE_X, x##_done = 0, x##_size = min(TILE_COLUMNS, (int)(count)-x);               \
          x##_done < x##_size; x += (step), x##_done += (step))
-#define FOR_EACH_COLUMN(x, count) FOR_EACH_STEP(x, count, 1)
+#define FOR_EACH_COLUMN(x, count) FOR_EACH_STEP (x, count, 1)
 #define FOR_EACH_ROW(y, output)                                                                    \
     for (int y = TILE_Y(output), y##_end = min(y + TILE_ROWS, (output).end); y < y##_end; ++y)

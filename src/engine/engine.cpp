@@ -17,25 +17,35 @@ Context open_device(const std::string& wish, Reporter& reporter) {
     return context;
 }
 
+std::string first_complaint(const BuildError& error, const ProgramText& source) {
+    const auto entries = parse_build_log(error.log(), source);
+    return printable(entries.empty() ? trim(error.log()) : entries.front().diagnostic.message);
+}
+
 } // namespace
 
 Engine::Engine(const EngineOptions& options, Reporter& reporter)
     : reporter_(reporter), kernels_(*options.kernels), cache_(options.cache_folder),
       context_(open_device(options.device, reporter)) {}
 
-const Program& Engine::builtin_program(const std::string& name, std::vector<std::string> defines) {
+const Program& Engine::builtin_program(const std::string& name, std::vector<std::string> defines,
+                                       const std::string& users_text) {
     const std::string key = fmt::format("{} ({})", name, join(defines, " "));
     const std::lock_guard lock(mutex_);
     if (const auto built = programs_.find(key); built != programs_.end())
         return built->second;
     defines.push_back(fmt::format("NVIDIA_CAPABILITY={}", device().nvidia_capability));
-    const ProgramText source =
-        load_program_text(name + ".cl", {.defines = defines, .tree = &kernels_});
+    const ProgramText source = load_program_text(
+        name + ".cl", {.include_folders = {""}, .defines = defines, .tree = &kernels_});
     try {
         // Warnings are off: PoCL's, on the calling convention for wide vectors, are no one's
         // concern.
-        return build(key, key, source.text, "-w");
+        // With float constants, a user's pow(v, 2.2) is not an ambiguous call.
+        return build(key, key, source.text, "-w -cl-single-precision-constant");
     } catch (const BuildError& error) {
+        if (!users_text.empty())
+            throw Error(Fault::kernel, "{} does not compile: {}", quote(users_text),
+                        first_complaint(error, source));
         const std::string entries = render_build_log(parse_build_log(error.log(), source), source);
         throw Error(Fault::kernel, "the built-in kernel {} does not build on {}: {}\n{}", key,
                     printable(device().name), error.what(),

@@ -26,8 +26,10 @@ public:
     /// The shape that suits the device.
     [[nodiscard]] Shape shape() const { return device().is_gpu() ? Shape::gpu : Shape::cpu; }
 
-    /// kernels/NAME.cl, compiled with `defines`.
-    const Program& builtin_program(const std::string& name, std::vector<std::string> defines);
+    /// kernels/NAME.cl, compiled with `defines`. A build error is laid to `users_text` if there is
+    /// one.
+    const Program& builtin_program(const std::string& name, std::vector<std::string> defines,
+                                   const std::string& users_text = "");
     /// A user's sanitized `text`. A BuildError if the compiler refuses it.
     const Program& user_program(const std::string& name, const std::string& text);
 

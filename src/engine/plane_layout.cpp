@@ -15,9 +15,9 @@ constexpr int widest_block = 32;
 
 void pad(PlaneLayout& plane) {
     const auto pixel_bytes = static_cast<std::size_t>(plane.extent.format.pixel_bytes());
-    // A shifted load takes the aligned 16 bytes around each of its ends.
-    const std::size_t side = plane.margin == 0 ? 0 : plane.margin * pixel_bytes + 16;
-    plane.left = round_up(side, alignment);
+    // A vector that is loaded for the sake of one of its lanes may hang over by its whole size.
+    const std::size_t side = plane.margin * pixel_bytes + alignment;
+    plane.left = plane.margin == 0 ? 0 : round_up(side, alignment);
     plane.pitch =
         plane.left +
         round_up(round_up(plane.extent.width, widest_block) * pixel_bytes + side, alignment);

@@ -57,9 +57,9 @@ Run::Launch Run::prepare(const BuiltinCall& call) {
     std::vector<std::string> defines = call.defines;
     defines.emplace_back(graph_.shape() == Shape::gpu ? "SHAPE_GPU" : "SHAPE_CPU");
     defines.push_back(fmt::format("TILE_COLUMNS={}", call.tile.columns));
-    defines.push_back(fmt::format("TILE_ROWS={}", call.tile.rows));
-    Launch launch{
-        &executor_.kernel(executor_.engine().builtin_program(call.name, defines), call.name)};
+    defines.push_back(fmt::format("TILE_ROWS={}", call.tile.rows_compiled_in ? call.tile.rows : 1));
+    Launch launch{&executor_.kernel(
+        executor_.engine().builtin_program(call.name, defines, call.users_text), call.name)};
     for (const auto& [number, table] : call.arguments) {
         if (table.empty()) {
             std::visit([&](auto value) { launch.arguments.emplace_back(value); }, number);
@@ -74,9 +74,10 @@ Run::Launch Run::prepare(const BuiltinCall& call) {
 
 BuiltinCall Run::margins_call(const PlaneLayout& plane) const {
     return {.name = "margins",
+            .defines = {fmt::format("PIXEL_BYTES={}", plane.extent.format.pixel_bytes())},
             .columns = 2 * plane.margin,
             .tile = graph_.tuned(Tile{1024, 64}, Tile{1, 1, {4, 32}}),
-            .arguments = {plane.margin, plane.extent.format.pixel_bytes()}};
+            .arguments = {plane.margin}};
 }
 
 void Run::upload(RowSource& source, RowRange rows) {
@@ -91,6 +92,8 @@ void Run::compute(PlaneId plane, RowRange rows) {
     const Pass& pass = graph_.passes()[plane - 1];
     if (const auto* call = std::get_if<BuiltinCall>(&pass.call)) {
         launch(*call, passes_[plane], pass.inputs, plane, rows);
+    } else if (const auto* host = std::get_if<HostCall>(&pass.call)) {
+        run_on_host(*host, pass.inputs, plane);
     } else {
         const Input& input = pass.inputs[0];
         user_passes_.at(plane).compute({buffers_[input.plane], layouts_[input.plane]},
@@ -112,8 +115,27 @@ void Run::launch(const BuiltinCall& call, const Launch& prepared, const std::vec
         add_plane(input.plane, rows_read(graph_, input, rows));
     add_plane(output, rows);
     arguments.insert(arguments.end(), prepared.arguments.begin(), prepared.arguments.end());
-    executor_.queue().launch(*prepared.kernel, arguments,
-                             cover(call, rows, prepared.kernel->largest_group()));
+    const NdRange range = cover(call, rows, prepared.kernel->largest_group());
+    if (call.rounds > 1)
+        arguments.emplace_back(0);
+    for (int round = 0; round < call.rounds; ++round) {
+        if (round > 0)
+            arguments.back() = round;
+        executor_.queue().launch(*prepared.kernel, arguments, range);
+    }
+}
+
+void Run::run_on_host(const HostCall& call, const std::vector<Input>& inputs, PlaneId output) {
+    std::vector<Image> images;
+    for (const Input& input : inputs) {
+        const PlaneLayout& plane = layouts_[input.plane];
+        MemorySink sink(images.emplace_back(plane.extent).rows());
+        executor_.transfer_.download(sink, buffers_[input.plane], plane, {0, plane.extent.height});
+    }
+    Image result(layouts_[output].extent);
+    call.run(images, result);
+    MemorySource source(result.rows());
+    executor_.transfer_.upload(source, buffers_[output], layouts_[output], {0, result.height()});
 }
 
 void Run::check_guards() {

@@ -30,6 +30,7 @@ private:
 
     void launch(const BuiltinCall& call, const Launch& prepared, const std::vector<Input>& inputs,
                 PlaneId output, RowRange rows);
+    void run_on_host(const HostCall& call, const std::vector<Input>& inputs, PlaneId output);
 
     Executor& executor_;
     const Graph& graph_;

@@ -7,6 +7,44 @@
 // clang-format off
 #define CATALOG(ENTRY) \
     ENTRY(laplacian) \
+    ENTRY(sobel) \
+    ENTRY(scharr) \
+    ENTRY(prewitt) \
+    ENTRY(canny) \
+    ENTRY(sharpen) \
+    ENTRY(emboss) \
+    ENTRY(unsharp) \
+    ENTRY(convolve) \
+    ENTRY(gaussian) \
+    ENTRY(box) \
+    ENTRY(median) \
+    ENTRY(bilateral) \
+    ENTRY(nlmeans) \
+    ENTRY(erode) \
+    ENTRY(dilate) \
+    ENTRY(open) \
+    ENTRY(close) \
+    ENTRY(gray) \
+    ENTRY(invert) \
+    ENTRY(gamma) \
+    ENTRY(levels) \
+    ENTRY(brightness) \
+    ENTRY(contrast) \
+    ENTRY(saturation) \
+    ENTRY(sepia) \
+    ENTRY(color_matrix) \
+    ENTRY(lut) \
+    ENTRY(autocontrast) \
+    ENTRY(equalize) \
+    ENTRY(clahe) \
+    ENTRY(threshold) \
+    ENTRY(adaptive_threshold) \
+    ENTRY(resize) \
+    ENTRY(crop) \
+    ENTRY(flip) \
+    ENTRY(rotate) \
+    ENTRY(flatten) \
+    ENTRY(expr) \
     ENTRY(copy)
 // clang-format on
 

@@ -14,13 +14,25 @@ Step parse_step(std::string_view text) {
 
 Step parse_step(std::shared_ptr<const Filter> filter, std::string_view settings) {
     try {
-        Settings parsed =
-            Settings::parse(filter->parameters, settings.empty() ? std::vector<std::string_view>()
-                                                                 : split(settings, ':'));
+        const std::vector<Parameter>& table = filter->parameters;
+        // A lone text parameter takes all that follows, with any colons and equals signs.
+        const bool takes_all = table.size() == 1 && table[0].type == Parameter::Type::text;
+        const std::string key = takes_all ? table[0].name + "=" : "";
+        const std::string whole =
+            settings.starts_with(key) ? std::string(settings) : key + std::string(settings);
+        Settings parsed = Settings::parse(table, takes_all ? std::vector<std::string_view>{whole}
+                                                 : whole.empty() ? std::vector<std::string_view>()
+                                                                 : split(whole, ':'));
+        if (filter->prepare)
+            filter->prepare(parsed);
         return {std::move(filter), std::move(parsed)};
     } catch (const Error& error) {
         throw Error(error.fault(), "{}: {}", filter->name, error.what());
     }
+}
+
+std::shared_ptr<const Filter> filter_of(std::string_view text) {
+    return text.find(':') == std::string_view::npos ? require_filter(text) : parse_step(text).filter;
 }
 
 std::optional<std::string> kernel_path(std::string_view text) {

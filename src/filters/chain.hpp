@@ -19,6 +19,10 @@ Step parse_step(std::string_view text);
 /// The same for `filter`, from the part after "name:".
 Step parse_step(std::shared_ptr<const Filter> filter, std::string_view settings);
 
+/// The built-in filter that `text` names. Any settings after the name are checked, but none need be
+/// there.
+std::shared_ptr<const Filter> filter_of(std::string_view text);
+
 /// The path in `FILE.cl[:...]`, or nothing if `text` asks for a built-in filter.
 std::optional<std::string> kernel_path(std::string_view text);
 

@@ -19,6 +19,9 @@ public:
         return plane == 0 ? source_ : passes_[plane - 1].output;
     }
 
+    /// The extent of the last plane, which the next filter reads.
+    [[nodiscard]] Extent current() const { return extent(last()); }
+
     PlaneId add(Pass pass);
 
     /// The neighbours within `radius`, under the chain's border rule.
@@ -29,8 +32,27 @@ public:
     /// A call whose items make blocks of samples (FOR_EACH_BLOCK), `rows` rows at a time.
     [[nodiscard]] BuiltinCall block_call(std::string name, const Extent& extent,
                                          int rows = 1) const;
+    /// The same for vectors of samples (FOR_EACH_VECTOR).
+    [[nodiscard]] BuiltinCall vector_call(std::string name, const Extent& extent,
+                                          int rows = 1) const;
+    /// The same for runs of pixels (FOR_EACH_RUN), which it stores with `out_channels`.
+    [[nodiscard]] BuiltinCall run_call(std::string name, const Extent& extent, int out_channels,
+                                       int rows) const;
     /// A call whose items make single pixels (FOR_EACH_COLUMN).
     [[nodiscard]] BuiltinCall pixel_call(std::string name, const Extent& extent) const;
+
+    /// Adds a pass of kernels/NAME.cl that makes each pixel of the last plane from that pixel
+    /// alone.
+    PlaneId add_point_pass(std::string name, int out_channels,
+                           std::vector<Constant> arguments = {});
+
+    /// Whether a blur of `format` must weight colour by alpha.
+    [[nodiscard]] bool weights_by_alpha(PixelFormat format) const {
+        return format.has_alpha() && rules_.alpha == Alpha::weighted;
+    }
+    /// Rows for an item of a pass that has little to do for each: a GPU needs several loads in
+    /// flight.
+    [[nodiscard]] int light_rows() const { return tuned(1, 4); }
 
     /// The value of a tuning constant for this graph's shape.
     template <typename T>

@@ -1,29 +1,80 @@
 #include "filters/parameter.hpp"
 
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace clfilter {
 namespace {
 
-const Parameter& named(const std::vector<Parameter>& table, std::string_view name) {
-    std::vector<std::string> names;
-    for (const Parameter& parameter : table) {
-        if (parameter.name == name)
-            return parameter;
-        names.push_back(parameter.name);
+using Numbers = std::optional<std::vector<double>>;
+
+Numbers parse_list(std::string_view text, double lowest, double highest) {
+    std::vector<double> numbers;
+    for (const std::string_view item : split(text, ',')) {
+        const auto number = parse_real(trim(item));
+        if (!number || *number < lowest || *number > highest)
+            return std::nullopt;
+        numbers.push_back(*number);
     }
-    throw Error(Fault::usage, "there is no parameter {} (it takes {}){}", quote(name),
-                join(names, ", "), suggestion(name, names));
+    return numbers;
 }
 
-std::string parse_value(const Parameter& parameter, std::string_view text) {
-    if (std::count(parameter.choices.begin(), parameter.choices.end(), text) == 0)
-        throw Error(Fault::usage, "{} must be {}, not {}", parameter.name, parameter.accepts(),
-                    quote(text));
-    return std::string(text);
+Numbers parse_colour(const std::string& text) {
+    for (const auto& [name, levels] : {std::pair{"white", "255"},
+                                       {"black", "0"},
+                                       {"gray", "128"},
+                                       {"grey", "128"},
+                                       {"red", "255,0,0"},
+                                       {"green", "0,128,0"},
+                                       {"blue", "0,0,255"}})
+        if (text == name)
+            return parse_colour(levels);
+    const std::string digits = text.starts_with('#') ? text.substr(1) : text;
+    const bool is_hex = digits.size() == 6 || (digits.size() == 3 && digits != text);
+    if (is_hex && digits.find_first_not_of("0123456789abcdef") == std::string::npos) {
+        const std::size_t each = digits.size() / 3;
+        std::vector<double> levels;
+        for (std::size_t at = 0; at < digits.size(); at += each)
+            levels.push_back(std::stoi(digits.substr(at, each), nullptr, 16) *
+                             (each == 1 ? 17 : 1));
+        return levels;
+    }
+    Numbers levels = parse_list(text, 0, 255);
+    if (levels && levels->size() == 1)
+        levels->resize(3, double{levels->front()});
+    return levels && levels->size() == 3 ? levels : std::nullopt;
+}
+
+Numbers parse_as(const Parameter& parameter, std::string_view text) {
+    using Type = Parameter::Type;
+    const auto word =
+        std::find(parameter.choices.begin(), parameter.choices.end(), lower_case(text));
+    if (word != parameter.choices.end())
+        return parameter.type == Type::choice
+                   ? std::vector{static_cast<double>(word - parameter.choices.begin())}
+                   : std::vector<double>{};
+    if (parameter.type == Type::text && !text.empty())
+        return std::vector<double>{};
+    if (parameter.type == Type::colour)
+        return parse_colour(lower_case(text));
+    if (parameter.type == Type::size) {
+        const auto sides = parse_size(text);
+        if (sides && std::max(sides->first, sides->second) <= parameter.highest)
+            return std::vector{static_cast<double>(sides->first),
+                               static_cast<double>(sides->second)};
+        return std::nullopt;
+    }
+    const Numbers numbers = parse_list(text, parameter.lowest, parameter.highest);
+    const bool single = numbers && numbers->size() == 1;
+    if (parameter.type == Type::list || (parameter.type == Type::real && single) ||
+        (parameter.type == Type::integer && single &&
+         numbers->front() == std::floor(numbers->front())))
+        return numbers;
+    return std::nullopt;
 }
 
 } // namespace
@@ -32,30 +83,61 @@ Parameter Parameter::choice(std::string name, std::vector<std::string> choices, 
     return {std::move(name), Type::choice, choices.front(), std::move(help), choices};
 }
 
-std::string Parameter::accepts() const {
-    return one_of(choices);
+Parameter Parameter::integer(std::string name, int lowest, int highest, std::string fallback,
+                             std::string help) {
+    return {std::move(name),
+            Type::integer,
+            std::move(fallback),
+            std::move(help),
+            {},
+            static_cast<double>(lowest),
+            static_cast<double>(highest)};
 }
 
-Settings Settings::parse(const std::vector<Parameter>& table,
-                         const std::vector<std::string_view>& items) {
-    if (table.empty() && !items.empty())
-        throw Error(Fault::usage, "it takes no parameters");
-    Settings settings;
-    std::size_t bare = 0;
-    for (const std::string_view item : items) {
-        const std::size_t equals = item.find('=');
-        const bool is_bare = equals == std::string_view::npos;
-        if (is_bare && bare == table.size())
-            throw Error(Fault::usage, "{} is one value too many", quote(item));
-        const Parameter& parameter =
-            is_bare ? table[bare++] : named(table, trim(item.substr(0, equals)));
-        const std::string_view text = trim(is_bare ? item : item.substr(equals + 1));
-        if (!settings.values_.emplace(parameter.name, parse_value(parameter, text)).second)
-            throw Error(Fault::usage, "{} is given twice", parameter.name);
+Parameter Parameter::real(std::string name, double lowest, double highest, std::string fallback,
+                          std::string help) {
+    return {std::move(name), Type::real, std::move(fallback), std::move(help), {}, lowest, highest};
+}
+
+Parameter Parameter::list(std::string name, double lowest, double highest, std::string help) {
+    return {std::move(name), Type::list, "", std::move(help), {}, lowest, highest};
+}
+
+std::string Parameter::accepts() const {
+    std::vector<std::string> forms = choices;
+    const std::string range = fmt::format("from {:.10g} to {:.10g}", lowest, highest);
+    switch (type) {
+    case Type::choice:
+        break;
+    case Type::integer:
+        forms.push_back("a whole number " + range);
+        break;
+    case Type::real:
+        forms.push_back("a number " + range);
+        break;
+    case Type::list:
+        return "numbers " + range + ", separated by commas";
+    case Type::size:
+        return "WIDTHxHEIGHT, each " + range;
+    case Type::colour:
+        return "white, black, gray, red, green, blue, #RRGGBB, R,G,B or one level";
+    case Type::text:
+        return "text";
     }
-    for (const Parameter& parameter : table)
-        settings.values_.emplace(parameter.name, parse_value(parameter, parameter.fallback));
-    return settings;
+    return one_of(forms);
+}
+
+std::vector<double> Parameter::parse(std::string_view text) const {
+    if (Numbers numbers = parse_as(*this, text))
+        return *numbers;
+    if (text.empty())
+        throw Error(Fault::usage, "{} needs a value", name);
+    std::string with_point(text);
+    std::replace(with_point.begin(), with_point.end(), ',', '.');
+    throw Error(Fault::usage, "{} must be {}, not {}{}", name, accepts(), quote(text),
+                type == Type::real && parse_real(with_point) && with_point != text
+                    ? "; decimals take a point, as in " + with_point
+                    : suggestion(text, choices));
 }
 
 } // namespace clfilter

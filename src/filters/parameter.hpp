@@ -1,43 +1,36 @@
 #pragma once
 
-#include <map>
 #include <string>
-#include <variant>
+#include <string_view>
 #include <vector>
 
 namespace clfilter {
 
 /// One row of a filter's parameter table. Parsing, help and docs all come from it.
 struct Parameter {
-    enum class Type { choice };
+    enum class Type { choice, integer, real, list, size, colour, text };
 
     std::string name;
-    Type type = Type::choice;
-    std::string fallback; ///< The default, as a user would type it.
+    Type type = Type::text;
+    std::string fallback; ///< The default, as a user would type it; empty if there is none.
     std::string help;
-    std::vector<std::string> choices;
+    std::vector<std::string> choices; ///< For a number, the words that may stand in its place.
+    double lowest = 0;
+    double highest = 0;
 
     /// The first of `choices` is the default.
     static Parameter choice(std::string name, std::vector<std::string> choices, std::string help);
+    static Parameter integer(std::string name, int lowest, int highest, std::string fallback,
+                             std::string help);
+    static Parameter real(std::string name, double lowest, double highest, std::string fallback,
+                          std::string help);
+    static Parameter list(std::string name, double lowest, double highest, std::string help);
 
-    /// What may be typed, such as "8 or 4".
+    /// What may be typed, such as "a number from 0 to 255".
     [[nodiscard]] std::string accepts() const;
-};
-
-/// The checked value of each parameter of one filter in a chain.
-class Settings {
-public:
-    /// Reads what follows a filter's name: items `key=value`, and bare values for the parameters in
-    /// their order. A usage Error for anything that the table does not allow.
-    static Settings parse(const std::vector<Parameter>& table,
-                          const std::vector<std::string_view>& items);
-
-    [[nodiscard]] const std::string& text(const std::string& name) const {
-        return values_.at(name);
-    }
-
-private:
-    std::map<std::string, std::string> values_;
+    /// The numbers in `text`: a choice's index, a size's two sides, a colour's three levels, and
+    /// none for text or for a word in place of a number. A usage Error if it is not accepted.
+    [[nodiscard]] std::vector<double> parse(std::string_view text) const;
 };
 
 } // namespace clfilter

@@ -2,7 +2,7 @@
 
 #include "filters/rules.hpp"
 #include "filters/user_call.hpp"
-#include "image/pixel_format.hpp"
+#include "image/image.hpp"
 
 #include <cstdint>
 #include <functional>
@@ -66,6 +66,9 @@ struct Tile {
     int columns = 1;
     int rows = 1;
     std::array<int, 2> group{1, 1};
+    /// False if `rows` follows a radius. Items then share the rows evenly (EVEN_Y), and one program
+    /// serves every height.
+    bool rows_compiled_in = true;
 };
 
 /// A kernel of `kernels/NAME.cl`. It takes each input, the output, and then `arguments`.
@@ -75,18 +78,36 @@ struct BuiltinCall {
     int columns = 0; ///< The work across one row, in the kernel's own unit: samples or pixels.
     Tile tile;
     std::vector<Constant> arguments;
+    /// If more than 1, the kernel goes over the whole image that often, with the round's number as
+    /// a last argument, and may read what earlier rounds wrote.
+    int rounds = 1;
+    /// What the user wrote, if `defines` has code of theirs that a build error would be about.
+    std::string users_text;
+
+    /// For a kernel whose items work together: a group makes `share` of the columns.
+    void give_each_group(int share) {
+        columns = (columns + share - 1) / share * tile.group[0];
+        tile.columns = 1;
+    }
+};
+
+/// Work on the host between passes, on planes that are small: from histograms to a table.
+struct HostCall {
+    std::function<void(const std::vector<Image>& inputs, Image& output)> run;
 };
 
 /// One step of a filter, as data. The engine decides on buffers, strips and launches.
 struct Pass {
     std::vector<Input> inputs;
     Extent output;
-    std::variant<BuiltinCall, UserCall> call;
+    std::variant<BuiltinCall, HostCall, UserCall> call;
 
     /// Whether it must make all of its rows in one launch.
     [[nodiscard]] bool runs_at_once() const {
-        const auto* user = std::get_if<UserCall>(&call);
-        return user && !user->streams;
+        if (const auto* user = std::get_if<UserCall>(&call))
+            return !user->streams;
+        const auto* builtin = std::get_if<BuiltinCall>(&call);
+        return !builtin || builtin->rounds > 1;
     }
 };
 

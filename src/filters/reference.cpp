@@ -6,27 +6,121 @@
 namespace clfilter::reference {
 namespace {
 
-int reflect(int at, int size) {
-    while (size > 1 && (at < 0 || at >= size))
+/// The coordinate inside 0..size-1 that stands for `at`, or -1 for a zero.
+int inside(int at, int size, Border border) {
+    if (at >= 0 && at < size)
+        return at;
+    if (border == Border::zero)
+        return -1;
+    while (border == Border::mirror && size > 1 && (at < 0 || at >= size))
         at = at < 0 ? -at : 2 * (size - 1) - at;
-    return size > 1 ? at : 0;
+    return std::clamp(at, 0, size - 1);
 }
 
 } // namespace
 
 int sample(const Image& image, int x, int y, int channel, Border border) {
-    if (x >= 0 && x < image.width() && y >= 0 && y < image.height())
-        return image.at(x, y, channel);
-    if (border == Border::zero)
-        return 0;
-    if (border == Border::mirror)
-        return image.at(reflect(x, image.width()), reflect(y, image.height()), channel);
-    return image.at(std::clamp(x, 0, image.width() - 1), std::clamp(y, 0, image.height() - 1),
-                    channel);
+    x = inside(x, image.width(), border);
+    y = inside(y, image.height(), border);
+    return x < 0 || y < 0 ? 0 : image.at(x, y, channel);
 }
 
 int quantize(double value, PixelFormat format) {
-    return static_cast<int>(std::lround(std::clamp<double>(value, 0, format.maximum())));
+    return static_cast<int>(std::lrint(std::clamp<double>(value, 0, format.maximum())));
+}
+
+Image generate(const Extent& extent, const SampleValue& value) {
+    Image result(extent);
+    for (int y = 0; y < extent.height; ++y)
+        for (int x = 0; x < extent.width; ++x)
+            for (int c = 0; c < extent.format.channels; ++c)
+                result.set(x, y, c, quantize(value(x, y, c), extent.format));
+    return result;
+}
+
+Image map_colours(const Image& image, int colours, const SampleValue& value) {
+    const PixelFormat given = image.format();
+    return generate(image.extent().with({colours + (given.has_alpha() ? 1 : 0), given.depth}),
+                    [&](int x, int y, int c) {
+                        return c < colours ? value(x, y, c) : image.at(x, y, given.colours());
+                    });
+}
+
+Image map_colours(const Image& image, const SampleValue& value) {
+    return map_colours(image, image.format().colours(), value);
+}
+
+Image map_levels(const Image& image, const std::function<double(double)>& level) {
+    const double unit = image.format().level();
+    return map_colours(image,
+                       [&](int x, int y, int c) { return level(image.at(x, y, c) / unit) * unit; });
+}
+
+int colour(const Image& image, int x, int y, int channel) {
+    return image.at(x, y, image.format().colours() == 3 ? channel : 0);
+}
+
+Image gray(const Image& image) {
+    // At 8 bits BT.601's weights are cut to 15 binary places, as OpenCV has them.
+    const std::array weights = image.format().depth == 8 ? std::array{9798.0, 19235.0, 3735.0}
+                                                         : std::array{299.0, 587.0, 114.0};
+    return map_colours(image, 1, [&](int x, int y, int) {
+        double sum = 0;
+        for (int c = 0; c < 3; ++c)
+            sum += weights[c] * colour(image, x, y, c);
+        return std::floor(sum / (weights[0] + weights[1] + weights[2]) + 0.5);
+    });
+}
+
+Image on_luma(const Image& image, const std::function<Image(const Image&)>& filter) {
+    const Image grey = gray(image);
+    const Image changed = filter(generate(image.extent().with({1, image.format().depth}),
+                                          [&](int x, int y, int) { return grey.at(x, y, 0); }));
+    return map_colours(image, [&](int x, int y, int c) {
+        return image.at(x, y, c) + changed.at(x, y, 0) - grey.at(x, y, 0);
+    });
+}
+
+Field::Field(const Extent& extent, Border border, bool weighted, const SampleValue& value)
+    : extent_(extent), border_(border), weighted_(weighted) {
+    for (int y = 0; y < extent.height; ++y)
+        for (int x = 0; x < extent.width; ++x)
+            for (int c = 0; c < extent.format.channels; ++c)
+                samples_.push_back(value(x, y, c));
+}
+
+Field::Field(const Image& image, const PixelRules& rules)
+    : Field(image.extent(), rules.border,
+            image.format().has_alpha() && rules.alpha == Alpha::weighted,
+            [&](int x, int y, int c) { return image.at(x, y, c); }) {
+    const PixelFormat format = image.format();
+    for (std::size_t pixel = 0; weighted_ && pixel < samples_.size(); pixel += format.channels)
+        for (int c = 0; c < format.colours(); ++c)
+            samples_[pixel + c] *= samples_[pixel + format.colours()] / format.maximum();
+}
+
+double Field::at(int x, int y, int channel) const {
+    x = inside(x, extent_.width, border_);
+    y = inside(y, extent_.height, border_);
+    return x < 0 || y < 0 ? 0
+                          : samples_[(static_cast<std::size_t>(y) * extent_.width + x) *
+                                         extent_.format.channels +
+                                     channel];
+}
+
+Field Field::map(int width, int height, const SampleValue& value) const {
+    return {{width, height, extent_.format}, border_, weighted_, value};
+}
+
+double Field::straight(int x, int y, int channel, double least_alpha) const {
+    const int alpha = extent_.format.colours();
+    if (!weighted_ || channel == alpha)
+        return at(x, y, channel);
+    return at(x, y, channel) * extent_.format.maximum() / std::max(at(x, y, alpha), least_alpha);
+}
+
+Image Field::image(double least_alpha) const {
+    return generate(extent_, [&](int x, int y, int c) { return straight(x, y, c, least_alpha); });
 }
 
 } // namespace clfilter::reference

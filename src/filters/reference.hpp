@@ -3,6 +3,8 @@
 #include "filters/rules.hpp"
 #include "image/image.hpp"
 
+#include <functional>
+
 // What the CPU references share. Plans and kernels use none of it.
 
 namespace clfilter::reference {
@@ -10,18 +12,50 @@ namespace clfilter::reference {
 /// The sample at any coordinates, inside the image or not.
 int sample(const Image& image, int x, int y, int channel, Border border);
 
-/// `value` rounded to nearest and saturated.
+/// `value` rounded to nearest, ties to even, and saturated.
 int quantize(double value, PixelFormat format);
 
-/// A copy of `image` in which each colour sample is `value(x, y, channel)`, and alpha is as it was.
-template <typename Value>
-Image map_colours(const Image& image, Value value) {
-    Image result = image;
-    for (int y = 0; y < image.height(); ++y)
-        for (int x = 0; x < image.width(); ++x)
-            for (int c = 0; c < image.format().colours(); ++c)
-                result.set(x, y, c, quantize(value(x, y, c), image.format()));
-    return result;
-}
+using SampleValue = std::function<double(int x, int y, int channel)>;
+
+/// An image with each sample from `value`.
+Image generate(const Extent& extent, const SampleValue& value);
+/// An image of `colours` colour channels from `value`, with the alpha of `image`.
+Image map_colours(const Image& image, int colours, const SampleValue& value);
+/// The same with as many colours as `image` has.
+Image map_colours(const Image& image, const SampleValue& value);
+/// The same for a function of each sample's own level, from 0 to 255.
+Image map_levels(const Image& image, const std::function<double(double)>& level);
+
+/// Red, green or blue, of a grey image too.
+int colour(const Image& image, int x, int y, int channel);
+Image gray(const Image& image);
+/// `image` with its luma replaced by `filter` of it, as a one-channel image.
+Image on_luma(const Image& image, const std::function<Image(const Image&)>& filter);
+
+/// Samples as doubles, with colour multiplied by alpha if the rules ask a blur for that.
+class Field {
+public:
+    Field(const Image& image, const PixelRules& rules);
+
+    [[nodiscard]] const Extent& extent() const { return extent_; }
+    /// At any coordinates, under the border rule.
+    [[nodiscard]] double at(int x, int y, int channel) const;
+    /// A field of another size with each sample from `value`.
+    [[nodiscard]] Field map(int width, int height, const SampleValue& value) const;
+    [[nodiscard]] Field map(const SampleValue& value) const {
+        return map(extent_.width, extent_.height, value);
+    }
+    /// With colour divided again by alpha, or by `least_alpha` if that is more.
+    [[nodiscard]] double straight(int x, int y, int channel, double least_alpha) const;
+    [[nodiscard]] Image image(double least_alpha) const;
+
+private:
+    Field(const Extent& extent, Border border, bool weighted, const SampleValue& value);
+
+    Extent extent_;
+    Border border_;
+    bool weighted_;
+    std::vector<double> samples_;
+};
 
 } // namespace clfilter::reference

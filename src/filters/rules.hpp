@@ -21,6 +21,9 @@ inline constexpr std::array shape_names{"cpu", "gpu"};
 struct PixelRules {
     Border border = Border::clamp;
     Alpha alpha = Alpha::weighted;
+    /// For references only: levels by which to move a threshold that a real number is compared
+    /// with. Where float rounding decides such a comparison, `verify` accepts either outcome.
+    double lean = 0;
 };
 
 } // namespace clfilter

@@ -1,6 +1,9 @@
 #include "verify/cases.hpp"
 
 #include "base/hash.hpp"
+#include "base/sizes.hpp"
+
+#include <algorithm>
 
 namespace clfilter {
 namespace {
@@ -10,43 +13,97 @@ std::vector<T> choices(const std::optional<T>& fixed, std::vector<T> all) {
     return fixed ? std::vector{*fixed} : all;
 }
 
+/// A filter with few trials repeats them at other sizes, up to this many cases.
+constexpr std::size_t fewest_cases = 64;
+
+std::vector<Trial> trials_of(const Filter& filter, const Sweep& sweep) {
+    if (!sweep.settings)
+        return filter.trials;
+    // How slow the reference is with these settings is unknown, so the images are kept modest.
+    constexpr int modest = 3000;
+    const bool can_be_slow = std::ranges::any_of(
+        filter.trials, [](const Trial& trial) { return trial.most_pixels < Trial().most_pixels; });
+    return {can_be_slow ? Trial{*sweep.settings, modest} : Trial{*sweep.settings}};
+}
+
+/// Whether the settings suit an image of this size, as a crop may not.
+bool suits(const Filter& filter, const Trial& trial, const Extent& extent) {
+    if (filter.parameters.empty())
+        return true;
+    const Step step = parse_step(std::make_shared<Filter>(filter), trial.settings);
+    try {
+        plan_chain({step}, extent, {}, Shape::cpu);
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+Extent draw_extent(Random& random, const Filter& filter, const Trial& trial, PixelFormat format,
+                   int most_pixels) {
+    constexpr int draws_before_growing = 20;
+    for (int misses = 0, growth = 0;;) {
+        const auto [width, height] = awkward_size(random);
+        if (width * height > std::min(most_pixels, trial.most_pixels))
+            continue;
+        const Extent extent{width + growth, height + growth, format};
+        if (growth > 4096 || suits(filter, trial, extent))
+            return extent;
+        if (++misses > draws_before_growing)
+            growth = 2 * growth + 8;
+    }
+}
+
 } // namespace
 
 std::string Case::describe() const {
-    return fmt::format("{}, {}, shape {}, border {}, strips of {}", extent.name(),
+    return fmt::format("{}, {}, shape {}, border {}, alpha {}, strips of {}", extent.name(),
                        content_names.at(static_cast<int>(content)),
                        run.shape ? shape_names.at(static_cast<int>(*run.shape)) : "auto",
                        border_names.at(static_cast<int>(run.rules.border)),
+                       alpha_names.at(static_cast<int>(run.rules.alpha)),
                        run.strip_rows > 0 ? std::to_string(run.strip_rows) + " rows"
                                           : "the default height");
 }
 
 std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep) {
     constexpr std::array strip_heights{0, 0, 1, 2, 3, 5, 8, 13, 32};
+    const auto formats = choices(sweep.format, pixel_formats());
+    const auto shapes = choices(sweep.shape, {Shape::cpu, Shape::gpu});
+    const auto trials = trials_of(filter, sweep);
+    const std::size_t repeats =
+        divide_up(fewest_cases, formats.size() * shapes.size() * trials.size());
     Random random(sweep.seed ^ hash64(filter.name));
     std::vector<Case> cases;
     int number = 0;
-    const auto add = [&](const std::string& settings, PixelFormat format, Shape shape,
-                         Border border) {
-        const auto [width, height] = awkward_size(random);
+    const auto add = [&](const Trial& trial, PixelFormat format, Shape shape,
+                         const PixelRules& rules) {
+        const Extent extent = draw_extent(random, filter, trial, format, sweep.most_pixels);
         const int strip_rows = random.pick(strip_heights);
         const auto content = static_cast<Content>(random.between(0, content_names.size() - 1));
         const std::uint64_t seed = random.next();
         ++number;
         if (sweep.only_case.value_or(number) == number)
             cases.push_back({number,
-                             settings,
-                             {width, height, format},
+                             trial.settings,
+                             extent,
                              content,
                              seed,
-                             {{border}, shape, sweep.strip_rows.value_or(strip_rows), seed}});
+                             {rules, shape, sweep.strip_rows.value_or(strip_rows), seed},
+                             trial.exact});
     };
-    for (const PixelFormat format : choices(sweep.format, pixel_formats()))
-        for (const Shape shape : choices(sweep.shape, {Shape::cpu, Shape::gpu}))
-            for (const std::string& settings : choices(sweep.settings, filter.trials))
-                for (const Border border :
-                     choices(sweep.border, {Border::clamp, Border::mirror, Border::zero}))
-                    add(settings, format, shape, border);
+    for (const PixelFormat format : formats) {
+        std::vector<PixelRules> all_rules;
+        for (const Border border :
+             choices(sweep.border, {Border::clamp, Border::mirror, Border::zero}))
+            for (const Alpha alpha : choices(sweep.alpha, {Alpha::weighted, Alpha::straight}))
+                all_rules.push_back({border, alpha});
+        for (const Shape shape : shapes)
+            for (const Trial& trial : trials)
+                for (std::size_t i = 0; i < repeats * (sweep.full ? all_rules.size() : 1); ++i)
+                    add(trial, format, shape,
+                        sweep.full ? all_rules[i % all_rules.size()] : random.pick(all_rules));
+    }
     return cases;
 }
 

@@ -13,6 +13,7 @@ struct Case {
     Content content = Content::noise;
     std::uint64_t seed = 0; ///< Of the image and the poison.
     RunOptions run;
+    bool exact = false; ///< The filter's tolerance does not apply.
 
     /// Every choice that was made, for a report.
     [[nodiscard]] std::string describe() const;
@@ -29,9 +30,11 @@ struct Sweep {
     std::optional<Border> border;
     std::optional<Alpha> alpha;
     std::optional<int> strip_rows;
+    int most_pixels = std::numeric_limits<int>::max();
 };
 
-/// Each of a filter's trials in every format, shape and border, at seeded sizes and strip heights.
+/// Each of a filter's trials in every format and shape, at seeded sizes and strip heights. Borders
+/// and alpha rules are drawn too, unless the sweep is full.
 std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep);
 
 } // namespace clfilter

@@ -1,26 +1,8 @@
 #include "verify/harness.hpp"
 
-#include "base/text.hpp"
-#include "image/difference.hpp"
+#include "verify/judge.hpp"
 
 namespace clfilter {
-namespace {
-
-std::optional<std::string> mismatch(const Image& expected, const Image& actual, int tolerance) {
-    if (actual.extent() != expected.extent())
-        return fmt::format("the result is {}, not {}", actual.extent().name(),
-                           expected.extent().name());
-    const Difference found = difference(expected, actual, tolerance);
-    if (!found.first)
-        return std::nullopt;
-    const auto [x, y, channel, wanted, got] = *found.first;
-    return fmt::format(
-        "pixel ({}, {}) channel {} is {}, not {}; {} off by up to {}, and the tolerance is {}", x,
-        y, channel, got, wanted, counted(found.pixels, "pixel"), found.largest, tolerance);
-}
-
-} // namespace
-
 std::optional<Failure> run_case(Executor& executor, const std::shared_ptr<const Filter>& filter,
                                 const Case& test) {
     const Step step = parse_step(filter, test.settings);
@@ -28,7 +10,7 @@ std::optional<Failure> run_case(Executor& executor, const std::shared_ptr<const 
     const Image expected = filter->reference(input, step.settings, test.run.rules);
     try {
         const Image actual = executor.run({step}, input, test.run);
-        if (auto cause = mismatch(expected, actual, filter->tolerance))
+        if (auto cause = judge(step, test, input, expected, actual))
             return Failure{test, *cause,
                            std::make_shared<Pictures>(Pictures{input, expected, actual})};
         return std::nullopt;

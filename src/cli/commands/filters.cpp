@@ -9,18 +9,27 @@ namespace {
 Json to_json(const Filter& filter) {
     Json parameters = Json::array();
     for (const Parameter& parameter : filter.parameters)
-        parameters.push_back({{"name", parameter.name},
-                              {"accepts", parameter.accepts()},
-                              {"default", parameter.fallback},
-                              {"help", parameter.help}});
-    return {{"name", filter.name}, {"summary", filter.summary}, {"parameters", parameters}};
+        parameters.push_back(
+            {{"name", parameter.name},
+             {"accepts", parameter.accepts()},
+             {"default", parameter.fallback.empty() ? Json() : Json(parameter.fallback)},
+             {"help", parameter.help}});
+    return {{"name", filter.name},
+            {"summary", filter.summary},
+            {"details", filter.details},
+            {"example", filter.example},
+            {"parameters", parameters}};
 }
 
 std::string describe(const Filter& filter) {
     std::string text = fmt::format("{}: {}\n", filter.name, filter.summary);
+    if (!filter.details.empty())
+        text += filter.details + "\n";
     for (const Parameter& parameter : filter.parameters)
-        text += fmt::format("\n  {}: {} (default {})\n      {}\n", parameter.name,
-                            parameter.accepts(), parameter.fallback, parameter.help);
+        text +=
+            fmt::format("\n  {}: {}{}\n      {}\n", parameter.name, parameter.accepts(),
+                        parameter.fallback.empty() ? "" : " (default " + parameter.fallback + ")",
+                        parameter.help);
     return text;
 }
 

@@ -48,7 +48,7 @@ public:
             for (const auto& filter : catalog())
                 subjects.push_back(filter->name);
         for (const std::string& subject : subjects)
-            if (make_cases(*parse_step(subject).filter, sweep_for(subject)).empty())
+            if (make_cases(*filter_of(subject), sweep_for(subject)).empty())
                 throw Error(Fault::usage, "{} has no such case", printable(subject));
 
         Engine engine(engine_, console);
@@ -57,7 +57,7 @@ public:
                             sweep_.seed);
         for (const std::string& subject : subjects)
             report.add(verdict_entry(
-                subject, verify_filter(executor, parse_step(subject).filter, sweep_for(subject)),
+                subject, verify_filter(executor, filter_of(subject), sweep_for(subject)),
                 [&](const Case& test) { return repeat_command(subject, test, engine.device()); },
                 report_));
         return report.finish();

@@ -8,7 +8,7 @@ Filter copy_filter() {
         .summary = "Leave every pixel as it is",
         .plan =
             [](Graph& graph, const Settings&) {
-                const Extent extent = graph.extent(graph.last());
+                const Extent extent = graph.current();
                 graph.add({{{graph.last()}}, extent, graph.block_call("copy", extent)});
             },
         .reference = [](const Image& image, const Settings&, const PixelRules&) { return image; },

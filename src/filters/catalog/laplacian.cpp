@@ -7,7 +7,7 @@ namespace clfilter {
 namespace {
 
 void plan(Graph& graph, const Settings& settings) {
-    const Extent extent = graph.extent(graph.last());
+    const Extent extent = graph.current();
     // Each row's sums serve three output rows, so an item makes several and keeps them in
     // registers.
     BuiltinCall call = graph.block_call("laplacian", extent, 4);
@@ -38,6 +38,7 @@ Filter laplacian_filter() {
     return {
         .name = "laplacian",
         .summary = "Edges: 8 x the centre minus its 8 neighbours",
+        .example = "output=abs",
         .parameters = {Parameter::choice("neighbours", {"8", "4"},
                                          "4 leaves out the diagonal neighbours"),
                        Parameter::choice(
@@ -46,7 +47,8 @@ Filter laplacian_filter() {
                            "mid-grey (128, or 32768 at 16 bits)")},
         .plan = plan,
         .reference = laplacian,
-        .trials = {"", "output=abs", "output=offset", "4", "4:output=abs", "4:output=offset"},
+        .trials =
+            {{""}, {"output=abs"}, {"output=offset"}, {"4"}, {"4:output=abs"}, {"4:output=offset"}},
     };
 }
 

@@ -1,0 +1,23 @@
+// What the passes of the Canny detector hand to each other.
+
+#pragma once
+
+#include "prelude/pixels.cl"
+
+// A slope is its magnitude times 4, plus the direction in which it runs.
+#if DEPTH == 8
+#define SLOPE ushort
+#else
+#define SLOPE uint
+#endif
+#define ACROSS 0
+#define DOWN 1
+#define DOWN_RIGHT 2
+#define DOWN_LEFT 3
+
+// The class of a pixel, in a byte.
+#define WEAK 1
+#define STRONG 2
+
+// The label of the weak pixels that are joined to a strong one.
+#define JOINED 0

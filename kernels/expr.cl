@@ -1,0 +1,28 @@
+// Evaluates EXPRESSION, which the host defines, for each colour sample.
+
+#include "prelude/pixels.cl"
+
+INLINE float evaluate(const float v, const float r, const float g, const float b, const float a,
+                      const float x, const float y, const float w, const float h) {
+    return (EXPRESSION);
+}
+
+kernel void expr(INPUT(in), OUTPUT(out)) {
+    FOR_EACH_ROW (y, out) {
+        FOR_EACH_RUN (x, out) {
+            Pixels pixels = load_pixels(ROW(const sample, in, y), x, 0);
+            float given[CHANNELS][WIDTH];
+            UNROLL for (int c = 0; c < CHANNELS; ++c)
+                STORE(given[c], to_floats(pixels.channel[c]) / WHITE);
+            UNROLL for (int c = 0; c < COLOURS; ++c) {
+                float results[WIDTH];
+                for (int k = 0; k < WIDTH; ++k)
+                    results[k] = evaluate(
+                        given[c][k], given[0][k], given[1 % COLOURS][k], given[2 % COLOURS][k],
+                        HAS_ALPHA ? given[CHANNELS - 1][k] : 1, x + k, y, out.width, out.height);
+                pixels.channel[c] = quantize(LOAD(results) * WHITE);
+            }
+            store_pixels(ROW(sample, out, y), x, pixels);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+// The length of a 3x3 derivative whose smoothing weights are (side, centre, side).
+// `use_x` and `use_y` are 1 or 0.
+
+#include "prelude/vector.cl"
+
+typedef struct {
+    ints stored;
+    floats smoothed;
+    floats slope;
+} RowPart;
+
+INLINE RowPart load_part(global const sample* at, float side, float centre) {
+    const ints stored = load_ints(at, 0);
+    const floats left = load_floats(at, -CHANNELS);
+    const floats right = load_floats(at, CHANNELS);
+    const RowPart part = {stored, side * (left + right) + centre * to_floats(stored), right - left};
+    return part;
+}
+
+kernel void gradient(INPUT(in), OUTPUT(out), float side, float centre, float use_x, float use_y) {
+    const int top = TILE_Y(out);
+    global const sample* from[TILE_ROWS + 2];
+    find_rows(from, in_bytes, in, top - 1, TILE_ROWS + 2);
+
+    FOR_EACH_VECTOR (i, out) {
+        RowPart above = load_part(from[0] + i, side * use_y, centre * use_y);
+        RowPart here = load_part(from[1] + i, side * use_y, centre * use_y);
+        UNROLL for (int r = 0; r < TILE_ROWS; ++r) {
+            const RowPart below = load_part(from[r + 2] + i, side * use_y, centre * use_y);
+            const floats x =
+                side * use_x * (above.slope + below.slope) + centre * use_x * here.slope;
+            const floats y = below.smoothed - above.smoothed;
+            store_ints(TILE_ROW(sample, out, top + r) + i,
+                       ALPHA_LANES ? here.stored : quantize(square_root(x * x + y * y)));
+            above = here;
+            here = below;
+        }
+    }
+}

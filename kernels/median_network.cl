@@ -1,0 +1,83 @@
+// The median of 3x3 or 5x5 (RADIUS 1 or 2) by sorting networks. Each input row's samples are sorted
+// once for all the output rows that use them, and the compiler drops comparisons that nothing
+// reads.
+
+#include "prelude/block.cl"
+
+#define SIDE (2 * RADIUS + 1)
+
+INLINE void order(ranks* v, int a, int b) {
+    const ranks low = ranks_min(v[a], v[b]);
+    v[b] = ranks_max(v[a], v[b]);
+    v[a] = low;
+}
+
+INLINE void load_sorted(ranks v[SIDE], global const sample* at) {
+    UNROLL for (int k = 0; k < SIDE; ++k) v[k] = to_ranks(load_block(at, (k - RADIUS) * CHANNELS));
+#if RADIUS == 1
+    order(v, 0, 1), order(v, 1, 2), order(v, 0, 1);
+#else
+    order(v, 0, 1), order(v, 3, 4), order(v, 2, 4), order(v, 2, 3), order(v, 0, 3);
+    order(v, 0, 2), order(v, 1, 4), order(v, 1, 3), order(v, 1, 2);
+#endif
+}
+
+// Batcher's merge of two sorted lists of `n`, whose items stand `step` apart: merge the items at
+// even places, merge those at odd places, and interleave the two.
+INLINE void merge_1(ranks* out, const ranks* a, const ranks* b, int step) {
+    out[0] = ranks_min(*a, *b);
+    out[1] = ranks_max(*a, *b);
+}
+#define DEFINE_MERGE(n, evens, odds)                                                               \
+    INLINE void merge_##n(ranks* out, const ranks* a, const ranks* b, int step) {                  \
+        ranks even[2 * evens];                                                                     \
+        ranks odd[2 * odds];                                                                       \
+        merge_##evens(even, a, b, 2 * step);                                                       \
+        merge_##odds(odd, a + step, b + step, 2 * step);                                           \
+        out[0] = even[0];                                                                          \
+        UNROLL for (int k = 0; k < n - 1; ++k) merge_1(out + 2 * k + 1, odd + k, even + k + 1, 1); \
+        out[2 * n - 1] = evens > odds ? even[2 * evens - 1] : odd[2 * odds - 1];                   \
+    }
+DEFINE_MERGE(2, 1, 1)
+DEFINE_MERGE(3, 2, 1)
+DEFINE_MERGE(5, 3, 2)
+DEFINE_MERGE(10, 5, 5)
+
+// The middle one of the sorted rows in `shared` and the one sorted row `own`.
+INLINE ranks middle(const ranks* shared, const ranks own[SIDE]) {
+    const int rank = SIDE * SIDE / 2;
+    ranks result = shared[rank];
+    UNROLL for (int k = 0; k < SIDE; ++k) result =
+        ranks_min(result, ranks_max(own[k], shared[rank - 1 - k]));
+    return result;
+}
+
+kernel void median_network(INPUT(in), OUTPUT(out)) {
+    const int top = TILE_Y(out);
+    global const sample* from[TILE_ROWS + 2 * RADIUS];
+    find_rows(from, in_bytes, in, top - RADIUS, TILE_ROWS + 2 * RADIUS);
+
+    FOR_EACH_BLOCK (i, out) {
+        ranks rows[TILE_ROWS + 2 * RADIUS][SIDE];
+        UNROLL for (int r = 0; r < 2 * RADIUS; ++r) load_sorted(rows[r], from[r] + i);
+#if RADIUS == 2
+        ranks pairs[TILE_ROWS / 2 + 1][2 * SIDE];
+        merge_5(pairs[0], rows[1], rows[2], 1);
+#endif
+        // Two output rows share all of their input rows but one each.
+        UNROLL for (int r = 0; r < TILE_ROWS; r += 2) {
+            UNROLL for (int k = r + SIDE - 1; k <= r + SIDE; ++k) load_sorted(rows[k], from[k] + i);
+            ranks shared[SIDE * (SIDE - 1)];
+#if RADIUS == 1
+            merge_3(shared, rows[r + 1], rows[r + 2], 1);
+#else
+            merge_5(pairs[r / 2 + 1], rows[r + 3], rows[r + 4], 1);
+            merge_10(shared, pairs[r / 2], pairs[r / 2 + 1], 1);
+#endif
+            UNROLL for (int k = 0; k < 2; ++k)
+                store_block(TILE_ROW(sample, out, top + r + k) + i,
+                            keep_alpha(from_ranks(middle(shared, rows[r + k * SIDE])),
+                                       load_block(from[r + k + RADIUS] + i, 0)));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+// A row as vectors of WIDTH samples in their natural order, for arithmetic in int or float. A GPU's
+// vectors are short, since its float registers are per lane and neighbouring items read on from it.
+//
+// A pointer `at` is always a multiple of WIDTH samples into its row.
+
+#pragma once
+
+#include "sample.cl"
+
+#ifdef SHAPE_GPU
+#define WIDTH 4
+#define BY_LANE(f) f(0), f(1), f(2), f(3)
+#else
+#define WIDTH 16
+#define BY_LANE(f)                                                                                 \
+    f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9), f(10), f(11), f(12), f(13), f(14), \
+        f(15)
+#endif
+
+#define VEC(type) JOIN(type, WIDTH)
+typedef VEC(int) ints;
+typedef VEC(uint) uints;
+typedef VEC(float) floats;
+
+#define LOAD(at) VEC(vload)(0, at)
+#define STORE(at, v) VEC(vstore)(v, 0, at)
+#define AS(type, v) VEC(JOIN(as_, type))(v)
+#ifdef CLANG_VECTORS
+#define TO(type, v) __builtin_convertvector(v, VEC(type))
+#else
+#define TO(type, v) VEC(JOIN(convert_, type))(v)
+#endif
+
+#define ITSELF(k) k
+#define LANE_INDEX ((ints)(BY_LANE(ITSELF)))
+#define FOR_EACH_VECTOR(i, output) FOR_EACH_STEP (i, (output).width * CHANNELS, WIDTH)
+
+// 2^23: from here to twice this, the low bits of a float are those of the integer that it holds.
+#define INTEGER_FLOATS 8388608.0f
+
+INLINE ints load_ints(global const sample* at, int shift) {
+#if !defined(SHAPE_GPU)
+    return TO(int, LOAD(at + shift));
+#elif DEPTH == 8
+    return as_int4((uint4)(word_after(at, shift)) >> (uint4)(0, 8, 16, 24) & 255u);
+#else
+    const uint2 words = (uint2)(word_after(at, 2 * shift), word_after(at, 2 * shift + 4));
+    return as_int4(words.xxyy >> (uint4)(0, 16, 0, 16) & 65535u);
+#endif
+}
+
+// For values within 0..WHITE.
+INLINE floats to_floats(ints v) {
+#ifdef SHAPE_GPU
+    // A GPU converts at a quarter of the rate at which it adds.
+    return AS(float, v | as_int(INTEGER_FLOATS)) - INTEGER_FLOATS;
+#else
+    return TO(float, v);
+#endif
+}
+
+INLINE floats load_floats(global const sample* at, int shift) {
+    return to_floats(load_ints(at, shift));
+}
+
+// For values within 0..WHITE.
+INLINE void store_ints(global sample* at, ints v) {
+    *(global VEC(SAMPLE)*)at = TO(SAMPLE, v);
+}
+
+// Unlike fmax and fmin these are one instruction on a CPU. A NaN in `a` gives `b`.
+#ifdef SHAPE_GPU
+#define larger fmax
+#define smaller fmin
+#else
+INLINE floats larger(floats a, floats b) {
+    return a > b ? a : b;
+}
+INLINE floats smaller(floats a, floats b) {
+    return a < b ? a : b;
+}
+#endif
+
+// Rounded to nearest, ties to even, and saturated.
+INLINE ints quantize(floats v) {
+    return AS(int, smaller(larger(v, (floats)(0)), (floats)(WHITE)) + INTEGER_FLOATS) & WHITE;
+}
+
+// -1 in the lanes that hold alpha, and 0 in the others.
+#define ALPHA_LANES (LANE_INDEX % CHANNELS == (HAS_ALPHA ? CHANNELS - 1 : -1))
+
+// In each lane, the alpha of that lane's pixel.
+#if WIDTH == 4
+#define ALPHA_OF(v) (CHANNELS == 2 ? (v).s1133 : (v).s3333)
+#else
+#define ALPHA_OF(v) (CHANNELS == 2 ? (v).s1133557799bbddff : (v).s33337777bbbbffff)
+#endif
+
+// With WEIGHTED defined, these turn colours into colours times alpha, and sums of those back.
+#ifdef WEIGHTED
+#define PREMULTIPLY(v) (ALPHA_LANES ? (v) : (v)*ALPHA_OF(v))
+#define UNPREMULTIPLY(v, least_alpha)                                                              \
+    (ALPHA_LANES ? (v) : (v) / larger(ALPHA_OF(v), (floats)(least_alpha)))
+#else
+#define PREMULTIPLY(v) (v)
+#define UNPREMULTIPLY(v, least_alpha) (v)
+#endif
+
+// Within a few units of the last place.
+INLINE floats square_root(floats v) {
+#if NVIDIA_CAPABILITY > 0
+    return native_sqrt(v);
+#else
+    return sqrt(v);
+#endif
+}
+
+// 2^v for v <= 0, within 2e-7 of it. PoCL's own exp2 is a call for each few lanes.
+INLINE floats power_of_two(floats v) {
+#ifdef SHAPE_GPU
+    return exp2(v);
+#else
+    const floats bounded = larger(v, (floats)(-100));
+    const floats shifted = bounded + 1.5f * INTEGER_FLOATS;
+    const floats t = bounded - (shifted - 1.5f * INTEGER_FLOATS);
+    // The series of e^(t ln 2), for t within a half of zero.
+    const floats rest =
+        1 + t * (0.69314718f +
+                 t * (0.24022651f +
+                      t * (0.05550411f + t * (0.00961813f + t * (0.00133336f + t * 0.00015404f)))));
+    return AS(float, AS(int, rest) + (AS(int, shifted) << 23));
+#endif
+}

@@ -1,0 +1,33 @@
+// The second half of resizing: output row y is a weighted sum of spans[y].y rows from spans[y].x
+// on.
+
+#include "common/resample.cl"
+
+typedef VEC(REAL) reals;
+// Vectors of one item, which share the work of finding each row and do not wait for each other.
+#define TOGETHER (TILE_COLUMNS > WIDTH ? 2 : 1)
+
+kernel void resize_columns(INPUT(in), OUTPUT(out), global const int2* restrict spans,
+                           global const float2* restrict weights, int row_step, int tap_step) {
+    FOR_EACH_ROW (y, out) {
+        const int2 span = spans[y];
+        FOR_EACH_STEP (i, out.width * CHANNELS, TOGETHER * WIDTH) {
+            reals sums[TOGETHER];
+            UNROLL for (int v = 0; v < TOGETHER; ++v) sums[v] = 0;
+            for (int k = 0; k < span.y; ++k) {
+                global const reals* from =
+                    (global const reals*)(ROW(const REAL, in, span.x + k) + i);
+                UNROLL for (int v = 0; v < TOGETHER; ++v) sums[v] +=
+                    from[v] * WEIGHT(weights[y * row_step + k * tap_step]);
+            }
+            UNROLL for (int v = 0; v < TOGETHER; ++v) {
+                floats result = TO(float, sums[v]);
+#ifdef WEIGHTED
+                result = ALPHA_LANES ? result
+                                     : result * WHITE / larger(ALPHA_OF(result), (floats)(0.25f));
+#endif
+                store_ints(ROW(sample, out, y) + i + v * WIDTH, quantize(result));
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+// The first half of resizing: each output pixel is a weighted sum of a stretch of its row, clipped
+// as Pillow's is but not rounded. Output column x begins at spans[x].x and has spans[x].y taps.
+
+#include "common/resample.cl"
+
+// With three channels the fourth lane is the next pixel's, and is not stored.
+#if CHANNELS == 1
+#define PIXEL REAL
+#elif CHANNELS == 2
+#define PIXEL JOIN(REAL, 2)
+#else
+#define PIXEL JOIN(REAL, 4)
+#endif
+
+INLINE PIXEL load_pixel(global const sample* row, int x) {
+#if CHANNELS == 1
+    PIXEL value = row[x];
+#elif CHANNELS == 2
+    PIXEL value = JOIN(convert_, PIXEL)(((global const JOIN(SAMPLE, 2)*)row)[x]);
+#elif defined(SHAPE_GPU)
+    PIXEL value = JOIN(convert_, PIXEL)(load_floats(row, x * CHANNELS));
+#else
+    PIXEL value = JOIN(convert_, PIXEL)(vload4(0, row + x * CHANNELS));
+#endif
+#if defined(WEIGHTED) && CHANNELS == 2
+    value.x *= value.y * ((REAL)1 / WHITE);
+#elif defined(WEIGHTED)
+    value.xyz *= value.w * ((REAL)1 / WHITE);
+#endif
+    return value;
+}
+
+INLINE void store_pixel(global REAL* row, int x, PIXEL value) {
+#if CHANNELS == 3
+    vstore3(value.xyz, x, row);
+#else
+    ((global PIXEL*)row)[x] = value;
+#endif
+}
+
+// The weight of tap k of column x is at x * column_step + k * tap_step.
+kernel void resize_rows(INPUT(in), OUTPUT(out), global const int2* restrict spans,
+                        global const float2* restrict weights, int column_step, int tap_step) {
+    const int top = TILE_Y(out);
+    global const sample* from[TILE_ROWS];
+    find_rows(from, in_bytes, in, top, TILE_ROWS);
+
+    FOR_EACH_COLUMN (x, out.width) {
+        const int2 span = spans[x];
+        PIXEL sums[TILE_ROWS];
+        UNROLL for (int r = 0; r < TILE_ROWS; ++r) sums[r] = 0;
+        for (int k = 0; k < span.y; ++k) {
+            const REAL weight = WEIGHT(weights[x * column_step + k * tap_step]);
+            UNROLL for (int r = 0; r < TILE_ROWS; ++r) sums[r] +=
+                load_pixel(from[r], span.x + k) * weight;
+        }
+        UNROLL for (int r = 0; r < TILE_ROWS; ++r)
+            store_pixel(TILE_ROW(REAL, out, top + r), x, clamp(sums[r], (REAL)0, (REAL)WHITE));
+    }
+}

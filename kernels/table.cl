@@ -1,0 +1,29 @@
+// Looks each colour sample up in a table: colour c in row c of `tables`, or all in its only row.
+
+#include "prelude/sample.cl"
+
+// Four pixels are a whole number of words in every format, with each channel at a fixed place.
+#define WORDS (CHANNELS * DEPTH / 8)
+
+kernel void table(INPUT(in), INPUT(tables), OUTPUT(out)) {
+    global const sample* table_of[COLOURS];
+    UNROLL for (int c = 0; c < COLOURS; ++c) table_of[c] =
+        ROW(const sample, tables, min(c, tables.height - 1));
+
+    FOR_EACH_ROW (y, out) {
+        global const uint* from = ROW(const uint, in, y);
+        global uint* to = ROW(uint, out, y);
+        FOR_EACH_STEP (x, out.width, 4) {
+            UNROLL for (int w = 0; w < WORDS; ++w) {
+                const uint word = from[x / 4 * WORDS + w];
+                uint result = 0;
+                UNROLL for (int bit = 0; bit < 32; bit += DEPTH) {
+                    const int c = (32 * w + bit) / DEPTH % CHANNELS;
+                    const uint value = word >> bit & WHITE;
+                    result |= (c < COLOURS ? table_of[c % COLOURS][value] : value) << bit;
+                }
+                to[x / 4 * WORDS + w] = result;
+            }
+        }
+    }
+}

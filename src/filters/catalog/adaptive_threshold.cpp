@@ -1,0 +1,84 @@
+#include "filters/filter.hpp"
+#include "filters/passes/box.hpp"
+#include "filters/passes/tone.hpp"
+#include "filters/reference.hpp"
+
+#include <cmath>
+
+namespace clfilter {
+namespace {
+
+void plan(Graph& graph, const Settings& settings) {
+    const PlaneId grey = add_gray(graph);
+    const Extent extent = graph.current();
+    const int radius = settings.integer("radius");
+    BuiltinCall call = graph.vector_call("adaptive_threshold", extent, graph.light_rows());
+    call.defines.emplace_back("SUM=ulong");
+    std::vector<Input> inputs{{grey}};
+    if (settings.text("method") == "mean") {
+        inputs.push_back({add_box(graph, grey, radius, BoxResult::mean)});
+        call.arguments = {
+            static_cast<int>(std::ceil(settings.real("offset") * extent.format.level()))};
+    } else {
+        inputs.push_back({add_box(graph, grey, radius, BoxResult::sum)});
+        inputs.push_back({add_box(graph, grey, radius, BoxResult::sum_of_squares)});
+        call.defines.emplace_back("SAUVOLA");
+        call.arguments = {(2 * radius + 1) * (2 * radius + 1),
+                          static_cast<float>(settings.real("k"))};
+    }
+    graph.add({inputs, extent, call});
+}
+
+Image adaptive_threshold(const Image& image, const Settings& settings, const PixelRules& rules) {
+    const Image grey = reference::gray(image);
+    const int radius = settings.integer("radius");
+    const double white = grey.format().maximum();
+    const double offset = settings.real("offset") * grey.format().level();
+    const bool sauvola = settings.text("method") == "sauvola";
+    return reference::map_colours(grey, [&](int x, int y, int) {
+        std::vector<double> window;
+        double sum = 0;
+        for (int dy = -radius; dy <= radius; ++dy)
+            for (int dx = -radius; dx <= radius; ++dx)
+                sum +=
+                    window.emplace_back(reference::sample(grey, x + dx, y + dy, 0, rules.border));
+        const auto count = static_cast<double>(window.size());
+        const double mean = sum / count;
+        double variance = 0;
+        for (const double value : window)
+            variance += (value - mean) * (value - mean) / count;
+        // The lean is relative, so that black on black is no close call.
+        const double level =
+            sauvola ? mean * (1 + settings.real("k") * (std::sqrt(variance) / (white / 2) - 1) +
+                              rules.lean / 255)
+                    : std::round(mean) - offset;
+        return grey.at(x, y, 0) > level ? white : 0;
+    });
+}
+
+} // namespace
+
+Filter adaptive_threshold_filter() {
+    return {
+        .name = "adaptive-threshold",
+        .summary = "White above a level that follows each pixel's surroundings",
+        .details = "It works on grey, and the output has one colour channel. mean: the level is "
+                   "the square's rounded mean less offset, as in OpenCV's adaptiveThreshold. "
+                   "sauvola: it is mean x (1 + k x (deviation / 127.5 - 1)), as in scikit-image.",
+        .example = "10:sauvola",
+        .parameters = {Parameter::integer("radius", 1, largest_box_radius, "15",
+                                          "the square's side is 2 x radius + 1"),
+                       Parameter::choice("method", {"mean", "sauvola"},
+                                         "sauvola suits stained and unevenly lit pages"),
+                       Parameter::real("offset", -255, 255, "0",
+                                       "for mean: OpenCV's C; about 10 keeps flat paper white"),
+                       Parameter::real("k", -1, 1, "0.2",
+                                       "for sauvola: more gives thinner strokes")},
+        .plan = plan,
+        .reference = adaptive_threshold,
+        .has_close_calls = true,
+        .trials = {{"1"}, {"6:offset=2.5", 10000}, {"2:sauvola"}, {"15:sauvola:k=0.05", 2000}},
+    };
+}
+
+} // namespace clfilter

@@ -1,0 +1,64 @@
+#include "filters/passes/box.hpp"
+#include "filters/filter.hpp"
+#include "filters/passes/blur.hpp"
+#include "filters/reference.hpp"
+
+namespace clfilter {
+namespace {
+
+/// Up to here a GPU sums a square faster than it keeps running sums, and floats still give the
+/// exact mean of 8-bit samples: their error stays under 1 / (2 x area).
+constexpr int largest_direct_radius = 16;
+
+void plan(Graph& graph, const Settings& settings) {
+    const int radius = settings.integer("radius");
+    const PixelFormat format = graph.current().format;
+    const bool weighted = graph.weights_by_alpha(format);
+    if (graph.shape() == Shape::gpu && radius <= largest_direct_radius && format.depth == 8 &&
+        !weighted) {
+        const int side = 2 * radius + 1;
+        add_blur(graph, {std::vector(side, 1.0F),
+                         std::vector(side, 1.0F / static_cast<float>(side * side))});
+    } else {
+        add_box(graph, graph.last(), radius, weighted ? BoxResult::weighted_mean : BoxResult::mean);
+    }
+}
+
+Image box(const Image& image, const Settings& settings, const PixelRules& rules) {
+    const int radius = settings.integer("radius");
+    const int alpha = image.format().colours();
+    const bool weighted = image.format().has_alpha() && rules.alpha == Alpha::weighted;
+    return reference::generate(image.extent(), [&](int x, int y, int c) {
+        std::int64_t sum = 0;
+        std::int64_t total = 0;
+        for (int v = y - radius; v <= y + radius; ++v) {
+            for (int u = x - radius; u <= x + radius; ++u) {
+                const std::int64_t weight =
+                    weighted && c != alpha ? reference::sample(image, u, v, alpha, rules.border)
+                                           : 1;
+                sum += weight * reference::sample(image, u, v, c, rules.border);
+                total += weight;
+            }
+        }
+        const std::int64_t mean = total == 0 ? 0 : (2 * sum + total) / (2 * total);
+        return static_cast<double>(mean);
+    });
+}
+
+} // namespace
+
+Filter box_filter() {
+    return {
+        .name = "box",
+        .summary = "The mean of a square",
+        .details = "Exact, and its cost does not grow with the radius.",
+        .example = "4",
+        .parameters = {Parameter::integer("radius", 0, largest_box_radius, "1",
+                                          "the square's side is 2 x radius + 1")},
+        .plan = plan,
+        .reference = box,
+        .trials = {{"0"}, {"1"}, {"7", 6000}, {"16", 1500}, {"17", 1500}, {"130", 20}},
+    };
+}
+
+} // namespace clfilter

@@ -1,0 +1,170 @@
+#include "base/sizes.hpp"
+#include "base/text.hpp"
+#include "filters/filter.hpp"
+#include "filters/reference.hpp"
+#include "filters/text_table.hpp"
+
+#include <cmath>
+
+namespace clfilter {
+namespace {
+
+constexpr int largest_side = 101;
+constexpr double largest_weight = 1e6;
+
+struct Mask {
+    int rows = 0;
+    std::vector<double> weights; ///< Row by row.
+    double scale = 1;
+    double bias = 0; ///< In levels.
+
+    [[nodiscard]] int columns() const { return static_cast<int>(weights.size()) / rows; }
+};
+
+Mask read_mask(const std::string& path) {
+    const TextTable file = TextTable::load(path, mebibyte);
+    Mask mask;
+    for (const TableLine& line : file.lines()) {
+        const std::vector<double> row = file.numbers(line);
+        if (mask.rows > 0 && std::ssize(row) != mask.columns())
+            file.fail(line, fmt::format("this row has {}, but the first has {}",
+                                        counted(row.size(), "number"), mask.columns()));
+        for (const double weight : row)
+            if (std::abs(weight) > largest_weight)
+                file.fail(line, fmt::format("{} is past the limit of {} for a weight", weight,
+                                            largest_weight));
+        mask.weights.insert(mask.weights.end(), row.begin(), row.end());
+        ++mask.rows;
+    }
+    if (mask.rows == 0)
+        file.fail("it holds no numbers");
+    return mask;
+}
+
+void prepare(Settings& settings) {
+    if (settings.has("mask") == settings.has("file"))
+        throw Error(
+            Fault::usage,
+            "give either mask=... or file=..., such as convolve:mask=0,-1,0,-1,5,-1,0,-1,0");
+    Mask mask =
+        settings.has("file") ? read_mask(settings.text("file")) : Mask{1, settings.numbers("mask")};
+    const auto count = static_cast<int>(mask.weights.size());
+    const bool one_line = mask.rows == 1;
+    const int rows = settings.has("rows") ? settings.integer("rows")
+                     : one_line           ? static_cast<int>(std::sqrt(count))
+                                          : mask.rows;
+    if (one_line && !settings.has("rows") && rows * rows != count)
+        throw Error(Fault::usage,
+                    "{} weights make no square; give the number of rows, such as rows=1", count);
+    if (count % rows != 0 || (!one_line && rows != mask.rows))
+        throw Error(Fault::usage, "the mask's {} weights do not come in {}", count,
+                    counted(rows, "row"));
+    mask.rows = rows;
+    if (std::max(mask.rows, mask.columns()) > largest_side)
+        throw Error(Fault::usage, "a mask of {0}x{1} is past the limit of {2}x{2}", mask.columns(),
+                    mask.rows, largest_side);
+    mask.scale = settings.real("scale");
+    mask.bias = settings.real("bias");
+    if (std::abs(mask.scale) < 1 / largest_weight)
+        throw Error(Fault::usage, "scale must not be 0");
+    settings.prepared = mask;
+}
+
+void plan(Graph& graph, const Settings& settings) {
+    const auto& mask = std::any_cast<const Mask&>(settings.prepared);
+    const int columns = mask.columns();
+    std::vector<int> ends;
+    std::vector<int> shifts;
+    std::vector<float> weights;
+    for (int at = 0; at < std::ssize(mask.weights); ++at) {
+        if (mask.weights[at] != 0 || at == 0) { // A table may not be empty.
+            shifts.push_back(at % columns - columns / 2);
+            weights.push_back(static_cast<float>(mask.weights[at]));
+        }
+        if (at % columns == columns - 1)
+            ends.push_back(static_cast<int>(shifts.size()));
+    }
+    const Extent extent = graph.current();
+    BuiltinCall call = graph.vector_call("convolve", extent, 4);
+    call.arguments = {ends,
+                      mask.rows,
+                      mask.rows / 2,
+                      shifts,
+                      weights,
+                      static_cast<float>(1 / mask.scale),
+                      static_cast<float>(mask.bias * extent.format.level())};
+    graph.add({{{graph.last(), Reach::halo(columns / 2, mask.rows / 2, graph.rules().border)}},
+               extent,
+               call});
+}
+
+Image convolve(const Image& image, const Settings& settings, const PixelRules& rules) {
+    const auto& mask = std::any_cast<const Mask&>(settings.prepared);
+    return reference::map_colours(image, [&](int x, int y, int c) {
+        double sum = 0;
+        auto weight = mask.weights.begin();
+        for (int row = 0; row < mask.rows; ++row)
+            for (int column = 0; column < mask.columns(); ++column)
+                sum += *weight++ * reference::sample(image, x + column - mask.columns() / 2,
+                                                     y + row - mask.rows / 2, c, rules.border);
+        return sum / mask.scale + mask.bias * image.format().level();
+    });
+}
+
+Filter fixed_mask(std::string name, std::string summary, const std::vector<double>& weights) {
+    std::string rows;
+    for (std::size_t at = 0; at < weights.size(); ++at)
+        rows += fmt::format("{}{}", at == 0 ? "" : at % 3 == 0 ? " / " : " ", weights[at]);
+    return {
+        .name = std::move(name),
+        .summary = std::move(summary),
+        .details = "The mask is " + rows + ".",
+        .prepare =
+            [weights](Settings& settings) {
+                settings.prepared = Mask{3, weights};
+            },
+        .plan = plan,
+        .reference = convolve,
+    };
+}
+
+} // namespace
+
+Filter sharpen_filter() {
+    return fixed_mask("sharpen", "Sharpen with a 3x3 mask", {0, -1, 0, -1, 5, -1, 0, -1, 0});
+}
+
+Filter emboss_filter() {
+    return fixed_mask("emboss", "A relief, from a 3x3 mask", {-2, -1, 0, -1, 1, 1, 0, 1, 2});
+}
+
+Filter convolve_filter() {
+    return {
+        .name = "convolve",
+        .summary = "Apply your own mask",
+        .details = "Correlation, as OpenCV's filter2D: the mask is not flipped, and its centre is "
+                   "at half its size, rounded down. It may be up to 101x101.",
+        .example = "mask=1,1,1,1,1,1,1,1,1,1,1:rows=1:scale=11",
+        .parameters = {Parameter::list("mask", -largest_weight, largest_weight,
+                                       "the weights, row by row"),
+                       Parameter::integer("rows", 1, largest_side, "",
+                                          "needed if the mask is not square"),
+                       Parameter::real("scale", -1e9, 1e9, "1", "the sum is divided by this"),
+                       Parameter::real("bias", -10000, 10000, "0", "levels to add after that"),
+                       {.name = "file",
+                        .help = "in place of mask: a file with a row on each line, separated by "
+                                "spaces, commas, tabs or semicolons"}},
+        .prepare = prepare,
+        .plan = plan,
+        .reference = convolve,
+        .tolerance = 1,
+        .trials = {{.settings = "1,-2,0,3,-1,0,0,2,-4:bias=100", .exact = true},
+                   {.settings = "1,2,1,2,4,2,1,2,1:scale=16", .exact = true},
+                   {"0.3,-0.2,0.5,0.1,0.25,0.7:rows=2:scale=1.7"},
+                   {"1,0,0,0,0,0,0,0,2:rows=9:scale=3"},
+                   {"1,2,3,4,5,6,7,8,9,10,11:rows=1:scale=-66:bias=255"},
+                   {"0"}},
+    };
+}
+
+} // namespace clfilter

@@ -1,0 +1,151 @@
+#include "base/error.hpp"
+#include "filters/filter.hpp"
+#include "filters/passes/disk.hpp"
+#include "filters/reference.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace clfilter {
+namespace {
+
+constexpr double least_alpha = 0.25;
+
+void add_weighted_mean(Graph& graph, const char* name, int rows, int radius,
+                       std::vector<Constant> arguments) {
+    const Extent extent = graph.current();
+    BuiltinCall call = graph.run_call(name, extent, extent.format.channels, rows);
+    if (graph.weights_by_alpha(extent.format))
+        call.defines.emplace_back("WEIGHTED");
+    call.arguments = std::move(arguments);
+    graph.add({{{graph.last(), graph.halo(radius)}}, extent, call});
+}
+
+/// The factor k for which 2^(k x) is e^(-x / divisor).
+float falloff(double divisor) {
+    return static_cast<float>(-std::numbers::log2e / divisor);
+}
+
+void plan_bilateral(Graph& graph, const Settings& settings) {
+    const int radius = settings.integer("radius");
+    const double space = settings.real("sigma-space");
+    const double colour = settings.real("sigma-color") * graph.current().format.level();
+    add_weighted_mean(graph, "bilateral", 1, radius,
+                      {disk_half_widths(radius), radius, falloff(2 * space * space),
+                       falloff(2 * colour * colour)});
+}
+
+void plan_nlmeans(Graph& graph, const Settings& settings) {
+    const PixelFormat format = graph.current().format;
+    const int patch = settings.integer("patch");
+    const int search = settings.integer("search");
+    const double h = settings.real("h") * format.level();
+    add_weighted_mean(graph, "nlmeans", graph.tuned(8, 4), patch / 2 + search / 2,
+                      {patch / 2, search / 2, falloff(h * h * patch * patch * format.channels)});
+}
+
+/// Each pixel as the mean of those within `radius`, under `weight(x, y, dx, dy)`.
+Image weighted_mean(const reference::Field& field, int radius,
+                    const std::function<double(int, int, int, int)>& weight) {
+    std::vector<double> weights;
+    const auto mean = [&](int x, int y, int c) {
+        if (c == 0)
+            weights.clear();
+        double sum = 0;
+        double total = 0;
+        std::size_t k = 0;
+        for (int dy = -radius; dy <= radius; ++dy) {
+            for (int dx = -radius; dx <= radius; ++dx, ++k) {
+                if (c == 0) // A pixel's channels come in turn, and share their weights.
+                    weights.push_back(weight(x, y, dx, dy));
+                sum += weights[k] * field.at(x + dx, y + dy, c);
+                total += weights[k];
+            }
+        }
+        return sum / total;
+    };
+    return field.map(mean).image(least_alpha);
+}
+
+Image bilateral(const Image& image, const Settings& settings, const PixelRules& rules) {
+    const reference::Field field(image, rules);
+    const int radius = settings.integer("radius");
+    const double space = settings.real("sigma-space");
+    const double colour = settings.real("sigma-color");
+    return weighted_mean(field, radius, [&](int x, int y, int dx, int dy) {
+        double levels = 0;
+        for (int c = 0; c < image.format().channels; ++c)
+            levels +=
+                std::abs(field.at(x + dx, y + dy, c) - field.at(x, y, c)) / image.format().level();
+        const double distance = std::sqrt(dx * dx + dy * dy);
+        return distance > radius ? 0
+                                 : std::exp(-0.5 * (std::pow(distance / space, 2) +
+                                                    std::pow(levels / colour, 2)));
+    });
+}
+
+Image nlmeans(const Image& image, const Settings& settings, const PixelRules& rules) {
+    const reference::Field field(image, rules);
+    const int reach = settings.integer("patch") / 2;
+    const double h = settings.real("h") * image.format().level();
+    return weighted_mean(field, settings.integer("search") / 2, [&](int x, int y, int dx, int dy) {
+        double squares = 0;
+        int count = 0;
+        for (int v = y - reach; v <= y + reach; ++v)
+            for (int u = x - reach; u <= x + reach; ++u)
+                for (int c = 0; c < image.format().channels; ++c, ++count)
+                    squares += std::pow(field.at(u + dx, v + dy, c) - field.at(u, v, c), 2);
+        return std::exp(-squares / count / (h * h));
+    });
+}
+
+void require_odd_sides(Settings& settings) {
+    for (const char* name : {"patch", "search"})
+        if (settings.integer(name) % 2 == 0)
+            throw Error(Fault::usage, "{} must be odd, such as {}", name,
+                        settings.integer(name) + 1);
+}
+
+} // namespace
+
+Filter bilateral_filter() {
+    return {
+        .name = "bilateral",
+        .summary = "Smooth without blurring edges",
+        .details = "As OpenCV's bilateralFilter with d = 2 x radius + 1: the window is round, and "
+                   "the colour distance is summed over the channels.",
+        .example = "6:80:6",
+        .parameters = {Parameter::integer("radius", 1, 50, "4", "of the window"),
+                       Parameter::real("sigma-color", 0.1, 10000, "50",
+                                       "how unlike a neighbour may be and still count, in levels"),
+                       Parameter::real("sigma-space", 0.1, 10000, "3",
+                                       "how far a neighbour may be and still count, in pixels")},
+        .plan = plan_bilateral,
+        .reference = bilateral,
+        .tolerance = 1,
+        .trials = {{"1:10:1"}, {"", 5000}, {"2:300:75", 10000}, {"9:25:4", 800}},
+    };
+}
+
+Filter nlmeans_filter() {
+    return {
+        .name = "nlmeans",
+        .summary = "Remove noise with non-local means",
+        .details = "Each pixel of the search window weighs exp(-d / h^2), where d is the mean "
+                   "squared difference between its patch and the centre's, over all channels. The "
+                   "settings are those of OpenCV's fastNlMeansDenoising.",
+        .example = "15",
+        .parameters = {Parameter::real("h", 0.1, 1000, "10", "the strength, in levels"),
+                       Parameter::integer("patch", 1, 21, "7",
+                                          "the side of the patches that are compared; odd"),
+                       Parameter::integer("search", 1, 51, "21",
+                                          "the side of the window that is searched; odd")},
+        .prepare = require_odd_sides,
+        .plan = plan_nlmeans,
+        .reference = nlmeans,
+        .tolerance = 1,
+        .trials = {{"60:3:3", 10000}, {"8:1:5", 5000}, {"30:5:7", 700}, {"", 50}},
+    };
+}
+
+} // namespace clfilter

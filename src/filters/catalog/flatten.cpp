@@ -1,0 +1,58 @@
+#include "filters/filter.hpp"
+#include "filters/reference.hpp"
+
+#include <cmath>
+
+namespace clfilter {
+namespace {
+
+std::array<int, 3> background(const Settings& settings, PixelFormat format) {
+    std::array<int, 3> stored{};
+    for (int c = 0; c < 3; ++c)
+        stored[c] = static_cast<int>(std::lround(settings.numbers("color")[c] * format.level()));
+    return stored;
+}
+
+int result_colours(PixelFormat format, const std::array<int, 3>& colour) {
+    return colour[0] == colour[1] && colour[1] == colour[2] ? format.colours() : 3;
+}
+
+void plan(Graph& graph, const Settings& settings) {
+    const PixelFormat format = graph.current().format;
+    const auto colour = background(settings, format);
+    if (format.has_alpha())
+        graph.add_point_pass("flatten", result_colours(format, colour),
+                             {colour[0], colour[1], colour[2]});
+}
+
+Image flatten(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
+    const PixelFormat format = image.format();
+    const auto colour = background(settings, format);
+    if (!format.has_alpha())
+        return image;
+    return reference::generate(
+        image.extent().with({result_colours(format, colour), format.depth}),
+        [&](int x, int y, int c) {
+            const double cover =
+                static_cast<double>(image.at(x, y, format.colours())) / format.maximum();
+            return colour[c] + (reference::colour(image, x, y, c) - colour[c]) * cover;
+        });
+}
+
+} // namespace
+
+Filter flatten_filter() {
+    return {
+        .name = "flatten",
+        .summary = "Lay the image over a colour, and drop its alpha",
+        .details = "Grey with alpha becomes colour if the background is not grey. An image without "
+                   "alpha is unchanged.",
+        .example = "#3366aa",
+        .parameters = {{"color", Parameter::Type::colour, "white", "the background"}},
+        .plan = plan,
+        .reference = flatten,
+        .trials = {{""}, {"#20c0ff"}, {"90"}},
+    };
+}
+
+} // namespace clfilter

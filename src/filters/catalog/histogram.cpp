@@ -1,0 +1,115 @@
+#include "filters/filter.hpp"
+#include "filters/passes/tone.hpp"
+#include "filters/reference.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace clfilter {
+namespace {
+
+std::vector<int> sorted_samples(const Image& image, int channel) {
+    std::vector<int> samples;
+    for (int y = 0; y < image.height(); ++y)
+        for (int x = 0; x < image.width(); ++x)
+            samples.push_back(image.at(x, y, channel));
+    std::sort(samples.begin(), samples.end());
+    return samples;
+}
+
+Histogram cumulative(Histogram histogram) {
+    std::partial_sum(histogram.begin(), histogram.end(), histogram.begin());
+    return histogram;
+}
+
+Curve stretching_curve(const Histogram& histogram, double cutoff) {
+    const Histogram up_to = cumulative(histogram);
+    const auto cut = static_cast<std::int64_t>(static_cast<double>(up_to.back()) * cutoff / 100);
+    const auto low =
+        static_cast<double>(std::upper_bound(up_to.begin(), up_to.end(), cut) - up_to.begin());
+    const auto high = static_cast<double>(
+        std::lower_bound(up_to.begin(), up_to.end(), up_to.back() - cut) - up_to.begin());
+    const auto white = static_cast<double>(histogram.size() - 1);
+    return [=](int value) { return high > low ? (value - low) * white / (high - low) : value; };
+}
+
+Image autocontrast(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
+    std::vector<std::pair<int, int>> ranges;
+    for (int c = 0; c < image.format().colours(); ++c) {
+        const std::vector<int> samples = sorted_samples(image, c);
+        const auto cut = static_cast<std::size_t>(static_cast<double>(samples.size()) *
+                                                  settings.real("cutoff") / 100);
+        ranges.emplace_back(samples[cut], samples[samples.size() - 1 - cut]);
+    }
+    return reference::map_colours(image, [&](int x, int y, int c) {
+        const auto [low, high] = ranges[c];
+        const double value = image.at(x, y, c);
+        return high <= low ? value : image.format().maximum() * (value - low) / (high - low);
+    });
+}
+
+Curve equalizing_curve(const Histogram& histogram) {
+    const Histogram up_to = cumulative(histogram);
+    const std::int64_t darkest = *std::upper_bound(up_to.begin(), up_to.end(), 0);
+    if (darkest == up_to.back())
+        return [](int value) { return value; };
+    // In float, as OpenCV has it: that decides the ties.
+    const float scale =
+        static_cast<float>(histogram.size() - 1) / static_cast<float>(up_to.back() - darkest);
+    return [=](int value) { return static_cast<float>(up_to[value] - darkest) * scale; };
+}
+
+Image equalize(const Image& grey) {
+    const std::vector<int> samples = sorted_samples(grey, 0);
+    const auto brighter = std::upper_bound(samples.begin(), samples.end(), samples.front());
+    if (brighter == samples.end())
+        return grey;
+    const float step =
+        static_cast<float>(grey.format().maximum()) / static_cast<float>(samples.end() - brighter);
+    return reference::map_colours(grey, [&](int x, int y, int) {
+        return step *
+               static_cast<float>(
+                   std::upper_bound(samples.begin(), samples.end(), grey.at(x, y, 0)) - brighter);
+    });
+}
+
+} // namespace
+
+Filter autocontrast_filter() {
+    return {
+        .name = "autocontrast",
+        .summary = "Stretch each colour's range to black and white",
+        .details = "As Pillow's ImageOps.autocontrast.",
+        .example = "5",
+        .parameters = {Parameter::real("cutoff", 0, 49.9, "0",
+                                       "the percentage of pixels to ignore at each end")},
+        .plan =
+            [](Graph& graph, const Settings& settings) {
+                add_curves_from(graph, graph.last(), graph.last(),
+                                [cutoff = settings.real("cutoff")](const Histogram& histogram) {
+                                    return stretching_curve(histogram, cutoff);
+                                });
+            },
+        .reference = autocontrast,
+        .trials = {{""}, {"2.5"}, {"40"}},
+    };
+}
+
+Filter equalize_filter() {
+    return {
+        .name = "equalize",
+        .summary = "Spread the levels evenly",
+        .details = "As OpenCV's equalizeHist. In colour it changes the luma, by adding the same "
+                   "amount to red, green and blue.",
+        .plan =
+            [](Graph& graph, const Settings&) {
+                add_on_luma(graph, [&] {
+                    add_curves_from(graph, graph.last(), graph.last(), equalizing_curve);
+                });
+            },
+        .reference = [](const Image& image, const Settings&,
+                        const PixelRules&) { return reference::on_luma(image, equalize); },
+    };
+}
+
+} // namespace clfilter

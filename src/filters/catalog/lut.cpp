@@ -1,0 +1,134 @@
+#include "base/sizes.hpp"
+#include "filters/cube.hpp"
+#include "filters/filter.hpp"
+#include "filters/passes/tone.hpp"
+#include "filters/reference.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+namespace clfilter {
+namespace {
+
+using SharedCube = std::shared_ptr<const Cube>;
+
+/// Enough for a cube of the largest size, with six decimals.
+constexpr std::size_t largest_file = 512 * mebibyte;
+
+// Uneven tables for `verify` and the docs, which can count on no file.
+constexpr std::string_view sample_1d = "LUT_1D_SIZE 4\nDOMAIN_MIN 0.1 0 -0.5\nDOMAIN_MAX 0.9 1 1\n"
+                                       "0 0.1 0\n0.5 0.2 0.1\n0.7 0.8 0.4\n1.1 0.9 0.8\n";
+
+std::string sample_3d() {
+    std::string text = "LUT_3D_SIZE 3\nDOMAIN_MIN 0 0.1 0\nDOMAIN_MAX 1 1 0.9\n";
+    for (int i = 0; i < 27; ++i) {
+        const int red = i % 3;
+        const int green = i / 3 % 3;
+        const int blue = i / 9;
+        text += fmt::format("{} {} {}\n", 0.27 * red * red, 0.1 + 0.4 * green - 0.03 * red * blue,
+                            0.25 + 0.3 * blue + 0.05 * green * (1 - red));
+    }
+    return text;
+}
+
+void prepare(Settings& settings) {
+    const std::string& name = settings.text("file");
+    settings.prepared = std::make_shared<const Cube>(
+        parse_cube(name == "@1d"   ? TextTable(name, sample_1d)
+                   : name == "@3d" ? TextTable(name, sample_3d())
+                                   : TextTable::load(name, largest_file)));
+}
+
+/// Whether the result of a grey image is grey.
+bool keeps_grey(const Cube& cube) {
+    const auto even = [](const std::array<double, 3>& v) { return v[0] == v[1] && v[1] == v[2]; };
+    return !cube.is_3d && even(cube.domain_min) && even(cube.domain_max) &&
+           std::ranges::all_of(cube.entries, even);
+}
+
+void plan(Graph& graph, const Settings& settings) {
+    const auto cube = std::any_cast<SharedCube>(settings.prepared);
+    const PixelFormat format = graph.current().format;
+    const double white = format.maximum();
+    // A stored value times `scales` plus `offsets` is a place along an axis of the table.
+    std::array<double, 3> scales{};
+    std::array<double, 3> offsets{};
+    for (int c = 0; c < 3; ++c) {
+        const double per_unit = (cube->size - 1) / (cube->domain_max[c] - cube->domain_min[c]);
+        scales[c] = per_unit / white;
+        offsets[c] = -cube->domain_min[c] * per_unit;
+    }
+    if (cube->is_3d) {
+        std::vector<std::array<float, 4>> entries(cube->entries.size());
+        std::vector<float> axes(6);
+        for (int c = 0; c < 3; ++c) {
+            for (std::size_t i = 0; i < entries.size(); ++i)
+                entries[i][c] = static_cast<float>(cube->entries[i][c]);
+            axes[c] = static_cast<float>(scales[c]);
+            axes[3 + c] = static_cast<float>(offsets[c]);
+        }
+        graph.add_point_pass("lut_3d", format.has_alpha() ? 4 : 3, {entries, cube->size, axes});
+        return;
+    }
+    if (format.colours() == 1 && !keeps_grey(*cube))
+        add_colour_matrix(graph, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0});
+    std::vector<Curve> curves(3);
+    for (int c = 0; c < 3; ++c)
+        curves[c] = [=](int value) {
+            const double place = std::clamp(value * scales[c] + offsets[c], 0.0, cube->size - 1.0);
+            const int cell = std::min(static_cast<int>(place), cube->size - 2);
+            return white *
+                   std::lerp(cube->entries[cell][c], cube->entries[cell + 1][c], place - cell);
+        };
+    add_curves(graph, curves);
+}
+
+Image lut(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
+    const Cube& cube = *std::any_cast<SharedCube>(settings.prepared);
+    const double white = image.format().maximum();
+    return reference::map_colours(
+        image, keeps_grey(cube) ? image.format().colours() : 3, [&](int x, int y, int c) {
+            // Every entry weighs in by a tent around it, along each axis.
+            const std::vector<int> axes = cube.is_3d ? std::vector{2, 1, 0} : std::vector{c};
+            double sum = 0;
+            for (int corner = 0; corner < 1 << axes.size(); ++corner) {
+                int index = 0;
+                double weight = 1;
+                for (std::size_t a = 0; a < axes.size(); ++a) {
+                    const int axis = axes[a];
+                    const double unit =
+                        (reference::colour(image, x, y, axis) / white - cube.domain_min[axis]) /
+                        (cube.domain_max[axis] - cube.domain_min[axis]);
+                    const double place = std::clamp(unit, 0.0, 1.0) * (cube.size - 1);
+                    const int node = static_cast<int>(place) + (corner >> a & 1);
+                    weight *= 1 - std::abs(place - node);
+                    index = index * cube.size + std::min(node, cube.size - 1);
+                }
+                sum += weight * cube.entries[index][c];
+            }
+            return sum * white;
+        });
+}
+
+} // namespace
+
+Filter lut_filter() {
+    return {
+        .name = "lut",
+        .summary = "Map colours through a 1D or 3D .cube file",
+        .details = "Interpolation is linear along each axis. Grey becomes colour, unless the table "
+                   "is three equal curves.",
+        .example = "@3d",
+        .parameters = {{.name = "file",
+                        .help = "all that follows the first colon; @1d and @3d are the sample "
+                                "tables that verify uses"}},
+        .prepare = prepare,
+        .plan = plan,
+        .reference = lut,
+        .tolerance = 1,
+        .trials = {{"@1d"}, {"@3d"}},
+    };
+}
+
+} // namespace clfilter

@@ -1,0 +1,198 @@
+#include "base/error.hpp"
+#include "filters/filter.hpp"
+#include "filters/passes/remap.hpp"
+#include "filters/passes/resample.hpp"
+#include "filters/reference.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace clfilter {
+namespace {
+
+constexpr double least_alpha = 0.25;
+
+void prepare(Settings& settings) {
+    int ways = 0;
+    for (const bool given : {settings.has("width") || settings.has("height"), settings.has("scale"),
+                             settings.has("fit")})
+        ways += given ? 1 : 0;
+    if (ways != 1)
+        throw Error(Fault::usage, "give the size in one way: width and height or either alone, "
+                                  "scale=0.5, or fit=800x600");
+}
+
+Extent target(const Settings& settings, const Extent& given) {
+    const auto ratio = [&](const char* side, int size) { return settings.real(side) / size; };
+    const double scale = settings.has("scale") ? settings.real("scale")
+                         : settings.has("fit") ? std::min(settings.numbers("fit")[0] / given.width,
+                                                          settings.numbers("fit")[1] / given.height)
+                         : settings.has("width") ? ratio("width", given.width)
+                                                 : ratio("height", given.height);
+    const auto side = [&](const char* name, int size) {
+        const double wanted =
+            settings.has(name) ? settings.real(name) : std::max(std::round(size * scale), 1.0);
+        if (wanted > longest_side)
+            throw Error(Fault::file, "resize: a {} of {} is past the limit of {} pixels a side",
+                        name, wanted, longest_side);
+        return static_cast<int>(wanted);
+    };
+    return {side("width", given.width), side("height", given.height), given.format};
+}
+
+/// Pillow adds the step up as it goes, and that decides the ties.
+std::vector<int> nearest_sources(int from, int to) {
+    const double step = static_cast<double>(from) / to;
+    std::vector<int> sources(to);
+    double place = step / 2;
+    for (int& source : sources) {
+        source = std::min(static_cast<int>(place), from - 1);
+        place += step;
+    }
+    return sources;
+}
+
+Window window_of(const std::string& method) {
+    if (method == "area")
+        return {0.5, [](double d) { return d > -0.5 && d <= 0.5 ? 1.0 : 0.0; }};
+    if (method == "bilinear")
+        return {1, [](double d) { return std::max(1 - std::abs(d), 0.0); }};
+    if (method == "bicubic")
+        return {2, [](double d) {
+                    d = std::abs(d);
+                    return d < 1   ? (1.5 * d - 2.5) * d * d + 1
+                           : d < 2 ? ((-0.5 * d + 2.5) * d - 4) * d + 2
+                                   : 0;
+                }};
+    return {3, [](double d) {
+                const double angle = std::numbers::pi * d;
+                return d == 0 ? 1
+                       : std::abs(d) < 3
+                           ? 3 * std::sin(angle) * std::sin(angle / 3) / (angle * angle)
+                           : 0;
+            }};
+}
+
+void plan(Graph& graph, const Settings& settings) {
+    const Extent given = graph.current();
+    const Extent result = target(settings, given);
+    if (result == given)
+        return;
+    if (settings.text("method") == "nearest")
+        add_remap(graph, nearest_sources(given.width, result.width),
+                  nearest_sources(given.height, result.height));
+    else
+        add_resample(graph, result.width, result.height, window_of(settings.text("method")));
+}
+
+/// The weight of a sample `d` output pixels, or input pixels if those are larger, from the centre.
+double reference_weight(const std::string& method, double d) {
+    const double t = std::abs(d);
+    const auto sinc = [](double x) {
+        return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x);
+    };
+    constexpr double a = -0.5;
+    if (method == "area")
+        return d > -0.5 && d <= 0.5 ? 1 : 0;
+    if (method == "bilinear")
+        return t < 1 ? 1 - t : 0;
+    if (method == "bicubic")
+        return t <= 1  ? (a + 2) * t * t * t - (a + 3) * t * t + 1
+               : t < 2 ? a * (t - 1) * (t - 2) * (t - 2)
+                       : 0;
+    return t < 3 ? sinc(t) * sinc(t / 3) : 0;
+}
+
+/// For each output coordinate, the input coordinates that count and their weights.
+std::vector<std::vector<std::pair<int, double>>> reference_taps(const std::string& method, int from,
+                                                                int to) {
+    const double scale = static_cast<double>(from) / to;
+    const double width = std::max(scale, 1.0);
+    // Only `area` has weight at the very end of its support, where rounding decides what is in it.
+    const double reach = method == "area" ? width / 2 : 3 * width + 1;
+    std::vector<std::vector<std::pair<int, double>>> taps(to);
+    for (int out = 0; out < to; ++out) {
+        const double centre = (out + 0.5) * scale;
+        double total = 0;
+        for (int in = std::max(static_cast<int>(centre - reach + 0.5), 0);
+             in < from && in + 1 <= centre + reach + 0.5; ++in)
+            total +=
+                taps[out]
+                    .emplace_back(in, reference_weight(method, (in - centre + 0.5) * (1 / width)))
+                    .second;
+        for (auto& tap : taps[out])
+            tap.second /= total;
+    }
+    return taps;
+}
+
+Image resize(const Image& image, const Settings& settings, const PixelRules& rules) {
+    const Extent result = target(settings, image.extent());
+    const std::string& method = settings.text("method");
+    if (result == image.extent())
+        return image;
+    if (method == "nearest") {
+        const std::vector<int> columns = nearest_sources(image.width(), result.width);
+        const std::vector<int> rows = nearest_sources(image.height(), result.height);
+        return reference::generate(
+            result, [&](int x, int y, int c) { return image.at(columns[x], rows[y], c); });
+    }
+    const auto across = reference_taps(method, image.width(), result.width);
+    const auto down = reference_taps(method, image.height(), result.height);
+    const reference::Field given(image, rules);
+    const reference::Field narrowed =
+        given.map(result.width, image.height(), [&](int x, int y, int c) {
+            double sum = 0;
+            for (const auto& [column, weight] : across[x])
+                sum += weight * given.at(column, y, c);
+            return std::clamp<double>(sum, 0, image.format().maximum());
+        });
+    const auto sum_down = [&](int x, int y, int c) {
+        double sum = 0;
+        for (const auto& [row, weight] : down[y])
+            sum += weight * narrowed.at(x, row, c);
+        return sum;
+    };
+    return narrowed.map(result.width, result.height, sum_down).image(least_alpha);
+}
+
+} // namespace
+
+Filter resize_filter() {
+    return {
+        .name = "resize",
+        .summary = "Change the size",
+        .details = "Antialiased, as Pillow's Image.resize: along rows first, clipped, and then "
+                   "along columns. Weights are renormalized at the edges, so --border has no "
+                   "effect. One side alone keeps the aspect.",
+        .example = "scale=0.5",
+        .parameters = {Parameter::integer("width", 1, longest_side, "", "in pixels"),
+                       Parameter::integer("height", 1, longest_side, "", "in pixels"),
+                       Parameter::real("scale", 0.000001, 1000, "",
+                                       "in place of the sides: a factor for both"),
+                       {"fit",
+                        Parameter::Type::size,
+                        "",
+                        "in place of the sides: the box to fill as far as the aspect allows",
+                        {},
+                        1,
+                        longest_side},
+                       Parameter::choice("method",
+                                         {"lanczos", "bicubic", "bilinear", "area", "nearest"},
+                                         "area is Pillow's BOX")},
+        .prepare = prepare,
+        .plan = plan,
+        .reference = resize,
+        .tolerance = 1,
+        .trials = {{"scale=0.25"},
+                   {"scale=1.7:method=bicubic", 10000},
+                   {"37:21:method=bilinear"},
+                   {"fit=30x50:method=area"},
+                   {"70:9"},
+                   {"1:1"},
+                   {"45:31:method=nearest", 40000, true}},
+    };
+}
+
+} // namespace clfilter

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "filters/graph.hpp"
+
+namespace clfilter {
+
+/// A separable blur. Both lists have the same odd length.
+struct Blur {
+    std::vector<float> down;
+    std::vector<float> across;
+    /// If 0 or more, the result is the unsharp mask with this amount, and not the blur itself.
+    float amount = -1;
+    float threshold = 0; ///< In stored values.
+};
+
+/// Blurs the graph's last plane.
+void add_blur(Graph& graph, const Blur& blur);
+
+} // namespace clfilter

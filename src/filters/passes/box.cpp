@@ -1,0 +1,49 @@
+#include "filters/passes/box.hpp"
+
+#include "base/sizes.hpp"
+
+#include <limits>
+
+namespace clfilter {
+
+PlaneId add_box(Graph& graph, PlaneId input, int radius, BoxResult result) {
+    const Extent extent = graph.extent(input);
+    const int side = 2 * radius + 1;
+    const bool raw = result == BoxResult::sum || result == BoxResult::sum_of_squares;
+    const double white = extent.format.maximum();
+    const double largest_sum =
+        (white + 1) * side * side * (result == BoxResult::weighted_mean ? white : 1);
+    const bool wide = raw || largest_sum > std::numeric_limits<std::uint32_t>::max();
+    const Extent sums = extent.with({extent.format.channels, wide ? 64 : 32});
+    const auto call_of = [&](const char* name) {
+        BuiltinCall call = graph.vector_call(name, extent);
+        call.defines.emplace_back(wide ? "SUM=ulong" : "SUM=uint");
+        if (result == BoxResult::weighted_mean)
+            call.defines.emplace_back("WEIGHTED");
+        return call;
+    };
+
+    // An item first sums a whole window, so it must go on for at least a window to earn that back.
+    BuiltinCall down = call_of("box_columns");
+    down.tile.columns = graph.tuned(1024, down.tile.columns);
+    down.tile.rows = std::max(side, graph.tuned(256, 32));
+    down.tile.rows_compiled_in = false;
+    down.arguments = {radius};
+    if (result == BoxResult::sum_of_squares)
+        down.defines.emplace_back("SQUARED");
+    const Border border = graph.rules().border;
+    const PlaneId columns = graph.add({{{input, Reach::halo(0, radius, border)}}, sums, down});
+
+    BuiltinCall across = call_of("box_rows");
+    const int run =
+        graph.tuned(extent.row_samples(), 16 * divide_up(side * extent.format.channels, 16));
+    across.columns = divide_up(extent.row_samples(), run);
+    across.tile = graph.tuned(Tile{}, Tile{1, 1, {8, 16}});
+    across.arguments = {radius, run};
+    if (raw)
+        across.defines.emplace_back("RAW");
+    return graph.add(
+        {{{columns, Reach::halo(radius + 1, 0, border)}}, raw ? sums : extent, across});
+}
+
+} // namespace clfilter

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "filters/graph.hpp"
+
+namespace clfilter {
+
+/// Moves the last plane's pixels: output column x and row y come from column `columns[x]` and row
+/// `rows[y]`, or, when `transposed`, from row `columns[x]` and column `rows[y]`.
+void add_remap(Graph& graph, const std::vector<int>& columns, const std::vector<int>& rows,
+               bool transposed = false);
+
+/// `count` coordinates from `first` on, or the same in reverse.
+std::vector<int> coordinates(int first, int count, bool reversed = false);
+
+} // namespace clfilter

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "filters/graph.hpp"
+
+namespace clfilter {
+
+/// A resampling filter, which is 0 outside -support..support.
+struct Window {
+    double support;
+    double (*weight)(double distance);
+};
+
+/// Resizes the last plane as Pillow does: along rows first, and with the window widened by the
+/// factor of any reduction.
+void add_resample(Graph& graph, int width, int height, const Window& window);
+
+} // namespace clfilter
