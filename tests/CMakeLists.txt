@@ -24,16 +24,32 @@ foreach(folder base image codec source opencl filters engine binding batch verif
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_support)
     add_dependencies(${folder}_tests clfilter)
-    doctest_discover_tests(${folder}_tests TEST_PREFIX "${folder}:" ADD_LABELS 0)
+    doctest_discover_tests(${folder}_tests TEST_PREFIX "${folder}:" ADD_LABELS 0
+                           TEST_SPEC --test-suite-exclude=oclgrind)
 endforeach()
 
-# Files and measures, against other programs. Debian's modules serve only its own Python.
+# Oclgrind reports a stray access or a race and goes on, so its reports are what fails these.
+foreach(shape CPU GPU)
+    set(name "filters:every kernel's ${shape} shape is clean under Oclgrind")
+    add_test(NAME "${name}" COMMAND oclgrind --data-races --check-api $<TARGET_FILE:filters_tests>
+                                    "--test-case=simulated ${shape} shapes")
+    set_tests_properties("${name}" PROPERTIES ENVIRONMENT CLFILTER_DEVICE=oclgrind
+        FAIL_REGULAR_EXPRESSION "Kernel: ;Oclgrind - ;OCLGRIND;assertions: +0 ")
+endforeach()
+
+# Files, filters and measures, against other programs. Debian's modules serve only its own Python.
 if(NOT CLFILTER_STB_ONLY)
     find_program(INTEROP_PYTHON python3 HINTS /usr/bin)
-    foreach(part formats metadata measuring)
+    set(environment "CLFILTER=${PROJECT_BINARY_DIR}/clfilter"
+                    "CLFILTER_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+    foreach(part filters formats metadata measuring)
         add_test(NAME "interop:${part}" COMMAND "${INTEROP_PYTHON}" -B -m unittest test_${part}
                  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/interop")
-        set_tests_properties("interop:${part}" PROPERTIES ENVIRONMENT
-            "CLFILTER=${PROJECT_BINARY_DIR}/clfilter;CLFILTER_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+        set_tests_properties("interop:${part}" PROPERTIES ENVIRONMENT "${environment}")
     endforeach()
+    add_test(NAME "docs:the page of filters is up to date"
+             COMMAND "${INTEROP_PYTHON}" "${PROJECT_SOURCE_DIR}/scripts/filter_docs.py"
+                     $<TARGET_FILE:clfilter> --check)
+    set_tests_properties("docs:the page of filters is up to date" PROPERTIES
+        ENVIRONMENT "${environment}")
 endif()

@@ -30,7 +30,8 @@ Run::Run(Executor& executor, const Graph& graph, const Schedule& schedule,
         if (user)
             user_passes_.try_emplace(static_cast<PlaneId>(passes_.size()), executor, graph,
                                      *user->kernel);
-        passes_.push_back(user ? Launch{} : prepare(std::get<BuiltinCall>(pass.call)));
+        const auto* builtin = std::get_if<BuiltinCall>(&pass.call);
+        passes_.push_back(builtin ? prepare(*builtin) : Launch{});
         margins_.push_back(plane.margin > 0 ? prepare(margins_call(plane)) : Launch{});
     }
     allocate(guard_seed);

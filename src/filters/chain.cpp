@@ -32,7 +32,8 @@ Step parse_step(std::shared_ptr<const Filter> filter, std::string_view settings)
 }
 
 std::shared_ptr<const Filter> filter_of(std::string_view text) {
-    return text.find(':') == std::string_view::npos ? require_filter(text) : parse_step(text).filter;
+    return text.find(':') == std::string_view::npos ? require_filter(text)
+                                                    : parse_step(text).filter;
 }
 
 std::optional<std::string> kernel_path(std::string_view text) {

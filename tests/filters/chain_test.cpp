@@ -24,6 +24,29 @@ TEST_CASE("a wrong filter is refused with the way to mend it") {
     CHECK_HAS(refusal("copy:1"), "no parameters");
 }
 
+TEST_CASE("a wrong number is refused with its range") {
+    CHECK_HAS(refusal("gaussian:1,5"), "as in 1.5");
+    CHECK_HAS(refusal("gaussian:301"), "from 0.01 to 300");
+    CHECK_HAS(refusal("median:1.5"), "a whole number from 0 to 50");
+    CHECK_HAS(refusal("threshold:ostu"), "did you mean 'otsu'?");
+    for (const char* text :
+         {"gaussian:nan", "gaussian:sigma=", "resize", "resize:10:scale=2", "resize:fit=10",
+          "levels:9:9", "nlmeans:patch=4", "convolve", "convolve:1,2,3", "convolve:1,2,3:rows=2",
+          "convolve:1:scale=0", "color-matrix:1,2", "flatten:mauve", "lut", "lut:absent.cube",
+          "expr", "expr:v); x = (1"})
+        CHECK_FALSE(refusal(text).empty());
+}
+
+TEST_CASE("colours are read in each of their forms") {
+    for (const char* text :
+         {"flatten:#FF8800", "flatten:ff8800", "flatten:#f80", "flatten:255,136,0"})
+        CHECK(parse_step(text).settings.numbers("color") == std::vector{255.0, 136.0, 0.0});
+}
+
+TEST_CASE("an expression is all that follows the first colon") {
+    CHECK(parse_step("expr:x == 1 ? v : 0").settings.text("text") == "x == 1 ? v : 0");
+}
+
 TEST_CASE("a name that ends in .cl is a kernel") {
     CHECK(kernel_path("a b/c:d.cl") == "a b/c:d.cl");
     CHECK(kernel_path("copy.CL:gain=2") == "copy.CL");

@@ -12,8 +12,9 @@ std::string device_wish() {
 
 } // namespace
 
-Device::Device(const SourceTree& kernels)
-    : engine({device_wish(), ProgramCache::default_folder(), &kernels}, reporter) {}
+Device::Device(const SourceTree& kernels, Cache cache)
+    : engine({device_wish(), cache == Cache::on ? ProgramCache::default_folder() : "", &kernels},
+             reporter) {}
 
 Image Device::run(const std::vector<std::string>& filters, const Image& image, RunOptions options) {
     Chain chain;

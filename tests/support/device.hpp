@@ -18,7 +18,10 @@ struct Recorder : Reporter {
 
 /// The device that `CLFILTER_DEVICE` names, or the best. Without one a test fails.
 struct Device {
-    explicit Device(const SourceTree& kernels = builtin_kernels());
+    /// Off halves the time to build a program that is used once.
+    enum class Cache { on, off };
+
+    explicit Device(const SourceTree& kernels = builtin_kernels(), Cache cache = Cache::on);
 
     /// Runs built-in filters inside guard bands.
     Image run(const std::vector<std::string>& filters, const Image& image, RunOptions options = {});

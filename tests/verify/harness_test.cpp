@@ -1,6 +1,7 @@
 #include "verify/harness.hpp"
 
 #include "filters/catalog.hpp"
+#include "filters/reference.hpp"
 #include "support/check.hpp"
 #include "support/device.hpp"
 
@@ -27,13 +28,23 @@ Verdict verify_mutant(const std::string& from, const std::string& to) {
     return verify_filter(device.executor, find_filter("laplacian"), one_program);
 }
 
-TEST_CASE("every filter matches its reference") {
+TEST_CASE("the Laplacian matches its reference in every combination") {
     Device device;
-    for (const auto& filter : catalog()) {
-        const Verdict verdict = verify_filter(device.executor, filter, {});
-        CHECK(verdict.cases > 0);
-        CHECK_MESSAGE(verdict.failures.empty(), causes(verdict));
-    }
+    const Verdict verdict =
+        verify_filter(device.executor, find_filter("laplacian"), {.full = true});
+    CHECK(verdict.cases == 8 * 2 * 6 * 3 * 2);
+    CHECK_MESSAGE(verdict.failures.empty(), causes(verdict));
+}
+
+TEST_CASE("errors within the tolerance are caught if they all lean one way") {
+    Filter filter = *find_filter("copy");
+    filter.tolerance = 1;
+    filter.reference = [](const Image& image, const Settings&, const PixelRules&) {
+        return reference::map_levels(image, [](double level) { return level + 1; });
+    };
+    Device device;
+    CHECK_HAS(causes(verify_filter(device.executor, std::make_shared<Filter>(filter), one_program)),
+              "biased");
 }
 
 TEST_CASE("a wrong weight is caught") {

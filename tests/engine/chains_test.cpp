@@ -1,0 +1,49 @@
+#include "image/difference.hpp"
+#include "support/check.hpp"
+#include "support/device.hpp"
+#include "support/pixels.hpp"
+#include "verify/test_image.hpp"
+
+namespace clfilter::test {
+namespace {
+
+TEST_CASE("a chain of every mechanism equals its filters run singly") {
+    Device device;
+    const std::vector<std::string> chain{
+        "crop:3:5:150:110", "median:1",       "resize:scale=0.7", "unsharp",       "equalize",
+        "rotate:90",        "box:2",          "contrast:1.2",     "resize:90:120", "gray",
+        "gaussian:11",      "threshold:otsu", "dilate:2"};
+    const Image image = make_test_image({160, 130, {3, 8}}, Content::patches, 1);
+    Image singly = image;
+    for (const std::string& filter : chain)
+        singly = device.run({filter}, singly, {{Border::mirror}});
+    for (const int strip_rows : {0, 1, 7})
+        CHECK(device.run(chain, image, {.rules = {Border::mirror}, .strip_rows = strip_rows}) ==
+              singly);
+}
+
+TEST_CASE("hysteresis follows a weak edge however long it is") {
+    // A faint line that winds over the whole image, with one bright spot at its very end.
+    Image image({400, 400, {1, 8}});
+    for (int y = 4; y < 396; ++y)
+        for (int x = 4; x < 396; ++x)
+            image.set(x, y, 0, y / 4 % 2 == 1 || (y / 8 % 2 == 0 ? x < 8 : x >= 392) ? 20 : 0);
+    Device device;
+    CHECK(device.run({"canny:30:200"}, image) == Image(image.extent()));
+    image.set(200, 392, 0, 255);
+    const Image edges = device.run({"canny:30:200"}, image);
+    CHECK(edges == run_references({"canny:30:200"}, image));
+    CHECK(difference(edges, Image(image.extent()), 0).pixels > 15000);
+}
+
+TEST_CASE("an expression that does not compile is blamed on its text") {
+    Device device;
+    const Image image = image_of(2, {3, 8}, {10, 20, 30, 40, 50, 60});
+    CHECK(samples_of(device.run({"expr:x < 1 ? 1 \u2212 v : sqrt(-g)"}, image)) ==
+          "245 235 225 0 0 0");
+    CHECK_HAS(error_from(Fault::kernel, [&] { device.run({"expr:v * q"}, image); }),
+              "'expr:v * q' does not compile: use of undeclared identifier 'q'");
+}
+
+} // namespace
+} // namespace clfilter::test

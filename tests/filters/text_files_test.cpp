@@ -1,0 +1,66 @@
+#include "support/check.hpp"
+#include "support/device.hpp"
+#include "support/files.hpp"
+#include "support/pixels.hpp"
+
+namespace clfilter::test {
+namespace {
+
+using namespace std::string_literals;
+
+std::string with_mask(const std::string& text) {
+    const TempFolder folder;
+    return samples_of(run_references({"convolve:file=" + folder.write("m.txt", text)},
+                                     image_of(2, {1, 8}, {10, 20, 30, 40})));
+}
+
+std::string with_cube(const std::string& text,
+                      const Image& image = image_of(1, {3, 8}, {51, 102, 255})) {
+    const TempFolder folder;
+    return samples_of(run_references({"lut:" + folder.write("a:b=c.cube", text)}, image));
+}
+
+TEST_CASE("a mask reads the same however it was saved") {
+    for (const std::string& text :
+         {"-1 0.5\n0 3\n"s, "-1,0.5\r\n0,3"s, "\xEF\xBB\xBF-1;0.5;\r\n;;\r\n0;3;\r\n"s,
+          "# edge\n\n -1\t.5 \r+0\t3e0 # last\n\n"s, "-1, 0.5,\n0, 3\n"s,
+          "\"-1\",\"0.5\"\n\"0\",\"3\"\n"s, "\u22121\u00A00.5 0 3"s,
+          "\xFF\xFE-\0001\0 \0.\0005\0\n\0000\0 \0003\0"s})
+        CHECK(with_mask(text) == "25 60 / 85 120");
+}
+
+TEST_CASE("a doubtful mask is refused at its line") {
+    const auto refusal = [](const std::string& text) {
+        return error_from(Fault::usage, [&] { with_mask(text); });
+    };
+    CHECK_HAS(refusal("0,5;1\n1;0,5\n"), "m.txt:1: a comma here may be a decimal comma");
+    CHECK_HAS(refusal("1 2\n3\n"), "m.txt:2: this row has 1 number");
+    CHECK_HAS(refusal("1,,2\n"), "missing");
+    CHECK_HAS(refusal("1 x\n"), "'x' is not a number");
+    CHECK_HAS(refusal("\n"), "no numbers");
+}
+
+TEST_CASE("a 1D cube is three curves") {
+    CHECK(with_cube("TITLE \"é #1\"\r\nLUT_1D_SIZE 3\r\n\r\n0 1 0\r\n1 1 0\r\n1 0 0.2\r\n") ==
+          "102 255 51");
+    CHECK(with_cube("LUT_1D_SIZE 2\nLUT_1D_INPUT_RANGE 0 0.5\n0 0 0\n1 1 1\n",
+                    image_of(1, {1, 8}, {51})) == "102");
+}
+
+TEST_CASE("in a 3D cube red varies fastest") {
+    CHECK(with_cube("# red and blue swap\nLUT_3D_SIZE 2\n0 0 0\n0 0 1\n0 1 0\n0 1 1\n1 0 0\n1 0 "
+                    "1\n1 1 0\n1 1 1\n") == "255 102 51");
+}
+
+TEST_CASE("a broken cube is refused with its cause") {
+    const auto refusal = [](const std::string& text) {
+        return error_from(Fault::usage, [&] { with_cube(text); });
+    };
+    CHECK_HAS(refusal("LUT_3D_SIZE 2\n0 0 0\n"), "needs 8 colours, but it has 1");
+    CHECK_HAS(refusal("LUT_3D_SIZE 100000\n"), "from 2 to 256");
+    CHECK_HAS(refusal("LUT_1D_SIZE 2\n0 0\n"), ":2: a colour needs 3 numbers");
+    CHECK_HAS(refusal("0 0 0\n"), "LUT_3D_SIZE");
+}
+
+} // namespace
+} // namespace clfilter::test
