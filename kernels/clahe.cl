@@ -20,7 +20,7 @@ kernel void clahe(INPUT(in), INPUT(tables), OUTPUT(out), int tiles, float per_co
             int lefts[WIDTH];
             int rights[WIDTH];
             STORE(lefts, tile_x * pitch + value);
-            STORE(rights, min(tile_x + 1, tiles - 1) * pitch + value);
+            STORE(rights, min(tile_x + 1, (ints)(tiles - 1)) * pitch + value);
 #define UPPER_LEFT(k) upper[lefts[k]]
 #define UPPER_RIGHT(k) upper[rights[k]]
 #define LOWER_LEFT(k) lower[lefts[k]]

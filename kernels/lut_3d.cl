@@ -14,7 +14,7 @@ kernel void lut_3d(INPUT(in), OUTPUT(out), global const float4* restrict cube, i
                 const floats scaled =
                     to_floats(pixels.channel[c % COLOURS]) * axes[c] + axes[3 + c];
                 const floats place = smaller(larger(scaled, (floats)(0)), (floats)(size - 1));
-                const ints cell = min(TO(int, place), size - 2);
+                const ints cell = min(TO(int, place), (ints)(size - 2));
                 STORE(parts[c], place - TO(float, cell));
                 corners = corners * size + cell;
             }

@@ -29,13 +29,17 @@ foreach(folder base image codec source opencl filters engine binding batch verif
 endforeach()
 
 # Oclgrind reports a stray access or a race and goes on, so its reports are what fails these.
+function(simulated_test name case verdict pattern)
+    add_test(NAME "filters:${name}" COMMAND oclgrind --data-races --check-api --max-errors 20
+             $<TARGET_FILE:filters_tests> "--test-case=${case}")
+    set_tests_properties("filters:${name}" PROPERTIES
+        ENVIRONMENT CLFILTER_DEVICE=oclgrind ${verdict}_REGULAR_EXPRESSION "${pattern}")
+endfunction()
 foreach(shape CPU GPU)
-    set(name "filters:every kernel's ${shape} shape is clean under Oclgrind")
-    add_test(NAME "${name}" COMMAND oclgrind --data-races --check-api $<TARGET_FILE:filters_tests>
-                                    "--test-case=simulated ${shape} shapes")
-    set_tests_properties("${name}" PROPERTIES ENVIRONMENT CLFILTER_DEVICE=oclgrind
-        FAIL_REGULAR_EXPRESSION "Kernel: ;Oclgrind - ;OCLGRIND;assertions: +0 ")
+    simulated_test("each ${shape} shape is clean under Oclgrind" "simulated ${shape} shapes"
+                   FAIL "Kernel: |Oclgrind - |OCLGRIND|assertions: +0 ")
 endforeach()
+simulated_test("Oclgrind sees a missing barrier" "simulated race" PASS "data race.*Kernel: blur")
 
 # Files, filters and measures, against other programs. Debian's modules serve only its own Python.
 if(NOT CLFILTER_STB_ONLY)

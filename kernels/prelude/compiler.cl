@@ -2,7 +2,12 @@
 
 #pragma once
 
+#ifdef SIMULATED
+// Oclgrind cannot run what inlining leaves of a `restrict` or of a returned struct.
+#define INLINE static __attribute__((noinline))
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLL _Pragma("unroll")
 #define JOIN_NOW(a, b) a##b
 #define JOIN(a, b) JOIN_NOW(a, b)

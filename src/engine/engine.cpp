@@ -35,13 +35,18 @@ const Program& Engine::builtin_program(const std::string& name, std::vector<std:
     if (const auto built = programs_.find(key); built != programs_.end())
         return built->second;
     defines.push_back(fmt::format("NVIDIA_CAPABILITY={}", device().nvidia_capability));
+    const bool simulated = device().platform == "Oclgrind";
+    if (simulated)
+        defines.emplace_back("SIMULATED");
     const ProgramText source = load_program_text(
         name + ".cl", {.include_folders = {""}, .defines = defines, .tree = &kernels_});
     try {
         // Warnings are off: PoCL's, on the calling convention for wide vectors, are no one's
         // concern.
         // With float constants, a user's pow(v, 2.2) is not an ambiguous call.
-        return build(key, key, source.text, "-w -cl-single-precision-constant");
+        const std::string options = "-w -cl-single-precision-constant";
+        // Oclgrind lacks many of the intrinsics that the optimizer brings in.
+        return build(key, key, source.text, simulated ? options + " -cl-opt-disable" : options);
     } catch (const BuildError& error) {
         if (!users_text.empty())
             throw Error(Fault::kernel, "{} does not compile: {}", quote(users_text),

@@ -94,17 +94,12 @@ std::vector<SourceChar> decode_utf8(std::string_view line) {
     return chars;
 }
 
-/// Lines that are valid UTF-8 are taken as that even among others, as in a file of pasted parts.
 std::vector<DecodedLine> detect_and_decode(const std::vector<std::string_view>& lines) {
-    std::vector<std::string_view> others;
-    std::remove_copy_if(lines.begin(), lines.end(), std::back_inserter(others), is_utf8);
-    std::vector<DecodedLine> legacy = decode_legacy_lines(others);
-    auto next_legacy = legacy.begin();
     std::vector<DecodedLine> decoded;
     decoded.reserve(lines.size());
-    for (const std::string_view line : lines)
-        decoded.push_back(is_utf8(line) ? DecodedLine{decode_utf8(line)}
-                                        : std::move(*next_legacy++));
+    for (auto& legacy : decode_legacy_lines(lines))
+        decoded.push_back(legacy ? std::move(*legacy)
+                                 : DecodedLine{decode_utf8(lines[decoded.size()])});
     return decoded;
 }
 

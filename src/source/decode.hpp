@@ -25,8 +25,8 @@ constexpr char32_t replacement_character = 0xFFFD;
 
 struct DecodedLine {
     std::vector<SourceChar> chars; ///< Without the line end.
-    /// Set if the last byte is 0x5C and the encodings that fit the file disagree on whether that is
-    /// a backslash. It names the encoding that was assumed.
+    /// Set if the encodings that fit the file disagree on whether some byte, such as 0x5C, is ASCII
+    /// punctuation or half of a character. It names the encoding that was assumed.
     std::string_view doubtful_as;
 };
 

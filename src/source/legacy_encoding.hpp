@@ -28,9 +28,10 @@ private:
 /// Decodes a line of an encoding that extends ASCII and has no shift states.
 std::vector<SourceChar> decode_line(std::string_view line, Converter& converter);
 
-/// Decodes lines that are not UTF-8, as whichever of Shift-JIS, GBK, Big5, EUC-JP, EUC-KR,
-/// Windows-1251 and Windows-1252 makes the likeliest text of them all. Other encodings pass as the
-/// nearest of these, which is enough to tell a backslash from the second byte of a character.
-std::vector<DecodedLine> decode_legacy_lines(std::span<const std::string_view> lines);
+/// Decodes a file's lines as whichever of Shift-JIS, GBK, Big5, EUC-JP, EUC-KR, Windows-1251,
+/// Windows-1252 and KOI8-R makes the likeliest text of them. Other encodings pass as the nearest of
+/// these. It gives nothing for a line that is UTF-8, as in a file of pasted parts.
+std::vector<std::optional<DecodedLine>>
+decode_legacy_lines(std::span<const std::string_view> lines);
 
 } // namespace clfilter

@@ -49,17 +49,34 @@ public:
             append_utf8(line_->original, c.code);
 
         const std::size_t splice = splice_start();
-        for (at_ = 0; at_ < splice; ++at_)
+        find_last_plain_closers(splice);
+        bool doubt_matters = false;
+        for (at_ = 0; at_ < splice; ++at_) {
+            doubt_matters |= chars_[at_].code >= 0x80 && !in_comment();
             step();
-        if (!decoded.doubtful_as.empty() && state_ == State::line_comment)
-            warn_of_doubt(decoded.doubtful_as, splice);
+        }
+        const bool last_byte_5c =
+            !chars_.empty() && (splice < chars_.size() || chars_.back().bytes().ends_with('\\'));
+        if (!decoded.doubtful_as.empty() &&
+            (doubt_matters || (state_ == State::line_comment && last_byte_5c)))
+            warn_of_doubt(decoded.doubtful_as, doubt_matters, splice);
         finish_line();
+    }
+
+    /// A comment that is left open in a header would swallow the code after its include.
+    void finish() {
+        if (state_ == State::block_comment)
+            file_.diagnostics.push_back(
+                {Severity::error, comment_start_, "this comment is never closed"});
     }
 
 private:
     enum class State { code, line_comment, block_comment, literal, header_name };
 
     [[nodiscard]] bool in_code() const { return state_ == State::code; }
+    [[nodiscard]] bool in_comment() const {
+        return state_ == State::line_comment || state_ == State::block_comment;
+    }
     [[nodiscard]] char32_t code_at(std::size_t at) const {
         return at < chars_.size() ? chars_[at].code : 0;
     }
@@ -131,7 +148,8 @@ private:
         if (is_plain(code))
             return code == static_cast<char32_t>(closer_) &&
                    !(at_ >= 2 && trigraph_at(at_ - 2, '\''));
-        return look_alike(code) == closer_ && (loosely_opened_ || at_ > last_plain_closer_);
+        return look_alike(code) == closer_ &&
+               (loosely_opened_ || at_ > last_plain_closers_[closer_ == '"' ? 0 : 1]);
     }
 
     void emit_escapes(const SourceChar& c, bool after_backslash) {
@@ -180,6 +198,8 @@ private:
         if (previous_ == '/' && (c == '/' || c == '*')) {
             state_ = c == '/' ? State::line_comment : State::block_comment;
             loosely_opened_ = replaced;
+            comment_start_ = {static_cast<int>(file_.lines.size()),
+                              std::max(static_cast<int>(at_), 1)};
             blank_last_code();
             emit(c, ' ');
             previous_ = ' ';
@@ -190,18 +210,16 @@ private:
             state_ = c != '\'' && expects_header_name() ? State::header_name : State::literal;
             closer_ = c == '<' ? '>' : c;
             loosely_opened_ = replaced;
-            find_last_plain_closer();
         }
         emit(c);
         previous_ = c;
     }
 
-    void find_last_plain_closer() {
-        last_plain_closer_ = chars_.size();
-        if (splice_start() == chars_.size())
-            while (last_plain_closer_ > at_ &&
-                   code_at(last_plain_closer_) != static_cast<char32_t>(closer_))
-                --last_plain_closer_;
+    void find_last_plain_closers(std::size_t splice) {
+        last_plain_closers_.fill(splice < chars_.size() ? chars_.size() : 0);
+        for (std::size_t at = 0; at < chars_.size() && splice == chars_.size(); ++at)
+            if (code_at(at) == '"' || code_at(at) == '\'')
+                last_plain_closers_[code_at(at) == '"' ? 0 : 1] = at;
     }
 
     [[nodiscard]] bool splits_token() const {
@@ -298,12 +316,14 @@ private:
         report(Severity::warning, fmt::format("{} is read as '{}'", describe(c), ascii));
     }
 
-    void warn_of_doubt(std::string_view encoding, std::size_t splice) {
-        const bool continues = splice < chars_.size();
+    void warn_of_doubt(std::string_view encoding, bool in_code, std::size_t splice) {
+        const char* outcome = in_code                  ? "this line is as shown"
+                              : splice < chars_.size() ? "this comment goes on in the next line"
+                                                       : "this comment ends with its line";
         report(Severity::warning,
-               fmt::format("the encoding is unclear: read as {}, this comment {} on the next line; "
-                           "save the file as UTF-8 to be sure",
-                           encoding, continues ? "goes on" : "does not go on"));
+               fmt::format(
+                   "the encoding is unclear: read as {}, {}; save the file as UTF-8 to be sure",
+                   encoding, outcome));
     }
 
     void report(Severity severity, std::string message) {
@@ -325,7 +345,9 @@ private:
     State state_ = State::code;
     char previous_ = ' ';
     char closer_ = '"';
-    std::size_t last_plain_closer_ = 0; ///< Past it, a look-alike may close the literal.
+    /// The line's last double and single quote. Past it, a look-alike may close a literal.
+    std::array<std::size_t, 2> last_plain_closers_{};
+    Position comment_start_;
     bool escaped_ = false;
     bool loosely_opened_ = false; ///< The comment or literal began with a look-alike.
     bool in_renamed_ = false;
@@ -343,6 +365,7 @@ SourceFile sanitize(const std::string& path, std::string_view bytes, const std::
     Sanitizer sanitizer(file, renaming);
     for (const DecodedLine& line : decode_source(path, bytes, encoding))
         sanitizer.add(line);
+    sanitizer.finish();
     return file;
 }
 

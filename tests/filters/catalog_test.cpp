@@ -10,55 +10,72 @@
 namespace clfilter::test {
 namespace {
 
+using Filters = std::span<const std::shared_ptr<const Filter>>;
+
 /// Filters that share kernels are neighbours in the catalog, and so mostly stay in one half.
-void check_half(int half, const std::vector<Sweep>& sweeps) {
+Filters half(int which) {
     const auto middle = std::find(catalog().begin(), catalog().end(), find_filter("median"));
-    Device device(builtin_kernels(), Device::Cache::off);
-    for (const auto& filter :
-         half == 0 ? std::span(catalog().begin(), middle) : std::span(middle, catalog().end())) {
-        for (const Sweep& sweep : sweeps) {
-            std::vector<Case> cases = make_cases(*filter, sweep);
-            // The cases of one trial are neighbours, and two of each will do.
-            const std::size_t each = cases.size() / filter->trials.size();
-            REQUIRE(each >= 2);
-            for (std::size_t i = 0; i < cases.size(); ++i) {
-                const auto failure =
-                    i % each < 2 ? run_case(device.executor, filter, cases[i]) : std::nullopt;
-                if (failure)
-                    FAIL_CHECK(fmt::format("{}:{} on {}: {}", filter->name, cases[i].settings,
-                                           cases[i].describe(), failure->cause));
-            }
+    return which == 0 ? Filters(catalog().begin(), middle) : Filters(middle, catalog().end());
+}
+
+/// Runs `each` cases of every trial.
+void check(Device& device, Filters filters, const Sweep& sweep, std::size_t each, bool guarded) {
+    for (const auto& filter : filters) {
+        std::vector<Case> cases = make_cases(*filter, sweep);
+        const std::size_t per_trial = cases.size() / filter->trials.size();
+        REQUIRE(per_trial >= each);
+        for (std::size_t i = 0; i < cases.size(); ++i) {
+            if (i % per_trial >= each)
+                continue;
+            if (!guarded)
+                cases[i].run.guard_seed.reset();
+            Executor executor(device.engine);
+            const auto failure = run_case(executor, filter, cases[i]);
+            CHECK_MESSAGE(!failure,
+                          fmt::format("{}:{} on {}: {}", filter->name, cases[i].settings,
+                                      cases[i].describe(), failure ? failure->cause : ""));
         }
     }
 }
 
-std::vector<Sweep> sweeps(Shape shape, std::initializer_list<const char*> formats,
-                          int most_pixels = Sweep().most_pixels) {
-    std::vector<Sweep> result;
-    for (const char* format : formats)
-        result.push_back(
-            {.format = pixel_format_named(format), .shape = shape, .most_pixels = most_pixels});
-    return result;
+void check_on_device(Filters filters) {
+    Device device(builtin_kernels(), Device::Cache::off);
+    for (const char* format : {"gray8", "rgb8", "rgba8", "graya16"})
+        check(device, filters, {.format = pixel_format_named(format), .shape = Shape::cpu}, 4,
+              true);
 }
 
-const auto on_the_device = sweeps(Shape::cpu, {"gray8", "rgb8", "rgba8", "graya16"});
+/// Guard bands would hide a stray access from Oclgrind, and so would a buffer that is reused.
+void simulate(Filters filters, Shape shape, std::initializer_list<const char*> formats,
+              const SourceTree& kernels = builtin_kernels()) {
+    Device device(kernels, Device::Cache::off);
+    for (const char* format : formats)
+        check(device, filters,
+              {.format = pixel_format_named(format), .shape = shape, .most_pixels = 24}, 1, false);
+}
 
 TEST_CASE("the first half of the catalog matches its references") {
-    check_half(0, on_the_device);
+    check_on_device(half(0));
 }
 
 TEST_CASE("the second half of the catalog matches its references") {
-    check_half(1, on_the_device);
+    check_on_device(half(1));
 }
 
 TEST_CASE("simulated CPU shapes" * doctest::test_suite("oclgrind")) {
-    for (const int half : {0, 1})
-        check_half(half, sweeps(Shape::cpu, {"graya8", "rgb16"}, 40));
+    simulate(catalog(), Shape::cpu, {"graya8", "rgb16"});
 }
 
 TEST_CASE("simulated GPU shapes" * doctest::test_suite("oclgrind")) {
-    for (const int half : {0, 1})
-        check_half(half, sweeps(Shape::gpu, {"rgb8", "rgba16"}, 40));
+    simulate(catalog(), Shape::gpu, {"rgb8", "rgba16"});
+}
+
+TEST_CASE("simulated race" * doctest::test_suite("oclgrind")) {
+    SourceTree kernels = builtin_kernels();
+    std::string text(kernels.at("prelude/group.cl"));
+    const std::string barrier = "barrier(";
+    kernels["prelude/group.cl"] = text.replace(text.find(barrier), barrier.size(), "(void)(");
+    simulate(std::vector{find_filter("gaussian")}, Shape::gpu, {"rgb8"}, kernels);
 }
 
 } // namespace

@@ -89,6 +89,31 @@ TEST_CASE("a doubtful encoding is reported and can be named") {
     CHECK_HAS(error_from(Fault::usage, [] { swallows("", "klingon"); }), "klingon");
 }
 
+TEST_CASE("a lone byte of Western text does not take the ASCII after it") {
+    CHECK(ascii("\"25\xB0\\n\" \"\xE9\\t\"") == "\"25\\260\\n\" \"\\351\\t\"");
+    CHECK(ascii("a = b \x96"
+                "c;") == "a = b -c;");
+}
+
+TEST_CASE("a guess that could change the code is never silent") {
+    CHECK_FALSE(swallows("\xC3\xB0\xCC\xDE\xD9\x95\x5C")); // Half-width katakana, and a kanji
+    for (const std::string koi8 :
+         {"// \xD1\xD2\xCB\xCF\xD3\xD4\xD8\\\nx", "// \xC5\xDD\xA3\\\nx", "int \xCF\xD3\xD8[2];"}) {
+        const SourceLine line = sanitize("k.cl", koi8).lines[0];
+        if (line.ascii.find_first_of("[\\") == std::string::npos)
+            CHECK_HAS(messages(koi8), "the encoding is unclear");
+    }
+}
+
+TEST_CASE("a legacy line that is valid UTF-8 by chance is read like the rest") {
+    CHECK(ascii("int \xC9\xAB; // \xBC\xC6\xCB\xE3\xC1\xC1\xB6\xC8\n\xC9\xAB = \xD6\xB5;") ==
+          "int _u08272; // ____\n_u08272 = _u0503C;");
+}
+
+TEST_CASE("a comment that is never closed is an error") {
+    CHECK_HAS(messages("a\n b /* c\n"), "k.cl:2:4: error: this comment is never closed");
+}
+
 TEST_CASE("comments in mixed and shifting encodings are harmless") {
     CHECK(ascii("// 表\n// \x95\x5C\nx") == "// _\n// _\nx");
     CHECK(ascii("// \x1B$BK\\\x1B(B\nx") == "// _\nx"); // ISO-2022-JP
