@@ -80,8 +80,8 @@ void FileRunner::run_page(ImageReader& reader, ImageWriter& writer,
     const Limits& limits = settings_.read.limits;
     limits.check_size(name + ", once filtered", result);
     writer.check_size(result);
-    const std::size_t memory =
-        reader.memory() + graph_memory(graph, settings_.run.strip_rows) + writer.memory(result);
+    const std::size_t memory = reader.memory() + graph_memory(graph, settings_.run.strip_rows) +
+                               writer.memory(result, reader.metadata());
     limits.check_memory(name, memory);
     share.emplace(budget_, memory + streaming_bytes);
 

@@ -25,14 +25,97 @@ bool has_grey_palette(std::string_view head, std::size_t header_size, std::size_
     return true;
 }
 
+/// For the run-length codings, which stb lacks and ImageMagick writes by default, and for palettes
+/// under OS/2's short header, whose last colours stb leaves out.
+class PaletteReader : public WholeImageReader {
+public:
+    PaletteReader(InputFile& file, const Extent& extent, Metadata metadata, std::size_t header_size,
+                  std::size_t bits)
+        : file_(file), run_length_(header_size >= plain_header_size),
+          entry_size_(run_length_ ? 4 : 3), bits_(bits),
+          palette_(file.bytes_at(file_header_size + header_size, entry_size_ << bits)) {
+        palette_.resize(entry_size_ << bits);
+        extent_ = extent;
+        metadata_ = std::move(metadata);
+        memory_ = extent.pixels() * extent.format.channels;
+    }
+
+private:
+    /// What follows a count of 0. Any higher value is the length of a literal run.
+    enum Escape { end_of_row, end_of_image, jump };
+
+    ConstRows decode() override {
+        image_ = Image(extent_);
+        Cursor cursor(file_, little_endian(file_.head(), 10, 4));
+        if (run_length_)
+            decode_runs(cursor);
+        else
+            for (; y_ < extent_.height; next_row())
+                put_literal(cursor, extent_.width, 4);
+        return image_.rows();
+    }
+
+    void decode_runs(Cursor& cursor) {
+        for (;;) {
+            const int count = cursor.byte();
+            const int value = cursor.byte();
+            if (count > 0) {
+                put(count, std::string(count, static_cast<char>(value)));
+            } else if (value == end_of_image) {
+                return;
+            } else if (value == end_of_row) {
+                next_row();
+            } else if (value == jump) {
+                x_ += cursor.byte();
+                y_ += cursor.byte();
+            } else {
+                put_literal(cursor, value, 2);
+            }
+        }
+    }
+
+    void next_row() {
+        x_ = 0;
+        ++y_;
+    }
+
+    void put_literal(Cursor& cursor, std::size_t count, std::size_t alignment) {
+        put(count, cursor.bytes(divide_up(count * bits_, 8 * alignment) * alignment));
+    }
+
+    /// Some writers pad their rows, so what falls outside is dropped.
+    void put(std::size_t count, std::string_view indices) {
+        for (std::size_t i = 0; i < count && x_ < extent_.width && y_ < extent_.height; ++i, ++x_) {
+            const std::size_t bit = i * bits_;
+            const std::size_t index =
+                bytes_of(indices)[bit / 8] >> (8 - bits_ - bit % 8) & ((1U << bits_) - 1);
+            for (int c = 0; c < extent_.format.channels; ++c)
+                image_.set(static_cast<int>(x_), static_cast<int>(extent_.height - 1 - y_), c,
+                           bytes_of(palette_)[entry_size_ * index + 2 - c]);
+        }
+    }
+
+    InputFile& file_;
+    bool run_length_;
+    std::size_t entry_size_;
+    std::size_t bits_;
+    std::string palette_;
+    Image image_;
+    std::int64_t x_ = 0;
+    std::int64_t y_ = 0; ///< From the bottom.
+};
+
 std::unique_ptr<RowReader> open_bmp(InputFile& file, const ReadOptions& /*options*/) {
     const std::string_view head = file.head();
     const std::size_t header_size = little_endian(head, file_header_size, 4);
     const bool ancient = header_size < plain_header_size;
     const std::size_t bits = little_endian(head, ancient ? 24 : 28, 2);
-    if (const auto coding = little_endian(head, 30, 4); !ancient && (coding == 1 || coding == 2))
-        file.fail("run-length coded BMP files are not supported; convert it to PNG first");
-    Extent extent = extent_by_stb(file);
+    const std::uint32_t coding = ancient ? 0 : little_endian(head, 30, 4);
+    const bool run_length = (coding == 1 && bits == 8) || (coding == 2 && bits == 4);
+    Extent extent = run_length ? Extent{side_from_header(little_endian(head, 18, 4)),
+                                        side_from_header(little_endian(head, 22, 4)),
+                                        {3, 8}}
+                               : extent_by_stb(file);
     if (bits <= 8 && has_grey_palette(head, header_size, ancient ? 3 : 4))
         extent.format.channels = 1;
     Metadata metadata;
@@ -40,6 +123,8 @@ std::unique_ptr<RowReader> open_bmp(InputFile& file, const ReadOptions& /*option
                           std::round(little_endian(head, 42, 4) * metres_an_inch)};
     if (!ancient && density.x > 0 && density.y > 0)
         metadata.density = density;
+    if (run_length || (ancient && (bits == 1 || bits == 4 || bits == 8)))
+        return std::make_unique<PaletteReader>(file, extent, metadata, header_size, bits);
     return open_with_stb(file, extent, metadata, extent.pixels() * bits / 8);
 }
 

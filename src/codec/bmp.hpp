@@ -4,7 +4,7 @@
 
 namespace clfilter {
 
-/// BMP. stb reads it. It is written here, since stb can store neither grey nor a density.
+/// BMP. stb reads most kinds. It is written here, since stb can store neither grey nor a density.
 FileFormat bmp_format();
 
 } // namespace clfilter

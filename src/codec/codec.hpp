@@ -101,8 +101,8 @@ struct FileFormat {
     Bilevel bilevel = Bilevel::never;
     bool holds_pages = false;
     bool holds_profile = false;
-    /// The memory that the writer takes for each pixel; 0 if it streams.
-    std::size_t writer_pixel_bytes = 0;
+    /// The memory that the writer takes for each pixel; null if it streams.
+    std::size_t (*writer_pixel_bytes)(const Metadata&, const WriteOptions&) = nullptr;
 };
 
 template <typename Reader>

@@ -22,8 +22,10 @@ ImageWriter::ImageWriter(const std::string& path, const FileFormat& format,
     : file_(path), format_(format), options_(options), reporter_(reporter), pages_(pages),
       two_levels_(options.depth == 1 || format.bilevel == FileFormat::Bilevel::always) {}
 
-std::size_t ImageWriter::memory(const Extent& extent) const {
-    return extent.pixels() * format_.writer_pixel_bytes;
+std::size_t ImageWriter::memory(const Extent& extent, const Metadata& metadata) const {
+    return format_.writer_pixel_bytes
+               ? extent.pixels() * format_.writer_pixel_bytes(metadata, options_)
+               : 0;
 }
 
 void ImageWriter::check_size(const Extent& extent) const {

@@ -16,7 +16,7 @@ public:
 
     [[nodiscard]] AtomicFile& file() { return file_; }
     /// The bytes that writing a page takes, beyond a few rows.
-    [[nodiscard]] std::size_t memory(const Extent& extent) const;
+    [[nodiscard]] std::size_t memory(const Extent& extent, const Metadata& metadata) const;
     /// An Error if the format cannot hold a page of this size.
     void check_size(const Extent& extent) const;
 

@@ -140,7 +140,9 @@ private:
 };
 
 /// Up to 4 bytes a pixel for the image, and as many for the file, in a buffer that doubles.
-constexpr std::size_t writer_pixel_bytes = 12;
+std::size_t writer_pixel_bytes(const Metadata& /*metadata*/, const WriteOptions& /*options*/) {
+    return 12;
+}
 
 PixelFormat eight_bits(PixelFormat format) {
     return {format.channels, 8};

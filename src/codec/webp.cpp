@@ -85,14 +85,26 @@ private:
     Owner<WebPAnimDecoder> animation_{nullptr, WebPAnimDecoderDelete};
 };
 
+constexpr int lossless_quality = 100;
+
+int quality_for(const Metadata& metadata, const WriteOptions& options) {
+    return options.quality.value_or(metadata.lossy ? WriteOptions::usual_quality
+                                                   : lossless_quality);
+}
+
+/// As measured on photographs, with some room.
+std::size_t writer_pixel_bytes(const Metadata& metadata, const WriteOptions& options) {
+    return quality_for(metadata, options) == lossless_quality ? 40 : 10;
+}
+
 class WebpWriter : public RowWriter {
 public:
     WebpWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
         : file_(file), metadata_(page.metadata), image_(page.extent), sink_(image_.rows()) {
-        const int quality =
-            options.quality.value_or(metadata_.lossy ? WriteOptions::usual_quality : 100);
+        const int quality = quality_for(metadata_, options);
         if (WebPConfigPreset(&config_, WEBP_PRESET_DEFAULT, static_cast<float>(quality)) == 0 ||
-            (quality == 100 && WebPConfigLosslessPreset(&config_, options.compression) == 0))
+            (quality == lossless_quality &&
+             WebPConfigLosslessPreset(&config_, options.compression) == 0))
             file.fail("libwebp is not the version that clfilter was built with");
         config_.exact = config_.lossless; // Keeps the colours of transparent pixels.
         // WebP has no density of its own.
@@ -163,8 +175,7 @@ FileFormat webp_format() {
                 },
             .longest_side = WEBP_MAX_DIMENSION,
             .holds_profile = true,
-            // The lossless encoder, which needs the most, keeps several words for each pixel.
-            .writer_pixel_bytes = 32};
+            .writer_pixel_bytes = writer_pixel_bytes};
 }
 
 } // namespace clfilter

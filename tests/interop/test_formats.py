@@ -42,8 +42,9 @@ class Reading(Case):
             image = photo().quantize(colours)
             image.save(name)
             self.same(self.decoded(name), image.convert("RGB"))
-        photo().quantize(16).save("a.png", transparency=2)
-        self.same(self.decoded("a.png"), Image.open("a.png").convert("RGBA"))
+        for image in [photo().quantize(16), Image.fromarray(noise(1) // 32)]:
+            image.save("a.png", transparency=2)
+            self.same(self.decoded("a.png"), Image.open("a.png").convert("RGBA"))
 
     def test_jpeg_kinds(self):
         for mode, progressive in itertools.product(["L", "RGB", "CMYK"], [False, True]):
@@ -82,6 +83,13 @@ class Reading(Case):
         photo().convert("YCbCr").save("a.tif")
         self.same(self.decoded("a.tif"), read("a.tif"))
 
+    def test_damage_that_libtiff_only_warns_of(self):
+        photo().convert("1").save("a.tif", compression="group4")
+        data = bytearray(Path("a.tif").read_bytes())
+        data[1000:1010] = bytes(10)
+        Path("a.tif").write_bytes(data)
+        self.assertRegex(self.copy("a.tif", "b.png", status=1), r"\A.*a\.tif: .* damaged.*\n\Z")
+
     def test_webp(self):
         for channels, lossless in itertools.product([3, 4], [False, True]):
             Image.fromarray(noise(channels)).save("a.webp", lossless=lossless)
@@ -91,6 +99,21 @@ class Reading(Case):
         for name in ["a.bmp", "a.tga", "a.pgm", "a.tif"]:
             Image.fromarray(noise(1)).save(name)
             self.same(self.decoded(name), noise(1))
+
+    def test_run_length_bmp(self):
+        for bits, coding, runs in [
+            (8, 1, b"\3\1\0\0\0\3\2\0\1\0\0\1"),
+            (4, 2, b"\3\x11\0\0\0\3\x20\x10\0\1"),
+        ]:
+            header = struct.pack("<3I3I2H6I", 0, 0, 66, 40, 3, 2, 1, bits, coding, 0, 0, 0, 3, 0)
+            Path("a.bmp").write_bytes(b"BM" + header + b"\1\2\3\0\4\5\6\0\7\x08\x09\0" + runs)
+            expected = [[[9, 8, 7], [3, 2, 1], [6, 5, 4]], [[6, 5, 4]] * 3]
+            self.same(self.decoded("a.bmp"), np.array(expected, np.uint8))
+
+    def test_os2_bmp_with_a_palette(self):
+        header = struct.pack("<4I4H", 0, 0, 32, 12, 2, 1, 1, 1)
+        Path("a.bmp").write_bytes(b"BM" + header + b"\1\2\3\4\5\6" + b"\x80\0\0\0")
+        self.same(self.decoded("a.bmp"), np.array([[[6, 5, 4], [3, 2, 1]]], np.uint8))
 
     def test_frames(self):
         frames = [photo().quantize(64).convert("RGB") for _ in range(3)]

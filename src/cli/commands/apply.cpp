@@ -116,6 +116,8 @@ private:
     void check_destination() {
         job_.make_folders = destination_.is_folder(selection_);
         job_.in_place = destination_.in_place;
+        if (job_.in_place && job_.read.page > 0)
+            throw Error(Fault::usage, "--in-place with --page would lose the other pages; use -o");
         if (destination_.suffix.find('/') != std::string::npos)
             throw Error(Fault::usage,
                         "--suffix is part of a file's name, so it cannot have a slash");

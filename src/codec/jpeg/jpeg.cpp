@@ -114,7 +114,7 @@ private:
             fail();
         } catch (const Error& error) {
             if (!lenient_)
-                throw;
+                throw Error(Fault::file, "{}; --lenient keeps what can be read", error.what());
             if (damage_.empty())
                 damage_ = error.what();
         }
@@ -250,7 +250,7 @@ private:
 FileFormat streaming_jpeg(FileFormat format) {
     format.reader = make_reader<JpegReader>;
     format.writer = make_writer<JpegWriter>;
-    format.writer_pixel_bytes = 0;
+    format.writer_pixel_bytes = nullptr;
     return format;
 }
 

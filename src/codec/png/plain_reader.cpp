@@ -59,39 +59,44 @@ public:
     }
 
     void read(Rows rows) override {
-        const std::size_t size = extent_.row_bytes();
-        row_.resize(size + prediction_slack);
-        above_.resize(size + prediction_slack);
         for (int y = 0; y < rows.count; ++y, ++rows_done_) {
-            const std::uint8_t* line = next_line();
-            if (line[0] > static_cast<int>(Predictor::paeth))
-                file_.fail("damaged PNG: a row has an unknown filter");
-            add_prediction(static_cast<Predictor>(line[0]), line + 1, above_.data(), size,
-                           extent_.format.pixel_bytes(), row_.data());
-            std::memcpy(rows[y].data(), row_.data(), size);
+            if (decoded_.count == 0)
+                decode_band();
+            copy_rows(decoded_.slice(0, 1), rows.slice(y, 1));
+            decoded_ = decoded_.slice(1, decoded_.count - 1);
             if (extent_.format.depth == 16)
                 swap_big_endian(rows[y]);
-            std::swap(row_, above_);
         }
         if (rows_done_ == extent_.height)
             check_end();
     }
 
 private:
-    /// A row as it is stored. Many are inflated at once, since ISA-L copies its whole window of
-    /// history at the end of each call.
-    const std::uint8_t* next_line() {
-        const std::size_t size = extent_.row_bytes() + 1;
-        if (used_ == filled_) {
-            const std::size_t count =
-                std::min<std::size_t>(divide_up(256 * kibibyte, size), extent_.height - rows_done_);
-            lines_.resize(count * size + prediction_slack);
-            used_ = 0;
-            filled_ = inflate(count * size) / size * size;
-        }
-        if (used_ == filled_)
+    /// Many rows are inflated at once, since ISA-L copies its whole window at the end of each call.
+    void decode_band() {
+        const std::size_t size = extent_.row_bytes();
+        const std::size_t line = size + 1;
+        const std::size_t pitch = size + prediction_slack;
+        const std::size_t most = round_up<std::size_t>(
+            std::min<std::size_t>(divide_up(256 * kibibyte, line), extent_.height), 2);
+        lines_.resize(most * line + prediction_slack);
+        band_.resize((most + 1) * pitch);
+        if (rows_done_ > 0)
+            std::memmove(band_.data(), decoded_.data - pitch, size);
+
+        const std::size_t count =
+            inflate(std::min<std::size_t>(most, extent_.height - rows_done_) * line) / line;
+        if (count == 0)
             file_.fail_truncated();
-        return &lines_[std::exchange(used_, used_ + size)];
+        for (std::size_t y = 0; y < count; ++y)
+            if (lines_[y * line] > static_cast<int>(Predictor::paeth))
+                file_.fail("damaged PNG: a row has an unknown filter");
+        // After an odd count, the row that is made in vain lies in the spare room.
+        for (std::size_t y = 0; y < count; y += 2)
+            add_predictions({&lines_[y * line], &lines_[(y + 1) * line]}, &band_[y * pitch], size,
+                            extent_.format.pixel_bytes(),
+                            {&band_[(y + 1) * pitch], &band_[(y + 2) * pitch]});
+        decoded_ = {&band_[pitch], pitch, size, static_cast<int>(count)};
     }
 
     /// Fills `lines_` with up to `size` bytes; with fewer only at the end of the data.
@@ -120,7 +125,7 @@ private:
 
     /// Reads on to the checksums. Some writers leave data past the last row, which does no harm.
     void check_end() {
-        lines_.resize(std::max(lines_.size(), 64 * kibibyte));
+        lines_.resize(64 * kibibyte);
         while (state_.block_state != ISAL_BLOCK_FINISH)
             if (inflate(lines_.size()) == 0 && state_.block_state != ISAL_BLOCK_FINISH)
                 file_.fail_truncated();
@@ -132,10 +137,9 @@ private:
     ImageData data_;
     inflate_state state_{};
     std::vector<std::uint8_t> lines_;
-    std::size_t used_ = 0;
-    std::size_t filled_ = 0;
-    std::vector<std::uint8_t> row_;
-    std::vector<std::uint8_t> above_;
+    std::vector<std::uint8_t> band_;
+    Rows
+        decoded_; ///< The rows of `band_` that have not been given out. The one above is there too.
     int rows_done_ = 0;
 };
 

@@ -16,7 +16,7 @@ FileFormat streaming_png(FileFormat format) {
     format.stores = [](PixelFormat any) { return any; };
     format.bilevel = FileFormat::Bilevel::on_request;
     format.holds_profile = true;
-    format.writer_pixel_bytes = 0;
+    format.writer_pixel_bytes = nullptr;
     return format;
 }
 

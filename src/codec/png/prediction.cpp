@@ -1,6 +1,5 @@
 #include "codec/png/prediction.hpp"
 
-#include <algorithm>
 #include <cstring>
 
 namespace clfilter {
@@ -41,7 +40,9 @@ T paeth(T left, T above, T corner) {
 /// Calls `use` with the function of (left, above, corner) that `predictor` stands for.
 template <typename T, typename Use>
 void with_prediction(Predictor predictor, Use use) {
-    if (predictor == Predictor::left)
+    if (predictor == Predictor::none)
+        use([](T, T, T) { return T{}; });
+    else if (predictor == Predictor::left)
         use([](T left, T, T) { return left; });
     else if (predictor == Predictor::above)
         use([](T, T above, T) { return above; });
@@ -55,10 +56,6 @@ void with_prediction(Predictor predictor, Use use) {
 
 void subtract_prediction(Predictor predictor, const std::uint8_t* row, const std::uint8_t* above,
                          std::size_t size, std::size_t step, std::uint8_t* differences) {
-    if (predictor == Predictor::none) {
-        std::memcpy(differences, row, size);
-        return;
-    }
     with_prediction<std::int16_t>(predictor, [=](auto predict) {
         for (std::size_t i = 0; i < step; ++i)
             differences[i] = static_cast<std::uint8_t>(row[i] - predict(0, above[i], 0));
@@ -68,23 +65,24 @@ void subtract_prediction(Predictor predictor, const std::uint8_t* row, const std
     });
 }
 
-void add_prediction(Predictor predictor, const std::uint8_t* differences, const std::uint8_t* above,
-                    std::size_t size, std::size_t step, std::uint8_t* row) {
-    if (predictor == Predictor::none) {
-        std::memcpy(row, differences, size);
-        return;
-    }
-    // Each pixel needs the one before it, so only its own bytes can be made at once.
-    const std::size_t stride = predictor == Predictor::above ? sizeof(Bytes) : step;
-    with_prediction<Lanes>(predictor, [=](auto predict) {
-        Lanes left{};
-        Lanes corner{};
-        for (std::size_t i = 0; i < size; i += stride) {
-            const Lanes up = load(above + i);
-            left = (load(differences + i) + predict(left, up, corner)) & 0xFF;
-            store(left, row + i);
-            corner = up;
-        }
+void add_predictions(const std::array<const std::uint8_t*, 2>& lines, const std::uint8_t* above,
+                     std::size_t size, std::size_t step, const std::array<std::uint8_t*, 2>& rows) {
+    with_prediction<Lanes>(static_cast<Predictor>(lines[0][0]), [=](auto predict_upper) {
+        with_prediction<Lanes>(static_cast<Predictor>(lines[1][0]), [=](auto predict_lower) {
+            Lanes corner{};
+            Lanes upper{};
+            Lanes lower{};
+            for (std::size_t i = 0; i < size; i += step) {
+                const Lanes top = load(above + i);
+                const Lanes middle =
+                    (load(lines[0] + 1 + i) + predict_upper(upper, top, corner)) & 0xFF;
+                lower = (load(lines[1] + 1 + i) + predict_lower(lower, middle, upper)) & 0xFF;
+                upper = middle;
+                corner = top;
+                store(upper, rows[0] + i);
+                store(lower, rows[1] + i);
+            }
+        });
     });
 }
 

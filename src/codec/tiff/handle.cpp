@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdio>
+#include <mutex>
 
 namespace clfilter {
 namespace {
@@ -65,15 +66,17 @@ void TiffHandle::open(const char* mode) {
     const auto size = [](thandle_t handle) -> toff_t {
         return handle_of(handle).guarded([&] { return handle_of(handle).size(); });
     };
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
-        TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
-    if (!options)
-        throw std::bad_alloc();
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
-    tiff_.reset(TIFFClientOpenExt(
-        "TIFF", mode, this, read, write, seek, [](thandle_t) { return 0; }, size, nullptr, nullptr,
-        options.get()));
+    // Before version 4.5, libtiff has these only for the whole process.
+    static std::once_flag handlers_set;
+    std::call_once(handlers_set, [] {
+        TIFFSetErrorHandler(nullptr);
+        TIFFSetWarningHandler(nullptr);
+        TIFFSetErrorHandlerExt(on_error);
+        TIFFSetWarningHandlerExt(on_warning);
+    });
+    tiff_.reset(TIFFClientOpen(
+        "TIFF", mode, this, read, write, seek, [](thandle_t) { return 0; }, size, nullptr,
+        nullptr));
     check(tiff_ != nullptr);
 }
 
@@ -92,22 +95,18 @@ void TiffHandle::check(bool succeeded) {
     input_->fail("damaged or unsupported TIFF: " + cause);
 }
 
-int TiffHandle::on_error(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format,
-                         va_list values) {
+void TiffHandle::on_error(void* self, const char* /*module*/, const char* format, va_list values) {
     std::array<char, 256> text{};
     std::vsnprintf(text.data(), text.size(), format, values);
-    if (handle_of(self).complaint_.empty())
+    if (self && handle_of(self).complaint_.empty())
         handle_of(self).complaint_ = text.data();
-    return 1;
 }
 
 /// Most warnings are about private tags. Those of the fax and JPEG decoders mean invented pixels.
-int TiffHandle::on_warning(TIFF* tiff, void* self, const char* module, const char* format,
-                           va_list values) {
+void TiffHandle::on_warning(void* self, const char* module, const char* format, va_list values) {
     const std::string_view name = module ? module : "";
     if (name.starts_with("Fax") || name == "JPEGLib")
-        on_error(tiff, self, module, format, values);
-    return 1;
+        on_error(self, module, format, values);
 }
 
 } // namespace clfilter

@@ -48,9 +48,9 @@ TiffSamples::TiffSamples(TiffHandle& tiff, const InputFile& file)
     const std::uint16_t* meanings = nullptr;
     TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &extras, &meanings);
     const int meaning = extras > 0 ? meanings[0] : EXTRASAMPLE_UNSPECIFIED;
-    // Some programs, OpenCV among them, do not say that their one extra sample is alpha.
     if (stored_ > used_ + 1 && meaning == EXTRASAMPLE_UNSPECIFIED)
         refuse_format(file, fmt::format("{}-band TIFF", stored_));
+    // Some programs, OpenCV among them, do not say that their one extra sample is alpha.
     if (stored_ > used_) {
         ++used_;
         ++format_.channels;
