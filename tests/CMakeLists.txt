@@ -2,6 +2,11 @@ find_package(doctest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include("${doctest_DIR}/doctest.cmake")
 
+# Test names have spaces.
+if(POLICY CMP0110)
+    cmake_policy(SET CMP0110 NEW)
+endif()
+
 # The tests spend their time in the code under test; optimizing them would only slow the build.
 add_compile_options(-O0)
 
@@ -24,8 +29,9 @@ foreach(folder base image codec source opencl filters engine binding batch verif
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_support)
     add_dependencies(${folder}_tests clfilter)
+    # The first word of TEST_SPEC is taken as a pattern of names, and only the rest as options.
     doctest_discover_tests(${folder}_tests TEST_PREFIX "${folder}:" ADD_LABELS 0
-                           TEST_SPEC --test-suite-exclude=oclgrind)
+                           TEST_SPEC "*" --test-suite-exclude=oclgrind)
 endforeach()
 
 # Oclgrind reports a stray access or a race and goes on, so its reports are what fails these.
