@@ -12,7 +12,9 @@ from support import IMAGES, Case, noise, photo, read, tool, write
 
 def png_file(width, height, depth, colour_type, data, interlace=0, piece=1 << 20):
     def chunk(kind, body):
-        return struct.pack(">I", len(body)) + kind + body + zlib.crc32(kind + body).to_bytes(4, "big")
+        return (
+            struct.pack(">I", len(body)) + kind + body + zlib.crc32(kind + body).to_bytes(4, "big")
+        )
 
     header = struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, interlace)
     stream = zlib.compress(data)
@@ -209,7 +211,11 @@ class Writing(Case):
             self.assertEqual(JpegImagePlugin.get_sampling(Image.open("out.jpg")), subsampling)
 
     def test_pages_of_different_kinds(self):
-        pages = [Image.fromarray(noise(3)), photo().convert("L"), Image.fromarray(noise(4, width=5))]
+        pages = [
+            Image.fromarray(noise(3)),
+            photo().convert("L"),
+            Image.fromarray(noise(4, width=5)),
+        ]
         pages[0].save("in.tif", save_all=True, append_images=pages[1:])
         self.copy("in.tif", "out.tif")
         result = Image.open("out.tif")

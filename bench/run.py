@@ -1,0 +1,99 @@
+"""Runs clfilter and its peers in turn, and prints their times in milliseconds.
+
+A peer whose picture differs from clfilter's is not timed, and one that is not installed is left
+out. It needs NumPy, Pillow and OpenCV; for a GPU also CuPy and NPP.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import cv2
+
+import commands
+import kernels
+import opencv_peer
+from commands import CHAIN, LAPLACIAN, Work
+from results import OURS, Row, table
+
+PARTS = ["kernels", "formats", "commands"]
+
+
+def kernel_rows(clfilter: list[str], on_gpu: bool, works: list[str]) -> list[Row]:
+    peers: dict[str, kernels.Peer] = {"NPP": kernels.npp} if on_gpu else {"OpenCV": kernels.opencv}
+    if on_gpu and (device := opencv_peer.opencl_device()):
+        print(f"OpenCV's OpenCL path is on {device}\n")
+        peers["OpenCV OpenCL"] = kernels.opencv_opencl
+    with tempfile.TemporaryDirectory() as folder:
+        return [kernels.against_peers(clfilter, peers, Path(folder), work) for work in works]
+
+
+def command_rows(ours: dict[str, list[str]], on_gpu: bool) -> list[Row]:
+    large, medium = (6000, 4000), (2000, 1500)
+    works = [
+        Work("24 MP JPEG", LAPLACIAN, large),
+        Work("24 MP PNG", LAPLACIAN, large, suffix=".png", rounds=3),
+        Work("40 JPEGs of 3 MP", LAPLACIAN, medium, 40),
+        Work("the same, median, unsharp, halve", CHAIN, medium, 40, rounds=3),
+        Work("one 640x480 JPEG", LAPLACIAN, (640, 480), rounds=15),
+        *([Work("1000 JPEGs of 3 MP", LAPLACIAN, medium, 1000, rounds=3)] if on_gpu else []),
+    ]
+    rows = []
+    for work in works:
+        with tempfile.TemporaryDirectory() as folder:
+            rows.append(commands.measure(ours, work, Path(folder)))
+    with tempfile.TemporaryDirectory() as folder:
+        return [*rows, commands.first_run(ours[OURS], Path(folder))]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("device", choices=["cpu", "gpu"])
+    parser.add_argument("--clfilter", default=str(Path(__file__).parent.parent / "build/clfilter"))
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--filters", nargs="+", default=list(opencv_peer.operations()))
+    parser.add_argument("--save", type=Path, help="write the leads as JSON, for chart.py")
+    arguments = parser.parse_args()
+
+    on_gpu = arguments.device == "gpu"
+    os.environ["OPENCV_OPENCL_DEVICE"] = ":GPU:" if on_gpu else "disabled"
+    ours = {OURS: [arguments.clfilter, "--device", arguments.device]}
+    if on_gpu:
+        ours[f"{OURS} on the CPU"] = [arguments.clfilter, "--device", "cpu"]
+    device = kernels.bench(ours[OURS], "copy", "--size", "64x64")["device"]
+    vips = (
+        subprocess.check_output(["vips", "-v"], text=True).strip()
+        if shutil.which("vips")
+        else "no libvips"
+    )
+    print(f"{device}; {commands.CORES} cores; OpenCV {cv2.__version__}; {vips}\n", flush=True)
+
+    rows = []
+    if "kernels" in arguments.parts:
+        rows += kernel_rows(ours[OURS], on_gpu, arguments.filters)
+        print(table("Kernel", rows), flush=True)
+    if "formats" in arguments.parts:
+        print(
+            "| Cost of a byte | RGB8 | Grey | 5987 wide | Weighted alpha |\n|---|---|---|---|---|"
+        )
+        print(
+            *(kernels.other_formats(ours[OURS], work) for work in arguments.filters),
+            "",
+            sep="\n",
+            flush=True,
+        )
+    if "commands" in arguments.parts:
+        whole = command_rows(ours, on_gpu)
+        print(table("Command", whole))
+        rows += whole
+    if arguments.save:
+        leads = {row.work: round(lead, 2) for row in rows if (lead := row.lead())}
+        arguments.save.write_text(json.dumps({"device": device, "leads": leads}, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()
