@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
     g++ cmake ninja-build pkgconf
     ocl-icd-opencl-dev opencl-clhpp-headers libstb-dev doctest-dev
-    libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
+    libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev libtomlplusplus-dev
     libjpeg-dev libpng-dev libtiff-dev libwebp-dev libisal-dev zlib1g-dev
 )
 

@@ -1,1 +1,1 @@
-clfilter_library(binding USES engine)
+clfilter_library(binding USES engine codec)

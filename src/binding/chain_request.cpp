@@ -1,34 +1,45 @@
 #include "binding/chain_request.hpp"
 
 #include "base/text.hpp"
-#include "binding/user_kernel.hpp"
+#include "binding/isolation.hpp"
 
 namespace clfilter {
 
 ChainRequest::ChainRequest(const std::vector<std::string>& filters, const SourceOptions& options,
                            Reporter& reporter) {
     for (const std::string& text : filters) {
-        const auto path = kernel_path(text);
-        if (!path) {
+        if (kernel_path(text))
+            steps_.emplace_back(KernelRequest(text, options, reporter));
+        else
             steps_.emplace_back(parse_step(text));
-            continue;
-        }
-        if (*path != text)
-            throw Error(Fault::usage, "{}: a kernel takes no parameters; give constants with -D",
-                        printable(text));
-        ProgramText source = load_program_text(*path, options);
-        reporter.diagnostic(source.warnings());
-        steps_.emplace_back(std::move(source));
     }
 }
 
 Chain ChainRequest::bind(Engine& engine) const {
+    std::optional<Executor> executor;
     Chain chain;
     for (const auto& step : steps_) {
-        const auto* source = std::get_if<ProgramText>(&step);
-        chain.push_back(source ? bind_user_kernel(engine, *source) : std::get<Step>(step));
+        const auto* kernel = std::get_if<KernelRequest>(&step);
+        chain.push_back(kernel ? kernel->bind_safely(executor.emplace(engine)).step()
+                               : std::get<Step>(step));
     }
     return chain;
+}
+
+bool ChainRequest::supervise(const EngineOptions& engine, double timeout, Reporter& reporter,
+                             const std::function<bool()>& work) {
+    std::vector<std::string> paths;
+    for (auto& step : steps_) {
+        if (auto* kernel = std::get_if<KernelRequest>(&step)) {
+            kernel->settle(engine, timeout, reporter);
+            paths.push_back(printable(kernel->source().path));
+        }
+    }
+    if (paths.empty())
+        return work();
+    return !run_isolated({join(paths, ", "), timeout}, [&] {
+                return work() ? "done" : "";
+            }).empty();
 }
 
 } // namespace clfilter

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/engine.hpp"
-#include "filters/chain.hpp"
+#include "binding/kernel_request.hpp"
 
 namespace clfilter {
 
@@ -12,11 +11,16 @@ public:
     ChainRequest(const std::vector<std::string>& filters, const SourceOptions& options,
                  Reporter& reporter);
 
-    /// Builds the users' kernels.
+    /// Builds and binds the users' kernels.
     [[nodiscard]] Chain bind(Engine& engine) const;
 
+    /// Calls `work`, which may then `bind`. If the chain has a user's kernel, that is settled first
+    /// and `work` runs in a supervised child process (`run_isolated`).
+    bool supervise(const EngineOptions& engine, double timeout, Reporter& reporter,
+                   const std::function<bool()>& work);
+
 private:
-    std::vector<std::variant<Step, ProgramText>> steps_;
+    std::vector<std::variant<Step, KernelRequest>> steps_;
 };
 
 } // namespace clfilter

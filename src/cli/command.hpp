@@ -32,9 +32,11 @@ public:
 // One file of commands/ each.
 std::unique_ptr<Command> apply_command();
 std::unique_ptr<Command> bench_command();
+std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> devices_command();
 std::unique_ptr<Command> filters_command();
+std::unique_ptr<Command> launch_command();
 std::unique_ptr<Command> sanitize_command();
 std::unique_ptr<Command> stats_command();
 std::unique_ptr<Command> verify_command();

@@ -34,12 +34,14 @@ Descriptor duplicate_stderr() {
 
 } // namespace
 
-Console::Console() : messages_(duplicate_stderr()), coloured_(wants_colour()) {}
+Console::Console()
+    : messages_(duplicate_stderr()), results_(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)),
+      coloured_(wants_colour()) {}
 
 void Console::result(std::string_view text) {
     const std::lock_guard lock(mutex_);
     erase_status();
-    if (!write_fully(STDOUT_FILENO, text.data(), text.size()) && errno != EPIPE)
+    if (!write_fully(results_.get(), text.data(), text.size()) && errno != EPIPE)
         throw Error(Fault::file, "cannot write to standard output: {}", system_cause());
     put(status_);
 }

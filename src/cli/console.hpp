@@ -42,6 +42,7 @@ private:
     std::mutex mutex_;
     std::string status_;
     Descriptor messages_; ///< A duplicate of stderr, which is itself muted while a driver compiles.
+    Descriptor results_;  ///< The same for stdout, which a kernel's printf may be kept from.
     bool coloured_ = false;
     std::set<std::string> warned_;
 };

@@ -41,6 +41,8 @@ public:
                 run_.compute(plane, rows);
         return executor_.queue().take_device_ms();
     }
+    /// Of the latest `time`.
+    double user_time() { return executor_.queue().take_watched_ms(); }
 
 private:
     static Schedule whole_source(const Graph& graph, int strip_rows) {
@@ -90,9 +92,10 @@ BenchResult bench_chain(Engine& engine, const Chain& chain, const Extent& extent
     DriverCopy driver_copy(engine.context(), extent);
 
     // The three take turns, so that a change in the machine's load touches them alike.
-    std::array<std::vector<double>, 3> times;
+    std::array<std::vector<double>, 4> times;
     const auto round = [&] {
         times[0].push_back(subject.time());
+        times[3].push_back(subject.user_time());
         times[1].push_back(kernel_copy.time());
         times[2].push_back(driver_copy.time());
     };
@@ -102,7 +105,7 @@ BenchResult bench_chain(Engine& engine, const Chain& chain, const Extent& extent
     for (const Stopwatch watch;
          runs < fewest_runs || (runs < most_runs && watch.ms() < time_allowed_ms); ++runs)
         round();
-    return {median(times[0]), std::min(median(times[1]), median(times[2])), runs};
+    return {median(times[0]), std::min(median(times[1]), median(times[2])), runs, median(times[3])};
 }
 
 } // namespace clfilter

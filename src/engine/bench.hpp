@@ -9,6 +9,7 @@ struct BenchResult {
     double kernel_ms = 0;
     double copy_ms = 0; ///< The faster of the driver's buffer copy and a copying kernel.
     int runs = 0;
+    double user_kernel_ms = 0; ///< The part of `kernel_ms` that users' own launches take.
 };
 
 /// Times `chain` over a whole image of noise that is already in device memory, after a warm-up.

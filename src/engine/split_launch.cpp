@@ -48,6 +48,8 @@ std::vector<NdRange> split_launch(const Ids& ids, bool gpu, std::size_t largest_
         }
         std::erase_if(launches, [d](const NdRange& launch) { return launch.global[d] == 0; });
     }
+    if (ids.backward)
+        std::reverse(launches.begin(), launches.end());
     return launches;
 }
 

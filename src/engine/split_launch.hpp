@@ -11,6 +11,7 @@ struct Ids {
     /// The kernel cannot tell one launch from several: it asks for nothing but its global ids.
     bool may_split = false;
     bool driver_groups = false; ///< One launch with a null local size.
+    bool backward = false;      ///< The launches in reverse order, which only a race can notice.
 };
 
 /// Launches that cover each of `ids` once and no other, in groups that suit the device. An empty

@@ -7,11 +7,12 @@
 namespace clfilter {
 namespace {
 
-/// Room for many stray rows. A simulator checks each access itself, and bands would blind it.
-std::size_t band_size(const DeviceInfo& device, std::size_t size) {
-    return device.is_simulator()
-               ? 0
-               : round_up(128 * kibibyte + std::min(size, mebibyte / 2), 4 * kibibyte);
+/// Room for many stray rows. A simulator checks each access itself, and bands would blind it. No
+/// kernel reaches the buffer behind an image, and PoCL 3.1 crashes if that is part of another.
+std::size_t band_size(const DeviceInfo& device, const UserArgument& argument) {
+    if (device.is_simulator() || argument.kind == UserArgument::Kind::image)
+        return 0;
+    return round_up(128 * kibibyte + std::min(argument.size, mebibyte / 2), 4 * kibibyte);
 }
 
 } // namespace
@@ -35,7 +36,7 @@ StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const Us
             Bands bands;
             for (const Side side : {Side::before, Side::after}) {
                 Bytes& band = bands.at(static_cast<int>(side));
-                band.resize(band_size(context.info(), argument.size));
+                band.resize(band_size(context.info(), argument));
                 if (fill)
                     fill(index, side, band);
             }

@@ -8,6 +8,7 @@ namespace clfilter {
 namespace {
 
 std::recursive_mutex launch_mutex;
+bool drops_printf = false;
 LaunchBoard unwatched;
 LaunchBoard* board = &unwatched;
 
@@ -22,10 +23,16 @@ void show_launches_on(LaunchBoard& shared) {
     board = &shared;
 }
 
+void drop_kernel_printf() {
+    drops_printf = true;
+}
+
 LaunchWatch::LaunchWatch(const std::string& kernel)
     : one_at_a_time_(launch_mutex), kernel_(kernel) {
     post(board->kernel, kernel);
     board->launching = true;
+    if (drops_printf)
+        no_printf_.emplace(STDOUT_FILENO);
 }
 
 LaunchWatch::~LaunchWatch() {

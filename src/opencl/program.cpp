@@ -4,6 +4,8 @@
 #include "opencl/api.hpp"
 #include "opencl/quirks.hpp"
 
+#include <unistd.h>
+
 namespace clfilter {
 namespace {
 
@@ -93,7 +95,7 @@ Program::Program(const Context& context, const ProgramCache& cache, const std::s
 void Program::build(const Context& context, const std::string& text, const std::string& options) {
     program_ = std::make_shared<cl::Program>(context.handle(), text);
     const cl_int status = [&] {
-        const MutedStderr muted;
+        const MutedStream muted(STDERR_FILENO);
         return clBuildProgram((*program_)(), 1, &context.device()(), options.c_str(), nullptr,
                               nullptr);
     }();

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 
@@ -32,7 +34,7 @@ bool can_create_in(fs::path folder) {
     return fs::is_directory(folder, absent) && ::access(folder.c_str(), W_OK | X_OK) == 0;
 }
 
-std::mutex stderr_mutex;
+std::array<std::recursive_mutex, 3> stream_mutexes;
 
 } // namespace
 
@@ -47,16 +49,18 @@ DriverScratch::DriverScratch() {
     ::setenv("POCL_CACHE_DIR", folder.c_str(), 1);
 }
 
-MutedStderr::MutedStderr()
-    : one_at_a_time_(stderr_mutex), saved_(::fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)) {
+MutedStream::MutedStream(int fd)
+    : one_at_a_time_(stream_mutexes.at(fd)), fd_(fd), saved_(::fcntl(fd, F_DUPFD_CLOEXEC, 0)) {
     const Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
+    std::fflush(fd == STDOUT_FILENO ? stdout : stderr);
     if (saved_ && nowhere)
-        ::dup2(nowhere.get(), STDERR_FILENO);
+        ::dup2(nowhere.get(), fd);
 }
 
-MutedStderr::~MutedStderr() {
+MutedStream::~MutedStream() {
+    std::fflush(fd_ == STDOUT_FILENO ? stdout : stderr);
     if (saved_)
-        ::dup2(saved_.get(), STDERR_FILENO);
+        ::dup2(saved_.get(), fd_);
 }
 
 } // namespace clfilter

@@ -26,15 +26,17 @@ inline bool compiles_at_launch(const DeviceInfo& device) {
     return device.kind == DeviceKind::cpu && device.platform == "Portable Computing Language";
 }
 
-/// PoCL's compiler prints "1 error generated." straight to descriptor 2, apart from the log.
-/// While this object lives that descriptor leads nowhere; our own messages use a duplicate of it.
-class MutedStderr {
+/// While this object lives, a standard descriptor leads nowhere. Drivers write to them directly: a
+/// kernel's printf to 1, and PoCL's "1 error generated." to 2, of which our messages use a
+/// duplicate.
+class MutedStream {
 public:
-    MutedStderr();
-    ~MutedStderr();
+    explicit MutedStream(int fd);
+    ~MutedStream();
 
 private:
-    std::unique_lock<std::mutex> one_at_a_time_;
+    std::unique_lock<std::recursive_mutex> one_at_a_time_;
+    int fd_;
     Descriptor saved_;
 };
 

@@ -2,9 +2,11 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "source/hints.hpp"
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 namespace clfilter {
 namespace {
@@ -103,6 +105,7 @@ std::vector<LogEntry> parse_build_log(std::string_view log, const ProgramText& p
 
 std::string render_build_log(const std::vector<LogEntry>& entries, const ProgramText& program) {
     std::string text;
+    std::set<std::string> hinted;
     for (const auto& [file, diagnostic] : entries) {
         if (file)
             text += program.files[*file].render(diagnostic);
@@ -110,6 +113,11 @@ std::string render_build_log(const std::vector<LogEntry>& entries, const Program
             text += printable(program.files[0].path) +
                     (diagnostic.severity == Severity::error ? ": error: " : ": warning: ") +
                     printable(diagnostic.message) + "\n";
+        const std::string hint =
+            hint_for(diagnostic.message,
+                     file ? program.files[*file].lines.at(diagnostic.position.line - 1).code : "");
+        if (diagnostic.severity == Severity::error && hinted.insert(hint).second)
+            text += hint;
     }
     return text;
 }

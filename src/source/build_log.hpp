@@ -14,7 +14,8 @@ struct LogEntry {
 /// `#line`; the result is in source order and has none of those differences.
 std::vector<LogEntry> parse_build_log(std::string_view log, const ProgramText& program);
 
-/// Each entry as `file:line:column`, with the user's own line and a caret.
+/// Each entry as `file:line:column`, with the user's own line and a caret. An error that
+/// beginners meet gets a hint, the first time that it appears.
 std::string render_build_log(const std::vector<LogEntry>& entries, const ProgramText& program);
 
 } // namespace clfilter

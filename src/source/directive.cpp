@@ -31,6 +31,16 @@ Directive parse_directive(std::string_view code) {
     return directive;
 }
 
+int dead_depth_after(const Directive& directive, int dead_depth) {
+    if (dead_depth == 0)
+        return directive.name == "if" && directive.argument == "0" ? 1 : 0;
+    if (directive.opens_conditional())
+        return dead_depth + 1;
+    const bool closes =
+        directive.name == "endif" || (dead_depth == 1 && directive.switches_branch());
+    return closes ? dead_depth - 1 : dead_depth;
+}
+
 Directive read_directive(std::span<const SourceLine> lines) {
     std::string code;
     int count = 0;

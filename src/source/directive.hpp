@@ -26,6 +26,9 @@ Directive read_directive(std::span<const SourceLine> lines);
 /// The same for the code of a logical line, or of its beginning.
 Directive parse_directive(std::string_view code);
 
+/// How many conditionals deep in an `#if 0` block the line after `directive` is.
+int dead_depth_after(const Directive& directive, int dead_depth);
+
 constexpr bool is_word_char(char32_t c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
 }

@@ -77,6 +77,8 @@ public:
         const int main = load(path);
         if (!options_.defines.empty())
             expand(add_file("<command line>", define_lines(), ""), false);
+        if (!options_.prelude.empty())
+            expand(load(options_.prelude), false);
         expand(main, false);
         program_.files.assign(std::move_iterator(files_.begin()), std::move_iterator(files_.end()));
         return std::move(program_);
@@ -207,10 +209,12 @@ private:
         folders.insert(folders.end(), options_.include_folders.begin(),
                        options_.include_folders.end());
         std::error_code absent;
-        for (const fs::path& folder : folders)
+        for (const fs::path& folder : folders) {
+            options_.notice(folder / name);
             if (options_.tree ? options_.tree->contains(folder / name)
                               : fs::is_regular_file(folder / name, absent))
                 return folder / name;
+        }
         return std::nullopt;
     }
 

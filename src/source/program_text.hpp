@@ -2,6 +2,7 @@
 
 #include "source/source_file.hpp"
 
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -15,6 +16,15 @@ struct SourceOptions {
     std::vector<std::string> defines;         ///< As `-D`: "NAME" or "NAME=VALUE".
     std::string encoding;                     ///< Empty to detect it.
     const SourceTree* tree = nullptr;         ///< If set, it is read in place of the file system.
+    std::string prelude; ///< The path of a file that is compiled ahead of the source.
+    /// If set, it is told each path that the result depends on, before that is opened. Some of them
+    /// may not exist.
+    std::function<void(const std::string&)> on_path;
+
+    void notice(const std::string& path) const {
+        if (on_path)
+            on_path(path);
+    }
 };
 
 /// A user's program as the compiler gets it: one ASCII text, with each include sanitized and put

@@ -298,18 +298,9 @@ private:
         if (state_ == State::block_comment)
             return;
         state_ = State::code;
-        track_dead_blocks(parse_directive(start_));
+        dead_depth_ = dead_depth_after(parse_directive(start_), dead_depth_);
         start_.clear();
         is_directive_ = false;
-    }
-
-    void track_dead_blocks(const Directive& directive) {
-        if (dead_depth_ == 0)
-            dead_depth_ = directive.name == "if" && directive.argument == "0" ? 1 : 0;
-        else if (directive.opens_conditional())
-            ++dead_depth_;
-        else if (directive.name == "endif" || (dead_depth_ == 1 && directive.switches_branch()))
-            --dead_depth_;
     }
 
     void warn_of_look_alike(const SourceChar& c, char ascii) {

@@ -1,1 +1,3 @@
-clfilter_library(verify USES binding codec)
+find_package(tomlplusplus REQUIRED)
+
+clfilter_library(verify USES binding codec LINKS tomlplusplus::tomlplusplus)

@@ -1,7 +1,4 @@
-#include "binding/chain_request.hpp"
-#include "support/check.hpp"
-#include "support/device.hpp"
-#include "support/files.hpp"
+#include "support/kernel_bench.hpp"
 #include "support/pixels.hpp"
 
 namespace clfilter::test {
@@ -15,20 +12,10 @@ std::string kernel_writing(const std::string& value) {
            value + ";\n    out[at + 3] = 0;\n}\n";
 }
 
-struct Workbench {
-    Device device;
-    TempFolder folder;
-    SourceOptions options;
-
+struct Workbench : KernelBench {
     std::string run(const std::string& source,
                     const Image& image = image_of(1, {3, 8}, {1, 2, 3})) {
-        const ChainRequest request({folder.write("my kernels/k.cl", source)}, options,
-                                   device.reporter);
-        return samples_of(device.executor.run(request.bind(device.engine), image,
-                                              {.strip_rows = 1, .guard_seed = 1}));
-    }
-    std::string refusal(const std::string& source) {
-        return error_from(Fault::kernel, [&] { run(source); });
+        return samples_of(apply(source, "", image, {.strip_rows = 1}));
     }
 };
 
@@ -74,9 +61,9 @@ TEST_CASE_FIXTURE(Workbench, "errors and warnings show the user's own line and n
     CHECK_HAS(device.reporter.warnings, "k.cl:3:15: warning: implicit conversion");
 }
 
-TEST_CASE_FIXTURE(Workbench, "a kernel of another form is refused") {
-    CHECK_HAS(refusal("kernel void k(global float* a) {}"), "k(float* a)");
-    CHECK_HAS(refusal("// nothing\n"), "has none");
+TEST_CASE_FIXTURE(Workbench, "a kernel that is no filter is refused") {
+    CHECK_HAS(refusal("kernel void k(global const float* a) {}"), "clfilter launch");
+    CHECK_HAS(refusal("// nothing\n"), "has no kernel");
 }
 
 } // namespace

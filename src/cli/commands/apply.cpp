@@ -7,8 +7,11 @@
 #include "cli/command.hpp"
 #include "cli/file_options.hpp"
 #include "cli/json.hpp"
+#include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/watch.hpp"
 #include "codec/formats.hpp"
+#include "opencl/launch_watch.hpp"
 
 #include <unistd.h>
 
@@ -32,7 +35,10 @@ public:
                Options{jobs_option(jobs_),
                        flag_option("--dry-run", "Print what would be written, and touch nothing",
                                    dry_run_),
-                       json_option(json_)} +
+                       flag_option("--watch",
+                                   "Run again whenever a kernel, an include or an input changes",
+                                   watch_),
+                       timeout_option(timeout_), json_option(json_)} +
                read_options(job_.read) + run_options(job_.run) + source_options(source_) +
                engine_options(engine_);
     }
@@ -41,7 +47,35 @@ public:
         select_paths(selection_, operands);
         expect_filters(filters_);
         check_destination();
-        const ChainRequest request(filters_, source_, console);
+        if (json_ || destination_.path == standard_stream || destination_.path == "/dev/stdout")
+            drop_kernel_printf();
+        if (watch_)
+            watch_inputs(console);
+        return run_once(console);
+    }
+
+private:
+    [[noreturn]] void watch_inputs(Console& console) {
+        if (destination_.in_place || destination_.skip_existing ||
+            destination_.path == standard_stream || selection_.list == standard_stream ||
+            std::ranges::count(selection_.paths, standard_stream) > 0)
+            throw Error(Fault::usage, "--watch writes the same files again and again, so it cannot "
+                                      "have -, --in-place or --skip-existing");
+        const auto inputs = [&] {
+            std::vector<std::string> paths;
+            for (const Entry& entry : plan_outputs(selection_, destination_))
+                if (entry.is_wanted())
+                    paths.push_back(entry.path);
+            return paths;
+        };
+        watch(console, inputs, [&](const PathNotice& notice) {
+            source_.on_path = notice;
+            return run_once(console);
+        });
+    }
+
+    bool run_once(Console& console) {
+        ChainRequest request(filters_, source_, console);
         const std::vector<Entry> entries = plan_outputs(selection_, destination_);
         if (dry_run_)
             return run_entries(entries, console, "to write",
@@ -50,6 +84,20 @@ public:
         for (const Entry& entry : entries)
             if (entry.skip == Skip::exists && !entry.output.empty())
                 AtomicFile::clear_abandoned(entry.output);
+        const Stopwatch watch;
+        try {
+            return request.supervise(engine_, timeout_, console,
+                                     [&] { return run_files(request, entries, console); });
+        } catch (const Error& error) {
+            // The one file's Error is the command's, with its own exit code.
+            if (count_wanted(entries) == 1 && selection_.is_one_file())
+                print(entries[0], {.error = error.what(), .ms = watch.ms()}, console);
+            throw;
+        }
+    }
+
+    bool run_files(const ChainRequest& request, const std::vector<Entry>& entries,
+                   Console& console) {
         const std::size_t files = count_wanted(entries);
         // With nothing to do, it is never started.
         const std::shared_future workshop =
@@ -62,7 +110,9 @@ public:
         job_.write.threads = std::max(jobs_ / static_cast<int>(std::max<std::size_t>(files, 1)), 1);
         MemoryBudget budget(job_.read.limits.memory);
         if (files == 1 && selection_.is_one_file()) {
-            run_alone(entries[0], FileRunner(job_, workshop, budget, console), console);
+            const Stopwatch watch;
+            FileRunner(job_, workshop, budget, console).run(entries[0].path, entries[0].output);
+            print(entries[0], {.ms = watch.ms()}, console);
             return true;
         }
         if (files > 0)
@@ -76,7 +126,6 @@ public:
         });
     }
 
-private:
     Options destination_options() {
         return {text_option("-o,--output", "OUTPUT",
                             "A file, whose extension sets the format; a folder/; or - for stdout",
@@ -131,18 +180,6 @@ private:
         }
     }
 
-    /// The one file's Error is the command's, with its own exit code.
-    void run_alone(const Entry& entry, FileRunner runner, Console& console) const {
-        const Stopwatch watch;
-        try {
-            runner.run(entry.path, entry.output);
-        } catch (const Error& error) {
-            print(entry, {.error = error.what(), .ms = watch.ms()}, console);
-            throw;
-        }
-        print(entry, {.ms = watch.ms()}, console);
-    }
-
     bool run_entries(const std::vector<Entry>& entries, Console& console, const char* verb,
                      const std::function<Work()>& make_work) const {
         BatchReport report(console, verb, [&](const Entry& entry, const FileOutcome& outcome) {
@@ -176,6 +213,8 @@ private:
     SourceOptions source_;
     EngineOptions engine_ = default_engine_options();
     int jobs_ = usable_cores();
+    double timeout_ = default_timeout;
+    bool watch_ = false;
     bool dry_run_ = false;
     bool json_ = false;
 };

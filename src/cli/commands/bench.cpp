@@ -5,7 +5,9 @@
 #include "binding/chain_request.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
+#include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
+#include "opencl/launch_watch.hpp"
 
 namespace clfilter {
 namespace {
@@ -31,6 +33,7 @@ public:
         return Options{filter_option(filters_),
                        {"--size", "WxH", "The image's size (default 6000x4000)", take_size},
                        pixels_option(format_),
+                       timeout_option(timeout_),
                        json_option(json_)} +
                run_options(run_) + source_options(source_) + engine_options(engine_);
     }
@@ -38,7 +41,16 @@ public:
     bool run(const Operands& operands, Console& console) override {
         expect_operands(operands, 0, 0);
         expect_filters(filters_);
-        const ChainRequest request(filters_, source_, console);
+        ChainRequest request(filters_, source_, console);
+        return request.supervise(engine_, timeout_, console, [&] {
+            measure(request, console);
+            return true;
+        });
+    }
+
+private:
+    void measure(const ChainRequest& request, Console& console) const {
+        drop_kernel_printf();
         Engine engine(engine_, console);
         const Extent extent{size_.first, size_.second, format_.value_or(PixelFormat{4, 8})};
         const BenchResult result = bench_chain(engine, request.bind(engine), extent, run_);
@@ -52,6 +64,7 @@ public:
                                       {"shape", shape},
                                       {"runs", result.runs},
                                       {"kernel_ms", result.kernel_ms},
+                                      {"user_kernel_ms", result.user_kernel_ms},
                                       {"copy_ms", result.copy_ms}}));
         else
             console.result(fmt::format("device     {}\nimage      {}, {} shape, median of {} runs\n"
@@ -59,16 +72,18 @@ public:
                                        printable(engine.device().name), extent.name(), shape,
                                        result.runs, result.kernel_ms,
                                        result.kernel_ms / result.copy_ms, result.copy_ms));
-        return true;
+        if (!json_ && result.user_kernel_ms > 0)
+            console.result(fmt::format("user_kernel_ms  {:.4g}, without converting its pixels\n",
+                                       result.user_kernel_ms));
     }
 
-private:
     std::vector<std::string> filters_;
     std::pair<int, int> size_{6000, 4000};
     std::optional<PixelFormat> format_;
     RunOptions run_;
     SourceOptions source_;
     EngineOptions engine_ = default_engine_options();
+    double timeout_ = default_timeout;
     bool json_ = false;
 };
 

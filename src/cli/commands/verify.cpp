@@ -1,9 +1,13 @@
 #include "base/text.hpp"
+#include "binding/isolation.hpp"
 #include "cli/command.hpp"
+#include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/verify_report.hpp"
 #include "filters/catalog.hpp"
+#include "verify/suite.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace clfilter {
@@ -14,42 +18,83 @@ public:
     [[nodiscard]] Synopsis synopsis() const override {
         return {"verify",
                 "[FILTER...]",
-                "Test the device's results against the CPU reference",
-                {"verify", "verify laplacian:4 --pixels rgb8 --seed 7"}};
+                "Test the device's results against a CPU reference",
+                {"verify", "verify laplacian:4 --pixels rgb8 --seed 7",
+                 "verify my.cl --against laplacian --ignore-border 1",
+                 "verify my.cl --against-command 'python3 ref.py {in} {out}' --tolerance 1",
+                 "verify --suite kernels.toml --junit report.xml --diff failures/"}};
     }
 
     Options options() override {
-        return Options{
-                   integer_option<std::int64_t>(
-                       "--seed", "Choose other sizes and contents (default 1)", 0,
-                       std::numeric_limits<std::int64_t>::max(), sweep_.seed),
-                   integer_option("--case", "Run only this case of each filter", 1,
-                                  std::numeric_limits<int>::max(), sweep_.only_case),
-                   flag_option("--full", "Run every combination, rather than a sample",
-                               sweep_.full),
-                   pixels_option(sweep_.format),
-                   shape_option(sweep_.shape),
-                   choice_option<Border>("--border", "Only this border", border_names,
-                                         sweep_.border),
-                   choice_option<Alpha>("--alpha", "Only this alpha rule", alpha_names,
-                                        sweep_.alpha),
-                   integer_option("--strip-rows", "Only this strip height", 1, longest_side,
-                                  sweep_.strip_rows),
+        return sweep_options() + kernel_options() +
+               Options{
                    text_option("--diff", "DIR", "Write pictures of the failures there",
                                report_.diff_folder),
                    text_option("--junit", "FILE", "Write a JUnit XML report", report_.junit_file),
                    json_option(report_.json)} +
-               engine_options(engine_);
+               source_options(given_.source) + engine_options(engine_);
     }
 
     bool run(const Operands& operands, Console& console) override {
-        Operands subjects = operands;
+        const int references =
+            static_cast<int>(!against_.empty()) + !command_.empty() + !suite_.empty();
+        if (references > 1)
+            throw Error(Fault::usage, "give only one of --against, --against-command and --suite");
+        if (update_ && suite_.empty())
+            throw Error(Fault::usage, "--update rewrites the golden images of a --suite");
+        if (references == 0)
+            return verify_filters(operands, console);
+        given_.sweep = sweep_;
+        return verify_kernels(suite_.empty() ? tests_of(operands) : suite_tests(operands), console);
+    }
+
+private:
+    Options sweep_options() {
+        return {integer_option<std::int64_t>("--seed",
+                                             "Choose other sizes and contents (default 1)", 0,
+                                             std::numeric_limits<std::int64_t>::max(), sweep_.seed),
+                integer_option("--case", "Run only this case of each filter", 1,
+                               std::numeric_limits<int>::max(), sweep_.only_case),
+                flag_option("--full", "Run every combination, rather than a sample", sweep_.full),
+                pixels_option(sweep_.format),
+                shape_option(sweep_.shape),
+                choice_option<Border>("--border", "Only this border", border_names, sweep_.border),
+                choice_option<Alpha>("--alpha", "Only this alpha rule", alpha_names, sweep_.alpha),
+                integer_option("--strip-rows", "Only this strip height", 1, longest_side,
+                               sweep_.strip_rows)};
+    }
+
+    Options kernel_options() {
+        return {
+            text_option("--against", "FILTER",
+                        "Test your kernel against this filter's CPU reference", against_),
+            text_option("--against-command", "COMMAND",
+                        "Or against a program that reads {in} and writes {out}", command_),
+            integer_option("--tolerance", "By how much your kernel may differ", 0, 65535,
+                           given_.tolerance),
+            integer_option("--ignore-border", "Do not compare this many pixels at each edge", 0,
+                           widest_ignored_border, given_.ignored_border),
+            text_option("--suite", "FILE.toml", "Run its cases, or those that are named", suite_),
+            flag_option("--update", "Rewrite the suite's golden images", update_),
+            timeout_option(timeout_)};
+    }
+
+    bool verify_filters(Operands subjects, Console& console) const {
         if (subjects.empty())
             for (const auto& filter : catalog())
                 subjects.push_back(filter->name);
-        for (const std::string& subject : subjects)
+        for (const std::string& subject : subjects) {
+            if (kernel_path(subject))
+                throw Error(
+                    Fault::usage,
+                    "{} needs a reference: add --against FILTER or --against-command COMMAND",
+                    printable(subject));
             if (make_cases(*filter_of(subject), sweep_for(subject)).empty())
                 throw Error(Fault::usage, "{} has no such case", printable(subject));
+        }
+        if (given_.tolerance || given_.ignored_border > 0)
+            throw Error(Fault::usage, "--tolerance and --ignore-border are for your own kernels; a "
+                                      "built-in filter has its own tolerance");
 
         Engine engine(engine_, console);
         Executor executor(engine);
@@ -58,12 +103,10 @@ public:
         for (const std::string& subject : subjects)
             report.add(verdict_entry(
                 subject, verify_filter(executor, filter_of(subject), sweep_for(subject)),
-                [&](const Case& test) { return repeat_command(subject, test, engine.device()); },
-                report_));
+                repeater(subject, engine.device().index), report_));
         return report.finish();
     }
 
-private:
     /// A filter that is given with settings is tried with those alone.
     [[nodiscard]] Sweep sweep_for(const std::string& subject) const {
         Sweep sweep = sweep_;
@@ -72,28 +115,114 @@ private:
         return sweep;
     }
 
-    [[nodiscard]] std::string repeat_command(const std::string& subject, const Case& test,
-                                             const DeviceInfo& device) const {
-        std::string command =
-            fmt::format("clfilter verify {} --device {} --seed {} --case {}", shell_word(subject),
-                        device.index, sweep_.seed, test.number);
+    [[nodiscard]] std::vector<KernelTest> tests_of(const Operands& kernels) const {
+        expect_operands(kernels, 1, kernels.size(), "a kernel source");
+        KernelTest test = given_;
+        if (command_.empty())
+            test.reference = parse_step(against_);
+        else
+            test.reference = ReferenceCommand(ReferenceCommand::split_arguments(command_), "");
+        std::vector<KernelTest> tests;
+        for (const std::string& kernel : kernels) {
+            test.name = test.kernel = kernel;
+            tests.push_back(test);
+        }
+        return tests;
+    }
+
+    [[nodiscard]] std::vector<KernelTest> suite_tests(const Operands& wanted) const {
+        std::vector<KernelTest> tests = load_suite(suite_, given_, update_);
+        Operands names;
+        for (const KernelTest& test : tests)
+            names.push_back(test.name);
+        for (const std::string& name : wanted)
+            if (std::count(names.begin(), names.end(), name) == 0)
+                throw Error(Fault::usage, "{} has no case {}{}", printable(suite_), quote(name),
+                            suggestion(name, names));
+        std::erase_if(tests, [&](const KernelTest& test) {
+            return !wanted.empty() && std::count(wanted.begin(), wanted.end(), test.name) == 0;
+        });
+        return tests;
+    }
+
+    /// Each has a process of its own, so one that crashes leaves the rest of a suite to run.
+    bool verify_kernels(const std::vector<KernelTest>& tests, Console& console) const {
+        const Json device = Json::parse(run_isolated({"the driver", timeout_}, [&] {
+            const DeviceInfo info = Context(engine_.device).info();
+            return json_line({info.name, info.platform, info.index});
+        }));
+        VerifyReport report(console, report_, device.at(0), device.at(1), sweep_.seed);
+        for (const KernelTest& test : tests) {
+            const auto entry_for = [&](const Verdict& verdict) {
+                return verdict_entry(test.name, verdict, repeater(test.name, device.at(2)),
+                                     report_);
+            };
+            Json entry;
+            try {
+                KernelRequest request(test.kernel, test.source, console, test.folder);
+                if (!std::holds_alternative<LaunchRequest>(test.reference))
+                    request.settle(engine_, timeout_, console);
+                entry = Json::parse(run_isolated({printable(request.source().path), timeout_}, [&] {
+                    Engine engine(engine_, console);
+                    Executor executor(engine);
+                    return json_line(entry_for(run_kernel_test(executor, request, test)));
+                }));
+            } catch (const Error& error) {
+                if (suite_.empty() || error.fault() == Fault::device)
+                    throw;
+                entry = entry_for(single_failure(test.name, "every input", error.what()));
+            }
+            report.add(entry);
+        }
+        return report.finish();
+    }
+
+    /// Gives the command that runs one case of `subject` again.
+    [[nodiscard]] std::function<std::string(const Case&)> repeater(const std::string& subject,
+                                                                   int device) const {
+        std::vector<std::string> words{"--device", std::to_string(device), "--seed",
+                                       std::to_string(sweep_.seed)};
+        const auto add = [&](const char* option, const std::string& value) {
+            if (!value.empty())
+                words.insert(words.end(), {option, value});
+        };
+        const auto name = [](const auto& names, const auto& choice) {
+            return choice ? names.at(static_cast<int>(*choice)) : "";
+        };
+        const auto number = [](std::optional<int> value) {
+            return value ? std::to_string(*value) : "";
+        };
         if (sweep_.full)
-            command += " --full";
-        if (sweep_.format)
-            command += " --pixels " + sweep_.format->name();
-        if (sweep_.shape)
-            command += fmt::format(" --shape {}", shape_names.at(static_cast<int>(*sweep_.shape)));
-        if (sweep_.border)
-            command +=
-                fmt::format(" --border {}", border_names.at(static_cast<int>(*sweep_.border)));
-        if (sweep_.alpha)
-            command += fmt::format(" --alpha {}", alpha_names.at(static_cast<int>(*sweep_.alpha)));
-        if (sweep_.strip_rows)
-            command += fmt::format(" --strip-rows {}", *sweep_.strip_rows);
-        return command;
+            words.emplace_back("--full");
+        add("--pixels", sweep_.format ? sweep_.format->name() : "");
+        add("--shape", name(shape_names, sweep_.shape));
+        add("--border", name(border_names, sweep_.border));
+        add("--alpha", name(alpha_names, sweep_.alpha));
+        add("--strip-rows", number(sweep_.strip_rows));
+        add("--against", against_);
+        add("--against-command", command_);
+        add("--suite", suite_);
+        add("--tolerance", number(given_.tolerance));
+        add("--ignore-border", given_.ignored_border > 0 ? number(given_.ignored_border) : "");
+        add("--timeout", timeout_ != default_timeout ? fmt::format("{}", timeout_) : "");
+        for (const std::string& argument : source_arguments(given_.source))
+            words.push_back(argument);
+        std::transform(words.begin(), words.end(), words.begin(), shell_word);
+        return [=](const Case& test) {
+            const std::string options = join(words, " ") + fmt::format(" --case {}", test.number);
+            return subject.starts_with('-')
+                       ? fmt::format("clfilter verify {} -- {}", options, shell_word(subject))
+                       : fmt::format("clfilter verify {} {}", shell_word(subject), options);
+        };
     }
 
     Sweep sweep_;
+    KernelTest given_; ///< What the options say of every kernel's test.
+    std::string against_;
+    std::string command_;
+    std::string suite_;
+    bool update_ = false;
+    double timeout_ = default_timeout;
     EngineOptions engine_ = default_engine_options();
     ReportOptions report_;
 };

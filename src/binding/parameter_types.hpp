@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/executor.hpp"
+#include "engine/user_kernel.hpp"
+#include "source/outline.hpp"
+
+namespace clfilter {
+
+/// A scalar, a vector, or a struct whose fields are all of one type.
+struct ElementType {
+    Scalar scalar = Scalar::u8;
+    int lanes = 1;  ///< The scalars that it has room for.
+    int values = 1; ///< Those that it holds: a vector of 3 has room for 4.
+
+    [[nodiscard]] std::size_t size() const { return lanes * size_of(scalar); }
+    /// `numbers` as whole elements, of which the last is filled up with zeros.
+    [[nodiscard]] Bytes encode(const std::vector<Number>& numbers) const;
+    [[nodiscard]] std::vector<Number> decode(const Bytes& bytes) const;
+};
+
+struct KernelParameter {
+    ParameterInfo info; ///< With the user's spelling of names.
+    UserArgument::Kind kind = UserArgument::Kind::value;
+    ElementType element;
+
+    [[nodiscard]] const std::string& name() const { return info.name; }
+    /// Such as "float* mask".
+    [[nodiscard]] std::string declaration() const { return info.type + " " + info.name; }
+};
+
+/// Sees through typedefs. A kernel Error for a type that cannot be given a value.
+std::vector<KernelParameter> type_parameters(Executor& executor, const EntryPoint& entry,
+                                             const Signature& signature, const ProgramText& program,
+                                             const Outline& outline);
+
+} // namespace clfilter

@@ -1,0 +1,137 @@
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "binding/binding_options.hpp"
+#include "binding/isolation.hpp"
+#include "binding/plain_launch.hpp"
+#include "cli/command.hpp"
+#include "cli/json.hpp"
+#include "cli/kernel_options.hpp"
+#include "cli/shared_options.hpp"
+
+namespace clfilter {
+namespace {
+
+void add_word(Words& words, const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos || equals == 0)
+        throw Error(Fault::usage, "must be NAME=VALUE, not {}", quote(text));
+    if (words.find(text.substr(0, equals)))
+        throw Error(Fault::usage, "{} is given twice", quote(text.substr(0, equals)));
+    words.set({text.substr(0, equals), text.substr(equals + 1)});
+}
+
+std::string describe(const LaunchOutput& output) {
+    std::vector<std::string> numbers;
+    for (std::size_t at = 0; !output.text && at < output.numbers.size(); ++at)
+        numbers.push_back(format_number(output.numbers[at], output.type));
+    const std::string value = output.text ? printable_lines(*output.text) : join(numbers, ",");
+    return fmt::format("{} ={}{}{}", printable(output.name),
+                       value.find('\n') == std::string::npos ? " " : "\n", value,
+                       value.ends_with('\n') ? "" : "\n");
+}
+
+Json to_json(const LaunchOutput& output) {
+    if (output.text)
+        return *output.text;
+    Json numbers = Json::array();
+    for (const Number value : output.numbers) {
+        if (is_real(output.type))
+            numbers.push_back(
+                parse_real(format_number(value, output.type)).value_or(static_cast<double>(value)));
+        else if (value < 0)
+            numbers.push_back(static_cast<std::int64_t>(value));
+        else
+            numbers.push_back(static_cast<std::uint64_t>(value));
+    }
+    return numbers;
+}
+
+class Launch : public Command {
+public:
+    [[nodiscard]] Synopsis synopsis() const override {
+        return {
+            "launch",
+            "FILE.cl --global X[,Y] [--local X[,Y]] NAME=VALUE...",
+            "Run any kernel once over numbers, lists, text:STRING, file:PATH and out:COUNT[:text]",
+            {"launch add.cl --global 3 a=1,2,3 b=10,20,30 sum=out:3",
+             "launch upper.cl --global 5 in=text:hello out=out:5:text --expect out=text:HELLO"}};
+    }
+
+    Options options() override {
+        const auto sizes = [](std::vector<std::size_t>& target) {
+            return [&target](const std::string& text) { target = parse_sizes(text, 1); };
+        };
+        const auto take_tolerance = [this](const std::string& text) {
+            request_.tolerance = parse_real(text).value_or(-1);
+            if (request_.tolerance < 0)
+                throw Error(Fault::usage, "must be a number from 0, not {}", quote(text));
+        };
+        return Options{
+                   {"--global", "X[,Y[,Z]]", "The number of work-items", sizes(request_.global)},
+                   {"--local", "X[,Y[,Z]]", "The size of a work-group", sizes(request_.local)},
+                   {"--expect", "NAME=VALUE", "Fail unless a buffer ends up so; it may be repeated",
+                    [this](const std::string& text) { add_word(request_.expected, text); }, true},
+                   {"--tolerance", "X", "How far a number may be from the expected (default 0)",
+                    take_tolerance},
+                   timeout_option(timeout_),
+                   json_option(json_)} +
+               source_options(source_) + engine_options(engine_);
+    }
+
+    bool run(const Operands& operands, Console& console) override {
+        expect_operands(operands, 1, operands.size(), "a kernel source");
+        std::string kernel = operands[0];
+        for (const std::string& operand : std::span(operands).subspan(1)) {
+            try {
+                if (operand.starts_with('@'))
+                    kernel += ":" + operand;
+                else
+                    add_word(request_.values, operand);
+            } catch (const Error& error) {
+                throw Error(Fault::usage, "an argument {}", error.what());
+            }
+        }
+        request_.require_valid_range();
+        request_.mute_printf = json_;
+        const KernelSource source = load_kernel_source(kernel, source_);
+        console.diagnostic(source.program.warnings());
+        return !run_isolated({printable(source.path), timeout_}, [&] {
+                    return launch(source, console) ? "passed" : "";
+                }).empty();
+    }
+
+private:
+    bool launch(const KernelSource& source, Console& console) const {
+        Engine engine(engine_, console);
+        Executor executor(engine);
+        const auto [outputs, mismatches] = run_plain_launch(executor, source, request_);
+        Json values = Json::object();
+        for (const LaunchOutput& output : outputs) {
+            if (json_)
+                values[output.name] = to_json(output);
+            else
+                console.result(describe(output));
+        }
+        if (json_)
+            console.result(json_line({{"device", engine.device().name},
+                                      {"outputs", values},
+                                      {"mismatches", mismatches}}));
+        for (const std::string& mismatch : mismatches)
+            console.error(printable(source.path) + ": " + mismatch);
+        return mismatches.empty();
+    }
+
+    LaunchRequest request_;
+    SourceOptions source_;
+    EngineOptions engine_ = default_engine_options();
+    double timeout_ = default_timeout;
+    bool json_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> launch_command() {
+    return std::make_unique<Launch>();
+}
+
+} // namespace clfilter

@@ -1,0 +1,92 @@
+#include "source/hints.hpp"
+
+#include "base/text.hpp"
+#include "source/directive.hpp"
+
+#include <fmt/core.h>
+
+namespace clfilter {
+namespace {
+
+struct Advice {
+    std::string_view words; ///< Separated by spaces.
+    std::string_view text;  ///< What follows the word in the hint.
+};
+
+constexpr Advice host_advice[] = {
+    {"sprintf snprintf itoa",
+     "is in the host's C library, which a kernel cannot call; write the digits yourself"},
+    {"malloc calloc realloc free",
+     "is in the host's C library, which a kernel cannot call; use an array or a buffer argument"},
+    {"atoi atof atol strtol strtod sscanf scanf fprintf puts putchar fopen strlen strcpy strncpy "
+     "strcat strcmp memcpy memset rand srand exit assert",
+     "is in the host's C library, which a kernel cannot call; write your own, or pass the result "
+     "in"},
+    {"sqrtf powf expf logf sinf cosf fabsf floorf ceilf roundf fminf fmaxf",
+     "is in the host's C library; in OpenCL C, leave out the final f"},
+};
+
+constexpr Advice cuda_advice[] = {
+    {"__global__", "write __kernel, and put __global before each pointer argument"},
+    {"__device__", "leave it out"},
+    {"__shared__", "write __local"},
+    {"__syncthreads", "write barrier(CLK_LOCAL_MEM_FENCE)"},
+    {"threadIdx", "threadIdx.x is get_local_id(0), and the whole index is get_global_id(0)"},
+    {"blockIdx", "blockIdx.x is get_group_id(0), and the whole index is get_global_id(0)"},
+    {"blockDim", "blockDim.x is get_local_size(0)"},
+    {"gridDim", "gridDim.x is get_num_groups(0)"},
+};
+
+bool has(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+bool has_word(std::string_view text, std::string_view word) {
+    for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos; ++at) {
+        const std::size_t end = at + word.size();
+        if ((at == 0 || !is_word_char(text[at - 1])) &&
+            (end == text.size() || !is_word_char(text[end])))
+            return true;
+    }
+    return false;
+}
+
+std::string advice_for(std::string_view message, std::string_view code) {
+    for (const std::string_view text : {message, code})
+        for (const auto& [word, advice] : cuda_advice)
+            if (has_word(text, word))
+                return fmt::format("{} is CUDA, not OpenCL C; {}", word, advice);
+    for (const auto& [words, advice] : host_advice)
+        for (const std::string_view word : split(words, ' '))
+            if (has(message, quote(word)) || (code.empty() && has_word(message, word)))
+                return fmt::format("{} {}", word, advice);
+    for (const std::string_view header :
+         split("stdio.h stdlib.h string.h math.h stdint.h stdbool.h stddef.h limits.h float.h "
+               "assert.h time.h iostream cstdio cmath cl.h cuda_runtime.h",
+               ' '))
+        if (has(message, "cannot find") && has_word(message, header))
+            return fmt::format("{} is a header for the host; remove the line, as OpenCL C has its "
+                               "own types, maths and printf built in",
+                               header);
+    if (has(message, "kernel parameter") || has(message, "kernel argument"))
+        for (const std::string_view type : {"size_t", "bool", "ptrdiff_t", "intptr_t", "uintptr_t"})
+            if (has_word(message, type) || (type == "bool" && has_word(message, "_Bool")))
+                return fmt::format("the size of {} differs between host and device; take {}", type,
+                                   type == "bool" ? "an int" : "a uint or a long");
+    if (has(message, "pointer arguments to kernel") ||
+        has(message, "kernel parameter cannot be declared as a pointer"))
+        return "put __global, __constant or __local before each pointer argument of a kernel";
+    if (has(message, "address space"))
+        return "a pointer keeps its address space (__global, __constant, __local or __private; "
+               "string literals are __constant), so declare both sides alike, or copy the data";
+    return "";
+}
+
+} // namespace
+
+std::string hint_for(std::string_view message, std::string_view code) {
+    const std::string advice = advice_for(message, code);
+    return advice.empty() ? "" : "hint: " + advice + "\n";
+}
+
+} // namespace clfilter

@@ -1,0 +1,90 @@
+#include "source/usage.hpp"
+
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <span>
+
+namespace clfilter {
+namespace {
+
+bool is_any(std::string_view token, std::initializer_list<std::string_view> choices) {
+    return std::find(choices.begin(), choices.end(), token) != choices.end();
+}
+
+bool knows_groups(const std::string& token) {
+    return is_any(token, {"barrier", "local", "__local", "get_group_id", "get_num_groups",
+                          "get_enqueued_local_size"}) ||
+           token.starts_with("get_local_") || token.find("work_group_") != std::string::npos ||
+           token.find("sub_group") != std::string::npos;
+}
+
+std::optional<bool> names_row(const std::string& variable) {
+    const std::string name = lower_case(variable);
+    if (name.find("row") != std::string::npos || is_any(name, {"y", "iy", "gy", "py", "idy"}))
+        return true;
+    if (name.find("col") != std::string::npos || is_any(name, {"x", "ix", "gx", "px", "idx"}))
+        return false;
+    return std::nullopt;
+}
+
+/// A tile's side is the largest number in its declaration, less any halo that was added by hand.
+std::vector<int> tile_of(const Outline& outline, std::span<const std::string> declaration) {
+    std::vector<int> sides;
+    for (auto at = declaration.begin();
+         at != declaration.end() && !is_any(*at, {";", ",", "(", ")", "="}); ++at) {
+        if (*at != "[")
+            continue;
+        const auto close = std::find(at, declaration.end(), "]");
+        std::vector<int> numbers;
+        for (const std::string& token : outline.expand({at, close}))
+            if (const auto value = parse_integer(token).value_or(0); value >= 4 && value <= 65536)
+                numbers.push_back(static_cast<int>(value));
+        std::sort(numbers.begin(), numbers.end());
+        if (!numbers.empty())
+            sides.insert(sides.begin(),
+                         static_cast<int>(std::bit_floor(static_cast<unsigned>(numbers.back()))));
+        if (close == declaration.end())
+            break;
+        at = close;
+    }
+    return sides;
+}
+
+} // namespace
+
+Usage scan_usage(const Outline& outline, const std::string& kernel) {
+    const Tokens tokens = outline.reachable_from(kernel);
+    const auto token_at = [&](std::size_t at) { return at < tokens.size() ? tokens[at] : ""; };
+    Usage usage{.names = {tokens.begin(), tokens.end()}};
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        const std::string& token = tokens[at];
+        if (is_any(token, {"get_global_id", "get_group_id", "get_local_id"})) {
+            const Tokens index = outline.expand({token_at(at + 2)});
+            const int dimension = index == Tokens{"0"} ? 0 : index == Tokens{"2"} ? 2 : 1;
+            usage.dimensions = std::max(usage.dimensions, dimension + 1);
+            if (token == "get_global_id" && dimension == 0 && token_at(at - 1) == "=")
+                usage.rows_first = names_row(token_at(at - 2));
+        }
+        if (token == "*")
+            usage.factors.insert({token_at(at - 1), token_at(at + 1)});
+        if (is_any(token, {"local", "__local"}) && usage.tile.empty())
+            usage.tile = tile_of(outline, std::span(tokens).subspan(at));
+        const std::string operand = token_at(token_at(at + 1) == "=" ? at + 2 : at + 1);
+        usage.packs_pixels |=
+            (is_any(token, {"<<", ">>"}) && is_any(operand, {"8", "16", "8u", "16u"})) ||
+            token == "as_uchar4" || lower_case(token).starts_with("0xff000000") ||
+            lower_case(token).starts_with("0x00ffffff");
+        usage.needs_groups |= knows_groups(token);
+    }
+    // A name that ends early is the start of one that a macro pastes together.
+    usage.may_split = !usage.needs_groups && !usage.mentions("get_") &&
+                      !usage.mentions("get_global_") && !usage.mentions("get_global_size") &&
+                      !usage.mentions("get_global_offset") &&
+                      !usage.mentions("get_global_linear_id");
+    return usage;
+}
+
+} // namespace clfilter

@@ -1,0 +1,70 @@
+#include "verify/reference_command.hpp"
+
+#include "base/descriptor.hpp"
+#include "base/text.hpp"
+#include "binding/subprocess.hpp"
+#include "codec/formats.hpp"
+
+#include <filesystem>
+
+namespace clfilter {
+
+ReferenceCommand::ReferenceCommand(std::vector<std::string> arguments, std::string folder)
+    : arguments_(std::move(arguments)), folder_(std::move(folder)) {
+    const std::string all = join(arguments_, " ");
+    if (all.find("{in}") == std::string::npos || all.find("{out}") == std::string::npos)
+        throw Error(Fault::usage, "the reference command needs {{in}} and {{out}}, as in 'python3 "
+                                  "ref.py {{in}} {{out}}'");
+}
+
+std::vector<std::string> ReferenceCommand::split_arguments(std::string_view text) {
+    std::vector<std::string> arguments;
+    bool in_word = false;
+    char open_quote = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        if (open_quote == 0 && trim(text.substr(at, 1)).empty()) {
+            in_word = false;
+            continue;
+        }
+        if (!std::exchange(in_word, true))
+            arguments.emplace_back();
+        if (c == open_quote)
+            open_quote = 0;
+        else if (open_quote == 0 && (c == '"' || c == '\''))
+            open_quote = c;
+        else
+            arguments.back() +=
+                open_quote == 0 && c == '\\' && at + 1 < text.size() ? text[++at] : c;
+    }
+    if (open_quote != 0)
+        throw Error(Fault::usage, "the reference command has a {} that is not closed", open_quote);
+    return arguments;
+}
+
+Image ReferenceCommand::operator()(const Image& input) const {
+    const ScratchName folder(make_temporary_folder());
+    const std::string in = folder.path() + "/in.png";
+    const std::string out = folder.path() + "/out.png";
+    std::vector<std::string> arguments = arguments_;
+    for (std::string& argument : arguments)
+        for (const auto& [name, path] :
+             {std::pair<std::string_view, std::string>{"{in}", in}, {"{out}", out}})
+            for (std::size_t at = 0; (at = argument.find(name, at)) != std::string::npos;
+                 at += path.size())
+                argument.replace(at, name.size(), path);
+    save_image(in, input);
+
+    const auto result = run_program(arguments, folder_);
+    if (!result)
+        throw Error(Fault::file, "cannot start the reference {}: {}", quote(arguments[0]),
+                    system_cause());
+    if (std::error_code absent; !result->succeeded || !std::filesystem::exists(out, absent))
+        throw Error(Fault::file, "the reference {} {} on an image of {}\n{}",
+                    quote(join(arguments_, " ")),
+                    result->succeeded ? "wrote nothing to {out}" : "failed with " + result->ending,
+                    input.extent().name(), printable_lines(result->output));
+    return load_image(out);
+}
+
+} // namespace clfilter

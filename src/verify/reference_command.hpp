@@ -1,0 +1,24 @@
+#pragma once
+
+#include "image/image.hpp"
+
+namespace clfilter {
+
+/// A user's CPU program as the reference: it reads the PNG at `{in}` and writes one at `{out}`.
+class ReferenceCommand {
+public:
+    /// It runs in `folder`. A usage Error unless both placeholders are among the arguments.
+    ReferenceCommand(std::vector<std::string> arguments, std::string folder);
+
+    /// Splits `text` at blanks outside quotes. No shell sees it, and nothing is expanded.
+    static std::vector<std::string> split_arguments(std::string_view text);
+
+    /// A file Error, with the program's own output, if it fails.
+    Image operator()(const Image& input) const;
+
+private:
+    std::vector<std::string> arguments_;
+    std::string folder_;
+};
+
+} // namespace clfilter
