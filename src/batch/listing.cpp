@@ -115,7 +115,7 @@ private:
 
 bool Selection::is_one_file() const {
     std::error_code absent;
-    return paths.size() == 1 && list.empty() &&
+    return paths.size() == 1 && list.empty() && !paths[0].ends_with('/') &&
            (paths[0] == standard_stream || !fs::is_directory(paths[0], absent));
 }
 

@@ -64,16 +64,19 @@ TEST_CASE("two writers of one name do not disturb each other") {
     CHECK(folder.files() == Names{"a"});
 }
 
-TEST_CASE("the next writer clears what a crash left") {
+TEST_CASE("what a crash left is cleared by the next writer or on request") {
     const TempFolder folder;
-    const pid_t child = ::fork();
-    if (child == 0) {
-        const AtomicFile file(folder / "a", AtomicFile::Staging::named);
-        ::_exit(0);
+    for (const char* name : {"a", "b"}) {
+        const pid_t child = ::fork();
+        if (child == 0) {
+            const AtomicFile file(folder / name, AtomicFile::Staging::named);
+            ::_exit(0);
+        }
+        ::waitpid(child, nullptr, 0);
     }
-    ::waitpid(child, nullptr, 0);
-    REQUIRE(folder.files().size() == 1);
+    REQUIRE(folder.files().size() == 2);
     replace(folder / "a", "new", AtomicFile::Staging::named);
+    AtomicFile::clear_abandoned(folder / "b");
     CHECK(folder.files() == Names{"a"});
 }
 

@@ -167,6 +167,16 @@ TEST_CASE("a bad file is named and the rest are done") {
     CHECK(load_image(tree / "out/z.png") == picture(2));
 }
 
+TEST_CASE("a missing folder and a filter that does not fit one image are named") {
+    const Tree tree({"in/a.png"});
+    CHECK_HAS(tree.run("copy absent/ -o out").err, "absent/: cannot read: No such file");
+    save_image(tree / "in/b.png", Image({40, 40, {1, 8}}));
+    const Outcome outcome = tree.run("copy in -f crop:width=30:height=30 -o out");
+    CHECK(outcome.status == 1);
+    CHECK_HAS(outcome.err, "in/a.png: ");
+    CHECK(tree.below("out/") == Names{"b.png"});
+}
+
 TEST_CASE("without a device no file is blamed") {
     const Outcome outcome =
         Tree({"in/a.png", "in/b.png"}).run("copy in -o out/ --json --device none");

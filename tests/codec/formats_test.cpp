@@ -1,5 +1,8 @@
 #include "codec/formats.hpp"
 
+#include "codec/exif.hpp"
+#include "codec/image_reader.hpp"
+#include "codec/image_writer.hpp"
 #include "image/convert.hpp"
 #include "image/difference.hpp"
 #include "support/check.hpp"
@@ -76,6 +79,24 @@ TEST_CASE("TIFF and PAM keep every sample of every format") {
             CHECK(load_image(folder / name) == image);
         }
     }
+}
+
+TEST_CASE("a TIFF that could pass 4 GiB is a BigTIFF and keeps its EXIF") {
+    if (stb_only())
+        return;
+    const TempFolder folder;
+    const Image image = make_test_image({300, 300, {3, 8}}, Content::noise, 1);
+    const Field taken{36867, Field::ascii, 20, std::string("2020:01:02 03:04:05") + '\0'};
+    const std::string exif = exif_block({{.tag = tag::exif_directory, .children = {taken}}});
+    Reporter silent;
+    ImageWriter writer(folder / "a.tif", output_format("a.tif"), {}, silent, 20'000);
+    writer.begin_page(image.extent(), {.exif = exif});
+    writer.write(image.rows());
+    writer.end_page();
+    writer.file().commit();
+    CHECK(read_bytes(folder / "a.tif").starts_with("II+"));
+    CHECK(load_image(folder / "a.tif") == image);
+    CHECK(ImageReader(folder / "a.tif", {}, silent).metadata().exif == exif);
 }
 
 TEST_CASE("the count of threads changes no byte of a PNG") {

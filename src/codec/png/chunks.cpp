@@ -18,8 +18,8 @@ PngHeader read_png_header(InputFile& file, const ReadOptions& options) {
     if (!file.head().starts_with(png_signature) || chunk.type != "IHDR" || chunk.size != 13)
         file.fail(chunk.type == "CgBI" ? "Apple's CgBI variant of PNG is not supported"
                                        : "damaged PNG: it has no valid header");
-    const int depth = fields[8];
-    const int colour_type = fields[9];
+    const int depth = bytes_of(fields)[8];
+    const int colour_type = bytes_of(fields)[9];
     PngHeader header{{side_from_header(big_endian(fields, 0, 4)),
                       side_from_header(big_endian(fields, 4, 4)),
                       {((colour_type & 2) != 0 ? 3 : 1) + ((colour_type & 4) != 0 ? 1 : 0),
