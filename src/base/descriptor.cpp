@@ -12,6 +12,25 @@
 #include <system_error>
 
 namespace clfilter {
+namespace {
+
+/// Repeats `read(to, bytes done)` until `size` bytes or the end.
+template <typename Read>
+std::ptrdiff_t fill(void* data, std::size_t size, Read read) {
+    std::size_t done = 0;
+    while (done < size) {
+        const ssize_t count = read(static_cast<char*>(data) + done, done);
+        if (count == 0)
+            break;
+        if (count > 0)
+            done += static_cast<std::size_t>(count);
+        else if (errno != EINTR)
+            return -1;
+    }
+    return static_cast<std::ptrdiff_t>(done);
+}
+
+} // namespace
 
 Descriptor::~Descriptor() {
     if (fd_ >= 0)
@@ -23,17 +42,8 @@ std::string system_cause() {
 }
 
 std::ptrdiff_t read_fully(int fd, void* data, std::size_t size) {
-    std::size_t done = 0;
-    while (done < size) {
-        const ssize_t count = ::read(fd, static_cast<char*>(data) + done, size - done);
-        if (count == 0)
-            break;
-        if (count > 0)
-            done += static_cast<std::size_t>(count);
-        else if (errno != EINTR)
-            return -1;
-    }
-    return static_cast<std::ptrdiff_t>(done);
+    return fill(data, size,
+                [&](char* to, std::size_t done) { return ::read(fd, to, size - done); });
 }
 
 bool write_fully(int fd, const void* data, std::size_t size) {
@@ -48,18 +58,9 @@ bool write_fully(int fd, const void* data, std::size_t size) {
 }
 
 std::ptrdiff_t read_fully_at(int fd, std::uint64_t offset, void* data, std::size_t size) {
-    std::size_t done = 0;
-    while (done < size) {
-        const ssize_t count = ::pread(fd, static_cast<char*>(data) + done, size - done,
-                                      static_cast<off_t>(offset + done));
-        if (count == 0)
-            break;
-        if (count > 0)
-            done += static_cast<std::size_t>(count);
-        else if (errno != EINTR)
-            return -1;
-    }
-    return static_cast<std::ptrdiff_t>(done);
+    return fill(data, size, [&](char* to, std::size_t done) {
+        return ::pread(fd, to, size - done, static_cast<off_t>(offset + done));
+    });
 }
 
 bool write_fully_at(int fd, std::uint64_t offset, const void* data, std::size_t size) {
