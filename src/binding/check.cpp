@@ -84,7 +84,8 @@ private:
     bool check_pitch(PixelTrial& trial, const Coverage& cover) {
         if (kernel_.out.texel || binding_.built->usage.dimensions < 2)
             return false;
-        const auto [width, height] = trial.size();
+        const int width = trial.size().width;
+        const int height = trial.size().height;
         const auto report = [&](const char* verb, int argument) {
             add(Severity::error,
                 fmt::format("{} {} with a wrong row pitch on {}x{} pixels; a row is "

@@ -19,7 +19,6 @@ std::vector<Finding> parse_log(std::string_view log, const ProgramText& program)
     struct Report {
         std::string headline;
         std::set<std::tuple<int, int, int>> places; ///< File, line and column.
-        auto operator<=>(const Report&) const = default;
     };
     std::vector<Report> reports;
     for (const std::string_view line : split(log, '\n')) {
@@ -39,17 +38,17 @@ std::vector<Finding> parse_log(std::string_view log, const ProgramText& program)
         }
     }
     std::vector<Finding> findings;
-    std::set<Report> seen;
+    std::set<std::string> seen;
     for (const Report& report : reports) {
-        if (findings.size() == most_findings || !seen.insert(report).second)
-            continue;
+
         std::string text = "Oclgrind: " + printable(report.headline);
         for (const auto& [file, line, column] : report.places) {
             const SourceFile& source = program.files[file];
             text += fmt::format("\n  {}:{}:{}: {}", printable(source.path), line, column,
                                 printable(trim(source.lines.at(line - 1).original)));
         }
-        findings.push_back({Severity::error, text});
+        if (findings.size() < most_findings && seen.insert(text).second)
+            findings.push_back({Severity::error, text});
     }
     return findings;
 }

@@ -74,11 +74,11 @@ private:
             failed_ |= !take(')');
             return value;
         }
-        if (const bool wide = take('w'); size_ && (wide || take('h'))) {
+        if (const bool wide = take('w'); wide || take('h')) {
+            failed_ |= !size_;
             uses_size_ = true;
-            return {static_cast<Number>(wide ? size_->width : size_->height)};
-        } else if (wide) {
-            failed_ = true;
+            const ImageSize size = size_.value_or(ImageSize{});
+            return {static_cast<Number>(wide ? size.width : size.height)};
         }
         return literal();
     }

@@ -39,6 +39,11 @@ RunResult run_once(Executor& executor, const EntryPoint& entry, const UserLaunch
     return run_between(executor, entry, launch, {});
 }
 
+std::optional<Overrun> find_overrun(Executor& executor, const EntryPoint& entry,
+                                    const UserLaunch& launch) {
+    return run_between(executor, entry, launch, poisoned(Poison::noise)).overrun;
+}
+
 MemoryFaults find_memory_faults(Executor& executor, const EntryPoint& entry,
                                 const UserLaunch& launch, const RunResult& first) {
     MemoryFaults faults{first.overrun};

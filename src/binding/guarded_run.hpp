@@ -12,6 +12,10 @@ struct RunResult {
 /// Runs a launch once, between bands of zeros.
 RunResult run_once(Executor& executor, const EntryPoint& entry, const UserLaunch& launch);
 
+/// Runs it between bands of noise, in which even a stray zero shows.
+std::optional<Overrun> find_overrun(Executor& executor, const EntryPoint& entry,
+                                    const UserLaunch& launch);
+
 /// What a kernel does outside its buffers.
 struct MemoryFaults {
     std::optional<Overrun> overrun;

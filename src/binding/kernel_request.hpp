@@ -15,7 +15,7 @@ public:
 
     /// Probes the kernel and makes its guarded trial, in child processes (`run_isolated`), unless
     /// the cache has their verdict.
-    void settle(const EngineOptions& engine, double timeout, Reporter& reporter);
+    void settle(const EngineOptions& options, double timeout, Reporter& reporter);
 
     /// Builds and binds it. If it is not settled, the probes run in this process.
     [[nodiscard]] Binding bind(Executor& executor) const;

@@ -14,14 +14,15 @@ bool holds_memory(const KernelParameter& parameter) {
 }
 
 /// The greater, the likelier it is to hold the picture that goes in `direction`.
-auto aptness(const KernelParameter& parameter, Direction direction) {
+auto aptness(const Usage& usage, const KernelParameter& parameter, Direction direction) {
     const Meaning meaning = meaning_of(parameter.name());
     const bool named = meaning.direction == direction;
     const bool is_image = parameter.kind == Kind::image;
     return std::tuple(is_image, named || !meaning.is_table, named,
                       meaning.direction == Direction::unknown,
                       parameter.info.space != AddressSpace::constant,
-                      parameter.info.read_only == (direction == Direction::in));
+                      parameter.info.read_only == (direction == Direction::in),
+                      usage.assigned.contains(parameter.name()) == (direction == Direction::out));
 }
 
 std::optional<int> stated(const BuiltKernel& kernel, const std::string& option) {
@@ -84,9 +85,10 @@ PixelArguments find_pixel_arguments(const BuiltKernel& kernel) {
             const bool second = direction == Direction::out && !input && pool.size() > 1 &&
                                 found == pool[0] && index == pool[1];
             if (!found ||
-                aptness(parameters[index], direction) > aptness(parameters[*found], direction) ||
-                (second &&
-                 aptness(parameters[index], direction) == aptness(parameters[*found], direction)))
+                aptness(kernel.usage, parameters[index], direction) >
+                    aptness(kernel.usage, parameters[*found], direction) ||
+                (second && aptness(kernel.usage, parameters[index], direction) ==
+                               aptness(kernel.usage, parameters[*found], direction)))
                 found = index;
         }
         return found;

@@ -14,7 +14,8 @@ struct PixelArguments {
     [[nodiscard]] bool holds(int index) const { return index == input || index == output; }
 };
 
-/// Goes by `@input` and `@output`, then access qualifier, name, `const` and order.
+/// Goes by `@input` and `@output`, then access qualifier, name, `const`, which is assigned to, and
+/// order.
 PixelArguments find_pixel_arguments(const BuiltKernel& kernel);
 
 /// The role of a number, which may be passed by pointer.
@@ -26,7 +27,7 @@ bool could_be_packed(const KernelParameter& parameter);
 /// The layout that a parameter's type dictates, if it does.
 std::optional<Layout> natural_layout(const KernelParameter& parameter);
 
-Storage storage_of(const BuiltKernel& kernel, int parameter, Layout layout,
+Storage storage_of(const BuiltKernel& kernel, int index, Layout layout,
                    const BindingOptions& options);
 
 } // namespace clfilter

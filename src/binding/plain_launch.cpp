@@ -60,6 +60,7 @@ public:
             if (!launch_.arguments[kernel_.index_of(word.name)].writable)
                 refuse(word, "is nothing that the kernel can write, so there is nothing to expect");
         set_ids();
+        launch_.wide_bands = true;
     }
 
     LaunchResult run() {

@@ -21,7 +21,12 @@ struct Merit {
     int written = 0;
     int preference = 0;
 
-    friend auto operator<=>(const Merit&, const Merit&) = default;
+    [[nodiscard]] auto rank() const {
+        return std::tie(writes, balanced, same_rows, same_columns, uses_whole_input, reads_inside,
+                        written, preference);
+    }
+    friend bool operator==(const Merit&, const Merit&) = default;
+    friend bool operator<(const Merit& a, const Merit& b) { return a.rank() < b.rank(); }
 };
 
 struct Outcome {
@@ -72,9 +77,7 @@ public:
 
         Outcome outcome{&candidate};
         for (const ImageSize size : sizes) {
-            PixelTrial sized(executor_, binding, size);
-            const Image noise = sized.pattern(Pattern::noise);
-            if (const auto overrun = sized.run(sized.launch_on(noise, noise)).overrun)
+            if (const auto overrun = PixelTrial(executor_, binding, size).overrun())
                 outcome.overrun = std::max(outcome.overrun, overrun->breach.bytes);
         }
         Merit& merit = outcome.merit;
@@ -166,7 +169,7 @@ Words probe(Executor& executor, Binder& binder, const std::set<std::string>& fat
         const Outcome* safe = nullptr;
         const Outcome* nearest = nullptr; // Of those that write outside.
         for (const Outcome& outcome : outcomes) {
-            if (outcome.overrun == 0 && (!safe || outcome.merit > safe->merit))
+            if (outcome.overrun == 0 && (!safe || safe->merit < outcome.merit))
                 safe = &outcome;
             if (outcome.overrun > 0 && (!nearest || std::tie(outcome.overrun, nearest->merit) <
                                                         std::tie(nearest->overrun, outcome.merit)))

@@ -76,6 +76,11 @@ Image PixelTrial::picture(const Image& input) {
     return picture_in(run(launch_on(input, input)).memory[kernel_.output]);
 }
 
+std::optional<Overrun> PixelTrial::overrun() {
+    const Image noise = pattern(Pattern::noise);
+    return find_overrun(executor_, kernel_.entry, launch_on(noise, noise));
+}
+
 MemoryFaults PixelTrial::memory_faults() {
     const Image noise = pattern(Pattern::noise);
     const UserLaunch launch = launch_on(noise, noise);

@@ -37,6 +37,7 @@ public:
     /// The result as RGBA8.
     Image picture(const Image& input);
 
+    std::optional<Overrun> overrun();
     MemoryFaults memory_faults();
     /// Sentences for `faults`, with this trial's size.
     [[nodiscard]] std::vector<std::string> describe(const MemoryFaults& faults) const;

@@ -60,6 +60,13 @@ int Console::status_width() const {
                                                                                : usual;
 }
 
+void Console::clear_line() {
+    if (status_width() == 0)
+        return;
+    status(" ");
+    status("");
+}
+
 void Console::status(const std::string& text) {
     const std::lock_guard lock(mutex_);
     erase_status();

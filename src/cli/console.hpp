@@ -27,6 +27,8 @@ public:
     [[nodiscard]] int status_width() const;
     /// Keeps `text` on the terminal's last line, below all other output. Empty removes it.
     void status(const std::string& text);
+    /// Removes a status line that a child process has left behind.
+    void clear_line();
 
     void warning(const std::string& text) override;
     void diagnostic(const std::string& text) override;

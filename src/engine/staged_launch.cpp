@@ -9,9 +9,11 @@ namespace {
 
 /// Room for many stray rows. A simulator checks each access itself, and bands would blind it. No
 /// kernel reaches the buffer behind an image, and PoCL 3.1 crashes if that is part of another.
-std::size_t band_size(const DeviceInfo& device, const UserArgument& argument) {
+std::size_t band_size(const DeviceInfo& device, const UserArgument& argument, bool wide) {
     if (device.is_simulator() || argument.kind == UserArgument::Kind::image)
         return 0;
+    if (wide && device.kind != DeviceKind::cpu)
+        return 16 * mebibyte;
     return round_up(128 * kibibyte + std::min(argument.size, mebibyte / 2), 4 * kibibyte);
 }
 
@@ -36,7 +38,7 @@ StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const Us
             Bands bands;
             for (const Side side : {Side::before, Side::after}) {
                 Bytes& band = bands.at(static_cast<int>(side));
-                band.resize(band_size(context.info(), argument));
+                band.resize(band_size(context.info(), argument, launch.wide_bands));
                 if (fill)
                     fill(index, side, band);
             }

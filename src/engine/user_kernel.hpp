@@ -54,6 +54,9 @@ struct UserArgument {
 struct UserLaunch {
     std::vector<UserArgument> arguments;
     Ids ids;
+    /// It may take indexes from its data. Where nothing fences a buffer, that needs far wider
+    /// bands.
+    bool wide_bands = false;
 };
 
 /// A kernel of a user's program.

@@ -20,7 +20,8 @@ Tokens tokenize(std::string_view code) {
         } else if (c > ' ') {
             while (end < code.size() && is_word_char(c) && is_word_char(code[end]))
                 ++end;
-            if (end < code.size() && (c == '<' || c == '>') && code[end] == c)
+            if (end < code.size() && (c == '<' || c == '>' || c == '&' || c == '|') &&
+                code[end] == c)
                 ++end;
             tokens.emplace_back(code.substr(at, end - at));
         }

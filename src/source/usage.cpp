@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <span>
 
@@ -53,6 +54,36 @@ std::vector<int> tile_of(const Outline& outline, std::span<const std::string> de
     return sides;
 }
 
+/// The values of macros with names such as BLOCK_SIZE and TILE_H, with a width before a height.
+std::vector<int> tile_by_macros(const Outline& outline, const std::set<std::string>& names) {
+    std::array<int, 2> sides{};
+    for (const std::string& name : names) {
+        const std::string lower = lower_case(name);
+        const auto begins = [&](std::string_view start) { return lower.starts_with(start); };
+        const Tokens body =
+            std::ranges::any_of(split("block tile local group wg workgroup work_group", ' '),
+                                begins)
+                ? outline.expand({name})
+                : Tokens{};
+        const auto value = body.size() == 1 ? parse_integer(body[0]).value_or(0) : 0;
+        if (value >= 2 && value <= 1024)
+            sides.at(lower.ends_with("_y") || lower.ends_with("_h") || lower.ends_with("height")
+                         ? 1
+                         : 0) = static_cast<int>(value);
+    }
+    return {sides.begin(), std::find(sides.begin(), sides.end(), 0)};
+}
+
+/// Whether `tokens` begin with a subscript and then an assignment, to it or to its components.
+bool assigns_element(std::span<const std::string> tokens) {
+    std::size_t at = 0;
+    for (int depth = 0; at < tokens.size() && (at == 0 ? tokens[0] == "[" : depth > 0); ++at)
+        depth += tokens[at] == "[" ? 1 : tokens[at] == "]" ? -1 : 0;
+    if (at > 0 && at < tokens.size() && tokens[at] == ".")
+        at += 2;
+    return at > 0 && at + 1 < tokens.size() && tokens[at] == "=" && tokens[at + 1] != "=";
+}
+
 } // namespace
 
 Usage scan_usage(const Outline& outline, const std::string& kernel) {
@@ -68,6 +99,8 @@ Usage scan_usage(const Outline& outline, const std::string& kernel) {
             if (token == "get_global_id" && dimension == 0 && token_at(at - 1) == "=")
                 usage.rows_first = names_row(token_at(at - 2));
         }
+        if (token_at(at + 1) == "[" && assigns_element(std::span(tokens).subspan(at + 1)))
+            usage.assigned.insert(token);
         if (token == "*")
             usage.factors.insert({token_at(at - 1), token_at(at + 1)});
         if (is_any(token, {"local", "__local"}) && usage.tile.empty())
@@ -79,6 +112,13 @@ Usage scan_usage(const Outline& outline, const std::string& kernel) {
             lower_case(token).starts_with("0x00ffffff");
         usage.needs_groups |= knows_groups(token);
     }
+    // A right shift by itself is fixed-point arithmetic.
+    usage.packs_pixels =
+        usage.packs_pixels &&
+        (usage.mentions("<<") || usage.mentions("&") || usage.mentions("^") ||
+         usage.mentions("|") || usage.mentions("uchar") || usage.mentions("as_uchar4"));
+    if (usage.tile.empty())
+        usage.tile = tile_by_macros(outline, usage.names);
     // A name that ends early is the start of one that a macro pastes together.
     usage.may_split = !usage.needs_groups && !usage.mentions("get_") &&
                       !usage.mentions("get_global_") && !usage.mentions("get_global_size") &&

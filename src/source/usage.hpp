@@ -8,15 +8,16 @@ namespace clfilter {
 
 /// What a kernel's source tells of the launch that it expects.
 struct Usage {
-    std::set<std::string> names;   ///< Every token that it can reach.
-    std::set<std::string> factors; ///< Those that stand beside a `*`.
-    int dimensions = 0;            ///< 0 if it asks for no id.
-    bool needs_groups = false;     ///< It knows of work-groups, so they must be whole and alike.
-    bool may_split = false;        ///< It asks for nothing about the launch but its global ids.
-    bool packs_pixels = false;     ///< It takes bytes out of words.
+    std::set<std::string> names;    ///< Every token that it can reach.
+    std::set<std::string> factors;  ///< Those that stand beside a `*`.
+    std::set<std::string> assigned; ///< Those that stand as `name[...] =`.
+    int dimensions = 0;             ///< 0 if it asks for no id.
+    bool needs_groups = false;      ///< It knows of work-groups, so they must be whole and alike.
+    bool may_split = false;         ///< It asks for nothing about the launch but its global ids.
+    bool packs_pixels = false;      ///< It takes bytes out of words.
     /// Whether id 0 is the row, if the variables that take the ids say so.
     std::optional<bool> rows_first;
-    /// The work-group that its first `__local` array seems to be made for; empty if it has none.
+    /// The work-group that its first `__local` array, or else its macros, seem to be made for.
     std::vector<int> tile;
 
     [[nodiscard]] bool mentions(const std::string& name) const { return names.contains(name); }

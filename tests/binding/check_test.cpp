@@ -55,6 +55,9 @@ TEST_CASE("check finds a wrong row pitch") {
                 "reads 'in' with a wrong row pitch");
     check_fails(check("out[y * height + x] = in[y * height + x];"),
                 "writes 'out' with a wrong row pitch");
+    check_fails(check("for (int c = 0; c < 4; ++c) out[4 * (y * height + x) + c] = in[4 * (y * "
+                      "height + x) + c];"),
+                "@layout=rgba");
 }
 
 TEST_CASE("check warns of gaps and alpha and races and a false halo") {

@@ -151,7 +151,7 @@ TEST_CASE_FIXTURE(Conventions, "each element type has its white level") {
 
 TEST_CASE_FIXTURE(Conventions, "the output may have its own layout and alpha") {
     const Image image = image_of(2, rgba, {1, 2, 3, 4, 50, 60, 70, 80});
-    const std::string first = "kernel void k(global const uchar4* a, global uchar* b) { "
+    const std::string first = "kernel void k(global uchar* b, global uchar4* a) { "
                               "b[get_global_id(0)] = a[get_global_id(0)].x; }";
     CHECK(samples_of(apply(first, "", image)) == "1 4 50 80");
     CHECK(samples_of(apply(first, ":@layout=bgra", image)) == "3 4 70 80");

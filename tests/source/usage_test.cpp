@@ -30,6 +30,16 @@ TEST_CASE("the scan finds dimensions and tiles") {
     CHECK(usage.dimensions == 3);
     CHECK(usage.needs_groups);
     CHECK(usage.tile == std::vector{32, 8});
+    CHECK(usage_of("#define BLOCK_H 4\n#define BLOCK_W 8\nkernel void k(local int* t) { BLOCK_W * "
+                   "BLOCK_H; }")
+              .tile == std::vector{8, 4});
+}
+
+TEST_CASE("the scan tells packed pixels from fixed point and outputs from inputs") {
+    CHECK(usage_of("kernel void k() { (p >> 8) & 255; }").packs_pixels);
+    CHECK_FALSE(usage_of("kernel void k() { if (a && b) sum >> 8; }").packs_pixels);
+    CHECK(usage_of("kernel void k() { a[b[0]].x = c[1] == d[2]; e[0] = 1; }").assigned ==
+          std::set<std::string>{"a", "e"});
 }
 
 } // namespace

@@ -89,6 +89,7 @@ private:
             return request.supervise(engine_, timeout_, console,
                                      [&] { return run_files(request, entries, console); });
         } catch (const Error& error) {
+            console.clear_line();
             // The one file's Error is the command's, with its own exit code.
             if (count_wanted(entries) == 1 && selection_.is_one_file())
                 print(entries[0], {.error = error.what(), .ms = watch.ms()}, console);
