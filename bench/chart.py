@@ -29,11 +29,13 @@ def main(paths: list[str]) -> None:
             colour = "#2b7bba" if lead >= 1 else "#d1495b"
             shapes += [
                 text(16, y, work),
-                f'<rect x="{min(end, EVEN):.0f}" y="{y - 11}" width="{abs(end - EVEN) + 1:.0f}" height="13" fill="{colour}"/>',
+                f'<rect x="{min(end, EVEN):.0f}" y="{y - 11}" '
+                f'width="{abs(end - EVEN) + 1:.0f}" height="13" fill="{colour}"/>',
                 text(max(end, EVEN) + 6, y, f"{lead:.2f}"),
             ]
     print(
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{y + LINE}" font-family="sans-serif" font-size="12">'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{y + LINE}" '
+        'font-family="sans-serif" font-size="12">'
     )
     print('<rect width="100%" height="100%" fill="white"/>', *shapes, "</svg>", sep="\n")
 

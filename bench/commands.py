@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -151,7 +152,7 @@ def measure(ours: dict[str, list[str]], work: Work, folder: Path) -> Row:
     timers = {}
     for name, tool in tools.items():
         (folder / name).mkdir()
-        timers[name] = wall_clock(lambda tool=tool, name=name: tool(files, folder / name))  # type: ignore[misc]
+        timers[name] = wall_clock(partial(tool, files, folder / name))
         timers[name]()
         first, theirs = (
             np.array(Image.open(folder / who / files[-1].name)) for who in (OURS, name)

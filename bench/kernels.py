@@ -4,6 +4,7 @@ import json
 import statistics
 import subprocess
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,7 @@ def npp(work: str, picture: Picture) -> tuple[Picture, Timer] | None:
     if not (call := library.operation(work)):
         return None
     call()
-    return library.result.get(), lambda: library.time(call)
+    return library.result.get(), partial(library.time, call)
 
 
 def against_peers(clfilter: list[str], peers: dict[str, Peer], folder: Path, work: str) -> Row:

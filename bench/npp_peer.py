@@ -40,8 +40,15 @@ class Npp:
         ctypes.CDLL(f"{folder}/libnppc.so", ctypes.RTLD_GLOBAL)
         self.libraries = [ctypes.CDLL(f"{folder}/libnpp{part}.so") for part in ("if", "im", "ig")]
         device = cupy.cuda.runtime.getDeviceProperties(0)
-        keys = "multiProcessorCount maxThreadsPerMultiProcessor maxThreadsPerBlock sharedMemPerBlock major minor"
-        self.context = StreamContext(None, 0, *(device[key] for key in keys.split()))
+        keys = (
+            "multiProcessorCount",
+            "maxThreadsPerMultiProcessor",
+            "maxThreadsPerBlock",
+            "sharedMemPerBlock",
+            "major",
+            "minor",
+        )
+        self.context = StreamContext(None, 0, *(device[key] for key in keys))
         self.source = cupy.asarray(picture)
         self.result = cupy.zeros_like(self.source)
         self.height, self.width = picture.shape[:2]

@@ -9,6 +9,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -46,6 +47,7 @@ def command_rows(ours: dict[str, list[str]], on_gpu: bool) -> list[Row]:
     for work in works:
         with tempfile.TemporaryDirectory() as folder:
             rows.append(commands.measure(ours, work, Path(folder)))
+        print(f"{work.title}: {rows[-1].cell(OURS)} ms", file=sys.stderr)
     with tempfile.TemporaryDirectory() as folder:
         return [*rows, commands.first_run(ours[OURS], Path(folder))]
 
@@ -61,6 +63,8 @@ def main() -> None:
 
     on_gpu = arguments.device == "gpu"
     os.environ["OPENCV_OPENCL_DEVICE"] = ":GPU:" if on_gpu else "disabled"
+    # The loader that clfilter uses; OpenCV would take libOpenCL.so, which may be another one.
+    os.environ.setdefault("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1")
     ours = {OURS: [arguments.clfilter, "--device", arguments.device]}
     if on_gpu:
         ours[f"{OURS} on the CPU"] = [arguments.clfilter, "--device", "cpu"]

@@ -3,6 +3,10 @@
 
 #include "prelude/vector.cl"
 
+INLINE floats blend(floats a, floats b, floats part) {
+    return a + (b - a) * part;
+}
+
 kernel void clahe(INPUT(in), INPUT(tables), OUTPUT(out), int tiles, float per_column,
                   float per_row) {
     const int pitch = tables.pitch / sizeof(sample);
@@ -28,9 +32,9 @@ kernel void clahe(INPUT(in), INPUT(tables), OUTPUT(out), int tiles, float per_co
 #define LOOK_UP(corner) to_floats((ints)(BY_LANE(corner)))
             const floats part = across - TO(float, tile_x);
             store_ints(ROW(sample, out, y) + x,
-                       quantize(mix(mix(LOOK_UP(UPPER_LEFT), LOOK_UP(UPPER_RIGHT), part),
-                                    mix(LOOK_UP(LOWER_LEFT), LOOK_UP(LOWER_RIGHT), part),
-                                    (floats)(down - tile_y))));
+                       quantize(blend(blend(LOOK_UP(UPPER_LEFT), LOOK_UP(UPPER_RIGHT), part),
+                                      blend(LOOK_UP(LOWER_LEFT), LOOK_UP(LOWER_RIGHT), part),
+                                      (floats)(down - tile_y))));
         }
     }
 }

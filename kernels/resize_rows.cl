@@ -3,33 +3,6 @@
 
 #include "common/resample.cl"
 
-// With three channels the fourth lane is the next pixel's, and is not stored.
-#if CHANNELS == 1
-#define PIXEL REAL
-#elif CHANNELS == 2
-#define PIXEL JOIN(REAL, 2)
-#else
-#define PIXEL JOIN(REAL, 4)
-#endif
-
-INLINE PIXEL load_pixel(global const sample* row, int x) {
-#if CHANNELS == 1
-    PIXEL value = row[x];
-#elif CHANNELS == 2
-    PIXEL value = JOIN(convert_, PIXEL)(((global const JOIN(SAMPLE, 2)*)row)[x]);
-#elif defined(SHAPE_GPU)
-    PIXEL value = JOIN(convert_, PIXEL)(load_floats(row, x * CHANNELS));
-#else
-    PIXEL value = JOIN(convert_, PIXEL)(vload4(0, row + x * CHANNELS));
-#endif
-#if defined(WEIGHTED) && CHANNELS == 2
-    value.x *= value.y * ((REAL)1 / WHITE);
-#elif defined(WEIGHTED)
-    value.xyz *= value.w * ((REAL)1 / WHITE);
-#endif
-    return value;
-}
-
 INLINE void store_pixel(global REAL* row, int x, PIXEL value) {
 #if CHANNELS == 3
     vstore3(value.xyz, x, row);

@@ -113,10 +113,9 @@ def main(clfilter: str, check: bool) -> int:
         for fresh in Path(folder).glob("*.jpg"):
             if not looks_the_same(fresh, DOCS / "filters" / fresh.name):
                 stale[DOCS / "filters" / fresh.name] = fresh.read_bytes()
+    verdict = "stale; run scripts/filter_docs.py" if check else "written"
     for path, content in sorted(stale.items()):
-        print(
-            f"{path.relative_to(ROOT)}: {'stale; run scripts/filter_docs.py' if check else 'written'}"
-        )
+        print(f"{path.relative_to(ROOT)}: {verdict}")
         if not check:
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(content)

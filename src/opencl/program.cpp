@@ -93,6 +93,7 @@ Program::Program(const Context& context, const ProgramCache& cache, const std::s
 }
 
 void Program::build(const Context& context, const std::string& text, const std::string& options) {
+    require_room_to_compile(context.info());
     program_ = std::make_shared<cl::Program>(context.handle(), text);
     const cl_int status = [&] {
         const MutedStream muted(STDERR_FILENO);

@@ -9,8 +9,8 @@
 
 namespace clfilter {
 
-/// PoCL compiles through files in a cache folder of its own, and offers no device if it cannot
-/// write there. While this object lives, such a PoCL has a temporary folder instead.
+/// PoCL compiles through files in a cache folder of its own, and fails if it cannot write there
+/// or the disk is full. While this object lives, such a PoCL has a temporary folder instead.
 /// It sets an environment variable, so create it before any other thread uses OpenCL.
 class DriverScratch {
 public:
@@ -25,6 +25,10 @@ private:
 inline bool compiles_at_launch(const DeviceInfo& device) {
     return device.kind == DeviceKind::cpu && device.platform == "Portable Computing Language";
 }
+
+/// A file Error if a file-size limit would stop PoCL's compiler, which then ends the process with
+/// no word of why.
+void require_room_to_compile(const DeviceInfo& device);
 
 /// While this object lives, a standard descriptor leads nowhere. Drivers write to them directly: a
 /// kernel's printf to 1, and PoCL's "1 error generated." to 2, of which our messages use a

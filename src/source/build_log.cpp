@@ -100,6 +100,11 @@ std::vector<LogEntry> parse_build_log(std::string_view log, const ProgramText& p
     };
     std::stable_sort(entries.begin(), entries.end(),
                      [&](const LogEntry& a, const LogEntry& b) { return order(a) < order(b); });
+    // PoCL preprocesses twice, and so repeats some warnings.
+    const auto same = [&](const LogEntry& a, const LogEntry& b) {
+        return order(a) == order(b) && a.diagnostic.message == b.diagnostic.message;
+    };
+    entries.erase(std::unique(entries.begin(), entries.end(), same), entries.end());
     return entries;
 }
 

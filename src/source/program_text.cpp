@@ -3,7 +3,7 @@
 #include "base/descriptor.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "source/directive.hpp"
+#include "source/header.hpp"
 #include "source/sanitize.hpp"
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <map>
 #include <set>
+#include <utility>
 
 namespace clfilter {
 namespace {
@@ -19,53 +20,23 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view line_name_prefix = "clfilter-source-";
 
-/// What keeps a header from being compiled twice.
-struct Guard {
-    std::string macro; ///< Empty if nothing does.
-    bool is_pragma = false;
+/// In ASCII and without quotes, so that it can stand in an #error.
+std::string first_error(const SourceFile& file) {
+    const auto error =
+        std::find_if(file.diagnostics.begin(), file.diagnostics.end(),
+                     [](const Diagnostic& d) { return d.severity == Severity::error; });
+    std::string message = error->message;
+    if (const std::size_t quoted = message.find(" '"); quoted != std::string::npos)
+        message.erase(quoted, message.rfind('\'') + 1 - quoted);
+    return fmt::format("at {}:{}: {}", error->position.line, error->position.column, message);
+}
+
+/// An open conditional, which the compiler may or may not skip.
+struct Branch {
+    std::set<std::string>
+        guards; ///< Of the headers that have surely been seen if it is not skipped.
+    int nested_ifs = 0;
 };
-
-Guard find_guard(std::span<const SourceLine> lines, int file) {
-    std::vector<Directive> outermost; // The logical lines outside any conditional.
-    std::string first_inside;
-    int depth = 0;
-    for (Directive line; !lines.empty(); lines = lines.subspan(line.lines)) {
-        line = read_directive(lines);
-        if (depth == 0 && line.name == "pragma" && line.argument == "once")
-            return {fmt::format("CLFILTER_ONCE_{}", file), true};
-        if (line.blank)
-            continue;
-        if (depth == 1 && first_inside.empty())
-            first_inside = line.name + " " + line.first_word();
-        if (depth == 0 || (depth == 1 && line.switches_branch()))
-            outermost.push_back(line);
-        depth += line.opens_conditional() ? 1 : line.name == "endif" ? -1 : 0;
-    }
-    const bool guarded = outermost.size() == 1 && outermost[0].name == "ifndef" &&
-                         first_inside == "define " + outermost[0].argument;
-    return {guarded ? outermost[0].argument : ""};
-}
-
-/// The file name in `"name"` or `<name>`, with the sanitizer's escapes undone.
-std::optional<std::string> header_name(std::string_view argument) {
-    const std::size_t end = argument.find(argument.starts_with('<') ? '>' : '"', 1);
-    if (end == std::string_view::npos || (argument[0] != '<' && argument[0] != '"'))
-        return std::nullopt;
-    std::string name;
-    for (std::size_t at = 1; at < end; ++at) {
-        const std::string digits(argument.substr(at + 1, 3));
-        if (argument[at] != '\\') {
-            name += argument[at];
-        } else if (digits.size() == 3 && digits >= "200" && digits < "400" &&
-                   digits.find_first_not_of("01234567") == std::string::npos) {
-            name += static_cast<char>(std::stoi(digits, nullptr, 8));
-            at += digits.size();
-        } else {
-            name += '/'; // Written on Windows.
-        }
-    }
-    return name;
-}
 
 class Assembler {
 public:
@@ -75,11 +46,12 @@ public:
 
     ProgramText assemble(const std::string& path) && {
         const int main = load(path);
+        files_[main].require_no_errors();
         if (!options_.defines.empty())
-            expand(add_file("<command line>", define_lines(), ""), false);
+            expand(add_file("<command line>", define_lines(), ""));
         if (!options_.prelude.empty())
-            expand(load(options_.prelude), false);
-        expand(main, false);
+            expand(load(options_.prelude));
+        expand(main);
         program_.files.assign(std::move_iterator(files_.begin()), std::move_iterator(files_.end()));
         return std::move(program_);
     }
@@ -99,7 +71,6 @@ private:
         const auto index = static_cast<int>(files_.size());
         files_.push_back(sanitize(path, bytes, encoding, program_.renaming));
         guards_.push_back(find_guard(files_.back().lines, index));
-        files_.back().require_no_errors();
         return index;
     }
 
@@ -128,80 +99,165 @@ private:
         put(fmt::format("#line {} \"{}\"", number, ProgramText::line_name(file)), file, number);
     }
 
-    /// `conditional`: the compiler may skip this whole inclusion.
-    void expand(int file, bool conditional) {
+    void expand(int file) {
+        files_[file].require_no_errors();
         const Guard guard = guards_[file];
         if (guard.is_pragma)
             for (const char* directive : {"#ifndef ", "#define "})
                 put(directive + guard.macro, file, 1);
-        if (!conditional && !guard.macro.empty())
-            surely_defined_.insert(guard.macro);
+        if (!guard.macro.empty())
+            branches_.back().guards.insert(guard.macro);
         open_.push_back(file);
         resume_at(file, 1);
 
         const std::span<const SourceLine> lines = files_[file].lines;
-        int depth = guard.macro.empty() || guard.is_pragma ? 0 : -1;
+        const std::size_t outer = branches_.size();
+        bool guard_ahead = !guard.macro.empty() && !guard.is_pragma;
         for (int at = 0, count = 0; at < static_cast<int>(lines.size()); at += count) {
             const Directive directive = read_directive(lines.subspan(at));
             count = directive.lines;
-            depth += directive.opens_conditional() ? 1 : directive.name == "endif" ? -1 : 0;
-            note_macro(directive);
-            // The user's own #line is left out, so that messages name lines that can be shown.
-            const bool replaced = directive.name == "include" || directive.name == "line" ||
-                                  (directive.name == "pragma" && directive.argument == "once");
-            if (directive.name == "include")
-                include(directive, {file, at + 1}, conditional || depth > 0);
-            for (int line = at; line < at + count && !replaced; ++line)
-                put(lines[line].ascii, file, line + 1);
-            // A #line in a branch that is skipped has no effect, so each branch needs its own.
-            if (replaced || directive.switches_branch() || directive.name == "endif")
-                resume_at(file, at + count + 1);
+            // A guard is no branch: whether or not it skips, its includes have been seen after it.
+            if (directive.opens_conditional() && !std::exchange(guard_ahead, false))
+                branches_.emplace_back();
+            take(directive, lines.subspan(at, count), {file, at + 1}, branches_.size() > outer);
         }
         // Ends a continuation on the last line, which must not take in what follows the include.
         put("", file, static_cast<int>(lines.size()));
         if (guard.is_pragma)
             put("#endif", file, static_cast<int>(lines.size()));
+        branches_.resize(outer);
         open_.pop_back();
     }
 
-    void note_macro(const Directive& directive) {
-        const std::string name = directive.first_word();
-        if (directive.name == "undef")
-            surely_defined_.erase(name);
-        if (directive.name == "define")
-            definitions_[name].emplace(
-                trim(std::string_view(directive.argument).substr(name.size())));
+    /// Puts out one logical line, or what stands for it.
+    void take(const Directive& directive, std::span<const SourceLine> lines, ProgramText::Origin at,
+              bool in_branch) {
+        const std::string& name = directive.name;
+        const auto resume = [&] { resume_at(at.file, at.line + directive.lines); };
+        if (name == "include")
+            include_any(directive.argument, at);
+        // The user's own #line is left out, so that messages name lines that can be shown.
+        if (name == "include" || name == "line" ||
+            (name == "pragma" && directive.argument == "once"))
+            return resume();
+
+        // A #line in a branch that is skipped has no effect, so each branch needs its own, and an
+        // #elif can only have one before it as an #else and an #if.
+        const bool nests =
+            name == "elif" && in_branch && lines[0].code.find(name) != std::string::npos;
+        if (nests) {
+            put("#else", at.file, at.line);
+            resume_at(at.file, at.line);
+            ++branches_.back().nested_ifs;
+        }
+        for (int i = 0; i < directive.lines; ++i) {
+            std::string text = name == "if" || name == "elif"
+                                   ? with_includes_tested(lines[i], at.file)
+                                   : lines[i].ascii;
+            if (nests && i == 0)
+                text.replace(lines[0].code.find(name), name.size(), "if  ");
+            put(text, at.file, at.line + i);
+        }
+        if (in_branch && directive.switches_branch())
+            branches_.back().guards.clear();
+        if (in_branch && name == "endif") {
+            for (int i = 0; i < branches_.back().nested_ifs; ++i)
+                put("#endif", at.file, at.line);
+            branches_.pop_back();
+        }
+        if (note_macro(directive, at) || directive.switches_branch() || name == "endif")
+            resume();
     }
 
-    void include(const Directive& directive, ProgramText::Origin from, bool conditional) {
-        const auto refuse = [&](const std::string& cause) {
-            resume_at(from.file, from.line);
-            put("#error " + cause, from.file, from.line);
-        };
-        const std::set<std::string>& values = definitions_[directive.argument];
-        const std::string& argument = values.size() == 1 ? *values.begin() : directive.argument;
-        const auto name = header_name(argument);
-        if (!name)
-            return refuse("an include needs a file name in quotes, or a macro with one definition "
-                          "that is one");
-        const auto path = find_header(*name, from.file);
+    /// `line` with each __has_include answered, since the driver knows neither our folders nor -I.
+    [[nodiscard]] std::string with_includes_tested(const SourceLine& line, int file) const {
+        constexpr std::string_view test = "__has_include";
+        std::string text = line.ascii;
+        for (std::size_t at = 0; (at = line.code.find(test, at)) != std::string::npos;
+             at += test.size()) {
+            const std::string_view rest =
+                trim(std::string_view(line.code).substr(at + test.size()));
+            const std::string_view argument = rest.starts_with('(') ? trim(rest.substr(1)) : "";
+            const auto name = header_name(argument);
+            const std::size_t close =
+                name ? argument.find(')', argument.find_first_of("\">", 1)) : std::string::npos;
+            if (close == std::string::npos)
+                continue;
+            const auto size =
+                static_cast<std::size_t>(argument.data() - line.code.data()) + close + 1 - at;
+            text.replace(at, size,
+                         fmt::format("{:{}}", find_header(*name, file) ? "1" : "0", size));
+        }
+        return text;
+    }
+
+    /// A macro that names a header gets a twin, which tells which of its definitions holds.
+    /// Returns whether lines were put out for that.
+    bool note_macro(const Directive& directive, ProgramText::Origin at) {
+        const std::string name = directive.first_word();
+        if (directive.name == "undef")
+            for (Branch& branch : branches_)
+                branch.guards.erase(name);
+        const std::string value(trim(std::string_view(directive.argument).substr(name.size())));
+        const bool names_header = directive.name == "define" && header_name(value);
+        if (!names_header && !(directive.name == "undef" && header_macros_.contains(name)))
+            return false;
+        put("#undef CLFILTER_WHICH_" + name, at.file, at.line);
+        if (names_header) {
+            header_macros_[name].push_back(value);
+            put(fmt::format("#define CLFILTER_WHICH_{} {}", name, header_macros_[name].size()),
+                at.file, at.line);
+        }
+        return true;
+    }
+
+    void include_any(const std::string& argument, ProgramText::Origin from) {
+        if (header_name(argument))
+            return include(argument, from);
+        const std::vector<std::string> values = header_macros_[argument];
+        put("#if 0", from.file, from.line);
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            put(fmt::format("#elif CLFILTER_WHICH_{} == {}", argument, i + 1), from.file,
+                from.line);
+            branches_.emplace_back();
+            include(values[i], from);
+            branches_.pop_back();
+        }
+        put("#else", from.file, from.line);
+        refuse("an include needs a file name in quotes, or a macro that is defined as one", from);
+        put("#endif", from.file, from.line);
+    }
+
+    void refuse(const std::string& cause, ProgramText::Origin from) {
+        resume_at(from.file, from.line);
+        put("#error " + cause, from.file, from.line);
+    }
+
+    void include(const std::string& argument, ProgramText::Origin from) {
+        const auto path = find_header(header_name(argument).value_or(""), from.file);
         if (!path)
-            return refuse(fmt::format(
-                "cannot find {} beside this file or in a folder given with -I", argument));
+            return refuse(
+                fmt::format("cannot find {} beside this file or in a folder given with -I",
+                            argument),
+                from);
 
         const int file = load(*path);
+        if (branches_.size() > 1 && files_[file].has_errors())
+            return refuse(argument + " " + first_error(files_[file]), from);
         const std::string& macro = guards_[file].macro;
         const auto times_open = std::count(open_.begin(), open_.end(), file);
-        if (!macro.empty() && (times_open > 0 || surely_defined_.contains(macro)))
+        const auto has_guard = [&](const Branch& branch) { return branch.guards.contains(macro); };
+        if (!macro.empty() &&
+            (times_open > 0 || std::any_of(branches_.begin(), branches_.end(), has_guard)))
             return;
         // One more round lets a guard of a form that is not recognized here do its work.
         if (times_open > 1)
-            return refuse(
-                fmt::format("{} includes itself in a cycle; give it an include guard", argument));
+            return refuse(argument + " includes itself in a cycle; give it an include guard", from);
         if (static_cast<int>(open_.size()) > deepest_include)
             return refuse(
-                fmt::format("includes are nested past the limit of {} levels", deepest_include));
-        expand(file, conditional);
+                fmt::format("includes are nested past the limit of {} levels", deepest_include),
+                from);
+        expand(file);
     }
 
     [[nodiscard]] std::optional<std::string> find_header(const std::string& name, int from) const {
@@ -224,8 +280,8 @@ private:
     std::vector<Guard> guards_;
     std::map<fs::path, int> loaded_;
     std::vector<int> open_;
-    std::set<std::string> surely_defined_;
-    std::map<std::string, std::set<std::string>> definitions_;
+    std::vector<Branch> branches_{1}; ///< The first stands for what is outside all conditionals.
+    std::map<std::string, std::vector<std::string>> header_macros_;
 };
 
 bool has_renamed(const ProgramText& program) {
@@ -252,7 +308,8 @@ std::optional<int> ProgramText::file_named(std::string_view name) const {
 std::string ProgramText::warnings() const {
     std::string rendered;
     for (const SourceFile& file : files)
-        rendered += file.render_diagnostics();
+        if (!file.has_errors()) // Such a file is only there if the compiler may skip it.
+            rendered += file.render_diagnostics();
     return rendered;
 }
 

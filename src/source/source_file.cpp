@@ -65,11 +65,15 @@ std::string SourceFile::ascii() const {
     return text;
 }
 
+bool SourceFile::has_errors() const {
+    return std::any_of(diagnostics.begin(), diagnostics.end(),
+                       [](const Diagnostic& d) { return d.severity == Severity::error; });
+}
+
 void SourceFile::require_no_errors() const {
-    for (const Diagnostic& diagnostic : diagnostics)
-        if (diagnostic.severity == Severity::error)
-            throw Error(Fault::kernel, "{}: cannot be made pure ASCII\n{}", printable(path),
-                        render_diagnostics());
+    if (has_errors())
+        throw Error(Fault::kernel, "{}: cannot be made pure ASCII\n{}", printable(path),
+                    render_diagnostics());
 }
 
 bool SourceFile::clashes_with(const Renaming& renaming) const {

@@ -57,6 +57,7 @@ struct SourceFile {
     bool has_renamed = false;
 
     [[nodiscard]] std::string ascii() const;
+    [[nodiscard]] bool has_errors() const;
     /// A kernel Error with all the diagnostics, if any of them is an error.
     void require_no_errors() const;
     [[nodiscard]] bool clashes_with(const Renaming& renaming) const;

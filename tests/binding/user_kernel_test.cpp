@@ -38,6 +38,24 @@ TEST_CASE_FIXTURE(Workbench,
               kernel_writing("B + C + D + E + __LINE__")) == "134 2 3");
 }
 
+TEST_CASE_FIXTURE(Workbench, "an include follows the preprocessor's own choices") {
+    folder.write("my kernels/a.h", "#define A 1\n");
+    folder.write("my kernels/b.h", "#define B 20\n");
+    folder.write("my kernels/host.h", "\nint x = 2 × 2;\n");
+    CHECK(run("#define F \"a.h\"\n#ifndef F\n#define F \"absent.h\"\n#endif\n#include F\n"
+              "#if __has_include(\"absent.h\")\n#include \"host.h\"\n"
+              "#elif __has_include( <b.h> )\n#undef F\n#define F <b.h>\n#include F\n#else\n#define "
+              "B 0\n#endif\n" +
+              kernel_writing("A + B")) == "21 2 3");
+    const auto refusal_of = [&](const std::string& source) {
+        return error_from(Fault::kernel, [&] { run(source); });
+    };
+    CHECK_HAS(refusal_of("#if 1\n#include \"host.h\"\n#endif\n"),
+              "\"host.h\" at 2:11: U+00D7 cannot");
+    CHECK_HAS(refusal_of("#ifdef NO\n#include \"a.h\"\n#elif 1 +\n#endif\n\n\n\n\n"),
+              "k.cl:3:10: error");
+}
+
 TEST_CASE_FIXTURE(Workbench, "a changed include is not served from the cache") {
     for (const std::string value : {"5", "6"}) {
         folder.write("my kernels/v.h", "#define V " + value);

@@ -73,6 +73,15 @@ TEST_CASE("a failed write is exit 1 and leaves the old file alone") {
     CHECK(folder.files() == Names{"a.bmp", "a.jpg", "a.png"});
 }
 
+TEST_CASE("a file-size limit that stops the compiler is exit 1 with its cause") {
+    const TempFolder folder;
+    const Outcome outcome =
+        shell(folder, "ulimit -f 100; " + apply_coffee + "-f laplacian --no-cache -o a.png");
+    CHECK(outcome.status == 1);
+    CHECK_HAS(outcome.err, "File too large");
+    CHECK(folder.files().empty());
+}
+
 TEST_CASE("wrong usage is exit 2 and touches nothing") {
     const TempFolder folder;
     const std::string photo = read_bytes(source_path("images/text.png"));

@@ -72,9 +72,9 @@ TEST_CASE("simulated GPU shapes" * doctest::test_suite("oclgrind")) {
 
 TEST_CASE("simulated race" * doctest::test_suite("oclgrind")) {
     SourceTree kernels = builtin_kernels();
-    std::string text(kernels.at("prelude/group.cl"));
-    const std::string barrier = "barrier(";
-    kernels["prelude/group.cl"] = text.replace(text.find(barrier), barrier.size(), "(void)(");
+    std::string text(kernels.at("blur.cl"));
+    const std::string barrier = "GROUP_WAIT();";
+    kernels["blur.cl"] = text.erase(text.rfind(barrier), barrier.size());
     simulate(std::vector{find_filter("gaussian")}, Shape::gpu, {"rgb8"}, kernels);
 }
 

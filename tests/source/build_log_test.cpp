@@ -34,6 +34,19 @@ TEST_CASE("the logs of PoCL and NVIDIA come out the same") {
     CHECK(render_build_log(parse_build_log(nvidia, program), program) == expected);
 }
 
+TEST_CASE("guarded headers that all include each other are put in once") {
+    std::vector<std::string> texts(30);
+    SourceTree headers{{"k.cl", "#ifdef A\n#include \"29.h\"\n#endif\n"}};
+    for (int i = 0; i < 30; ++i) {
+        texts[i] = fmt::format("#if !defined(H{0})\n#define H{0}\n", i);
+        for (int earlier = 0; earlier < i; ++earlier)
+            texts[i] += fmt::format("#include \"{}.h\"\n", earlier);
+        headers[fmt::format("{}.h", i)] = texts[i] += "#endif\n";
+    }
+    const std::string text = load_program_text("k.cl", {.tree = &headers}).text;
+    CHECK(text.find("#define H0") == text.rfind("#define H0"));
+}
+
 TEST_CASE("a log entry with no usable place is kept") {
     const ProgramText program = load_program_text("k.cl", {.tree = &tree});
     for (const char* log : {"error: gone wrong", "<kernel>:9999:1: error: gone wrong",

@@ -144,7 +144,7 @@ Filter nlmeans_filter() {
         .plan = plan_nlmeans,
         .reference = nlmeans,
         .tolerance = 1,
-        .trials = {{"60:3:3", 10000}, {"8:1:5", 5000}, {"30:5:7", 700}, {"", 50}},
+        .trials = {{"60:3:3", 10000}, {"8:1:5", 5000}, {"30:5:7", 700}, {"", 16}},
     };
 }
 

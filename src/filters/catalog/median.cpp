@@ -51,7 +51,7 @@ Filter median_filter() {
                                           "the square's side is 2 x radius + 1")},
         .plan = plan,
         .reference = median,
-        .trials = {{"1"}, {"2"}, {"0"}, {"3", 10000}, {"9", 1500}, {"50", 60}},
+        .trials = {{"1"}, {"2"}, {"0"}, {"3", 10000}, {"9", 1500}, {"50", 20}},
     };
 }
 

@@ -189,6 +189,7 @@ Filter resize_filter() {
                    {"scale=1.7:method=bicubic", 10000},
                    {"37:21:method=bilinear"},
                    {"fit=30x50:method=area"},
+                   {"scale=0.3:method=area"},
                    {"70:9"},
                    {"1:1"},
                    {"45:31:method=nearest", 40000, true}},

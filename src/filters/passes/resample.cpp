@@ -1,6 +1,7 @@
 #include "filters/passes/resample.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -9,6 +10,9 @@ namespace {
 
 /// Past this many terms a float sum of 16-bit samples may be off by a whole value.
 constexpr int most_float_taps = 256;
+
+/// The one-pass kernel is unrolled over a whole window.
+constexpr unsigned most_direct_taps = 8;
 
 /// The taps of each output coordinate along one axis, as the resize kernels read them.
 struct Axis {
@@ -23,7 +27,8 @@ struct Axis {
         const double scale = static_cast<double>(from) / to;
         const double widening = std::max(scale, 1.0);
         const double support = window.support * widening;
-        taps = std::min(2 * static_cast<int>(std::ceil(support)) + 1, from);
+        taps = std::max<int>(std::min(2 * static_cast<int>(std::ceil(support)) + 1, from),
+                             most_direct_taps);
         output_step = by_tap ? 1 : taps;
         tap_step = by_tap ? to : 1;
         weights.resize(static_cast<std::size_t>(taps) * to);
@@ -44,6 +49,19 @@ struct Axis {
         }
     }
 
+    [[nodiscard]] int longest_span() const {
+        return (*std::max_element(spans.begin(), spans.end(),
+                                  [](const auto& a, const auto& b) { return a[1] < b[1]; }))[1];
+    }
+
+    /// The input rows of a range of output rows, if this is the vertical axis.
+    [[nodiscard]] Reach reach() const {
+        return {[spans = spans](RowRange range) {
+            return RowRange{spans[range.begin][0],
+                            spans[range.end - 1][0] + spans[range.end - 1][1]};
+        }};
+    }
+
     [[nodiscard]] std::vector<Constant> arguments() const {
         return {spans, weights, output_step, tap_step};
     }
@@ -56,6 +74,20 @@ void add_resample(Graph& graph, int width, int height, const Window& window) {
     const Axis across(given.width, width, window, graph.shape() == Shape::gpu);
     const Axis down(given.height, height, window, false);
     const bool weighted = graph.weights_by_alpha(given.format);
+    const Extent result{width, height, given.format};
+    // A power of two, so that a folder of mixed sizes needs few programs.
+    const unsigned direct_taps =
+        std::bit_ceil<unsigned>(std::max({across.longest_span(), down.longest_span(), 2}));
+    if (window.support <= 0.5 && direct_taps <= most_direct_taps) {
+        BuiltinCall call = graph.pixel_call("resize_area", result);
+        call.defines.push_back("TAPS=" + std::to_string(direct_taps));
+        if (weighted)
+            call.defines.emplace_back("WEIGHTED");
+        call.arguments = across.arguments();
+        call.arguments.insert(call.arguments.end(), {down.spans, down.weights, down.output_step});
+        graph.add({{{graph.last(), down.reach()}}, result, call});
+        return;
+    }
     const bool precise = (weighted && given.format.depth == 16) ||
                          std::max(across.taps, down.taps) > most_float_taps;
     const auto complete = [&](BuiltinCall call, const Axis& axis) {
@@ -73,11 +105,7 @@ void add_resample(Graph& graph, int width, int height, const Window& window) {
         graph.tuned(8, 4); // They share each weight, and their sums do not wait for each other.
     graph.add({{{graph.last()}}, narrowed.with({given.format.channels, precise ? 64 : 32}), rows});
 
-    const Extent result{width, height, given.format};
-    const Reach reach{[spans = down.spans](RowRange range) {
-        return RowRange{spans[range.begin][0], spans[range.end - 1][0] + spans[range.end - 1][1]};
-    }};
-    graph.add({{{graph.last(), reach}},
+    graph.add({{{graph.last(), down.reach()}},
                result,
                complete(graph.vector_call("resize_columns", result), down)});
 }
