@@ -1,5 +1,7 @@
+#include "codec/formats.hpp"
 #include "support/check.hpp"
 #include "support/command.hpp"
+#include "verify/test_image.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -78,6 +80,24 @@ TEST_CASE("a deep check gives the lines of races and stray reads") {
                 "Invalid read of size 1 in global memory\n  k.cl:3:10: out[i] = in[i - 1];");
     check_fails(outcome, "data race in global memory\n  k.cl:3:8: out[i] = in[i - 1];\n  k.cl:4:8");
     CHECK(shell(TempFolder(), "clfilter check --deep \"$KERNELS/examples/tiled.cl\"").status == 0);
+}
+
+TEST_CASE("the conversion of pixels has no stray access and no race under Oclgrind") {
+    const TempFolder folder;
+    const Image image = make_test_image({5, 7, {4, 16}}, Content::noise, 1);
+    save_image(folder / "in.png", image);
+    folder.write("k.cl", "kernel void k(global float* p) {}");
+    for (const std::string shape : {"cpu", "gpu"}) {
+        const Outcome outcome =
+            shell(folder, "oclgrind --data-races --log log --build-options -cl-opt-disable "
+                          "clfilter apply in.png -o out.png "
+                          "--device oclgrind --no-cache --border mirror --strip-rows 2 -f "
+                          "k.cl:@layout=planar:@pad=2:@halo=1 -f k.cl:@layout=bgra --shape " +
+                              shape + " && cat log");
+        REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+        CHECK(outcome.out.empty());
+        CHECK(load_image(folder / "out.png") == image);
+    }
 }
 
 } // namespace

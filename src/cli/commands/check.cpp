@@ -104,7 +104,7 @@ private:
             const std::string label = severity == Severity::error ? "error" : "warning";
             result[label + "s"].push_back(message);
             if (!json_)
-                console.result(label + ": " + message + "\n");
+                console.result(fmt::format("{}: {}\n", label, message));
         }
     }
 
