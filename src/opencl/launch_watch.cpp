@@ -10,7 +10,7 @@ namespace {
 std::recursive_mutex launch_mutex;
 bool drops_printf = false;
 LaunchBoard unwatched;
-LaunchBoard* board = &unwatched;
+LaunchBoard* current = &unwatched;
 
 template <std::size_t N>
 void post(std::array<char, N>& field, const std::string& text) {
@@ -19,8 +19,8 @@ void post(std::array<char, N>& field, const std::string& text) {
 
 } // namespace
 
-void show_launches_on(LaunchBoard& shared) {
-    board = &shared;
+void show_launches_on(LaunchBoard& board) {
+    current = &board;
 }
 
 void drop_kernel_printf() {
@@ -29,29 +29,29 @@ void drop_kernel_printf() {
 
 LaunchWatch::LaunchWatch(const std::string& kernel)
     : one_at_a_time_(launch_mutex), kernel_(kernel) {
-    post(board->kernel, kernel);
-    board->launching = true;
+    post(current->kernel, kernel);
+    current->launching = true;
     if (drops_printf)
         no_printf_.emplace(STDOUT_FILENO);
 }
 
 LaunchWatch::~LaunchWatch() {
     stop_clock();
-    board->launching = false;
+    current->launching = false;
 }
 
 void LaunchWatch::start_clock() {
-    board->clock |= 1U;
+    current->clock |= 1U;
 }
 
 void LaunchWatch::stop_clock() {
-    board->clock += board->clock % 2;
+    current->clock += current->clock % 2;
 }
 
 void LaunchWatch::fault(const std::string& status) {
-    if (board == &unwatched)
+    if (current == &unwatched)
         throw Error(Fault::kernel, "{}", fault_message(kernel_, status));
-    post(board->fault, status);
+    post(current->fault, status);
     // Nothing more can be done with the context, not even to release it.
     ::_exit(1);
 }
