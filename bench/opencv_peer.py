@@ -1,5 +1,6 @@
 """OpenCV's way to do the work of each benchmarked filter, on arrays or on OpenCL's UMats."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -64,5 +65,8 @@ def opencl_device() -> str | None:
     """The GPU that OpenCV's OpenCL path will use. It may still fall back for single functions."""
     cv2.ocl.setUseOpenCL(True)
     device = cv2.ocl.Device.getDefault()
+    # Khronos's loader cuts this list at its first colon in place, which child processes would see.
+    if drivers := os.environ.get("OCL_ICD_FILENAMES"):
+        os.environ["OCL_ICD_FILENAMES"] = drivers
     is_gpu = cv2.ocl.useOpenCL() and device.available() and device.type() & 4
     return str(device.name()) if is_gpu else None

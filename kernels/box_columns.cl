@@ -2,15 +2,6 @@
 
 #include "common/box.cl"
 
-INLINE sums term(global const sample* at) {
-    const uints v = AS(uint, load_ints(at, 0));
-#ifdef SQUARED
-    return TO(SUM, v * v);
-#else
-    return TO(SUM, PREMULTIPLY(v));
-#endif
-}
-
 kernel void box_columns(INPUT(in), OUTPUT(out), int radius) {
     const int top = EVEN_Y(out, 0);
     const int bottom = EVEN_Y(out, 1);

@@ -117,7 +117,9 @@ INLINE floats square_root(floats v) {
 
 // 2^v for v <= 0, within 2e-7 of it. PoCL's own exp2 is a call for each few lanes.
 INLINE floats power_of_two(floats v) {
-#ifdef SHAPE_GPU
+#if NVIDIA_CAPABILITY > 0
+    return native_exp2(v);
+#elif defined(SHAPE_GPU)
     return exp2(v);
 #else
     const floats bounded = larger(v, (floats)(-100));

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "opencl/api.hpp"
+#include "opencl/quirks.hpp"
 
 namespace clfilter {
 namespace {
@@ -57,6 +58,7 @@ struct Found {
 };
 
 Found find_devices() {
+    const KeptDriverList kept;
     Found found;
     cl_uint count = 0;
     if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0)

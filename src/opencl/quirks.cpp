@@ -57,6 +57,14 @@ DriverScratch::DriverScratch() {
     ::setenv("POCL_CACHE_DIR", folder.c_str(), 1);
 }
 
+KeptDriverList::KeptDriverList()
+    : place_(std::getenv("OCL_ICD_FILENAMES")), text_(place_ ? place_ : "") {}
+
+KeptDriverList::~KeptDriverList() {
+    if (place_ && text_ != place_)
+        text_.copy(place_, text_.size());
+}
+
 void require_room_to_compile(const DeviceInfo& device) {
     rlimit limit{};
     if (compiles_at_launch(device) && ::getrlimit(RLIMIT_FSIZE, &limit) == 0 &&

@@ -26,6 +26,18 @@ inline bool compiles_at_launch(const DeviceInfo& device) {
     return device.kind == DeviceKind::cpu && device.platform == "Portable Computing Language";
 }
 
+/// When it starts, Khronos's loader cuts OCL_ICD_FILENAMES at its first colon in place, and a child
+/// process would then find only one driver. This object puts the text back when it goes.
+class KeptDriverList {
+public:
+    KeptDriverList();
+    ~KeptDriverList();
+
+private:
+    char* place_;
+    std::string text_;
+};
+
 /// A file Error if a file-size limit would stop PoCL's compiler, which then ends the process with
 /// no word of why.
 void require_room_to_compile(const DeviceInfo& device);

@@ -51,7 +51,11 @@ void plan_grey(Graph& graph, double clip, int tiles) {
         add_tables_from(graph, grey, regions, [clip](const Histogram& histogram) {
             return limited_curve(histogram, clip);
         });
-    BuiltinCall call = graph.vector_call("clahe", extent, graph.light_rows());
+    const bool by_rows = graph.shape() == Shape::cpu && extent.format.depth == 8;
+    BuiltinCall call =
+        graph.vector_call(by_rows ? "clahe_rows" : "clahe", extent, graph.light_rows());
+    if (by_rows)
+        call.give_each_group(call.columns);
     call.arguments = {tiles, 1.0F / static_cast<float>(width), 1.0F / static_cast<float>(height)};
     graph.add({{{grey}, {tables, Reach::whole(tiles * tiles)}}, extent, call});
 }

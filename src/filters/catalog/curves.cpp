@@ -38,7 +38,8 @@ void plan_contrast(Graph& graph, const Settings& settings) {
         std::int64_t sum = 0;
         for (std::int64_t value = 0; value < std::ssize(histogram); ++value)
             sum += value * histogram[value];
-        const std::int64_t count = std::reduce(histogram.begin(), histogram.end());
+        const std::int64_t count =
+            std::max<std::int64_t>(std::reduce(histogram.begin(), histogram.end()), 1);
         const std::int64_t mean = (sum + count / 2) / count;
         return about(static_cast<double>(mean));
     });

@@ -22,6 +22,7 @@ Blur gaussian_blur(double sigma) {
         bell.push_back(std::exp(-0.5 * (k / sigma) * (k / sigma)));
     const double total = std::accumulate(bell.begin(), bell.end(), 0.0);
     std::vector<float> weights;
+    weights.reserve(bell.size());
     // A weight so small that products with it would be denormal slows a CPU and changes nothing.
     for (const double weight : bell)
         weights.push_back(weight < 1e-25 ? 0 : static_cast<float>(weight / total));

@@ -115,7 +115,7 @@ std::vector<std::vector<std::pair<int, double>>> reference_taps(const std::strin
     for (int out = 0; out < to; ++out) {
         const double centre = (out + 0.5) * scale;
         double total = 0;
-        for (int in = std::max(static_cast<int>(centre - reach + 0.5), 0);
+        for (int in = std::max(static_cast<int>(std::floor(centre - reach + 0.5)), 0);
              in < from && in + 1 <= centre + reach + 0.5; ++in)
             total +=
                 taps[out]

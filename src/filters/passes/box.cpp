@@ -5,6 +5,12 @@
 #include <limits>
 
 namespace clfilter {
+namespace {
+
+/// The sums that the one-pass kernel keeps: 16 KB, which stay in a first-level cache.
+constexpr int span = 4096;
+
+} // namespace
 
 PlaneId add_box(Graph& graph, PlaneId input, int radius, BoxResult result) {
     const Extent extent = graph.extent(input);
@@ -24,14 +30,24 @@ PlaneId add_box(Graph& graph, PlaneId input, int radius, BoxResult result) {
     };
 
     // An item first sums a whole window, so it must go on for at least a window to earn that back.
+    const int rows = std::max(side, graph.tuned(256, 32));
+    const Border border = graph.rules().border;
+    const int halo = side * extent.format.channels;
+    if (graph.shape() == Shape::cpu && !wide && halo <= span / 4) {
+        BuiltinCall call = call_of("box");
+        const int chunk = (span - halo) / 16 * 16 - 64; // Less what rounding to vectors may add.
+        call.defines.push_back(fmt::format("SPAN={}", span));
+        call.tile = {1, rows, {1, 1}, false};
+        call.give_each_group(chunk);
+        call.arguments = {radius, chunk};
+        return graph.add({{{input, Reach::halo(radius + 1, radius, border)}}, extent, call});
+    }
+
     BuiltinCall down = call_of("box_columns");
-    down.tile.columns = graph.tuned(1024, down.tile.columns);
-    down.tile.rows = std::max(side, graph.tuned(256, 32));
-    down.tile.rows_compiled_in = false;
+    down.tile = {graph.tuned(1024, down.tile.columns), rows, down.tile.group, false};
     down.arguments = {radius};
     if (result == BoxResult::sum_of_squares)
         down.defines.emplace_back("SQUARED");
-    const Border border = graph.rules().border;
     const PlaneId columns = graph.add({{{input, Reach::halo(0, radius, border)}}, sums, down});
 
     BuiltinCall across = call_of("box_rows");

@@ -34,9 +34,9 @@ struct Axis {
         weights.resize(static_cast<std::size_t>(taps) * to);
         for (int out = 0; out < to; ++out) {
             const double centre = (out + 0.5) * scale;
-            const int first = std::max(static_cast<int>(centre - support + 0.5), 0);
-            std::vector<double> row(std::min(static_cast<int>(centre + support + 0.5), from) -
-                                    first);
+            const int first = std::max(static_cast<int>(std::floor(centre - support + 0.5)), 0);
+            std::vector<double> row(
+                std::min(static_cast<int>(std::floor(centre + support + 0.5)), from) - first);
             for (int k = 0; k < std::ssize(row); ++k)
                 row[k] = window.weight((k + first - centre + 0.5) * (1 / widening));
             const double total = std::accumulate(row.begin(), row.end(), 0.0);

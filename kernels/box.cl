@@ -1,0 +1,43 @@
+// The mean of a square in one pass, for a CPU: an item keeps the running sums of its columns, and
+// of their halo, in its cache.
+
+#include "common/box.cl"
+
+// An item makes `chunk` samples of its rows.
+kernel void box(INPUT(in), OUTPUT(out), int radius, int chunk) {
+    local sums columns[SPAN / WIDTH];
+    const int top = EVEN_Y(out, 0);
+    const int start = (int)get_global_id(0) * chunk;
+    const int count = min(chunk, out.width * CHANNELS - start);
+    // Whole vectors for the window before the first pixel, and for that of the last.
+    const int before = (radius * CHANNELS + 2 * WIDTH - 1) / WIDTH;
+    const int vectors =
+        before + (count + WIDTH - 1) / WIDTH + (radius * CHANNELS + WIDTH - 1) / WIDTH;
+    const int first = start - before * WIDTH;
+    local const SUM* row = (local const SUM*)(columns + before);
+
+    for (int v = 0; v < vectors; ++v)
+        columns[v] = 0;
+    for (int y = top - radius; y <= top + radius; ++y) {
+        global const sample* entering = BORDER_ROW(sample, in, y) + first;
+        for (int v = 0; v < vectors; ++v)
+            columns[v] += term(entering + v * WIDTH);
+    }
+    for (int y = top, bottom = EVEN_Y(out, 1); y < bottom; ++y) {
+        sums window = 0;
+        for (int k = -radius; k <= radius; ++k)
+            window += LOAD(row - WIDTH + k * CHANNELS);
+        global sample* to = ROW(sample, out, y) + start;
+        for (int i = 0; i < count; i += WIDTH) {
+            window = accumulate(LOAD(row + i + radius * CHANNELS) -
+                                    LOAD(row + i - (radius + 1) * CHANNELS),
+                                window);
+            store_ints(to + i, mean_of(window, radius));
+        }
+
+        global const sample* next = BORDER_ROW(sample, in, y + radius + 1) + first;
+        global const sample* leaving = BORDER_ROW(sample, in, y - radius) + first;
+        for (int v = 0; v < vectors; ++v)
+            columns[v] += term(next + v * WIDTH) - term(leaving + v * WIDTH);
+    }
+}
