@@ -21,6 +21,8 @@ void pad(PlaneLayout& plane) {
     plane.pitch =
         plane.left +
         round_up(round_up(plane.extent.width, widest_block) * pixel_bytes + side, alignment);
+    // An odd multiple, or a column of rows may fall into a few sets of a CPU's cache and thrash it.
+    plane.pitch |= alignment;
 }
 
 } // namespace

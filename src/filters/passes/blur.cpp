@@ -8,10 +8,11 @@ namespace clfilter {
 namespace {
 
 constexpr int tile_rows = 4;
-/// Samples in a row of the one-pass kernel's local memory; four such rows are half of the 32 KB
-/// that every device has.
-constexpr int span = 1024;
-/// At this radius a quarter of an RGBA span is halo, which neighbouring tiles both compute.
+/// Samples in a row of the one-pass kernel's local memory. A CPU's four rows fill the 32 KB that every
+/// device has; a GPU takes half, to fit more groups.
+constexpr int cpu_span = 1984;
+constexpr int gpu_span = 1024;
+/// At this radius a quarter of a GPU's RGBA span is halo, which neighbouring tiles both compute.
 constexpr int largest_fused_radius = 32;
 
 /// The weights as kernels/common/blur.cl reads them.
@@ -52,6 +53,7 @@ void add_blur(Graph& graph, const Blur& blur) {
     };
 
     if (tables.radius <= largest_fused_radius) {
+        const int span = graph.tuned(cpu_span, gpu_span);
         const int chunk = (span - (tables.taps() - 1) * extent.format.channels) / 16 * 16;
         BuiltinCall call =
             call_of("blur", {tables.down, tables.radius, tables.across, tables.taps(), tables.left,
