@@ -68,7 +68,7 @@ Numbers parse_as(const Parameter& parameter, std::string_view text) {
                                static_cast<double>(sides->second)};
         return std::nullopt;
     }
-    const Numbers numbers = parse_list(text, parameter.lowest, parameter.highest);
+    Numbers numbers = parse_list(text, parameter.lowest, parameter.highest);
     const bool single = numbers && numbers->size() == 1;
     if (parameter.type == Type::list || (parameter.type == Type::real && single) ||
         (parameter.type == Type::integer && single &&
