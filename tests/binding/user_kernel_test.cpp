@@ -75,8 +75,8 @@ TEST_CASE_FIXTURE(Workbench, "errors and warnings show the user's own line and n
     CHECK_HAS(message, "k.cl:4:23: error: use of undeclared identifier 'σ'\n"
                        "    out[at] = /* é */ σ;\n"
                        "                      ^\n");
-    CHECK(run(kernel_writing("300")) == "44 2 3");
-    CHECK_HAS(device.reporter.warnings, "k.cl:3:15: warning: implicit conversion");
+    CHECK(run(kernel_writing("44; at == 1")) == "44 2 3");
+    CHECK_HAS(device.reporter.warnings, "k.cl:3:22: warning: equality comparison result unused");
 }
 
 TEST_CASE_FIXTURE(Workbench, "a kernel that is no filter is refused") {

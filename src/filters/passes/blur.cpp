@@ -8,8 +8,8 @@ namespace clfilter {
 namespace {
 
 constexpr int tile_rows = 4;
-/// Samples in a row of the one-pass kernel's local memory. A CPU's four rows fill the 32 KB that every
-/// device has; a GPU takes half, to fit more groups.
+/// Samples in a row of the one-pass kernel's local memory. A CPU's four rows fill the 32 KB that
+/// every device has; a GPU takes half, to fit more groups.
 constexpr int cpu_span = 1984;
 constexpr int gpu_span = 1024;
 /// At this radius a quarter of a GPU's RGBA span is halo, which neighbouring tiles both compute.
