@@ -6,10 +6,12 @@
 INLINE float float_pow(float base, float exponent) {
     return pow(base, exponent);
 }
+#undef abs
 #undef pow
 #undef min
 #undef max
 #undef clamp
+#define abs(v) fabs((float)(v))
 #define pow float_pow
 #define min(a, b) fmin((float)(a), (float)(b))
 #define max(a, b) fmax((float)(a), (float)(b))

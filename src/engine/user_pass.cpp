@@ -1,5 +1,7 @@
 #include "engine/user_pass.hpp"
 
+#include "base/random.hpp"
+
 #include <algorithm>
 
 namespace clfilter {
@@ -43,7 +45,12 @@ void UserPass::stage(int width, int height) {
     check_guards();
     staged_.reset();
     plan_ = kernel_.launch_for(width, height, graph_.rules().border);
-    staged_.emplace(executor_, kernel_.entry, plan_.launch);
+    // Noise around the output shows a stray write of any value. An input keeps zeros to be read.
+    staged_.emplace(executor_, kernel_.entry, plan_.launch,
+                    [&](int argument, Side, std::span<std::uint8_t> band) {
+                        if (argument == kernel_.output)
+                            Random(1).fill(band);
+                    });
     staged_height_ = height;
 }
 

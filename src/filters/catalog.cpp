@@ -72,7 +72,15 @@ std::shared_ptr<const Filter> require_filter(std::string_view name) {
     std::vector<std::string> names;
     for (const auto& filter : catalog())
         names.push_back(filter->name);
-    const std::string nearest = suggestion(name, names);
+    // A word for the effect, such as "blur", is a better lead than a name that is spelled alike.
+    std::vector<std::string> described;
+    for (const auto& filter : catalog())
+        if (name.size() > 3 &&
+            (" " + lower_case(filter->summary) + " ").find(" " + lower_case(name) + " ") !=
+                std::string::npos)
+            described.push_back(quote(filter->name));
+    const std::string nearest =
+        described.empty() ? suggestion(name, names) : "; did you mean " + one_of(described) + "?";
     throw Error(Fault::usage, "there is no filter {}{}", quote(name),
                 nearest.empty() ? "; 'clfilter filters' lists them, and a kernel's name ends in .cl"
                                 : nearest);

@@ -137,7 +137,7 @@ std::vector<double> Parameter::parse(std::string_view text) const {
     throw Error(Fault::usage, "{} must be {}, not {}{}", name, accepts(), quote(text),
                 type == Type::real && parse_real(with_point) && with_point != text
                     ? "; decimals take a point, as in " + with_point
-                    : suggestion(text, choices));
+                    : (parse_real(text) ? "" : suggestion(text, choices)));
 }
 
 } // namespace clfilter

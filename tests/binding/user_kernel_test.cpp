@@ -56,6 +56,15 @@ TEST_CASE_FIXTURE(Workbench, "an include follows the preprocessor's own choices"
               "k.cl:3:10: error");
 }
 
+TEST_CASE_FIXTURE(Workbench, "a stray zero that only a large image brings about is caught") {
+    const std::string source = kernel_writing("0; if (width > 200) out[4 * width * height] = 0");
+    CHECK_HAS(error_from(Fault::kernel,
+                         [&] {
+                             run(source, Image({300, 2, {3, 8}}));
+                         }),
+              "past the end");
+}
+
 TEST_CASE_FIXTURE(Workbench, "a changed include is not served from the cache") {
     for (const std::string value : {"5", "6"}) {
         folder.write("my kernels/v.h", "#define V " + value);

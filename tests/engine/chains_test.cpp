@@ -41,7 +41,7 @@ TEST_CASE("an expression that does not compile is blamed on its text") {
     const Image image = image_of(2, {3, 8}, {10, 20, 30, 40, 50, 60});
     CHECK(samples_of(device.run({"expr:x < 1 ? 1 \u2212 v : sqrt(-g)"}, image)) ==
           "245 235 225 0 0 0");
-    CHECK(samples_of(device.run({"expr:clamp(max(v, 0) * 5, 0, 1)"}, image)) ==
+    CHECK(samples_of(device.run({"expr:clamp(max(abs(-v), 0) * 5, 0, 1)"}, image)) ==
           "50 100 150 200 250 255");
     CHECK_HAS(error_from(Fault::kernel, [&] { device.run({"expr:v * q"}, image); }),
               "'expr:v * q' does not compile: use of undeclared identifier 'q'");

@@ -19,6 +19,8 @@ TEST_CASE("a bare value sets the first parameter and the rest have defaults") {
 TEST_CASE("a wrong filter is refused with the way to mend it") {
     CHECK_HAS(refusal("laplacain"), "did you mean 'laplacian'?");
     CHECK_HAS(refusal("laplacian:neighbors=4"), "did you mean 'neighbours'?");
+    CHECK_HAS(refusal("blur:2"), "did you mean 'gaussian'?");
+    CHECK(refusal("rotate:-90") == "rotate: angle must be 90, 180 or 270, not '-90'");
     CHECK_HAS(refusal("laplacian:6"), "laplacian: neighbours must be 8 or 4, not '6'");
     CHECK_HAS(refusal("laplacian:4:neighbours=8"), "given twice");
     CHECK_HAS(refusal("copy:1"), "no parameters");
