@@ -4,8 +4,11 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# Build folders stand side by side, so with relative paths they share what they compile alike.
+export CCACHE_BASEDIR=$root
+
 build_packages=(
-    g++ cmake ninja-build pkgconf
+    g++ ccache cmake ninja-build pkgconf
     ocl-icd-opencl-dev opencl-clhpp-headers libstb-dev doctest-dev
     libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev libtomlplusplus-dev
     libjpeg-dev libpng-dev libtiff-dev libwebp-dev libisal-dev zlib1g-dev
