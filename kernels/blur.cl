@@ -4,6 +4,14 @@
 #include "common/blur.cl"
 #include "prelude/group.cl"
 
+// The host defines SUM for a box, whose sums are whole numbers.
+#ifdef SUM
+#include "common/box.cl"
+#define FINISH(sum, original) mean_of(TO(SUM, sum), radius)
+#else
+#define FINISH(sum, original) finish_blur(sum, original, amount, threshold)
+#endif
+
 kernel void blur(INPUT(in), OUTPUT(out), global const float* restrict down, int radius,
                  global const float* restrict across, int taps, int left, float amount,
                  float threshold, int chunk) {
@@ -31,8 +39,8 @@ kernel void blur(INPUT(in), OUTPUT(out), global const float* restrict down, int 
 
     FOR_EACH_SHARE (i, count, WIDTH) {
         SUM_ALONG_ROWS(sums, local, (local const float*)columns[r] + i, across, taps);
-        UNROLL for (int r = 0; r < TILE_ROWS; ++r) store_ints(
-            TILE_ROW(sample, out, top + r) + start + i,
-            finish_blur(sums[r], ROW(const sample, in, top + r) + start + i, amount, threshold));
+        UNROLL for (int r = 0; r < TILE_ROWS; ++r)
+            store_ints(TILE_ROW(sample, out, top + r) + start + i,
+                       FINISH(sums[r], ROW(const sample, in, top + r) + start + i));
     }
 }

@@ -10,11 +10,13 @@
 #ifdef SHAPE_GPU
 #define WIDTH 4
 #define BY_LANE(f) f(0), f(1), f(2), f(3)
+#define REVERSED(v) (v).s3210
 #else
 #define WIDTH 16
 #define BY_LANE(f)                                                                                 \
     f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9), f(10), f(11), f(12), f(13), f(14), \
         f(15)
+#define REVERSED(v) (v).sfedcba9876543210
 #endif
 
 #define VEC(type) JOIN(type, WIDTH)

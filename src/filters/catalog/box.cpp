@@ -9,16 +9,20 @@ namespace {
 /// Up to here a GPU sums a square faster than it keeps running sums, and floats still give the
 /// exact mean of 8-bit samples: their error stays under 1 / (2 x area).
 constexpr int largest_direct_radius = 16;
+/// Up to here the sum of colour times alpha stays under 2^24, so that a float holds it exactly.
+constexpr int largest_weighted_radius = 7;
 
 void plan(Graph& graph, const Settings& settings) {
     const int radius = settings.integer("radius");
     const PixelFormat format = graph.current().format;
     const bool weighted = graph.weights_by_alpha(format);
-    if (graph.shape() == Shape::gpu && radius <= largest_direct_radius && format.depth == 8 &&
-        !weighted) {
-        const int side = 2 * radius + 1;
-        add_blur(graph, {std::vector(side, 1.0F),
-                         std::vector(side, 1.0F / static_cast<float>(side * side))});
+    const int side = 2 * radius + 1;
+    const std::vector ones(side, 1.0F);
+    const bool direct = graph.shape() == Shape::gpu && format.depth == 8;
+    if (direct && !weighted && radius <= largest_direct_radius) {
+        add_blur(graph, {ones, std::vector(side, 1.0F / static_cast<float>(side * side))});
+    } else if (direct && radius <= largest_weighted_radius) {
+        add_blur(graph, {.down = ones, .across = ones, .exact_mean = true});
     } else {
         add_box(graph, graph.last(), radius, weighted ? BoxResult::weighted_mean : BoxResult::mean);
     }

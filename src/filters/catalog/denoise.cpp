@@ -10,13 +10,17 @@ namespace clfilter {
 namespace {
 
 constexpr double least_alpha = 0.25;
+/// Up to here a row of the bilateral window fits in a GPU's registers.
+constexpr int largest_unrolled_radius = 8;
 
 void add_weighted_mean(Graph& graph, const char* name, int rows, int radius,
-                       std::vector<Constant> arguments) {
+                       std::vector<Constant> arguments, bool unrolled = false) {
     const Extent extent = graph.current();
     BuiltinCall call = graph.run_call(name, extent, extent.format.channels, rows);
     if (graph.weights_by_alpha(extent.format))
         call.defines.emplace_back("WEIGHTED");
+    if (unrolled)
+        call.defines.push_back("RADIUS=" + std::to_string(radius));
     call.arguments = std::move(arguments);
     graph.add({{{graph.last(), graph.halo(radius)}}, extent, call});
 }
@@ -32,7 +36,8 @@ void plan_bilateral(Graph& graph, const Settings& settings) {
     const double colour = settings.real("sigma-color") * graph.current().format.level();
     add_weighted_mean(graph, "bilateral", 1, radius,
                       {disk_half_widths(radius), radius, falloff(2 * space * space),
-                       falloff(2 * colour * colour)});
+                       falloff(2 * colour * colour)},
+                      graph.shape() == Shape::gpu && radius <= largest_unrolled_radius);
 }
 
 void plan_nlmeans(Graph& graph, const Settings& settings) {
@@ -123,7 +128,7 @@ Filter bilateral_filter() {
         .plan = plan_bilateral,
         .reference = bilateral,
         .tolerance = 1,
-        .trials = {{"1:10:1"}, {"", 5000}, {"2:300:75", 10000}, {"9:25:4", 800}},
+        .trials = {{"1:10:1"}, {"", 5000}, {"2:300:75", 10000}, {"7:25:4", 1000}, {"9:25:4", 800}},
     };
 }
 

@@ -60,6 +60,8 @@ void add_blur(Graph& graph, const Blur& blur) {
                              blur.amount, blur.threshold, chunk});
         call.defines.push_back(fmt::format("SPAN={}", span));
         call.defines.push_back(fmt::format("LARGEST_RADIUS={}", largest_fused_radius));
+        if (blur.exact_mean)
+            call.defines.emplace_back("SUM=uint");
         call.give_each_group(chunk);
         graph.add({{{input, Reach::halo(tables.margin(), tables.radius, border)}}, extent, call});
         return;

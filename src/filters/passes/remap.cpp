@@ -6,6 +6,28 @@
 #include <numeric>
 
 namespace clfilter {
+namespace {
+
+/// One pixel at a time, from anywhere.
+BuiltinCall gather(const Graph& graph, const Extent& result, const std::vector<int>& columns,
+                   const std::vector<int>& rows, bool transposed) {
+    // A transposing tile is near to square, so that it uses all of each cache line that it reads.
+    const Tile tile = transposed ? graph.tuned(Tile{64, 32}, Tile{1, 4, {32, 8}})
+                                 : graph.tuned(Tile{32768, 1}, Tile{1, 4, {128, 1}});
+    return {"remap",
+            {fmt::format("PIXEL_BYTES={}", result.format.pixel_bytes())},
+            result.width,
+            tile,
+            {columns, rows, transposed ? 1 : 0}};
+}
+
+/// Whether each of `columns` is `step` after the one before.
+bool advances_by(const std::vector<int>& columns, int step) {
+    return std::adjacent_find(columns.begin(), columns.end(),
+                              [&](int a, int b) { return b != a + step; }) == columns.end();
+}
+
+} // namespace
 
 void add_remap(Graph& graph, const std::vector<int>& columns, const std::vector<int>& rows,
                bool transposed) {
@@ -17,16 +39,22 @@ void add_remap(Graph& graph, const std::vector<int>& columns, const std::vector<
         reach.rows = [rows](RowRange range) {
             return RowRange{rows[range.begin], rows[range.end - 1] + 1};
         };
-    // A transposing tile is near to square, so that it uses all of each cache line that it reads.
-    const Tile tile = transposed ? graph.tuned(Tile{64, 32}, Tile{1, 4, {32, 8}})
-                                 : graph.tuned(Tile{32768, 1}, Tile{1, 4, {128, 1}});
-    graph.add({{{graph.last(), reach}},
-               result,
-               BuiltinCall{"remap",
-                           {fmt::format("PIXEL_BYTES={}", given.format.pixel_bytes())},
-                           result.width,
-                           tile,
-                           {columns, rows, transposed ? 1 : 0}}});
+    BuiltinCall call;
+    if (!transposed && advances_by(columns, 1)) {
+        call = graph.block_call("slide", result, graph.light_rows());
+        call.arguments = {rows, columns.front()};
+    } else if (!transposed && advances_by(columns, -1) && given.format.pixel_bytes() < 4) {
+        // Larger pixels move as fast one at a time.
+        call = graph.run_call("slide", result, result.format.channels, graph.light_rows());
+        call.defines.emplace_back("MIRRORED");
+        call.arguments = {rows, columns.front()};
+        // The last run hangs over the left edge, and only a plane with a margin has room there.
+        reach.margin = 1;
+        reach.border = graph.rules().border;
+    } else {
+        call = gather(graph, result, columns, rows, transposed);
+    }
+    graph.add({{{graph.last(), reach}}, result, call});
 }
 
 std::vector<int> coordinates(int first, int count, bool reversed) {

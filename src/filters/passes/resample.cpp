@@ -1,7 +1,6 @@
 #include "filters/passes/resample.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -12,7 +11,7 @@ namespace {
 constexpr int most_float_taps = 256;
 
 /// The one-pass kernel is unrolled over a whole window.
-constexpr unsigned most_direct_taps = 8;
+constexpr int most_direct_taps = 8;
 
 /// The taps of each output coordinate along one axis, as the resize kernels read them.
 struct Axis {
@@ -27,8 +26,8 @@ struct Axis {
         const double scale = static_cast<double>(from) / to;
         const double widening = std::max(scale, 1.0);
         const double support = window.support * widening;
-        taps = std::max<int>(std::min(2 * static_cast<int>(std::ceil(support)) + 1, from),
-                             most_direct_taps);
+        taps = std::max(std::min(2 * static_cast<int>(std::ceil(support)) + 1, from),
+                        most_direct_taps);
         output_step = by_tap ? 1 : taps;
         tap_step = by_tap ? to : 1;
         weights.resize(static_cast<std::size_t>(taps) * to);
@@ -75,9 +74,8 @@ void add_resample(Graph& graph, int width, int height, const Window& window) {
     const Axis down(given.height, height, window, false);
     const bool weighted = graph.weights_by_alpha(given.format);
     const Extent result{width, height, given.format};
-    // A power of two, so that a folder of mixed sizes needs few programs.
-    const unsigned direct_taps =
-        std::bit_ceil<unsigned>(std::max({across.longest_span(), down.longest_span(), 2}));
+    // One count for both axes, so that a folder of mixed sizes needs few programs.
+    const int direct_taps = std::max({across.longest_span(), down.longest_span(), 2});
     if (window.support <= 0.5 && direct_taps <= most_direct_taps) {
         BuiltinCall call = graph.pixel_call("resize_area", result);
         call.defines.push_back("TAPS=" + std::to_string(direct_taps));
