@@ -1,5 +1,7 @@
 #include "base/utf8.hpp"
 
+#include "base/bytes.hpp"
+
 #include <array>
 #include <bit>
 
@@ -8,6 +10,21 @@ namespace {
 
 /// The first code point that needs as many bytes as the index.
 constexpr std::array<char32_t, 5> smallest_code{0, 0, 0x80, 0x800, 0x10000};
+
+/// Skips the first unit, which is the mark.
+std::string from_utf16(std::string_view bytes, Endian order) {
+    std::string text;
+    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
+        auto code = static_cast<char32_t>(number_at(bytes, at, 2, order));
+        const auto next = static_cast<char32_t>(number_at(bytes, at + 2, 2, order));
+        if ((code & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
+            code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
+            at += 2;
+        }
+        append_utf8(text, code);
+    }
+    return text;
+}
 
 } // namespace
 
@@ -47,6 +64,14 @@ void append_utf8(std::string& text, char32_t code) {
     text += static_cast<char>(0xFF00U >> size | code >> (6 * (size - 1)));
     for (unsigned left = size - 1; left > 0; --left)
         text += static_cast<char>(0x80 | (code >> (6 * (left - 1)) & 0x3F));
+}
+
+std::string unmarked_text(std::string bytes) {
+    if (bytes.starts_with("\xEF\xBB\xBF"))
+        bytes.erase(0, 3);
+    else if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+        bytes = from_utf16(bytes, bytes[0] == '\xFF' ? Endian::little : Endian::big);
+    return bytes;
 }
 
 } // namespace clfilter

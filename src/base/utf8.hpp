@@ -15,4 +15,8 @@ Utf8Char first_utf8(std::string_view text);
 bool is_utf8(std::string_view text);
 void append_utf8(std::string& text, char32_t code);
 
+/// A text file's bytes without its byte-order mark, and in UTF-8 if the mark is UTF-16's, as
+/// Notepad and PowerShell write. Without a mark they are unchanged.
+std::string unmarked_text(std::string bytes);
+
 } // namespace clfilter

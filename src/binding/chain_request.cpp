@@ -7,6 +7,10 @@ namespace clfilter {
 
 ChainRequest::ChainRequest(const std::vector<std::string>& filters, const SourceOptions& options,
                            Reporter& reporter) {
+    constexpr std::size_t longest_chain = 256;
+    if (filters.size() > longest_chain)
+        throw Error(Fault::usage, "a chain of {} filters is past the limit of {}; run it in parts",
+                    filters.size(), longest_chain);
     for (const std::string& text : filters) {
         if (kernel_path(text))
             steps_.emplace_back(KernelRequest(text, options, reporter));

@@ -11,18 +11,6 @@ namespace {
 using namespace std::string_view_literals;
 constexpr auto npos = std::string_view::npos;
 
-/// Only comments and titles may hold more than ASCII, so surrogates need not be paired.
-std::string to_utf8(std::string_view bytes) {
-    const bool little = bytes.starts_with("\xFF\xFE");
-    if (!little && !bytes.starts_with("\xFE\xFF"))
-        return std::string(bytes);
-    std::string text;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2)
-        append_utf8(text, static_cast<unsigned char>(bytes[at + (little ? 1 : 0)]) * 256U +
-                              static_cast<unsigned char>(bytes[at + (little ? 0 : 1)]));
-    return text;
-}
-
 /// Undoes what word processors and web pages do to numbers.
 std::string plain(std::string_view text) {
     constexpr std::pair<std::string_view, std::string_view> swaps[] = {
@@ -47,7 +35,7 @@ TextTable TextTable::load(const std::string& path, std::size_t limit) {
 }
 
 TextTable::TextTable(std::string path, std::string_view bytes)
-    : path_(std::move(path)), text_(plain(to_utf8(bytes))) {}
+    : path_(std::move(path)), text_(plain(unmarked_text(std::string(bytes)))) {}
 
 std::vector<TableLine> TextTable::lines() const {
     std::vector<TableLine> lines;

@@ -284,11 +284,6 @@ private:
     std::map<std::string, std::vector<std::string>> header_macros_;
 };
 
-bool has_renamed(const ProgramText& program) {
-    return std::any_of(program.files.begin(), program.files.end(),
-                       [](const SourceFile& file) { return file.has_renamed; });
-}
-
 } // namespace
 
 std::string ProgramText::line_name(int index) {
@@ -314,19 +309,14 @@ std::string ProgramText::warnings() const {
 }
 
 std::string ProgramText::restore(std::string_view ascii) const {
-    return has_renamed(*this) ? renaming.restore(ascii) : std::string(ascii);
+    return has_renamed(files) ? renaming.restore(ascii) : std::string(ascii);
 }
 
 ProgramText load_program_text(const std::string& path, const SourceOptions& options) {
-    for (int rank = 0;; ++rank) {
-        ProgramText program = Assembler(options, Renaming(rank)).assemble(path);
-        const auto clashes = [&](const SourceFile& file) {
-            return file.clashes_with(program.renaming);
-        };
-        if (!has_renamed(program) ||
-            std::none_of(program.files.begin(), program.files.end(), clashes))
-            return program;
-    }
+    ProgramText program = Assembler(options, Renaming()).assemble(path);
+    if (const int rank = unused_rank(program.files); rank > 0)
+        program = Assembler(options, Renaming(rank)).assemble(path);
+    return program;
 }
 
 } // namespace clfilter

@@ -362,10 +362,7 @@ SourceFile sanitize(const std::string& path, std::string_view bytes, const std::
 
 SourceFile sanitize(const std::string& path, std::string_view bytes, const std::string& encoding) {
     SourceFile file = sanitize(path, bytes, encoding, Renaming());
-    int rank = 0;
-    while (file.has_renamed && file.clashes_with(Renaming(rank)))
-        ++rank;
-    if (rank > 0)
+    if (const int rank = unused_rank({&file, 1}); rank > 0)
         file = sanitize(path, bytes, encoding, Renaming(rank));
     return file;
 }

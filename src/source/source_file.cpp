@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 namespace clfilter {
 namespace {
@@ -76,12 +77,6 @@ void SourceFile::require_no_errors() const {
                     render_diagnostics());
 }
 
-bool SourceFile::clashes_with(const Renaming& renaming) const {
-    return std::any_of(lines.begin(), lines.end(), [&](const SourceLine& line) {
-        return renaming.clashes_with(line.original);
-    });
-}
-
 Position SourceFile::original_position(Position in_ascii) const {
     const int number = std::clamp(in_ascii.line, 1, static_cast<int>(lines.size()));
     const SourceLine& line = lines[number - 1];
@@ -105,6 +100,33 @@ std::string SourceFile::render_diagnostics() const {
     for (const Diagnostic& diagnostic : diagnostics)
         text += render(diagnostic);
     return text;
+}
+
+bool has_renamed(std::span<const SourceFile> files) {
+    return std::any_of(files.begin(), files.end(),
+                       [](const SourceFile& file) { return file.has_renamed; });
+}
+
+int unused_rank(std::span<const SourceFile> files) {
+    if (!has_renamed(files))
+        return 0;
+    std::set<int> used;
+    for (const SourceFile& file : files) {
+        for (const SourceLine& line : file.lines) {
+            const std::string_view text = line.original;
+            for (std::size_t at = 0; (at = text.find("_u", at)) != std::string_view::npos; ++at) {
+                const std::size_t end = std::min(text.find_first_not_of('u', at + 1), text.size());
+                const std::string_view name = text.substr(at, end - at + code_digits);
+                const auto rank = static_cast<int>(end - at - 2);
+                if (Renaming(rank).restore(name) != name)
+                    used.insert(rank);
+            }
+        }
+    }
+    int rank = 0;
+    while (used.contains(rank))
+        ++rank;
+    return rank;
 }
 
 } // namespace clfilter

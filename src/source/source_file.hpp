@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,8 +41,6 @@ public:
     explicit Renaming(int rank = 0) : prefix_("_" + std::string(rank + 1, 'u')) {}
 
     [[nodiscard]] std::string spell(char32_t letter) const;
-    /// Whether `text` has something that could be taken for a spelled letter.
-    [[nodiscard]] bool clashes_with(std::string_view text) const { return restore(text) != text; }
     /// `text` with each spelled letter as the user wrote it.
     [[nodiscard]] std::string restore(std::string_view text) const;
 
@@ -60,12 +59,16 @@ struct SourceFile {
     [[nodiscard]] bool has_errors() const;
     /// A kernel Error with all the diagnostics, if any of them is an error.
     void require_no_errors() const;
-    [[nodiscard]] bool clashes_with(const Renaming& renaming) const;
     /// Where the character at `in_ascii` was in the user's text.
     [[nodiscard]] Position original_position(Position in_ascii) const;
     /// "path:line:column: error: message", then the user's line and a caret, each with a line end.
     [[nodiscard]] std::string render(const Diagnostic& diagnostic) const;
     [[nodiscard]] std::string render_diagnostics() const;
 };
+
+bool has_renamed(std::span<const SourceFile> files);
+/// The lowest rank of a Renaming under which nothing that `files` hold looks like a spelled letter.
+/// It is 0 if they have no letter to rename.
+int unused_rank(std::span<const SourceFile> files);
 
 } // namespace clfilter

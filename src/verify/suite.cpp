@@ -2,6 +2,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 
 #include <toml++/toml.h>
 
@@ -212,7 +213,7 @@ std::vector<KernelTest> load_suite(const std::string& path, const KernelTest& de
                                    bool update) {
     toml::table document;
     try {
-        document = toml::parse(read_file(path, largest_suite, Fault::usage));
+        document = toml::parse(unmarked_text(read_file(path, largest_suite, Fault::usage)));
     } catch (const toml::parse_error& error) {
         throw Error(Fault::usage, "{}:{}:{}: {}", printable(path), error.source().begin.line,
                     error.source().begin.column, printable(error.description()));

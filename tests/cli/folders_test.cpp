@@ -104,6 +104,15 @@ TEST_CASE("a list of files comes in any usual form") {
     CHECK(tree.below("3/") == Names{"c.png"});
 }
 
+TEST_CASE("blanks around a listed name count only if a file has them") {
+    const Tree tree({"a.png", " b.png", "c.png", " c.png"});
+    REQUIRE(tree.run(R"(printf '\ta.png \t\r\n b.png\n' | copy --files-from - -o 1/)").status == 0);
+    CHECK(tree.below("1/") == Names{" b.png", "a.png"});
+    const Outcome doubt = tree.run(R"(printf 'a.png\n c.png\n' >l; copy --files-from l -o 2/)");
+    CHECK(doubt.status == 2);
+    CHECK_HAS(doubt.err, "l:2: both ' c.png' and 'c.png' exist");
+}
+
 TEST_CASE("any bytes in a name are kept on disk and escaped in print") {
     const Tree tree({"in/-f.png", "in/a[0],%d:{}.png", "in/\x1B[2J\n\xFF\xC3\xA9.png"});
     const Outcome outcome = tree.run("copy in -o out/ --json -v");

@@ -81,6 +81,18 @@ TEST_CASE("a suite keeps golden images and goes on after a crash") {
     CHECK(samples_of(load_image(folder / "s/g/out.png")) == "6 7 8");
 }
 
+TEST_CASE("a suite reads the same however it was saved") {
+    const TempFolder folder;
+    const std::string plain = "[[case]]\nkernel = 'k.cl:n=1'\nagainst = 'copy'\n";
+    std::string wide = "\xFF\xFE";
+    for (const char c : plain)
+        wide += {c, '\0'};
+    const std::string loose =
+        "\xEF\xBB\xBF\r\n[[case]] \r\n\r\n\tkernel\t= 'k.cl:n=1' \t\r\nagainst = 'copy'";
+    for (const std::string& text : {plain, wide, loose})
+        CHECK(load_suite(folder.write("s.toml", text), {}, false).at(0).kernel == "k.cl:n=1");
+}
+
 TEST_CASE("a wrong suite is refused with its line") {
     const TempFolder folder;
     const std::string head = "[[case]]\nkernel = 'k.cl'\n";
