@@ -6,6 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # Build folders stand side by side, so with relative paths they share what they compile alike.
 export CCACHE_BASEDIR=$root
+# A miss then costs no extra run of the preprocessor.
+export CCACHE_DEPEND=1
 
 build_packages=(
     g++ ccache cmake ninja-build pkgconf
@@ -14,8 +16,24 @@ build_packages=(
     libjpeg-dev libpng-dev libtiff-dev libwebp-dev libisal-dev zlib1g-dev
 )
 
+# shellcheck disable=SC2034 # The scripts use it.
+test_packages=(
+    ffmpeg oclgrind parallel bsdutils libtiff-tools libimage-exiftool-perl
+    python3-numpy python3-opencv python3-pil python3-scipy python3-skimage
+)
+# shellcheck disable=SC2034
+ci_options=(${CI:+"-DCLFILTER_WERROR=ON"})
+
 has_opencl_driver() {
     compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || [[ -n ${OCL_ICD_FILENAMES:-}${OCL_ICD_VENDORS:-} ]]
+}
+
+is_installed() {
+    [[ $(dpkg-query -W -f '${db:Status-Status} ' "$1" 2>/dev/null) =~ (^| )installed ]]
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
 # install_packages PACKAGE...: installs those that are missing, or says what is needed if it cannot.
@@ -25,23 +43,19 @@ install_packages() {
             echo "This is not Debian or Ubuntu. Install your system's equivalents of: $*" >&2
         return 0
     fi
-    local package missing=() as_root=()
+    local package missing=()
     for package in "$@"; do
-        [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
-            missing+=("$package")
+        is_installed "$package" || missing+=("$package")
     done
     ((${#missing[@]} > 0)) || return 0
-    if ((EUID != 0)); then
-        if ! command -v sudo >/dev/null; then
-            echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
-            return 1
-        fi
-        as_root=(sudo)
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+        return 1
     fi
     echo "Installing: ${missing[*]}" >&2
     # One unreachable source must not stop an install that the others can serve.
-    "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    as_root apt-get update -qq >&2 </dev/null || true
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
@@ -74,4 +88,18 @@ build() {
     shift
     cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${@:-all}" </dev/null |
         { grep --line-buffered -v -e '^ninja: no work' -e 'Re-checking globbed' || true; } >&2
+}
+
+# run_tests FOLDER [CTEST OPTION...]
+run_tests() {
+    (cd "$1" && ctest --output-on-failure --no-tests=error \
+        --parallel "$(getconf _NPROCESSORS_ONLN)" "${@:2}")
+}
+
+# configure_sanitized address|fuzz|thread: sets up the build folder of that name. These precompile
+# headers, which ccache cannot serve.
+configure_sanitized() {
+    install_build_packages clang libclang-rt-dev llvm
+    configure "$root/build-$1" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_CXX_COMPILER_LAUNCHER=env "-DCLFILTER_SANITIZE=$1"
 }

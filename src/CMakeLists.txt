@@ -9,11 +9,12 @@ function(clfilter_library name)
     add_library(clfilter_${name} STATIC ${sources} ${ARG_SOURCES})
     target_include_directories(clfilter_${name} PUBLIC "${PROJECT_SOURCE_DIR}/src")
     target_link_libraries(clfilter_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_LINKS})
+    use_common_headers(clfilter_${name})
 endfunction()
 
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
-foreach(folder base image codec source opencl filters engine binding batch verify cli)
+foreach(folder base image codec source opencl filters engine binding batch verify cli pages)
     add_subdirectory(${folder})
 endforeach()

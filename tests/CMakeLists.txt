@@ -7,6 +7,10 @@ if(POLICY CMP0110)
     cmake_policy(SET CMP0110 NEW)
 endif()
 
+if(CLFILTER_FUZZERS)
+    add_subdirectory(fuzz)
+endif()
+
 # The tests spend their time in the code under test; optimizing them would only slow the build.
 add_compile_options(-O0)
 
@@ -39,7 +43,7 @@ function(simulated_test name case verdict pattern)
     add_test(NAME "filters:${name}" COMMAND oclgrind --data-races --check-api --max-errors 20
              $<TARGET_FILE:filters_tests> "--test-case=${case}")
     set_tests_properties("filters:${name}" PROPERTIES
-        ENVIRONMENT CLFILTER_DEVICE=oclgrind ${verdict}_REGULAR_EXPRESSION "${pattern}")
+        LABELS simulated ENVIRONMENT CLFILTER_DEVICE=oclgrind ${verdict}_REGULAR_EXPRESSION "${pattern}")
 endfunction()
 foreach(shape CPU GPU)
     simulated_test("each ${shape} shape is clean under Oclgrind" "simulated ${shape} shapes"
@@ -52,7 +56,7 @@ if(NOT CLFILTER_STB_ONLY)
     find_program(INTEROP_PYTHON python3 HINTS /usr/bin)
     set(environment "CLFILTER=${PROJECT_BINARY_DIR}/clfilter"
                     "CLFILTER_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
-    foreach(part filters formats metadata measuring)
+    foreach(part docs filters formats metadata measuring)
         add_test(NAME "interop:${part}" COMMAND "${INTEROP_PYTHON}" -B -m unittest test_${part}
                  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/interop")
         set_tests_properties("interop:${part}" PROPERTIES ENVIRONMENT "${environment}")

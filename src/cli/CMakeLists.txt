@@ -2,6 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 clfilter_library(cli USES batch verify WITHOUT main.cpp LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
+# No pixel passes through here, and optimizing the JSON and argument libraries would slow the build.
+target_compile_options(clfilter_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(dispatch.cpp PROPERTIES
     COMPILE_DEFINITIONS "CLFILTER_VERSION=\"${PROJECT_VERSION}\"")
 

@@ -29,6 +29,13 @@ public:
     virtual bool run(const Operands& operands, Console& console) = 0;
 };
 
+using Commands = std::vector<std::unique_ptr<Command>>;
+
+/// In the order in which they are listed.
+Commands all_commands();
+/// The options of `command`, and then -v, -q and -h, which every command has.
+Options all_options(Command& command, Console& console, bool& help);
+
 // One file of commands/ each.
 std::unique_ptr<Command> apply_command();
 std::unique_ptr<Command> bench_command();

@@ -9,17 +9,6 @@
 namespace clfilter {
 namespace {
 
-using Commands = std::vector<std::unique_ptr<Command>>;
-
-Commands all_commands() {
-    Commands commands;
-    for (const auto make :
-         {apply_command, filters_command, devices_command, sanitize_command, check_command,
-          launch_command, verify_command, compare_command, stats_command, bench_command})
-        commands.push_back(make());
-    return commands;
-}
-
 int exit_code(Fault fault) {
     switch (fault) {
     case Fault::file:
@@ -61,13 +50,7 @@ Command* take_command(const Commands& commands, std::vector<std::string>& argume
 
 bool run_command(Command& command, const std::vector<std::string>& arguments, Console& console) {
     bool help = false;
-    const Options options =
-        command.options() +
-        Options{flag_option("-v,--verbose",
-                            "Name the device, cache hits and the time of each stage",
-                            console.verbose),
-                flag_option("-q,--quiet", "Print no message but errors", console.quiet),
-                flag_option("-h,--help", "Print this help", help)};
+    const Options options = all_options(command, console, help);
     const Operands operands = parse_arguments(arguments, options);
     if (help) {
         console.result(command_help(command.synopsis(), options));

@@ -17,6 +17,8 @@ struct Option {
     /// "must be", and the option's name is put before that.
     std::function<void(const std::string&)> take;
     bool repeats = false;
+    /// Values that a shell may offer, where `value` does not list them as "a|b|c".
+    std::vector<std::string> offers;
 };
 
 using Options = std::vector<Option>;

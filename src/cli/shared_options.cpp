@@ -12,9 +12,11 @@ EngineOptions default_engine_options() {
 }
 
 Option device_option(EngineOptions& target) {
-    return text_option("--device", "DEVICE",
-                       "auto, gpu, cpu, an index or part of a name (or CLFILTER_DEVICE)",
-                       target.device);
+    Option option = text_option("--device", "DEVICE",
+                                "auto, gpu, cpu, an index or part of a name (or CLFILTER_DEVICE)",
+                                target.device);
+    option.offers = {"auto", "gpu", "cpu"};
+    return option;
 }
 
 Options engine_options(EngineOptions& target) {
@@ -56,14 +58,18 @@ Option shape_option(std::optional<Shape>& target) {
 }
 
 Option pixels_option(std::optional<PixelFormat>& target) {
-    return {"--pixels", "FORMAT", "gray, graya, rgb or rgba, then 8 or 16, such as rgba8",
-            [&target](const std::string& text) {
-                target = pixel_format_named(text);
-                if (!target)
-                    throw Error(Fault::usage,
-                                "must be gray, graya, rgb or rgba followed by 8 or 16, not {}",
-                                quote(text));
-            }};
+    Option option{"--pixels", "FORMAT", "gray, graya, rgb or rgba, then 8 or 16, such as rgba8",
+                  [&target](const std::string& text) {
+                      target = pixel_format_named(text);
+                      if (!target)
+                          throw Error(
+                              Fault::usage,
+                              "must be gray, graya, rgb or rgba followed by 8 or 16, not {}",
+                              quote(text));
+                  }};
+    for (const PixelFormat format : pixel_formats())
+        option.offers.push_back(format.name());
+    return option;
 }
 
 Option encoding_option(std::string& target) {

@@ -3,23 +3,9 @@
 #include "base/error.hpp"
 #include "opencl/context.hpp"
 #include "opencl/program_cache.hpp"
+#include "opencl/signature.hpp"
 
 namespace clfilter {
-
-enum class AddressSpace { private_value, global, constant, local };
-
-struct ParameterInfo {
-    std::string name;
-    std::string type; ///< As the driver spells it, such as "uchar*".
-    AddressSpace space = AddressSpace::private_value;
-    bool read_only = false;  ///< An image, or a pointer to const or constant memory.
-    bool write_only = false; ///< An image.
-};
-
-struct Signature {
-    std::string name;
-    std::vector<ParameterInfo> parameters;
-};
 
 /// A build that the compiler refused.
 class BuildError : public Error {

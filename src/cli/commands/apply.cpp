@@ -25,8 +25,9 @@ public:
                 "INPUT... -f FILTER... -o OUTPUT",
                 "Run a chain of filters over files or folders",
                 {"apply photo.jpg -f laplacian -o edges.png",
-                 "apply scans/ -r -f laplacian -o edges/ --format png --skip-existing",
-                 "apply photo.png -f my.cl -f laplacian:output=abs -o out.jpg --quality 85"}};
+                 "apply scans/ -r -f gray -f median:1 -f threshold:otsu -o clean/ --format png",
+                 "apply photos/ -f resize:fit=1600x1600 -f unsharp -o web/ --quality 85 --strip",
+                 "apply photo.png -f my.cl:gain=2 -o out.png --watch"}};
     }
 
     Options options() override {
@@ -139,7 +140,8 @@ private:
                      if (!job_.format)
                          throw Error(Fault::usage, "must be {}, not {}",
                                      one_of(writable_extensions()), quote(text));
-                 }},
+                 },
+                 false, writable_extensions()},
                 text_option("--suffix", "TEXT", "Add this to each name in an output folder",
                             destination_.suffix),
                 flag_option("--in-place", "Replace each input", destination_.in_place),

@@ -1,0 +1,12 @@
+# A libFuzzer program for each file, and a test that replays its seeds.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(fuzz_${name} "${source}")
+    target_include_directories(fuzz_${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+    target_link_libraries(fuzz_${name} PRIVATE clfilter_binding)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    use_common_headers(fuzz_${name})
+    file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+    add_test(NAME "fuzz:${name} passes its seeds" COMMAND fuzz_${name} -runs=1 ${seeds})
+endforeach()

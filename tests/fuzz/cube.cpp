@@ -1,0 +1,15 @@
+// A .cube file.
+
+#include "filters/chain.hpp"
+#include "fuzz/fuzz.hpp"
+
+namespace clfilter::fuzz {
+
+void run(std::string_view input) {
+    const MemoryFile file(input);
+    const Step step = parse_step("lut:" + file.path());
+    plan_chain({step}, {3, 2, {3, 8}}, {}, Shape::cpu);
+    step.filter->reference(Image({3, 2, {3, 8}}), step.settings, {});
+}
+
+} // namespace clfilter::fuzz

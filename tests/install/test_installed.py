@@ -1,0 +1,143 @@
+"""Uses the installation below $PREFIX as its user would. scripts/test-install runs this."""
+
+import json
+import os
+import pty
+import re
+import select
+import shutil
+import signal
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+PREFIX = Path(os.environ["PREFIX"])
+EXAMPLES = PREFIX / "share/clfilter/examples"
+
+
+def output_of(*words):
+    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def filter_names():
+    return [each["name"] for each in json.loads(output_of("clfilter", "filters", "--json"))]
+
+
+class InFreshFolder(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(folder.name)
+
+
+class Program(InFreshFolder):
+    def test_it_is_the_installed_one_and_the_user_is_not_root(self):
+        self.assertEqual(Path(shutil.which("clfilter")), PREFIX / "bin/clfilter")
+        self.assertNotEqual(os.geteuid(), 0)
+
+    def test_the_main_job(self):
+        Path("dot.pgm").write_text("P2 3 3 255  1 1 1  1 9 1  1 1 1\n")
+        output_of("clfilter", "apply", "dot.pgm", "-f", "laplacian", "-o", "edges.png")
+        output_of("clfilter", "apply", "edges.png", "-f", "copy", "-o", "edges.pgm")
+        self.assertEqual(list(Path("edges.pgm").read_bytes()[-9:]), [0, 0, 0, 0, 64, 0, 0, 0, 0])
+
+    def test_an_example_kernel(self):
+        report = output_of(
+            "clfilter", "verify", "--suite", EXAMPLES / "suite.toml", "negate", "--json"
+        )
+        self.assertEqual([json.loads(report)[key] for key in ("passed", "failed")], [1, 0])
+
+    def test_the_man_page_has_every_option_and_filter(self):
+        self.assertTrue(output_of("man", "-w", "clfilter").startswith(str(PREFIX)))
+        page = subprocess.run(
+            ["man", "--warnings=w", "clfilter"], check=True, capture_output=True, text=True
+        )
+        self.assertEqual(page.stderr, "")
+        commands = re.findall(r"^  (\w+)  +[A-Z]", output_of("clfilter", "--help"), re.MULTILINE)
+        self.assertIn("apply", commands)
+        helps = "".join(output_of("clfilter", command, "--help") for command in commands)
+        words = set(re.findall(r"[\w-]+", page.stdout))
+        self.assertEqual(
+            {*commands, *re.findall(r"--[\w-]+", helps), *filter_names()} - words, set()
+        )
+
+
+# What is typed, and the arguments that it must become.
+COMPLETIONS = {
+    "app\t": "apply",
+    "apply --skip-e\t": "apply|--skip-existing",
+    "apply --border mi\t": "apply|--border|mirror",
+    "apply --format=we\t": "apply|--format=webp",
+    "apply pho\t": "apply|photo 1.png",
+    "apply a.png -o pho\t": "apply|a.png|-o|photo 1.png",
+    "apply -f lapl\t": "apply|-f|laplacian",
+    "apply -f gray --filter adapt\t": "apply|-f|gray|--filter|adaptive-threshold",
+    "apply -f threshold:ot\t": "apply|-f|threshold:otsu",
+    "apply -f laplacian:4:output=ab\t": "apply|-f|laplacian:4:output=abs",
+    "apply -f unsharp:am\t2": "apply|-f|unsharp:amount=2",
+    "apply -f min\t": "apply|-f|mine.cl",
+    "apply -f kern\tde\t": "apply|-f|kernels/deep.cl",
+    "filters nlm\t": "filters|nlmeans",
+    "verify --pixels graya1\t": "verify|--pixels|graya16",
+    "check kernels/de\t": "check|kernels/deep.cl",
+}
+
+
+class Completions(InFreshFolder):
+    """Each shell runs on a terminal, and must find the completions by itself."""
+
+    def setUp(self):
+        super().setUp()
+        Path("kernels").mkdir()
+        for name in ("photo 1.png", "mine.cl", "mine.txt", "kernels/deep.cl"):
+            Path(name).touch()
+        Path("echo").mkdir()
+        Path("echo/clfilter").write_text('#!/bin/sh\nIFS="|"\necho "<<$*>>"\n')
+        Path("echo/clfilter").chmod(0o755)
+
+    def read_until(self, pattern):
+        text = ""
+        while not (found := re.search(pattern, text, re.DOTALL)):
+            self.assertTrue(select.select([self.terminal], [], [], 60)[0], text)
+            text += os.read(self.terminal, 65536).decode(errors="replace")
+        return found
+
+    def complete_in(self, *command):
+        environment = os.environ | {
+            "PATH": f"{Path.cwd()}/echo:{os.environ['PATH']}",
+            "XDG_DATA_DIRS": f"{PREFIX}/share:/usr/share",
+            "TERM": "dumb",
+            "PS1": "ready%",
+        }
+        child, self.terminal = pty.fork()
+        if child == 0:
+            os.execvpe(command[0], command, environment)
+        self.addCleanup(os.close, self.terminal)
+        self.addCleanup(os.waitpid, child, 0)
+        self.addCleanup(os.kill, child, signal.SIGKILL)
+        self.read_until("ready")
+        names = filter_names()
+        whole_names = {
+            f"filters {name[:-1]}\t": f"filters|{name}"
+            for name in names
+            if sum(other.startswith(name[:-1]) for other in names) == 1
+        }
+        for typed, expected in (COMPLETIONS | whole_names).items():
+            with self.subTest(typed):
+                os.write(self.terminal, f"clfilter {typed}\n".encode())
+                self.assertEqual(self.read_until(r"<<(.*)>>.*ready")[1], expected)
+
+    def test_bash(self):
+        Path("rc").write_text("PS1=ready%; . /usr/share/bash-completion/bash_completion\n")
+        self.complete_in("bash", "--rcfile", "rc")
+
+    def test_zsh(self):
+        Path(".zshrc").write_text(
+            f"PS1=ready; fpath+={PREFIX}/share/zsh/site-functions; autoload compinit; compinit -uD\n"
+        )
+        self.complete_in("env", f"ZDOTDIR={Path.cwd()}", "zsh")
+
+    def test_fish(self):
+        self.complete_in("fish", "--init-command", "function fish_prompt; echo ready; end")

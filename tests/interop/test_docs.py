@@ -1,0 +1,97 @@
+"""Runs the commands that the README and the kernel guides show."""
+
+import os
+import re
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+from support import IMAGES, Case
+
+ROOT = IMAGES.parent
+
+
+def blocks(page, language):
+    text = (ROOT / page).read_text().replace("\\\n", "")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def commands(page):
+    """Each command of a page, with the start of its output if that is shown."""
+    for block in blocks(page, "sh"):
+        yield from ((line, "") for line in block.splitlines() if not line.startswith("#"))
+    for block in blocks(page, "console"):
+        line, output = block.removeprefix("$ ").split("\n", 1)
+        yield line, output.removesuffix("...\n")
+
+
+class Docs(Case):
+    def setUp(self):
+        """A stand-in for the checkout, so that nothing is written into the real one."""
+        super().setUp()
+        shutil.copytree(IMAGES, "images")
+        shutil.copytree(ROOT / "kernels/examples", "kernels/examples")
+        for link in (Path("build/clfilter"), Path("scripts/run")):
+            link.parent.mkdir()
+            link.symlink_to(os.environ["CLFILTER"])
+        self.environment = os.environ | {
+            "PATH": f"{Path.cwd()}/build:/usr/bin:{os.environ['PATH']}"
+        }
+
+    def run_line(self, line):
+        done = subprocess.run(
+            ["bash", "-e", "-o", "pipefail", "-c", line],
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return re.sub(" +\n", "\n", done.stdout)
+
+    def watch_until_written(self, line, output):
+        with subprocess.Popen(["bash", "-c", f"exec {line}"], env=self.environment) as watcher:
+            deadline = time.monotonic() + 120
+            while not output.exists() and watcher.poll() is None and time.monotonic() < deadline:
+                time.sleep(0.05)
+            self.assertIsNone(watcher.poll())
+            watcher.terminate()
+
+    def run_page(self, page):
+        found = [each for each in commands(page) if each[0] != "scripts/test"]
+        self.assertGreater(len(found), 2)
+        for line, shown in found:
+            with self.subTest(line):
+                named = re.search(r" -o (\S+)", line)
+                if "--watch" in line:
+                    self.watch_until_written(line, Path(named[1]))
+                else:
+                    self.assertEqual(self.run_line(line)[: len(shown)], shown)
+                if named:
+                    self.clfilter("stats", "-r", named[1])
+
+    def test_readme(self):
+        shutil.copytree(IMAGES, "scans/box 1")
+        shutil.copytree(IMAGES, "photos")
+        self.run_page("README.md")
+
+    def test_running_kernels(self):
+        os.chdir("kernels/examples")
+        self.run_page("docs/kernels.md")
+
+    def test_testing_kernels(self):
+        os.chdir("kernels/examples")
+        (suite,) = blocks("docs/kernel-tests.md", "toml")
+        Path("mine.toml").write_text(suite)
+        self.run_page("docs/kernel-tests.md")
+
+    def test_links(self):
+        for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+            for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+                with self.subTest(f"{page.name}: {path}#{anchor}"):
+                    target = page.parent / (path or page.name)
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                        self.assertIn(anchor, [t.lower().replace(" ", "-") for t in titles])
