@@ -78,6 +78,7 @@ void add_resample(Graph& graph, int width, int height, const Window& window) {
     const int direct_taps = std::max({across.longest_span(), down.longest_span(), 2});
     if (window.support <= 0.5 && direct_taps <= most_direct_taps) {
         BuiltinCall call = graph.pixel_call("resize_area", result);
+        call.tile.rows = graph.tuned(1, 2);
         call.defines.push_back("TAPS=" + std::to_string(direct_taps));
         if (weighted)
             call.defines.emplace_back("WEIGHTED");
