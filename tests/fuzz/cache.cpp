@@ -11,20 +11,24 @@
 namespace clfilter::fuzz {
 namespace {
 
-std::optional<ProgramCache::Entry> load(std::string_view body, bool with_checksum) {
+std::optional<ProgramCache::Entry> load(const std::string& body, bool with_checksum) {
     const MemoryFile file("");
     const std::filesystem::path path = file.path();
     const std::string key = path.filename();
-    std::ofstream(path, std::ios::binary)
-        << (with_checksum ? digest(key + std::string(body)) : "") << body;
-    return ProgramCache(path.parent_path()).load(key);
+    const std::string bytes = (with_checksum ? digest(key + body) : "") + body;
+    std::ofstream(path, std::ios::binary) << bytes;
+    auto entry = ProgramCache(path.parent_path()).load(key);
+    require(!entry || bytes.starts_with(digest(key + bytes.substr(digest("").size()))),
+            "a hit has the right checksum");
+    return entry;
 }
 
 } // namespace
 
 void run(std::string_view input) {
-    require(!load(input, false), "an entry without its checksum is a miss");
-    for (const std::string& item : load(input, true).value_or(ProgramCache::Entry())) {
+    const std::string body(input);
+    load(body, false);
+    for (const std::string& item : load(body, true).value_or(ProgramCache::Entry())) {
         const std::string packed = pack_signature(unpack_signature(item));
         require(pack_signature(unpack_signature(packed)) == packed,
                 "a signature survives the cache");

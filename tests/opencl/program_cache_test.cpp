@@ -45,6 +45,12 @@ TEST_CASE("a cache that cannot be written is a miss") {
     CHECK_FALSE(cache.load("key"));
 }
 
+TEST_CASE("a stored parameter whose address space does not exist is left out") {
+    const Signature signature = unpack_signature("k\n300\tint*\ta\n400\tint*\tb\n!00\tint*\tc");
+    REQUIRE(signature.parameters.size() == 1);
+    CHECK(signature.parameters[0].space == AddressSpace::local);
+}
+
 TEST_CASE("a cached program has the log and signatures of a built one") {
     const TempFolder folder;
     const ProgramCache cache(folder.path());
