@@ -28,6 +28,16 @@ std::string plain(std::string_view text) {
     return result;
 }
 
+/// A spreadsheet's failed formula looks like a comment, but stands where a number should.
+std::string_view without_comment(std::string_view line) {
+    const std::size_t hash = line.find('#');
+    if (hash != npos)
+        for (const char* failure : {"#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"})
+            if (line.substr(hash).starts_with(failure))
+                return line;
+    return line.substr(0, hash);
+}
+
 } // namespace
 
 TextTable TextTable::load(const std::string& path, std::size_t limit) {
@@ -42,9 +52,9 @@ std::vector<TableLine> TextTable::lines() const {
     int number = 0;
     for (const std::string_view line : split(text_, '\n')) {
         ++number;
-        const std::string_view text = trim(line.substr(0, line.find('#')));
-        if (text.find_first_not_of(",; \t\"") !=
-            npos) // A spreadsheet's empty row has its separators.
+        const std::string_view text = trim(without_comment(line));
+        // A spreadsheet's empty row has its separators.
+        if (text.find_first_not_of(",; \t\"") != npos)
             lines.push_back({number, text});
     }
     return lines;

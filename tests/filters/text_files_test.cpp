@@ -37,6 +37,7 @@ TEST_CASE("a doubtful mask is refused at its line") {
     CHECK_HAS(refusal("1 2\n3\n"), "m.txt:2: this row has 1 number");
     CHECK_HAS(refusal("1,,2\n"), "missing");
     CHECK_HAS(refusal("1 x\n"), "'x' is not a number");
+    CHECK_HAS(refusal("1,2\n#REF!,3\n"), "m.txt:2: '#REF!' is not a number");
     CHECK_HAS(refusal("\n"), "no numbers");
 }
 
