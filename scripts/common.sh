@@ -18,7 +18,7 @@ build_packages=(
 
 # shellcheck disable=SC2034 # The scripts use it.
 test_packages=(
-    ffmpeg oclgrind parallel bsdutils libtiff-tools libimage-exiftool-perl
+    ffmpeg parallel bsdutils libtiff-tools libimage-exiftool-perl
     python3-numpy python3-opencv python3-pil python3-scipy python3-skimage
 )
 # shellcheck disable=SC2034

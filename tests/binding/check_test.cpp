@@ -74,7 +74,7 @@ TEST_CASE("check warns of gaps and alpha and races and a false halo") {
     CHECK_HAS(check(two_up, ":@halo=2").out, "0 errors, 0 warnings");
 }
 
-TEST_CASE("a deep check gives the lines of races and stray reads") {
+TEST_CASE("a deep check gives the lines of races and stray reads under Oclgrind") {
     const Outcome outcome = check("out[i] = in[i - 1];\nout[0] = x;", ":@layout=gray --deep");
     check_fails(outcome,
                 "Invalid read of size 1 in global memory\n  k.cl:3:10: out[i] = in[i - 1];");

@@ -63,6 +63,8 @@ class Docs(Case):
         self.assertGreater(len(found), 2)
         for line, shown in found:
             with self.subTest(line):
+                if "--deep" in line and not shutil.which("oclgrind"):
+                    self.skipTest("Oclgrind is not installed")
                 named = re.search(r" -o (\S+)", line)
                 if "--watch" in line:
                     self.watch_until_written(line, Path(named[1]))
