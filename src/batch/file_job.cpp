@@ -67,6 +67,8 @@ void FileRunner::run_page(ImageReader& reader, ImageWriter& writer,
                           std::optional<MemoryBudget::Share>& share) {
     const Stopwatch watch;
     const std::string& name = reader.file().name();
+    if (const auto& lost = reader.metadata().not_read; settings_.in_place && !lost.empty())
+        throw Error(Fault::file, "{}: replacing it would lose its {}; use -o", name, lost.front());
     std::optional<ReadAhead> decoder;
     if (settings_.overlap && reader.memory() <= largest_early_start)
         decoder.emplace(reader, reader.extent());
@@ -85,6 +87,8 @@ void FileRunner::run_page(ImageReader& reader, ImageWriter& writer,
     limits.check_memory(name, memory);
     share.emplace(budget_, memory + streaming_bytes);
 
+    if (result.format.depth < reader.extent().format.depth && !settings_.write.depth)
+        reporter_.warning("your kernel has 8 bits a sample: 16-bit values are rounded");
     writer.begin_page(result, reader.metadata());
     std::string stages;
     if (settings_.overlap) {

@@ -60,6 +60,7 @@ public:
         if (!wrong_pitch)
             check_coverage(trial.size(), cover);
         check_alpha(trial, cover);
+        check_scale(trial);
         if (overran || wrong_pitch)
             return std::move(findings_);
         if (varies || order_matters())
@@ -138,6 +139,24 @@ private:
                             kernel_.keeps_alpha
                                 ? "clfilter keeps the input's, but another host would show nothing"
                                 : "under @alpha=kernel the picture is invisible"));
+    }
+
+    /// Reals may overshoot white, but not most of them and not by far.
+    void check_scale(PixelTrial& trial) {
+        const Storage& out = kernel_.out;
+        if (!is_real(out.sample) || out.white != 1)
+            return;
+        const Image noise = trial.pattern(Pattern::noise);
+        const Bytes result = trial.run(trial.launch_on(noise, noise)).memory[kernel_.output];
+        const std::size_t count = result.size() / size_of(out.sample);
+        std::size_t glaring = 0;
+        for (std::size_t at = 0; at < count; ++at)
+            glaring += scalar_at(result, at, out.sample) > 16 ? 1 : 0;
+        if (2 * glaring > count)
+            add(Severity::warning,
+                fmt::format("writes values far above white, which is 1, to {}; for levels from 0 "
+                            "to 255 add :@scale=255",
+                            name_of(kernel_.output)));
     }
 
     /// A CPU runs items in much the same order each time, so the order is also turned round.

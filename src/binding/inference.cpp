@@ -71,7 +71,7 @@ public:
         }
         if (!unknown.empty())
             throw Error(Fault::kernel,
-                        "{}: cannot tell what to pass for {}; add {} to the file's name",
+                        "{}: cannot tell what to pass for {}; add {} after .cl on the command line",
                         kernel_.entry.label, join(unknown, ", "), remedy);
         for (const Word& word : Words(words_))
             if (word.name == "@prelude" ||

@@ -133,7 +133,7 @@ public:
         if (pictures.size() > 1)
             throw Error(Fault::kernel,
                         "{} runs equally well under bindings that give different pictures; add one "
-                        "of these to the file's name:{}",
+                        "of these after .cl on the command line:{}",
                         label_, choices);
     }
 

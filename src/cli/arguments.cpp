@@ -1,6 +1,7 @@
 #include "cli/arguments.hpp"
 
 #include "base/text.hpp"
+#include "cli/stray_words.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -49,6 +50,7 @@ Operands operands_of(const CLI::App& app, const Options& options) {
 } // namespace
 
 Operands parse_arguments(const std::vector<std::string>& arguments, const Options& options) {
+    refuse_long_names_with_one_dash(arguments, options);
     CLI::App app;
     declare(app, options);
     app.allow_extras();

@@ -50,6 +50,12 @@
 
 namespace clfilter {
 
+/// What other tools call a filter.
+constexpr std::pair<std::string_view, std::string_view> other_names[] = {
+    {"grayscale", "gray"}, {"greyscale", "gray"},        {"negate", "invert"},
+    {"edge", "laplacian"}, {"scale", "resize"},          {"thumbnail", "resize"},
+    {"flop", "flip"},      {"normalize", "autocontrast"}};
+
 #define DECLARE(name) Filter name##_filter();
 CATALOG(DECLARE)
 
@@ -69,6 +75,15 @@ std::shared_ptr<const Filter> find_filter(std::string_view name) {
 std::shared_ptr<const Filter> require_filter(std::string_view name) {
     if (auto filter = find_filter(name))
         return filter;
+    if (find_filter(name.substr(0, name.find_first_of("=,;( "))))
+        throw Error(Fault::usage,
+                    "there is no filter {}; values follow colons, as in gaussian:3, and each "
+                    "filter needs its own -f",
+                    quote(name));
+    for (const auto& [word, ours] : other_names)
+        if (lower_case(name) == word)
+            throw Error(Fault::usage, "there is no filter {}; did you mean {}?", quote(name),
+                        quote(ours));
     std::vector<std::string> names;
     for (const auto& filter : catalog())
         names.push_back(filter->name);

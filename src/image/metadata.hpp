@@ -19,6 +19,8 @@ struct PngChunk {
     std::string data;
 };
 
+inline constexpr const char* cmyk_inks = "CMYK inks";
+
 /// What a file holds beside its pixels. An empty string is something that it does not have.
 struct Metadata {
     std::string icc;
@@ -30,6 +32,8 @@ struct Metadata {
     std::vector<PngChunk> png_text;
     int orientation = 1; ///< How the stored rows lie, in EXIF's numbering.
 
+    /// What the file has that no output can, such as `cmyk_inks`.
+    std::vector<std::string> not_read;
     bool lossy = false; ///< Whether the pixels came out of a lossy coding.
     /// A colour JPEG's pixels to one chroma sample, across and down.
     std::optional<std::array<int, 2>> subsampling;

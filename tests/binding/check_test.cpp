@@ -74,6 +74,12 @@ TEST_CASE("check warns of gaps and alpha and races and a false halo") {
     CHECK_HAS(check(two_up, ":@halo=2").out, "0 errors, 0 warnings");
 }
 
+TEST_CASE("check warns of reals on the scale of bytes") {
+    check_warns(check("out[i] = 255 - in[i];", ":@layout=gray", "float"), "writes values far above white");
+    CHECK_HAS(check("out[i] = 255 - in[i];", ":@layout=gray:@scale=255", "float").out,
+              "0 errors, 0 warnings");
+}
+
 TEST_CASE("a deep check gives the lines of races and stray reads under Oclgrind") {
     const Outcome outcome = check("out[i] = in[i - 1];\nout[0] = x;", ":@layout=gray --deep");
     check_fails(outcome,

@@ -23,6 +23,10 @@ TEST_CASE("a wrong filter is refused with the way to mend it") {
     CHECK(refusal("rotate:-90") == "rotate: angle must be 90, 180 or 270, not '-90'");
     CHECK_HAS(refusal("laplacian:6"), "laplacian: neighbours must be 8 or 4, not '6'");
     CHECK_HAS(refusal("laplacian:4:neighbours=8"), "given twice");
+    CHECK_HAS(refusal("gaussian=3"), "values follow colons");
+    CHECK_HAS(refusal("negate"), "did you mean 'invert'?");
+    CHECK_HAS(refusal("resize:0.5"), "did you mean scale=0.5?");
+    CHECK_HAS(refusal("resize:300x200"), "did you mean fit=300x200?");
     CHECK_HAS(refusal("copy:1"), "no parameters");
 }
 

@@ -160,6 +160,8 @@ TEST_CASE("resizing is antialiased and keeps the aspect") {
     for (const char* filter :
          {"resize:30", "resize:height=20", "resize:scale=0.5", "resize:fit=30x99"})
         CHECK(run_references({filter}, image).extent().name() == "30x20 gray8");
+    CHECK(run_references({"resize:fit=90x90:enlarge=no"}, image).extent().name() == "60x40 gray8");
+    CHECK(run_references({"resize:fit=90x20:enlarge=no"}, image).extent().name() == "30x20 gray8");
 }
 
 } // namespace

@@ -23,6 +23,30 @@ def tags_of(name):
     return json.loads(tool("exiftool", "-json", "-n", name))[0]
 
 
+class InPlace(Case):
+    def test_what_cannot_be_written_again_is_not_replaced(self):
+        photo().convert("CMYK").save("inks.jpg")
+        photo().convert("CMYK").save("inks.tif")
+        photo().save("two.jpg", "MPO", save_all=True, append_images=[photo()])
+        for name, loss in [("inks.jpg", "CMYK"), ("inks.tif", "CMYK"), ("two.jpg", "pictures")]:
+            before = Path(name).read_bytes()
+            done = self.clfilter("apply", name, "-f", "invert", "--in-place", status=1)
+            self.assertIn(loss, done.stderr)
+            self.assertEqual(Path(name).read_bytes(), before)
+            self.assertEqual(self.copy(name, "out.png"), "")
+
+    def test_a_preview_is_no_loss(self):
+        photo().save("a.jpg", "MPO", save_all=True, append_images=[photo()])
+        data = bytearray(Path("a.jpg").read_bytes())
+        index = data.index(b"MPF\0") + 4
+        field = data.index(b"\x02\xb0\x07\x00", index)
+        second = index + int.from_bytes(data[field + 8 : field + 12], "little") + 16
+        data[second : second + 4] = (0x010002).to_bytes(4, "little")
+        Path("a.jpg").write_bytes(data)
+        self.assertIn(b"Large Thumbnail", tool("exiftool", "-MPImageType", "a.jpg"))
+        self.clfilter("apply", "a.jpg", "-f", "invert", "--in-place")
+
+
 def set_tags(name, *settings):
     tool("exiftool", "-overwrite_original", "-n", *settings, name)
 

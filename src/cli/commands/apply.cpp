@@ -9,14 +9,26 @@
 #include "cli/json.hpp"
 #include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/stray_words.hpp"
 #include "cli/watch.hpp"
 #include "codec/formats.hpp"
 #include "opencl/launch_watch.hpp"
 
 #include <unistd.h>
 
+#include <cerrno>
+#include <system_error>
+
 namespace clfilter {
 namespace {
+
+/// A dry run's work. It does not open the file, which may be a pipe.
+std::string expect_readable(const Entry& entry) {
+    if (entry.path != standard_stream && ::access(entry.path.c_str(), R_OK) != 0)
+        throw Error(Fault::file, "{}: cannot read: {}", printable(entry.path),
+                    std::generic_category().message(errno));
+    return "";
+}
 
 class Apply : public Command {
 public:
@@ -25,8 +37,8 @@ public:
                 "INPUT... -f FILTER... -o OUTPUT",
                 "Run a chain of filters over files or folders",
                 {"apply photo.jpg -f laplacian -o edges.png",
-                 "apply scans/ -r -f gray -f median:1 -f threshold:otsu -o clean/ --format png",
-                 "apply photos/ -f resize:fit=1600x1600 -f unsharp -o web/ --quality 85 --strip",
+                 "apply scans/ -r -f gray -f adaptive-threshold:method=sauvola -o clean/ --depth 1",
+                 "apply photos/ -f resize:fit=1600x1600:enlarge=no -f unsharp -o web/ --strip",
                  "apply photo.png -f my.cl:gain=2 -o out.png --watch"}};
     }
 
@@ -47,6 +59,7 @@ public:
     bool run(const Operands& operands, Console& console) override {
         select_paths(selection_, operands);
         expect_filters(filters_);
+        refuse_parts_of_a_chain(operands, console.quiet);
         check_destination();
         if (json_ || destination_.path == standard_stream || destination_.path == "/dev/stdout")
             drop_kernel_printf();
@@ -79,8 +92,7 @@ private:
         ChainRequest request(filters_, source_, console);
         const std::vector<Entry> entries = plan_outputs(selection_, destination_);
         if (dry_run_)
-            return run_entries(entries, console, "to write",
-                               [] { return [](const Entry&) { return ""; }; });
+            return run_entries(entries, console, "to write", [] { return expect_readable; });
 
         for (const Entry& entry : entries)
             if (entry.skip == Skip::exists && !entry.output.empty())
@@ -158,7 +170,8 @@ private:
             integer_option("--compression",
                            "Effort for PNG, TIFF and lossless WebP, from 0 to 9 (default 2)", 0, 9,
                            write.compression),
-            {"--depth", choice_list(depths), "Bits a sample (default: the image's own)",
+            {"--depth", choice_list(depths),
+             "Bits a sample (default: 16 if the image has 16, or else 8)",
              [&write](const std::string& text) {
                  write.depth = std::array{1, 8, 16}[choice_value(text, depths)];
              }},
@@ -204,7 +217,7 @@ private:
                                                                                   : "skipped"},
                                       {"error", or_null(outcome.error)},
                                       {"ms", outcome.ms}}));
-        else if (dry_run_ && entry.is_wanted())
+        else if (dry_run_ && entry.is_wanted() && !failed)
             console.result(
                 fmt::format("{} -> {}\n", printable(entry.path), printable(entry.output)));
     }

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "batch/output_plan.hpp"
 #include "binding/isolation.hpp"
 #include "cli/command.hpp"
 #include "cli/kernel_options.hpp"
@@ -8,6 +9,7 @@
 #include "verify/suite.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <limits>
 
 namespace clfilter {
@@ -42,6 +44,10 @@ public:
             throw Error(Fault::usage, "give only one of --against, --against-command and --suite");
         if (update_ && suite_.empty())
             throw Error(Fault::usage, "--update rewrites the golden images of a --suite");
+        if (kernel_path(against_))
+            throw Error(Fault::usage, "--against takes a built-in filter; to compare two kernels, "
+                                      "apply each and compare their outputs");
+        protect(suite_);
         if (references == 0)
             return verify_filters(operands, console);
         given_.sweep = sweep_;
@@ -49,6 +55,12 @@ public:
     }
 
 private:
+    void protect(const std::string& input) const {
+        if (is_same_file(input, report_.junit_file))
+            throw Error(Fault::usage, "{}: --junit would replace an input; give it another name",
+                        printable(report_.junit_file));
+    }
+
     Options sweep_options() {
         return {integer_option<std::int64_t>("--seed",
                                              "Choose other sizes and contents (default 1)", 0,
@@ -147,6 +159,8 @@ private:
 
     /// Each has a process of its own, so one that crashes leaves the rest of a suite to run.
     bool verify_kernels(const std::vector<KernelTest>& tests, Console& console) const {
+        for (const KernelTest& test : tests)
+            protect(std::filesystem::path(test.folder) / kernel_path(test.kernel).value_or(""));
         const Json device = Json::parse(run_isolated({"the driver", timeout_}, [&] {
             const DeviceInfo info = Context(engine_.device).info();
             return json_line({info.name, info.platform, info.index});

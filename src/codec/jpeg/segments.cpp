@@ -21,6 +21,7 @@ constexpr int start_of_scan = 0xDA;
 constexpr auto jfif_prefix = "JFIF\0"sv;
 constexpr auto xmp_prefix = "http://ns.adobe.com/xap/1.0/\0"sv;
 constexpr auto icc_prefix = "ICC_PROFILE\0"sv;
+constexpr auto mpf_prefix = "MPF\0"sv;
 constexpr auto photoshop_prefix = "Photoshop 3.0\0"sv;
 constexpr auto iptc_resource = "8BIM\x04\x04"sv;
 
@@ -52,6 +53,8 @@ void take_frame(JpegHeader& header, std::string_view frame) {
     };
     const std::array factors{ratio(byte(7) >> 4, byte(10) >> 4),
                              ratio(byte(7) & 15, byte(10) & 15)};
+    if (byte(5) == 4)
+        header.metadata.not_read.emplace_back(cmyk_inks);
     // An interleaved scan has room for 10 blocks, of which chroma takes two.
     if (byte(5) >= 3 && factors[0] * factors[1] <= 8)
         header.metadata.subsampling = factors;
@@ -79,6 +82,20 @@ std::string iptc_records(std::string_view resources) {
         resources.remove_prefix(std::min(start + round_up<std::size_t>(size, 2), resources.size()));
     }
     return "";
+}
+
+/// Whether a multi-picture index (CIPA DC-007) lists more than the first picture and its previews.
+bool lists_further_pictures(std::string_view index) {
+    constexpr int entries_tag = 0xB002;
+    constexpr std::size_t entry_size = 16;
+    constexpr std::uint64_t preview_class = 1;
+    auto reader = DirectoryReader::over(index);
+    const Directory directory = reader.read(reader.first());
+    const Field* entries = directory.find(entries_tag);
+    for (std::size_t at = entry_size; entries && at < entries->value.size(); at += entry_size)
+        if ((number_at(entries->value, at, 4, reader.order()) >> 16 & 0xFF) != preview_class)
+            return true;
+    return false;
 }
 
 std::string two_bytes(std::uint64_t value) {
@@ -115,6 +132,10 @@ JpegHeader read_jpeg_header(InputFile& file) {
                    data.size() >= icc_prefix.size() + 2) {
             icc_pieces[big_endian(data, icc_prefix.size(), 1)] = data.substr(icc_prefix.size() + 2);
             icc_count = big_endian(data, icc_prefix.size() + 1, 1);
+        } else if (marker == app2 && data.starts_with(mpf_prefix)) {
+            if (lists_further_pictures(std::string_view(data).substr(mpf_prefix.size())))
+                metadata.not_read.emplace_back(
+                    "further pictures, such as a second view or a gain map");
         } else if (marker == app13 && data.starts_with(photoshop_prefix) && metadata.iptc.empty()) {
             metadata.iptc = iptc_records(std::string_view(data).substr(photoshop_prefix.size()));
         }

@@ -17,6 +17,7 @@ public:
     [[nodiscard]] int planes() const { return planar_ ? used_ : 1; }
     /// Whether the colour space is one that only libtiff's own conversion to RGBA knows.
     [[nodiscard]] bool exotic() const { return model_ == Model::exotic; }
+    [[nodiscard]] bool has_inks() const { return model_ == Model::cmyk; }
 
     /// Converts `width` pixels. Each of the `planes` begins `plane_pitch` bytes after the last.
     void convert(const std::uint8_t* from, std::size_t plane_pitch, int width,

@@ -30,9 +30,11 @@ Extent target(const Settings& settings, const Extent& given) {
                                                           settings.numbers("fit")[1] / given.height)
                          : settings.has("width") ? ratio("width", given.width)
                                                  : ratio("height", given.height);
+    const bool enlarges = settings.text("enlarge") == "yes";
     const auto side = [&](const char* name, int size) {
-        const double wanted =
+        const double asked =
             settings.has(name) ? settings.real(name) : std::max(std::round(size * scale), 1.0);
+        const double wanted = enlarges ? asked : std::min<double>(asked, size);
         if (wanted > longest_side)
             throw Error(Fault::file, "resize: a {} of {} is past the limit of {} pixels a side",
                         name, wanted, longest_side);
@@ -180,7 +182,8 @@ Filter resize_filter() {
                         longest_side},
                        Parameter::choice("method",
                                          {"lanczos", "bicubic", "bilinear", "area", "nearest"},
-                                         "area is Pillow's BOX")},
+                                         "area is Pillow's BOX"),
+                       Parameter::choice("enlarge", {"yes", "no"}, "with no, neither side grows")},
         .prepare = prepare,
         .plan = plan,
         .reference = resize,

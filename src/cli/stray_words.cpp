@@ -1,0 +1,55 @@
+#include "cli/stray_words.hpp"
+
+#include "base/error.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "codec/formats.hpp"
+#include "filters/catalog.hpp"
+#include "filters/chain.hpp"
+
+#include <filesystem>
+#include <utility>
+
+namespace clfilter {
+
+void refuse_long_names_with_one_dash(const std::vector<std::string>& arguments,
+                                     const Options& options) {
+    constexpr std::size_t shortest = 4;
+    bool is_value = false;
+    for (const std::string& word : arguments) {
+        if (std::exchange(is_value, false))
+            continue;
+        if (word == "--")
+            return;
+        const std::string doubled = "-" + word.substr(0, word.find('='));
+        for (const Option& option : options) {
+            for (const std::string_view name : split(option.names, ',')) {
+                is_value |= word == name && !option.value.empty();
+                if (doubled.size() > shortest && name.starts_with(doubled))
+                    throw Error(Fault::usage, "there is no option {}; did you mean {}?",
+                                quote(word), quote(name));
+            }
+        }
+    }
+}
+
+void refuse_parts_of_a_chain(const std::vector<std::string>& inputs, bool quiet) {
+    if (inputs.size() < 2)
+        return;
+    for (const std::string& word : inputs) {
+        // Whatever exists may have come from a wildcard.
+        if (std::error_code absent;
+            has_image_extension(word) || std::filesystem::exists(word, absent))
+            continue;
+        if (find_filter(word.substr(0, word.find(':'))) || kernel_path(word))
+            throw Error(Fault::usage, "there is no input {}; each filter needs its own -f",
+                        quote(word));
+        if (parse_real(word) || word.find('=') != std::string::npos)
+            throw Error(Fault::usage,
+                        "there is no input {}; a filter's values follow colons, as in -f "
+                        "gaussian:3{}",
+                        quote(word), quiet ? ", and -q is --quiet, not --quality" : "");
+    }
+}
+
+} // namespace clfilter

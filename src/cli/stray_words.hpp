@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cli/option.hpp"
+
+// Slips that would parse as something else, and so do other work than was meant. Each function
+// throws a usage Error that shows the right form.
+
+namespace clfilter {
+
+/// "-output" would be -o with the value "utput".
+void refuse_long_names_with_one_dash(const std::vector<std::string>& arguments,
+                                     const Options& options);
+
+/// "-f gray invert" and "-f gaussian 3" would run a part of the chain, with one more input.
+void refuse_parts_of_a_chain(const std::vector<std::string>& inputs, bool quiet);
+
+} // namespace clfilter

@@ -1,0 +1,54 @@
+#include "codec/formats.hpp"
+#include "support/check.hpp"
+#include "support/command.hpp"
+
+namespace clfilter::test {
+namespace {
+
+TEST_CASE("a slip that would do other work is refused before any") {
+    const TempFolder folder;
+    REQUIRE(shell(folder, "cp $IMAGES/text.png a.png; cp $KERNELS/examples/tiled.cl k.cl").status ==
+            0);
+    for (const auto& [line, advice] :
+         {std::pair{"apply a.png -f copy invert --in-place", "its own -f"},
+          {"apply a.png -f gray k.cl:gain=2 -o out/", "its own -f"},
+          {"apply a.png -f gaussian 3 -o out/", "follow colons"},
+          {"apply a.png -f gaussian sigma=3 -o b.png", "follow colons"},
+          {"apply a.png -f copy -o b.jpg -q 80", "--quality"},
+          {"apply a.png -f copy -output b.png", "'--output'"},
+          {"apply a.png -f copy -out b.png", "'--output'"},
+          {"apply a.png -f copy -o out/ -format=jpg", "'--format'"},
+          {"verify k.cl --against k.cl", "built-in"},
+          {"verify k.cl --against copy --junit ./k.cl", "would replace an input"}}) {
+        const Outcome outcome = shell(folder, std::string("clfilter ") + line);
+        CHECK(outcome.status == 2);
+        CHECK_HAS(outcome.err, advice);
+    }
+    CHECK(shell(folder, "cmp a.png $IMAGES/text.png && cmp k.cl $KERNELS/examples/tiled.cl && ls")
+              .out == "a.png\nk.cl\n");
+}
+
+TEST_CASE("names and values that only look like slips are taken") {
+    const Outcome outcome =
+        shell(TempFolder(), "touch 3 invert ./-out; clfilter apply 3 invert -fcopy -oout/ "
+                            "--suffix -out --dry-run -- -out");
+    CHECK(outcome.out == "3 -> out/3-out\ninvert -> out/invert-out\n-out -> out/-out-out\n");
+}
+
+TEST_CASE("a dry run fails for a missing input") {
+    const Outcome outcome = shell(TempFolder(), "clfilter apply no.png -f copy -o a.png --dry-run");
+    CHECK(outcome.status == 1);
+    CHECK(outcome.out.empty());
+    CHECK_HAS(outcome.err, "no.png: cannot read: No such file");
+}
+
+TEST_CASE("a kernel of bytes warns that it rounds 16 bits") {
+    const TempFolder folder;
+    save_image(folder / "deep.pgm", Image({5, 4, {1, 16}}));
+    const std::string line = "clfilter apply deep.pgm -f $KERNELS/examples/tiled.cl -o a.png";
+    CHECK_HAS(shell(folder, line).err, "16-bit values are rounded");
+    CHECK(shell(folder, line + " --depth 8").err.find("rounded") == std::string::npos);
+}
+
+} // namespace
+} // namespace clfilter::test
