@@ -97,6 +97,8 @@ private:
         canvas_ = Image(extent_.with(rgba));
         for (int index = 0; index <= wanted_; ++index) {
             const Frame& frame = frames_[index];
+            if (frame.area().pixels() == 0)
+                continue;
             if (index == wanted_ || (!frame.clears() && !frame.restores()))
                 draw(canvas_, decode_with_stb(file_, still_image(frame), frame.area()),
                      frame.field(0), frame.field(1), true);

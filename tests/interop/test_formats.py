@@ -128,6 +128,13 @@ class Reading(Case):
             for i, frame in enumerate(frames):
                 self.same(self.decoded(name, "--page", str(i + 1))[..., :3], frame)
 
+    def test_an_empty_frame_draws_nothing(self):
+        photo().save("a.gif")
+        expected = Image.open("a.gif").convert("RGB")
+        no_columns = b",\0\0\0\0\0\0\5\0\0\2\1\x2c\0;"
+        Path("a.gif").write_bytes(Path("a.gif").read_bytes()[:-1] + no_columns)
+        self.same(self.decoded("a.gif", "--page", "2"), expected)
+
     def test_a_cleared_frame_leaves_transparency(self):
         frames = [Image.new("RGBA", (20, 10)) for _ in range(2)]
         frames[0].paste((255, 0, 0, 255), (0, 0, 5, 5))
