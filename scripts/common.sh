@@ -32,6 +32,10 @@ is_installed() {
     [[ $(dpkg-query -W -f '${db:Status-Status} ' "$1" 2>/dev/null) =~ (^| )installed ]]
 }
 
+is_offered() {
+    [[ $(apt-cache show "$1" 2>/dev/null) == *Version:* ]]
+}
+
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }

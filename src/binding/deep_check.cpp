@@ -29,6 +29,7 @@ std::vector<Finding> parse_log(std::string_view log, const ProgramText& program)
                 headline.replace(at, 4, " in ");
             reports.push_back({headline});
         } else if (!reports.empty() &&
+                   // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): 9 digits fit.
                    std::sscanf(std::string(line).c_str(), " At line %9d (column %9d)",
                                &position.line, &position.column) == 2) {
             if (const auto file = program.file_named(line.substr(0, line.rfind(':')))) {

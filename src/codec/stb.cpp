@@ -110,7 +110,7 @@ public:
 
 private:
     /// stb counts bytes in an int, and its PNG buffer grows by doubling.
-    static const Extent& within_reach(const AtomicFile& file, const Extent& extent) {
+    static Extent within_reach(const AtomicFile& file, const Extent& extent) {
         if (extent.pixels() * 4 > INT_MAX / 2)
             file.fail("this format is limited to 268 megapixels");
         return extent;

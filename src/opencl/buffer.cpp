@@ -25,6 +25,7 @@ struct Reservation {
 /// Null if the address space is limited.
 std::shared_ptr<cl::Buffer> fenced_buffer(const Context& context, std::size_t size) {
     const std::size_t total = size + 2 * fence_size;
+    // NOLINTNEXTLINE(modernize-make-unique): before Clang 16 it cannot make an aggregate.
     std::unique_ptr<Reservation> reserved(new Reservation{
         ::mmap(nullptr, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0),
         total});

@@ -9,7 +9,7 @@ namespace clfilter {
 namespace {
 
 template <typename T>
-std::vector<T> choices(const std::optional<T>& fixed, std::vector<T> all) {
+std::vector<T> choices(const std::optional<T>& fixed, const std::vector<T>& all) {
     return fixed ? std::vector{*fixed} : all;
 }
 

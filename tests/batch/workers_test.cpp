@@ -62,7 +62,8 @@ TEST_CASE("shares never add up to more than the budget") {
             threads.emplace_back([&, bytes] {
                 for (int i = 0; i < 100; ++i) {
                     const MemoryBudget::Share share(budget, bytes);
-                    if ((held += std::min(bytes, 10)) > 10)
+                    const int together = held += std::min(bytes, 10);
+                    if (together > 10)
                         exceeded = true;
                     std::this_thread::yield();
                     held -= std::min(bytes, 10);

@@ -75,7 +75,8 @@ TEST_CASE("check warns of gaps and alpha and races and a false halo") {
 }
 
 TEST_CASE("check warns of reals on the scale of bytes") {
-    check_warns(check("out[i] = 255 - in[i];", ":@layout=gray", "float"), "writes values far above white");
+    check_warns(check("out[i] = 255 - in[i];", ":@layout=gray", "float"),
+                "writes values far above white");
     CHECK_HAS(check("out[i] = 255 - in[i];", ":@layout=gray:@scale=255", "float").out,
               "0 errors, 0 warnings");
 }

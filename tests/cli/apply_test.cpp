@@ -62,7 +62,8 @@ TEST_CASE("a truncated or missing image is exit 1 and no output") {
 TEST_CASE("a failed write is exit 1 and leaves the old file alone") {
     const TempFolder folder;
     for (const std::string name : {"a.png", "a.jpg", "a.bmp"}) {
-        const std::string command = apply_coffee + "-f laplacian --quality 100 -o " + name;
+        const std::string command =
+            fmt::format("{}-f laplacian --quality 100 -o {}", apply_coffee, name);
         REQUIRE(shell(folder, command).status == 0);
         folder.write(name, "old");
         const Outcome outcome = shell(folder, "ulimit -f 100; " + command);

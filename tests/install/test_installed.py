@@ -134,9 +134,8 @@ class Completions(InFreshFolder):
         self.complete_in("bash", "--rcfile", "rc")
 
     def test_zsh(self):
-        Path(".zshrc").write_text(
-            f"PS1=ready; fpath+={PREFIX}/share/zsh/site-functions; autoload compinit; compinit -uD\n"
-        )
+        folder = PREFIX / "share/zsh/site-functions"
+        Path(".zshrc").write_text(f"PS1=ready; fpath+={folder}; autoload compinit; compinit -uD\n")
         self.complete_in("env", f"ZDOTDIR={Path.cwd()}", "zsh")
 
     def test_fish(self):

@@ -49,9 +49,9 @@ PlaneId add_gray(Graph& graph, bool keep_alpha) {
 
 void add_colour_matrix(Graph& graph, const std::array<double, 12>& matrix) {
     const PixelFormat format = graph.current().format;
-    std::vector<float> rows;
+    std::vector<float> rows(matrix.size());
     for (std::size_t i = 0; i < matrix.size(); ++i)
-        rows.push_back(static_cast<float>(matrix[i] * (i % 4 == 3 ? format.level() : 1)));
+        rows[i] = static_cast<float>(matrix[i] * (i % 4 == 3 ? format.level() : 1));
     graph.add_point_pass("color_matrix", format.has_alpha() ? 4 : 3, {rows});
 }
 
