@@ -135,6 +135,12 @@ class Reading(Case):
         Path("a.gif").write_bytes(Path("a.gif").read_bytes()[:-1] + no_columns)
         self.same(self.decoded("a.gif", "--page", "2"), expected)
 
+    def test_a_png_frame_without_data_is_damage(self):
+        photo().save("a.png", save_all=True, append_images=[photo().rotate(180)])
+        whole = Path("a.png").read_bytes()
+        Path("a.png").write_bytes(whole[: whole.index(b"fdAT") - 4] + whole[-12:])
+        self.assertIn("a frame is empty", self.copy("a.png", "b.png", "--page", "2", status=1))
+
     def test_a_cleared_frame_leaves_transparency(self):
         frames = [Image.new("RGBA", (20, 10)) for _ in range(2)]
         frames[0].paste((255, 0, 0, 255), (0, 0, 5, 5))

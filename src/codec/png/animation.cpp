@@ -58,6 +58,8 @@ private:
         if (control.size() != 26 || left > extent_.width - area.width ||
             top > extent_.height - area.height)
             file_.fail("damaged PNG: a frame lies outside the image");
+        if (data.empty() || area.pixels() == 0)
+            file_.fail("damaged PNG: a frame is empty");
         const bool clears = control[24] == 1;
         const bool restores = control[24] == 2;
         if (last || (!clears && !restores))
