@@ -77,6 +77,17 @@ Numbers parse_as(const Parameter& parameter, std::string_view text) {
     return std::nullopt;
 }
 
+/// A bare value may be meant for another parameter, as in resize:0.5. One of the same type would
+/// differ only in its range, which is no lead.
+std::string other_use(std::span<const Parameter> others, const Parameter& tried,
+                      std::string_view text) {
+    for (const Parameter& other : others)
+        if (other.type != tried.type && other.type != Parameter::Type::text &&
+            other.fallback.empty() && parse_as(other, text))
+            return fmt::format("; did you mean {}={}?", other.name, printable(text));
+    return "";
+}
+
 } // namespace
 
 Parameter Parameter::choice(std::string name, std::vector<std::string> choices, std::string help) {
@@ -127,17 +138,19 @@ std::string Parameter::accepts() const {
     return one_of(forms);
 }
 
-std::vector<double> Parameter::parse(std::string_view text) const {
+std::vector<double> Parameter::parse(std::string_view text,
+                                     std::span<const Parameter> others) const {
     if (Numbers numbers = parse_as(*this, text))
         return *numbers;
     if (text.empty())
         throw Error(Fault::usage, "{} needs a value", name);
     std::string with_point(text);
     std::replace(with_point.begin(), with_point.end(), ',', '.');
-    throw Error(Fault::usage, "{} must be {}, not {}{}", name, accepts(), quote(text),
+    throw Error(Fault::usage, "{} must be {}, not {}{}{}", name, accepts(), quote(text),
                 type == Type::real && parse_real(with_point) && with_point != text
                     ? "; decimals take a point, as in " + with_point
-                    : (parse_real(text) ? "" : suggestion(text, choices)));
+                    : (parse_real(text) ? "" : suggestion(text, choices)),
+                other_use(others, *this, text));
 }
 
 } // namespace clfilter

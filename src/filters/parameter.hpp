@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,8 +30,10 @@ struct Parameter {
     /// What may be typed, such as "a number from 0 to 255".
     [[nodiscard]] std::string accepts() const;
     /// The numbers in `text`: a choice's index, a size's two sides, a colour's three levels, and
-    /// none for text or for a word in place of a number. A usage Error if it is not accepted.
-    [[nodiscard]] std::vector<double> parse(std::string_view text) const;
+    /// none for text or for a word in place of a number. A usage Error if it is not accepted,
+    /// which names any of `others` that it may have been meant for.
+    [[nodiscard]] std::vector<double> parse(std::string_view text,
+                                            std::span<const Parameter> others = {}) const;
 };
 
 } // namespace clfilter

@@ -17,31 +17,12 @@ const Parameter& named(const std::vector<Parameter>& table, std::string_view nam
                 join(names, ", "), suggestion(name, names));
 }
 
-bool takes(const Parameter& parameter, std::string_view text) {
-    try {
-        static_cast<void>(parameter.parse(text));
-        return true;
-    } catch (const Error&) {
-        return false;
-    }
-}
-
-/// A bare value may be meant for another parameter, as in resize:0.5. One of the same type would
-/// differ only in its range, which is no lead.
-std::string other_use(const std::vector<Parameter>& table, const Parameter& tried,
-                      std::string_view text) {
-    for (const Parameter& other : table)
-        if (other.type != tried.type && other.type != Parameter::Type::text &&
-            other.fallback.empty() && takes(other, text))
-            return fmt::format("; did you mean {}={}?", other.name, printable(text));
-    return "";
-}
-
 } // namespace
 
-bool Settings::set(const Parameter& parameter, std::string_view text) {
+bool Settings::set(const Parameter& parameter, std::string_view text,
+                   std::span<const Parameter> others) {
     const std::string kept = parameter.choices.empty() ? std::string(text) : lower_case(text);
-    return values_.try_emplace(parameter.name, Value{kept, parameter.parse(text)}).second;
+    return values_.try_emplace(parameter.name, Value{kept, parameter.parse(text, others)}).second;
 }
 
 Settings Settings::parse(const std::vector<Parameter>& table,
@@ -57,15 +38,8 @@ Settings Settings::parse(const std::vector<Parameter>& table,
             throw Error(Fault::usage, "{} is one value too many", quote(item));
         const Parameter& parameter =
             is_bare ? table[bare++] : named(table, trim(item.substr(0, equals)));
-        const std::string_view value = trim(is_bare ? item : item.substr(equals + 1));
-        bool is_new = false;
-        try {
-            is_new = settings.set(parameter, value);
-        } catch (const Error& error) {
-            throw Error(error.fault(), "{}{}", error.what(),
-                        is_bare ? other_use(table, parameter, value) : "");
-        }
-        if (!is_new)
+        if (!settings.set(parameter, trim(is_bare ? item : item.substr(equals + 1)),
+                          is_bare ? table : std::span<const Parameter>()))
             throw Error(Fault::usage, "{} is given twice", parameter.name);
     }
     for (const Parameter& parameter : table)

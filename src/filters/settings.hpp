@@ -37,7 +37,8 @@ private:
         std::vector<double> numbers;
     };
 
-    bool set(const Parameter& parameter, std::string_view text);
+    bool set(const Parameter& parameter, std::string_view text,
+             std::span<const Parameter> others = {});
 
     std::map<std::string, Value> values_;
 };

@@ -1,3 +1,4 @@
+#include "base/descriptor.hpp"
 #include "base/machine.hpp"
 #include "base/text.hpp"
 #include "batch/file_job.hpp"
@@ -16,17 +17,13 @@
 
 #include <unistd.h>
 
-#include <cerrno>
-#include <system_error>
-
 namespace clfilter {
 namespace {
 
 /// A dry run's work. It does not open the file, which may be a pipe.
 std::string expect_readable(const Entry& entry) {
     if (entry.path != standard_stream && ::access(entry.path.c_str(), R_OK) != 0)
-        throw Error(Fault::file, "{}: cannot read: {}", printable(entry.path),
-                    std::generic_category().message(errno));
+        throw Error(Fault::file, "{}: cannot read: {}", printable(entry.path), system_cause());
     return "";
 }
 
