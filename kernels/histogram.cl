@@ -37,8 +37,10 @@ kernel void histogram(INPUT(in), OUTPUT(out), global const int* restrict regions
             GROUP_INCREMENT(bins +
                             row[resolve(left + inside + k, in.width, BORDER_MIRROR) * CHANNELS]);
     }
-#if DEPTH == 8
+    // PoCL 3.1 needs this at 16 bits too. Between a barrier that a return can skip and the kernel's
+    // end, it sends every item down the branches of the first.
     GROUP_WAIT();
+#if DEPTH == 8
     FOR_EACH_SHARE (k, WHITE + 1, 1) {
         uint count = 0;
         UNROLL for (int copy = 0; copy < COPIES; ++copy) count += bins[copy * (WHITE + 1) + k];

@@ -62,6 +62,15 @@ TEST_CASE("the second half of the catalog matches its references") {
     check_on_device(half(1));
 }
 
+// A CPU driver turns barriers into loops over the items, and can get that wrong for a sound kernel.
+TEST_CASE("kernels with barriers match their references on the device") {
+    Device device(builtin_kernels(), Device::Cache::off);
+    const std::vector filters{find_filter("clahe"), find_filter("gaussian"), find_filter("box")};
+    for (const char* format : {"gray8", "gray16"})
+        check(device, filters, {.format = pixel_format_named(format), .shape = Shape::gpu}, 4,
+              true);
+}
+
 TEST_CASE("simulated CPU shapes" * doctest::test_suite("oclgrind")) {
     simulate(catalog(), Shape::cpu, {"graya8", "rgb16"});
 }
