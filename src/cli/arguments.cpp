@@ -51,6 +51,7 @@ Operands operands_of(const CLI::App& app, const Options& options) {
 
 Operands parse_arguments(const std::vector<std::string>& arguments, const Options& options) {
     refuse_long_names_with_one_dash(arguments, options);
+    refuse_kernels_after_a_filter(arguments, options);
     CLI::App app;
     declare(app, options);
     app.allow_extras();

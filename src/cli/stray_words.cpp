@@ -7,10 +7,40 @@
 #include "filters/catalog.hpp"
 #include "filters/chain.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
 namespace clfilter {
+namespace {
+
+bool takes_filters(const Options& options) {
+    return std::ranges::any_of(options,
+                               [](const Option& option) { return option.names == "-f,--filter"; });
+}
+
+/// Whether the argument at `index` is a filter, or holds one as "-fgray" does.
+bool ends_filter_option(const std::vector<std::string>& arguments, std::size_t index) {
+    const std::string& word = arguments[index];
+    return (word.starts_with("-f") && word != "-f") || word.starts_with("--filter=") ||
+           (index > 0 && (arguments[index - 1] == "-f" || arguments[index - 1] == "--filter"));
+}
+
+} // namespace
+
+void refuse_kernels_after_a_filter(const std::vector<std::string>& arguments,
+                                   const Options& options) {
+    if (!takes_filters(options))
+        return;
+    for (std::size_t i = 1; i < arguments.size() && arguments[i - 1] != "--"; ++i) {
+        const std::string& word = arguments[i];
+        if (std::error_code absent;
+            ends_filter_option(arguments, i - 1) && !word.starts_with('-') && kernel_path(word) &&
+            !has_image_extension(word) && !std::filesystem::is_directory(word, absent))
+            throw Error(Fault::usage, "{} is a kernel, not an input; each filter needs its own -f",
+                        quote(word));
+    }
+}
 
 void refuse_long_names_with_one_dash(const std::vector<std::string>& arguments,
                                      const Options& options) {

@@ -7,6 +7,10 @@
 
 namespace clfilter {
 
+/// "-f gray my.cl" would run gray alone. Elsewhere a kernel's name may have come from a wildcard.
+void refuse_kernels_after_a_filter(const std::vector<std::string>& arguments,
+                                   const Options& options);
+
 /// "-output" would be -o with the value "utput".
 void refuse_long_names_with_one_dash(const std::vector<std::string>& arguments,
                                      const Options& options);

@@ -12,6 +12,9 @@ TEST_CASE("a slip that would do other work is refused before any") {
     for (const auto& [line, advice] :
          {std::pair{"apply a.png -f copy invert --in-place", "its own -f"},
           {"apply a.png -f gray k.cl:gain=2 -o out/", "its own -f"},
+          {"apply a.png -f gray k.cl --in-place", "its own -f"},
+          {"apply a.png -fgray ./k.cl --in-place", "its own -f"},
+          {"apply a.png --filter=gray k.cl -o out/", "its own -f"},
           {"apply a.png -f gaussian 3 -o out/", "follow colons"},
           {"apply a.png -f gaussian sigma=3 -o b.png", "follow colons"},
           {"apply a.png -f copy -o b.jpg -q 80", "--quality"},
@@ -33,6 +36,12 @@ TEST_CASE("names and values that only look like slips are taken") {
         shell(TempFolder(), "touch 3 invert ./-out; clfilter apply 3 invert -fcopy -oout/ "
                             "--suffix -out --dry-run -- -out");
     CHECK(outcome.out == "3 -> out/3-out\ninvert -> out/invert-out\n-out -> out/-out-out\n");
+}
+
+TEST_CASE("a kernel among the names of a wildcard is only one more input") {
+    const Outcome outcome =
+        shell(TempFolder(), "touch a.png k.cl; clfilter apply * -f copy -o out/ --dry-run");
+    CHECK_HAS(outcome.out, "a.png -> out/a.png");
 }
 
 TEST_CASE("a dry run fails for a missing input") {
