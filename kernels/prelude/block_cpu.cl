@@ -25,12 +25,14 @@ typedef ushort lane;
 typedef VECTOR(ushort) lanes;
 #define widen(b) CONVERT(ushort, b)
 #define narrow(l) CONVERT(uchar, l)
+#define mask_of(comparison) CONVERT(uchar, comparison)
 #else
 typedef VECTOR(ushort) block;
 typedef uint lane;
 typedef VECTOR(uint) lanes;
 #define widen(b) CONVERT(uint, b)
 #define narrow(l) CONVERT(ushort, l)
+#define mask_of(comparison) CONVERT(ushort, comparison)
 #endif
 
 #define splat(n) ((lanes)((lane)(n)))

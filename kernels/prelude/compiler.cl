@@ -19,3 +19,17 @@
 #define CLANG_VECTORS
 #endif
 #endif
+
+// A hint, for which any address will do. A CPU's prefetcher loses track of many rows at once.
+#ifdef CLANG_VECTORS
+#define READ_SOON(at) __builtin_prefetch((const void*)(size_t)(at))
+#else
+#define READ_SOON(at)
+#endif
+
+// For a loop of look-ups, which Clang would slow down by moving each through the lanes of a vector.
+#ifdef CLANG_VECTORS
+#define NOT_VECTORIZED _Pragma("clang loop vectorize(disable)")
+#else
+#define NOT_VECTORIZED
+#endif

@@ -5,7 +5,8 @@
 namespace clfilter {
 
 /// Moves the last plane's pixels: output column x and row y come from column `columns[x]` and row
-/// `rows[y]`, or, when `transposed`, from row `columns[x]` and column `rows[y]`.
+/// `rows[y]`, or, when `transposed`, from row `columns[x]` and column `rows[y]`, which must then
+/// be `coordinates`.
 void add_remap(Graph& graph, const std::vector<int>& columns, const std::vector<int>& rows,
                bool transposed = false);
 
