@@ -6,21 +6,45 @@
 namespace clfilter {
 namespace {
 
+constexpr int largest_radius = 50;
+/// Up to here counting the whole window for each bit is faster on a CPU than a histogram.
+constexpr int largest_bisected = 5;
+/// The histograms of this many columns fit the 32 KB of local memory that every device has.
+constexpr int held_columns = 120;
+
+BuiltinCall histogram_call(const Graph& graph, const Extent& extent, int radius) {
+    const bool on_cpu = graph.shape() == Shape::cpu;
+    BuiltinCall call = on_cpu ? graph.pixel_call("median_columns", extent)
+                              : graph.vector_call("median_histogram", extent);
+    // An item first counts a whole window, and must slide far enough to earn that back.
+    call.tile = {1, std::max(4 * radius, 64), call.tile.group, false};
+    call.arguments = {radius};
+    if (on_cpu) {
+        const int run = held_columns - 2 * radius;
+        call.defines.push_back("COLUMNS=" + std::to_string(held_columns));
+        call.give_each_group(run);
+        call.arguments.emplace_back(run);
+    }
+    return call;
+}
+
 void plan(Graph& graph, const Settings& settings) {
     const int radius = settings.integer("radius");
     const Extent extent = graph.current();
+    const bool is_deep = extent.format.depth == 16;
     BuiltinCall call;
     if (radius == 1 || radius == 2) {
         call = graph.block_call("median_network", extent, 4);
         call.defines.push_back("RADIUS=" + std::to_string(radius));
-    } else if (extent.format.depth == 8) {
-        call = graph.vector_call("median_histogram", extent);
-        // An item first counts a whole window, and must slide far enough to earn that back.
-        call.tile = {graph.tuned(256, 1), std::max(4 * radius, 64), call.tile.group, false};
+    } else if (graph.shape() == Shape::cpu && (is_deep || radius <= largest_bisected)) {
+        call = graph.block_call("median_blocks", extent);
+        call.defines.push_back("LARGEST_RADIUS=" + std::to_string(largest_radius));
         call.arguments = {radius};
-    } else {
+    } else if (is_deep) {
         call = graph.vector_call("median_bisect", extent);
         call.arguments = {radius};
+    } else {
+        call = histogram_call(graph, extent, radius);
     }
     graph.add({{{graph.last(), graph.halo(radius)}}, extent, call});
 }
@@ -47,11 +71,11 @@ Filter median_filter() {
         .details = "Exact. At 8 bits its time grows no faster than the radius; at 16 bits, past "
                    "radius 2, with the radius squared.",
         .example = "3",
-        .parameters = {Parameter::integer("radius", 0, 50, "1",
+        .parameters = {Parameter::integer("radius", 0, largest_radius, "1",
                                           "the square's side is 2 x radius + 1")},
         .plan = plan,
         .reference = median,
-        .trials = {{"1"}, {"2"}, {"0"}, {"3", 10000}, {"9", 1500}, {"50", 20}},
+        .trials = {{"1"}, {"2"}, {"0"}, {"3", 10000}, {"5", 1500}, {"9", 1500}, {"50", 20}},
     };
 }
 
