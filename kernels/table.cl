@@ -1,6 +1,6 @@
 // Looks each colour sample up in a table: colour c in row c of `tables`, or all in its only row.
 
-#include "prelude/sample.cl"
+#include "prelude/look_up.cl"
 
 // Four pixels are a whole number of words in every format, with each channel at a fixed place.
 #define WORDS (CHANNELS * DEPTH / 8)
@@ -11,9 +11,22 @@ kernel void table(INPUT(in), INPUT(tables), OUTPUT(out)) {
         ROW(const sample, tables, min(c, tables.height - 1));
 
     FOR_EACH_ROW (y, out) {
+#ifdef LOOKS_UP_BLOCKS
+        if (tables.height == 1) {
+            FOR_EACH_STEP (x, out.width, LANES) {
+                UNROLL for (int k = 0; k < CHANNELS; ++k) {
+                    const int i = x * CHANNELS + k * LANES;
+                    const block values = load_block(ROW(const sample, in, y) + i, 0);
+                    store_block(ROW(sample, out, y) + i,
+                                keep_alpha(look_up(table_of[0], values), values));
+                }
+            }
+            continue;
+        }
+#endif
         global const uint* from = ROW(const uint, in, y);
         global uint* to = ROW(uint, out, y);
-        FOR_EACH_STEP (x, out.width, 4) {
+        NOT_VECTORIZED FOR_EACH_STEP (x, out.width, 4) {
             UNROLL for (int w = 0; w < WORDS; ++w) {
                 const uint word = from[x / 4 * WORDS + w];
                 uint result = 0;
