@@ -1,8 +1,13 @@
 #include "filters/catalog.hpp"
 
+#include "filters/chain.hpp"
 #include "support/check.hpp"
 #include "support/device.hpp"
 #include "verify/harness.hpp"
+
+#include <fmt/ranges.h>
+
+#include <set>
 
 // Compiling is nearly all that these cost, so between them they leave out some pairs of shape and
 // format. `clfilter verify --full` has them all.
@@ -69,6 +74,35 @@ TEST_CASE("kernels with barriers match their references on the device") {
     for (const char* format : {"gray8", "gray16"})
         check(device, filters, {.format = pixel_format_named(format), .shape = Shape::gpu}, 4,
               true);
+}
+
+/// What the engine would compile for `step`.
+std::set<std::string> programs_of(const Step& step, const Extent& source, Shape shape) {
+    std::set<std::string> programs;
+    const Graph graph = plan_chain({step}, source, {}, shape);
+    for (const Pass& pass : graph.passes())
+        if (const auto* call = std::get_if<BuiltinCall>(&pass.call))
+            programs.insert(fmt::format("{} {} {} {} {}", call->name, fmt::join(call->defines, " "),
+                                        call->tile.columns,
+                                        call->tile.rows_compiled_in ? call->tile.rows : 0,
+                                        fmt::join(call->tile.group, "x")));
+    return programs;
+}
+
+TEST_CASE("photographs of mixed sizes share their programs") {
+    const auto check_sizes = [](const Step& step, Shape shape) {
+        const PixelFormat rgb{3, 8};
+        for (const auto& [width, height] : {std::pair{1013, 1777}, {4032, 3024}, {8256, 5504}})
+            CHECK(programs_of(step, {width, height, rgb}, shape) ==
+                  programs_of(step, {640, 480, rgb}, shape));
+    };
+    for (const Shape shape : {Shape::cpu, Shape::gpu}) {
+        for (const auto& filter : catalog())
+            check_sizes(filter->name == "resize" ? parse_step("resize:fit=200x200")
+                                                 : parse_step(filter, filter->trials[0].settings),
+                        shape);
+    }
+    check_sizes(parse_step("resize:fit=600x400:method=area"), Shape::cpu);
 }
 
 TEST_CASE("simulated CPU shapes" * doctest::test_suite("oclgrind")) {

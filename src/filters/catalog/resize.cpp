@@ -193,6 +193,7 @@ Filter resize_filter() {
                    {"37:21:method=bilinear"},
                    {"fit=30x50:method=area"},
                    {"scale=0.3:method=area"},
+                   {"3:2:method=area"},
                    {"70:9"},
                    {"1:1"},
                    {"45:31:method=nearest", 40000, true}},

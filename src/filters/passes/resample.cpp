@@ -7,10 +7,13 @@
 namespace clfilter {
 namespace {
 
-/// Past this many terms a float sum of 16-bit samples may be off by a whole value.
-constexpr int most_float_taps = 256;
+/// Past this many terms a float sum may be off by a whole value: of 16 bits, or of 8 once it has
+/// been divided by a small alpha.
+int most_float_taps(PixelFormat format, bool weighted) {
+    return format.depth == 16 || weighted ? 256 : 4096;
+}
 
-/// The one-pass kernel is unrolled over a whole window.
+/// The GPU's one-pass kernel is unrolled over a whole window.
 constexpr int most_direct_taps = 8;
 
 /// The taps of each output coordinate along one axis, as the resize kernels read them.
@@ -66,47 +69,75 @@ struct Axis {
     }
 };
 
+/// kernels/resize_lanes.cl, which makes `result`'s rows in the lanes of a CPU's vectors.
+BuiltinCall lanes_call(const Graph& graph, const Extent& result, const Axis& across,
+                       const Axis& down) {
+    BuiltinCall call = graph.pixel_call("resize_lanes", result);
+    call.tile = {1024, 16};
+    call.arguments = {across.spans, across.weights, across.output_step,
+                      down.spans,   down.weights,   down.output_step};
+    return call;
+}
+
+BuiltinCall area_call(const Graph& graph, const Extent& result, const Axis& across,
+                      const Axis& down, int taps) {
+    BuiltinCall call = graph.pixel_call("resize_area", result);
+    call.tile.rows = 2;
+    call.defines.push_back("TAPS=" + std::to_string(taps));
+    call.arguments = across.arguments();
+    call.arguments.insert(call.arguments.end(), {down.spans, down.weights, down.output_step});
+    return call;
+}
+
 } // namespace
 
 void add_resample(Graph& graph, int width, int height, const Window& window) {
     const Extent given = graph.current();
-    const Axis across(given.width, width, window, graph.shape() == Shape::gpu);
+    const bool on_cpu = graph.shape() == Shape::cpu;
+    const Axis across(given.width, width, window, !on_cpu);
     const Axis down(given.height, height, window, false);
     const bool weighted = graph.weights_by_alpha(given.format);
     const Extent result{width, height, given.format};
+    const bool many_taps =
+        std::max(across.taps, down.taps) > most_float_taps(given.format, weighted);
     // One count for both axes, so that a folder of mixed sizes needs few programs.
     const int direct_taps = std::max({across.longest_span(), down.longest_span(), 2});
-    if (window.support <= 0.5 && direct_taps <= most_direct_taps) {
-        BuiltinCall call = graph.pixel_call("resize_area", result);
-        call.tile.rows = graph.tuned(1, 2);
-        call.defines.push_back("TAPS=" + std::to_string(direct_taps));
+    if (window.support <= 0.5 && (on_cpu ? !many_taps : direct_taps <= most_direct_taps)) {
+        BuiltinCall call = on_cpu ? lanes_call(graph, result, across, down)
+                                  : area_call(graph, result, across, down, direct_taps);
+        if (on_cpu)
+            call.defines.emplace_back("ONE_PASS");
         if (weighted)
             call.defines.emplace_back("WEIGHTED");
-        call.arguments = across.arguments();
-        call.arguments.insert(call.arguments.end(), {down.spans, down.weights, down.output_step});
         graph.add({{{graph.last(), down.reach()}}, result, call});
         return;
     }
-    const bool precise = (weighted && given.format.depth == 16) ||
-                         std::max(across.taps, down.taps) > most_float_taps;
-    const auto complete = [&](BuiltinCall call, const Axis& axis) {
+    const bool precise = (weighted && given.format.depth == 16) || many_taps;
+    const auto complete = [&](BuiltinCall call) {
         if (weighted)
             call.defines.emplace_back("WEIGHTED");
         if (precise)
             call.defines.emplace_back("PRECISE");
-        call.arguments = axis.arguments();
         return call;
     };
 
     const Extent narrowed{width, given.height, given.format};
-    BuiltinCall rows = complete(graph.pixel_call("resize_rows", narrowed), across);
-    rows.tile.rows =
-        graph.tuned(8, 4); // They share each weight, and their sums do not wait for each other.
-    graph.add({{{graph.last()}}, narrowed.with({given.format.channels, precise ? 64 : 32}), rows});
+    BuiltinCall rows;
+    if (on_cpu && !precise) {
+        rows = lanes_call(graph, narrowed, across, down);
+    } else {
+        rows = graph.pixel_call("resize_rows", narrowed);
+        // They share each weight, and their sums do not wait for each other.
+        rows.tile.rows = graph.tuned(8, 4);
+        rows.arguments = across.arguments();
+    }
+    graph.add({{{graph.last()}},
+               narrowed.with({given.format.channels, precise ? 64 : 32}),
+               complete(rows)});
 
-    graph.add({{{graph.last(), down.reach()}},
-               result,
-               complete(graph.vector_call("resize_columns", result), down)});
+    BuiltinCall columns = graph.vector_call("resize_columns", result);
+    columns.arguments = down.arguments();
+    graph.add({{{graph.last(), down.reach()}}, result, complete(columns)});
 }
 
 } // namespace clfilter
