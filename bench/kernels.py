@@ -111,11 +111,13 @@ def other_formats(clfilter: list[str], work: str) -> str:
         result = bench(clfilter, work, "--pixels", pixels, "--size", size, "--alpha", alpha)
         return result["kernel_ms"] / result["width"] / result["height"] / len(MODES[pixels])
 
-    base = cost("rgba8")
-    others = (
-        cost("rgb8"),
-        cost("gray8", "12000x8000"),
-        cost("rgba8", "5987x4001"),
-        cost("rgba8", alpha="weighted"),
-    )
-    return f"| `{work}` | {' | '.join(f'{other / base:.2f}' for other in others)} |"
+    others = {
+        "rgb": partial(cost, "rgb8", "8000x4000"),
+        "grey": partial(cost, "gray8", "12000x8000"),
+        "odd": partial(cost, "rgba8", "5987x4001"),
+        "weighted": partial(cost, "rgba8", alpha="weighted"),
+    }
+    row = Row(work)
+    take_turns(row, {"base": partial(cost, "rgba8"), **others}, ROUNDS)
+    ratios = (row.median(other) / row.median("base") for other in others)
+    return f"| `{work}` | {' | '.join(f'{ratio:.2f}' for ratio in ratios)} |"
