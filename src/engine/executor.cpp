@@ -29,13 +29,15 @@ void Executor::run(const Graph& graph, RowSource& source, RowSink& sink,
         make_schedule(graph, options.strip_rows > 0 ? options.strip_rows
                                                     : natural_strip_rows(graph, strip_bytes));
     Run run(*this, graph, schedule, options.guard_seed);
-    for (const auto& [plane, rows] : schedule.tasks) {
+    for (auto task = schedule.tasks.begin(); task != schedule.tasks.end();) {
+        const auto& [plane, rows] = *task++;
+        const bool upload_follows = task != schedule.tasks.end() && task->plane == 0;
         if (plane == 0)
             run.upload(source, rows);
         else if (plane <= graph.last())
             run.compute(plane, rows);
         else
-            run.download(sink, rows);
+            run.download(sink, rows, upload_follows ? task->rows : RowRange{});
     }
     run.check_guards();
 }

@@ -37,6 +37,10 @@ Run::Run(Executor& executor, const Graph& graph, const Schedule& schedule,
     allocate(guard_seed);
 }
 
+Run::~Run() {
+    executor_.transfer_.cancel();
+}
+
 void Run::allocate(std::optional<std::uint64_t> guard_seed) {
     for (PlaneId id = 0; id <= graph_.last(); ++id) {
         const PlaneLayout& plane = layouts_[id];
@@ -85,7 +89,9 @@ void Run::upload(RowSource& source, RowRange rows) {
     executor_.transfer_.upload(source, buffers_.front(), layouts_.front(), rows);
 }
 
-void Run::download(RowSink& sink, RowRange rows) {
+void Run::download(RowSink& sink, RowRange rows, RowRange next_upload) {
+    if (graph_.last() > 0)
+        executor_.transfer_.expect_upload(buffers_.front(), layouts_.front(), next_upload);
     executor_.transfer_.download(sink, buffers_.back(), layouts_.back(), rows);
 }
 

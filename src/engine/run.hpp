@@ -10,11 +10,15 @@ class Run {
 public:
     Run(Executor& executor, const Graph& graph, const Schedule& schedule,
         std::optional<std::uint64_t> guard_seed);
+    Run(const Run&) = delete;
+    Run& operator=(const Run&) = delete;
+    ~Run();
 
     void upload(RowSource& source, RowRange rows);
     /// Enqueues the pass that makes `rows` of `plane`, and then their margins.
     void compute(PlaneId plane, RowRange rows);
-    void download(RowSink& sink, RowRange rows);
+    /// `next_upload` is the rows of the very next task if that is an upload, and else empty.
+    void download(RowSink& sink, RowRange rows, RowRange next_upload);
     /// A kernel Error if anything was written outside a plane.
     void check_guards();
 

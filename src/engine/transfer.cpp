@@ -53,31 +53,58 @@ void Transfer::for_each_stretch(const PlaneLayout& plane, RowRange rows, Move mo
     }
 }
 
+std::vector<Transfer::Stretch> Transfer::map(const Buffer& buffer, const PlaneLayout& plane,
+                                             RowRange rows, Queue::Access access, bool waits) {
+    std::vector<Stretch> stretches;
+    int left = rows.size();
+    for_each_stretch(plane, rows, [&](std::size_t offset, std::size_t size, int count) {
+        left -= count;
+        stretches.push_back({queue_.map(buffer, offset, size, access, waits && left == 0), count});
+    });
+    return stretches;
+}
+
+void Transfer::expect_upload(const Buffer& buffer, const PlaneLayout& plane, RowRange rows) {
+    if (context_.info().shares_host_memory)
+        expected_ = map(buffer, plane, rows, Queue::Access::overwrite, false);
+}
+
+void Transfer::cancel() {
+    expected_.clear();
+    downloaded_.clear();
+}
+
 void Transfer::upload(RowSource& source, const Buffer& buffer, const PlaneLayout& plane,
                       RowRange rows) {
+    if (context_.info().shares_host_memory) {
+        if (expected_.empty())
+            expected_ = map(buffer, plane, rows, Queue::Access::overwrite, true);
+        for (const auto& [bytes, count] : expected_)
+            read_rows(source, bytes.get(), plane, count);
+        cancel();
+        return;
+    }
     for_each_stretch(plane, rows, [&](std::size_t offset, std::size_t size, int count) {
-        if (context_.info().shares_host_memory) {
-            const Mapping ring = queue_.map(buffer, offset, size, Queue::Access::overwrite);
-            read_rows(source, ring.get(), plane, count);
-        } else {
-            const auto strip = staging(size);
-            read_rows(source, strip.data(), plane, count);
-            queue_.write(buffer, offset, strip);
-        }
+        const auto strip = staging(size);
+        read_rows(source, strip.data(), plane, count);
+        queue_.write(buffer, offset, strip);
     });
 }
 
 void Transfer::download(RowSink& sink, const Buffer& buffer, const PlaneLayout& plane,
                         RowRange rows) {
+    if (context_.info().shares_host_memory) {
+        auto stretches = map(buffer, plane, rows, Queue::Access::read, true);
+        for (const auto& [bytes, count] : stretches)
+            sink.write(rows_at(bytes.get(), plane, count));
+        if (!expected_.empty())
+            downloaded_ = std::move(stretches);
+        return;
+    }
     for_each_stretch(plane, rows, [&](std::size_t offset, std::size_t size, int count) {
-        if (context_.info().shares_host_memory) {
-            const Mapping ring = queue_.map(buffer, offset, size, Queue::Access::read);
-            sink.write(rows_at(ring.get(), plane, count));
-        } else {
-            const auto strip = staging(size);
-            queue_.read(buffer, offset, strip);
-            sink.write(rows_at(strip.data(), plane, count));
-        }
+        const auto strip = staging(size);
+        queue_.read(buffer, offset, strip);
+        sink.write(rows_at(strip.data(), plane, count));
     });
 }
 

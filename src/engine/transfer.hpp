@@ -19,16 +19,32 @@ public:
     void upload(RowSource& source, const Buffer& buffer, const PlaneLayout& plane, RowRange rows);
     void download(RowSink& sink, const Buffer& buffer, const PlaneLayout& plane, RowRange rows);
 
+    /// Announces that a download from another buffer and then this upload come next, so that one
+    /// wait serves both. Each wait wakes a CPU driver's threads, which costs as much as a 3x3
+    /// filter.
+    void expect_upload(const Buffer& buffer, const PlaneLayout& plane, RowRange rows);
+    /// Forgets an expected upload.
+    void cancel();
+
 private:
+    struct Stretch {
+        Mapping bytes;
+        int count = 0;
+    };
+
     /// Calls `move(offset, size, count)` for each stretch of `rows` that is contiguous in the ring.
     template <typename Move>
     void for_each_stretch(const PlaneLayout& plane, RowRange rows, Move move);
+    std::vector<Stretch> map(const Buffer& buffer, const PlaneLayout& plane, RowRange rows,
+                             Queue::Access access, bool waits);
     std::span<std::uint8_t> staging(std::size_t size);
 
     const Context& context_;
     Queue& queue_;
     Buffer pinned_;
     Mapping pinned_bytes_;
+    std::vector<Stretch> expected_;
+    std::vector<Stretch> downloaded_; ///< Kept until the expected upload, to be unmapped with it.
 };
 
 } // namespace clfilter

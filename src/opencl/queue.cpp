@@ -162,12 +162,14 @@ void Queue::read(const Buffer& buffer, std::size_t offset, std::span<std::uint8_
     });
 }
 
-Mapping Queue::map(const Buffer& buffer, std::size_t offset, std::size_t size, Access access) {
+Mapping Queue::map(const Buffer& buffer, std::size_t offset, std::size_t size, Access access,
+                   bool waits) {
     const cl_map_flags flags = access == Access::read        ? CL_MAP_READ
                                : access == Access::overwrite ? CL_MAP_WRITE_INVALIDATE_REGION
                                                              : CL_MAP_READ | CL_MAP_WRITE;
     void* data = checked(Fault::kernel, "map device memory", [&] {
-        return queue_->enqueueMapBuffer(buffer.handle(), CL_TRUE, flags, offset, size);
+        return queue_->enqueueMapBuffer(buffer.handle(), waits ? CL_TRUE : CL_FALSE, flags, offset,
+                                        size);
     });
     // Unmapping fails only on a queue that is broken, which its next command reports.
     return {static_cast<std::uint8_t*>(data), [queue = queue_, buffer](std::uint8_t* mapped) {

@@ -106,7 +106,9 @@ public:
     void write(const Buffer& buffer, std::size_t offset, std::span<const std::uint8_t> bytes);
     void read(const Buffer& buffer, std::size_t offset, std::span<std::uint8_t> bytes);
     /// No kernel may use the buffer while a part of it is mapped.
-    Mapping map(const Buffer& buffer, std::size_t offset, std::size_t size, Access access);
+    /// Unless it `waits`, the bytes must be left alone until a later call has waited.
+    Mapping map(const Buffer& buffer, std::size_t offset, std::size_t size, Access access,
+                bool waits = true);
     void finish();
     /// Runs a user's kernel over `ranges`, alone and under a LaunchWatch, which calls it `label`.
     void launch_watched(Kernel& kernel, std::span<const Argument> arguments,

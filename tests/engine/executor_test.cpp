@@ -38,5 +38,23 @@ TEST_CASE("buffers that are kept from one image do not show in the next") {
     }
 }
 
+class FullDisk : public RowSink {
+public:
+    void write(ConstRows /*rows*/) override { throw Error(Fault::file, "no space"); }
+};
+
+TEST_CASE("an image that fails between strips does not harm the next") {
+    Device device;
+    const Chain chain{parse_step("laplacian")};
+    const RunOptions options{.strip_rows = 4};
+    const Image image = make_test_image({50, 40, {3, 8}}, Content::noise, 1);
+    const Graph graph = device.executor.plan(chain, image.extent(), options);
+    MemorySource source(image.rows());
+    FullDisk sink;
+    CHECK(error_from(Fault::file, [&] { device.executor.run(graph, source, sink, options); }) ==
+          "no space");
+    CHECK(device.executor.run(chain, image, options) == run_references({"laplacian"}, image));
+}
+
 } // namespace
 } // namespace clfilter::test
