@@ -1,11 +1,8 @@
-// The CPU shape of remap.cl's transposing, where neighbouring `rows` are neighbouring columns of
-// the input. It moves squares of WIDTH pixels a side.
+// The CPU shape of remap.cl's transposing, for pixels that fit a word, where neighbouring `rows`
+// are neighbouring columns of the input. It moves squares of WIDTH pixels a side.
 
 #include "prelude/pixels.cl"
 #include "prelude/transpose.cl"
-
-#define PER_WORD (32 / DEPTH)
-#define WORDS ((CHANNELS + PER_WORD - 1) / PER_WORD)
 
 kernel void turn(INPUT(in), OUTPUT(out), global const int* restrict columns,
                  global const int* restrict rows) {
@@ -17,19 +14,19 @@ kernel void turn(INPUT(in), OUTPUT(out), global const int* restrict columns,
         for (int top = TILE_Y(out); top < end; top += WIDTH) {
             const int bottom = min(top + WIDTH, end);
             const int first = min(rows[top], rows[bottom - 1]);
-            uints words[WORDS][WIDTH];
+            uints words[WIDTH];
             UNROLL for (int k = 0; k < WIDTH; ++k) {
                 READ_SOON(from[k] + (first + (rows[top] > first ? -64 : 64)) * CHANNELS);
                 const Pixels pixels = load_pixels(from[k], 0, first);
-                UNROLL for (int w = 0; w < WORDS; ++w) words[w][k] = 0;
-                UNROLL for (int c = 0; c < CHANNELS; ++c) words[c / PER_WORD][k] |=
-                    AS(uint, pixels.channel[c]) << c % PER_WORD * DEPTH;
+                words[k] = 0;
+                UNROLL for (int c = 0; c < CHANNELS; ++c) words[k] |= AS(uint, pixels.channel[c])
+                                                                      << c * DEPTH;
             }
-            UNROLL for (int w = 0; w < WORDS; ++w) transpose(words[w]);
+            transpose(words);
             for (int y = top; y < bottom; ++y) {
                 Pixels pixels;
                 UNROLL for (int c = 0; c < CHANNELS; ++c) pixels.channel[c] =
-                    AS(int, words[c / PER_WORD][rows[y] - first] >> c % PER_WORD * DEPTH) & WHITE;
+                    AS(int, words[rows[y] - first] >> c * DEPTH) & WHITE;
                 store_pixels(ROW(sample, out, y), x, pixels);
             }
         }

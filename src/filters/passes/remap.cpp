@@ -12,8 +12,8 @@ namespace {
 BuiltinCall gather(const Graph& graph, const Extent& result, const std::vector<int>& columns,
                    const std::vector<int>& rows, bool transposed) {
     // A transposing tile is near to square, so that it uses all of each cache line that it reads.
-    const Tile tile =
-        transposed ? Tile{1, 4, {32, 8}} : graph.tuned(Tile{32768, 1}, Tile{1, 4, {128, 1}});
+    const Tile tile = transposed ? graph.tuned(Tile{64, 32}, Tile{1, 4, {32, 8}})
+                                 : graph.tuned(Tile{32768, 1}, Tile{1, 4, {128, 1}});
     return {"remap",
             {fmt::format("PIXEL_BYTES={}", result.format.pixel_bytes())},
             result.width,
@@ -51,7 +51,7 @@ void add_remap(Graph& graph, const std::vector<int>& columns, const std::vector<
         // The last run hangs over the left edge, and only a plane with a margin has room there.
         reach.margin = 1;
         reach.border = graph.rules().border;
-    } else if (transposed && graph.shape() == Shape::cpu) {
+    } else if (transposed && graph.shape() == Shape::cpu && result.format.pixel_bytes() <= 4) {
         call = graph.run_call("turn", result, result.format.channels, 64);
         call.tile.columns = 256;
         call.arguments = {columns, rows};
