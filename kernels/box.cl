@@ -3,9 +3,18 @@
 
 #include "common/box.cl"
 
+// A mean over an odd area is at least 1 / (2 area) from a tie. Here that is 1.1e-4 or more, and a
+// float product is within 1e-4 of it, with the 2.5 units of the last place that division may lose.
+#if DEPTH == 8 && !defined(WEIGHTED)
+#define ROUNDS_RIGHT(radius) (radius <= 32)
+#else
+#define ROUNDS_RIGHT(radius) false
+#endif
+
 // An item makes `chunk` samples of its rows.
 kernel void box(INPUT(in), OUTPUT(out), int radius, int chunk) {
     local sums columns[SPAN / WIDTH];
+    local sums windows[SPAN / WIDTH];
     const int top = EVEN_Y(out, 0);
     const int start = (int)get_global_id(0) * chunk;
     const int count = min(chunk, out.width * CHANNELS - start);
@@ -27,17 +36,31 @@ kernel void box(INPUT(in), OUTPUT(out), int radius, int chunk) {
         sums window = 0;
         for (int k = -radius; k <= radius; ++k)
             window += LOAD(row - WIDTH + k * CHANNELS);
-        global sample* to = ROW(sample, out, y) + start;
         for (int i = 0; i < count; i += WIDTH) {
             window = accumulate(LOAD(row + i + radius * CHANNELS) -
                                     LOAD(row + i - (radius + 1) * CHANNELS),
                                 window);
-            store_ints(to + i, mean_of(window, radius));
+            windows[i / WIDTH] = window;
+        }
+        // A loop of its own, as a CPU overlaps short chains of steps far better than long ones.
+        global sample* to = ROW(sample, out, y) + start;
+        if (ROUNDS_RIGHT(radius)) {
+            const float reciprocal = 1.0f / ((2 * radius + 1) * (2 * radius + 1));
+            for (int i = 0; i < count; i += WIDTH)
+                store_ints(to + i,
+                           AS(int, TO(float, windows[i / WIDTH]) * reciprocal + INTEGER_FLOATS) &
+                               WHITE);
+        } else {
+            for (int i = 0; i < count; i += WIDTH)
+                store_ints(to + i, mean_of(windows[i / WIDTH], radius));
         }
 
         global const sample* next = BORDER_ROW(sample, in, y + radius + 1) + first;
         global const sample* leaving = BORDER_ROW(sample, in, y - radius) + first;
-        for (int v = 0; v < vectors; ++v)
+        global const sample* later = BORDER_ROW(sample, in, y + radius + 2) + first;
+        for (int v = 0; v < vectors; ++v) {
+            READ_SOON(later + v * WIDTH);
             columns[v] += term(next + v * WIDTH) - term(leaving + v * WIDTH);
+        }
     }
 }

@@ -2,9 +2,7 @@
 
 #pragma once
 
-#include "prelude/vector.cl"
-
-typedef VEC(SUM) sums;
+#include "prelude/accumulate.cl"
 
 INLINE sums term(global const sample* at) {
     const uints v = AS(uint, load_ints(at, 0));
@@ -13,19 +11,6 @@ INLINE sums term(global const sample* at) {
 #else
     return TO(SUM, PREMULTIPLY(v));
 #endif
-}
-
-// Adds to each lane all earlier lanes of its channel, and the last such lane of `before`.
-INLINE sums accumulate(sums v, sums before) {
-    SUM lanes[WIDTH];
-#define EARLIER(k) (k >= step ? lanes[(k + WIDTH - step) % WIDTH] : 0)
-    UNROLL for (int step = CHANNELS; step < WIDTH; step *= 2) {
-        STORE(lanes, v);
-        v += (sums)(BY_LANE(EARLIER));
-    }
-#define CARRIED(k) lanes[WIDTH - CHANNELS + k % CHANNELS]
-    STORE(lanes, before);
-    return v + (sums)(BY_LANE(CARRIED));
 }
 
 // Rounded half up. No device divides integers quickly, so a float quotient is set right instead.

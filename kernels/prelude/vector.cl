@@ -24,7 +24,17 @@ typedef VEC(int) ints;
 typedef VEC(uint) uints;
 typedef VEC(float) floats;
 
+#if defined(CLANG_VECTORS) && !defined(SHAPE_GPU)
+// PoCL's vload reads lane by lane, and LLVM does not always put the lanes together again.
+#define LOAD(at)                                                                                   \
+    ({                                                                                             \
+        __typeof__(vload16(0, at)) loaded;                                                         \
+        __builtin_memcpy(&loaded, at, sizeof(loaded));                                             \
+        loaded;                                                                                    \
+    })
+#else
 #define LOAD(at) VEC(vload)(0, at)
+#endif
 #define STORE(at, v) VEC(vstore)(v, 0, at)
 #define AS(type, v) VEC(JOIN(as_, type))(v)
 #ifdef CLANG_VECTORS

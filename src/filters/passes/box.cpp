@@ -7,7 +7,7 @@
 namespace clfilter {
 namespace {
 
-/// The sums that the one-pass kernel keeps: 16 KB, which stay in a first-level cache.
+/// The one-pass kernel keeps two rows of this many sums: 32 KB, the least local memory of a device.
 constexpr int span = 4096;
 
 } // namespace
