@@ -31,6 +31,11 @@ kernel void blur(INPUT(in), OUTPUT(out), global const float* restrict down, int 
                     WIDTH) {
         UNROLL for (int r = 0; r < TILE_ROWS; ++r) sums[r] = 0;
         global const uchar* column = in_bytes + (start + i - left * CHANNELS) * (int)sizeof(sample);
+#ifdef SHAPE_CPU
+        // The rows above these are in the cache from the tile before.
+        UNROLL for (int r = 0; r < TILE_ROWS; ++r)
+            READ_SOON(column + offsets[2 * radius + r] + 512);
+#endif
         for (int j = 0; j < rows; ++j)
             add_row(sums, (global const sample*)(column + offsets[j]), down + j + TILE_ROWS - 1);
         UNROLL for (int r = 0; r < TILE_ROWS; ++r) columns[r][i / WIDTH] = sums[r];
