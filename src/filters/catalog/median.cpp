@@ -68,8 +68,8 @@ Filter median_filter() {
     return {
         .name = "median",
         .summary = "The median of a square, which removes specks",
-        .details = "Exact. At 8 bits its time grows no faster than the radius; at 16 bits, past "
-                   "radius 2, with the radius squared.",
+        .details = "Exact. At 8 bits, past radius 5, its time grows no faster than the radius; at "
+                   "16 bits, past radius 2, with the radius squared.",
         .example = "3",
         .parameters = {Parameter::integer("radius", 0, largest_radius, "1",
                                           "the square's side is 2 x radius + 1")},
