@@ -47,9 +47,7 @@ kernel void box(INPUT(in), OUTPUT(out), int radius, int chunk) {
         if (ROUNDS_RIGHT(radius)) {
             const float reciprocal = 1.0f / ((2 * radius + 1) * (2 * radius + 1));
             for (int i = 0; i < count; i += WIDTH)
-                store_ints(to + i,
-                           AS(int, TO(float, windows[i / WIDTH]) * reciprocal + INTEGER_FLOATS) &
-                               WHITE);
+                store_ints(to + i, quantize(TO(float, windows[i / WIDTH]) * reciprocal));
         } else {
             for (int i = 0; i < count; i += WIDTH)
                 store_ints(to + i, mean_of(windows[i / WIDTH], radius));

@@ -84,13 +84,16 @@ INLINE void store_rows(OUTPUT(out), int x, int top, const floats* made) {
             if (k % CHANNELS < COLOURS)
                 value *= WHITE / larger(made[i + (k | (CHANNELS - 1))], (floats)(0.25f));
 #endif
+#ifdef ONE_PASS
+            words[k] = AS(uint, quantize(value));
+#else
             words[k] = AS(uint, smaller(larger(value, (floats)(0)), (floats)(WHITE)));
+#endif
         }
         transpose(words);
         UNROLL for (int r = 0; r < WIDTH; ++r) {
 #ifdef ONE_PASS
-            store_ints(TILE_ROW(sample, out, top + r) + x * CHANNELS + i,
-                       AS(int, AS(float, words[r]) + INTEGER_FLOATS) & WHITE);
+            store_ints(TILE_ROW(sample, out, top + r) + x * CHANNELS + i, AS(int, words[r]));
 #else
             *(global uints*)(TILE_ROW(uint, out, top + r) + x * CHANNELS + i) = words[r];
 #endif
@@ -99,9 +102,13 @@ INLINE void store_rows(OUTPUT(out), int x, int top, const floats* made) {
 }
 
 kernel void resize_lanes(INPUT(in), OUTPUT(out), global const int2* restrict spans,
-                         global const float2* restrict weights, int column_step,
+                         global const float2* restrict weights, int column_step
+#ifdef ONE_PASS
+                         ,
                          global const int2* restrict row_spans,
-                         global const float2* restrict row_weights, int row_step) {
+                         global const float2* restrict row_weights, int row_step
+#endif
+) {
     local floats held[HELD];
     const int top = TILE_Y(out);
     const int last = min(TILE_X + TILE_COLUMNS, out.width) - 1;

@@ -20,8 +20,7 @@ public:
     void download(RowSink& sink, const Buffer& buffer, const PlaneLayout& plane, RowRange rows);
 
     /// Announces that a download from another buffer and then this upload come next, so that one
-    /// wait serves both. Each wait wakes a CPU driver's threads, which costs as much as a 3x3
-    /// filter.
+    /// wait serves both. Each wait wakes a CPU driver's threads.
     void expect_upload(const Buffer& buffer, const PlaneLayout& plane, RowRange rows);
     /// Forgets an expected upload.
     void cancel();

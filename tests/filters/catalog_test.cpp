@@ -1,11 +1,10 @@
 #include "filters/catalog.hpp"
 
+#include "base/text.hpp"
 #include "filters/chain.hpp"
 #include "support/check.hpp"
 #include "support/device.hpp"
 #include "verify/harness.hpp"
-
-#include <fmt/ranges.h>
 
 #include <set>
 
@@ -82,10 +81,10 @@ std::set<std::string> programs_of(const Step& step, const Extent& source, Shape 
     const Graph graph = plan_chain({step}, source, {}, shape);
     for (const Pass& pass : graph.passes())
         if (const auto* call = std::get_if<BuiltinCall>(&pass.call))
-            programs.insert(fmt::format("{} {} {} {} {}", call->name, fmt::join(call->defines, " "),
+            programs.insert(fmt::format("{} {} {} {} {}x{}", call->name, join(call->defines, " "),
                                         call->tile.columns,
                                         call->tile.rows_compiled_in ? call->tile.rows : 0,
-                                        fmt::join(call->tile.group, "x")));
+                                        call->tile.group[0], call->tile.group[1]));
     return programs;
 }
 

@@ -70,22 +70,18 @@ struct Axis {
 };
 
 /// kernels/resize_lanes.cl, which makes `result`'s rows in the lanes of a CPU's vectors.
-BuiltinCall lanes_call(const Graph& graph, const Extent& result, const Axis& across,
-                       const Axis& down) {
+BuiltinCall lanes_call(const Graph& graph, const Extent& result, const Axis& across) {
     BuiltinCall call = graph.pixel_call("resize_lanes", result);
     call.tile = {1024, 16};
-    call.arguments = {across.spans, across.weights, across.output_step,
-                      down.spans,   down.weights,   down.output_step};
+    call.arguments = {across.spans, across.weights, across.output_step};
     return call;
 }
 
-BuiltinCall area_call(const Graph& graph, const Extent& result, const Axis& across,
-                      const Axis& down, int taps) {
+BuiltinCall area_call(const Graph& graph, const Extent& result, const Axis& across, int taps) {
     BuiltinCall call = graph.pixel_call("resize_area", result);
     call.tile.rows = 2;
     call.defines.push_back("TAPS=" + std::to_string(taps));
     call.arguments = across.arguments();
-    call.arguments.insert(call.arguments.end(), {down.spans, down.weights, down.output_step});
     return call;
 }
 
@@ -103,8 +99,9 @@ void add_resample(Graph& graph, int width, int height, const Window& window) {
     // One count for both axes, so that a folder of mixed sizes needs few programs.
     const int direct_taps = std::max({across.longest_span(), down.longest_span(), 2});
     if (window.support <= 0.5 && (on_cpu ? !many_taps : direct_taps <= most_direct_taps)) {
-        BuiltinCall call = on_cpu ? lanes_call(graph, result, across, down)
-                                  : area_call(graph, result, across, down, direct_taps);
+        BuiltinCall call = on_cpu ? lanes_call(graph, result, across)
+                                  : area_call(graph, result, across, direct_taps);
+        call.arguments.insert(call.arguments.end(), {down.spans, down.weights, down.output_step});
         if (on_cpu)
             call.defines.emplace_back("ONE_PASS");
         if (weighted)
@@ -124,7 +121,7 @@ void add_resample(Graph& graph, int width, int height, const Window& window) {
     const Extent narrowed{width, given.height, given.format};
     BuiltinCall rows;
     if (on_cpu && !precise) {
-        rows = lanes_call(graph, narrowed, across, down);
+        rows = lanes_call(graph, narrowed, across);
     } else {
         rows = graph.pixel_call("resize_rows", narrowed);
         // They share each weight, and their sums do not wait for each other.
