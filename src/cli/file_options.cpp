@@ -1,5 +1,6 @@
 #include "cli/file_options.hpp"
 
+#include "base/machine.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
 
@@ -74,8 +75,13 @@ Options selection_options(Selection& target) {
              [&target](const std::string& text) { target.shard = shard_value(text); }}};
 }
 
+int default_jobs() {
+    // A core would stand idle whenever its worker waits for the device or the disk.
+    return usable_cores() + 2;
+}
+
 Option jobs_option(int& target) {
-    return integer_option("-j,--jobs", "Files to work on at once (default: the number of cores)", 1,
+    return integer_option("-j,--jobs", "Files to work on at once (default: the cores plus 2)", 1,
                           1024, target);
 }
 

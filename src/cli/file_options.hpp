@@ -12,6 +12,7 @@ namespace clfilter {
 Options read_options(ReadOptions& target);
 /// -r, --files-from, -0, --include and --shard
 Options selection_options(Selection& target);
+int default_jobs();
 Option jobs_option(int& target);
 
 /// Gives `selection` its operands. A usage Error if it is then empty.

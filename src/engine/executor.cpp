@@ -6,12 +6,16 @@
 namespace clfilter {
 namespace {
 
-/// A CPU's strips should stay in its cache from decoder to encoder. A GPU's should be long enough
-/// to fill the chip and to outweigh the fixed cost of a transfer.
-constexpr std::size_t cpu_strip_bytes = 1 * mebibyte;
-constexpr std::size_t gpu_strip_bytes = 4 * mebibyte;
 /// Larger buffers hold whole images, and go with their image.
 constexpr std::size_t largest_kept_buffer = 32 * mebibyte;
+
+/// A CPU's strips should stay in its cache from decoder to encoder, but each launch wakes all of
+/// the driver's threads, so many cores want fewer strips. A GPU's should be long enough to fill the
+/// chip and to outweigh the fixed cost of a transfer.
+std::size_t strip_bytes(const DeviceInfo& device) {
+    constexpr int most = 4;
+    return (device.is_gpu() ? most : std::clamp(device.compute_units / 4, 1, most)) * mebibyte;
+}
 
 } // namespace
 
@@ -24,10 +28,9 @@ Graph Executor::plan(const Chain& chain, const Extent& source, const RunOptions&
 
 void Executor::run(const Graph& graph, RowSource& source, RowSink& sink,
                    const RunOptions& options) {
-    const std::size_t strip_bytes = engine_.device().is_gpu() ? gpu_strip_bytes : cpu_strip_bytes;
-    const Schedule schedule =
-        make_schedule(graph, options.strip_rows > 0 ? options.strip_rows
-                                                    : natural_strip_rows(graph, strip_bytes));
+    const Schedule schedule = make_schedule(
+        graph, options.strip_rows > 0 ? options.strip_rows
+                                      : natural_strip_rows(graph, strip_bytes(engine_.device())));
     Run run(*this, graph, schedule, options.guard_seed);
     for (auto task = schedule.tasks.begin(); task != schedule.tasks.end();) {
         const auto& [plane, rows] = *task++;

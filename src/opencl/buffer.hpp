@@ -23,8 +23,11 @@ public:
     [[nodiscard]] const cl::Buffer& handle() const { return *buffer_; }
 
 private:
+    friend class Queue;
+
     std::shared_ptr<cl::Buffer> buffer_;
     std::size_t size_ = 0;
+    std::uint8_t* host_bytes_ = nullptr; ///< The memory itself, if it needs no mapping.
 };
 
 } // namespace clfilter

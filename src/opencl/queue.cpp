@@ -164,6 +164,11 @@ void Queue::read(const Buffer& buffer, std::size_t offset, std::span<std::uint8_
 
 Mapping Queue::map(const Buffer& buffer, std::size_t offset, std::size_t size, Access access,
                    bool waits) {
+    if (buffer.host_bytes_) {
+        if (waits)
+            finish();
+        return {buffer.buffer_, buffer.host_bytes_ + offset};
+    }
     const cl_map_flags flags = access == Access::read        ? CL_MAP_READ
                                : access == Access::overwrite ? CL_MAP_WRITE_INVALIDATE_REGION
                                                              : CL_MAP_READ | CL_MAP_WRITE;

@@ -20,10 +20,22 @@ private:
     std::optional<ScratchName> folder_;
 };
 
+inline bool is_pocl_cpu(const DeviceInfo& device) {
+    return device.kind == DeviceKind::cpu && device.platform == "Portable Computing Language";
+}
+
 /// PoCL compiles a kernel again for each group size, between its being enqueued and its event
 /// saying that it runs. That time is not the kernel's.
 inline bool compiles_at_launch(const DeviceInfo& device) {
-    return device.kind == DeviceKind::cpu && device.platform == "Portable Computing Language";
+    return is_pocl_cpu(device);
+}
+
+/// PoCL's kernels work in the very memory of a CL_MEM_USE_HOST_PTR buffer, so mapping it does
+/// nothing (pocl_driver_alloc_mem_obj and pocl_driver_map_mem in its source). Yet each map and
+/// unmap is a command that wakes all of its threads. A remote device does not share the memory.
+inline bool needs_no_mapping(const DeviceInfo& device) {
+    return is_pocl_cpu(device) && device.shares_host_memory &&
+           (device.name.starts_with("pthread") || device.name.starts_with("cpu"));
 }
 
 /// When it starts, Khronos's loader cuts OCL_ICD_FILENAMES at its first colon in place, and a child

@@ -118,7 +118,8 @@ private:
                 return Workshop{std::move(engine), std::move(chain)};
             });
         job_.overlap = files == 1;
-        job_.write.threads = std::max(jobs_ / static_cast<int>(std::max<std::size_t>(files, 1)), 1);
+        const int cores = std::min(jobs_, usable_cores());
+        job_.write.threads = std::max(cores / static_cast<int>(std::max<std::size_t>(files, 1)), 1);
         MemoryBudget budget(job_.read.limits.memory);
         if (files == 1 && selection_.is_one_file()) {
             const Stopwatch watch;
@@ -225,7 +226,7 @@ private:
     JobSettings job_;
     SourceOptions source_;
     EngineOptions engine_ = default_engine_options();
-    int jobs_ = usable_cores();
+    int jobs_ = default_jobs();
     double timeout_ = default_timeout;
     bool watch_ = false;
     bool dry_run_ = false;

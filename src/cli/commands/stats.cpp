@@ -1,4 +1,3 @@
-#include "base/machine.hpp"
 #include "base/text.hpp"
 #include "batch/memory_budget.hpp"
 #include "cli/batch_report.hpp"
@@ -157,7 +156,7 @@ private:
 
     Selection selection_;
     ReadOptions read_;
-    int jobs_ = usable_cores();
+    int jobs_ = default_jobs();
     bool json_ = false;
     bool csv_ = false;
 };
