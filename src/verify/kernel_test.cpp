@@ -41,7 +41,7 @@ std::vector<Case> kernel_cases(const Binding& binding, const KernelTest& test) {
             cases.push_back(
                 {.number = number,
                  .extent = {size.width, size.height, sweep.format.value_or(natural_format(kernel))},
-                 .content = static_cast<Content>((number + number / 4) % content_names.size()),
+                 .content = static_cast<Content>((number + number / 4) % 4),
                  .seed = seed,
                  .run = {
                      {sweep.border.value_or(Border::clamp), sweep.alpha.value_or(Alpha::weighted)},

@@ -25,7 +25,10 @@ Image make_test_image(const Extent& extent, Content content, std::uint64_t seed)
         const int patch_width = random.between(2, 12);
         const int patch_height = random.between(2, 12);
         const auto value = [&](int x, int y) {
-            if (content == Content::noise)
+            if (content == Content::cutout && c == extent.format.colours() &&
+                (std::abs(x - start % extent.width) > 1 || std::abs(y - down % extent.height) > 1))
+                return white;
+            if (content == Content::noise || content == Content::cutout)
                 return random.between(0, white);
             if (content == Content::extremes)
                 return random.between(0, 1) * white;

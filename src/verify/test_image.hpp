@@ -12,8 +12,9 @@ enum class Content {
     extremes, ///< Only black and white, which drive sums to their limits.
     smooth,   ///< Slopes with slight noise, on which edge filters do not saturate.
     patches,  ///< Flat rectangles, some of them transparent.
+    cutout,   ///< Noise that is opaque but for a hole, since a blur has a way of its own for that.
 };
-inline constexpr std::array content_names{"noise", "extremes", "smooth", "patches"};
+inline constexpr std::array content_names{"noise", "extremes", "smooth", "patches", "cutout"};
 
 Image make_test_image(const Extent& extent, Content content, std::uint64_t seed);
 

@@ -2,7 +2,9 @@
 
 #include "base/sizes.hpp"
 
+#include <cmath>
 #include <numeric>
+#include <optional>
 
 namespace clfilter {
 namespace {
@@ -36,6 +38,36 @@ struct Tables {
     [[nodiscard]] int margin() const { return std::max(left, taps() - 1 - left); }
 };
 
+/// The last arguments of kernels/blur_fixed.cl. Nothing if its result could be more than half a
+/// level from the exact one before it is rounded.
+std::optional<std::array<Constant, 2>> fixed_point_arguments(const Blur& blur) {
+    constexpr double weight_unit = 1 << 15;
+    constexpr double gain_unit = 1 << 12;
+    constexpr double half_step = 0.5 / 128; // In levels.
+    const int radius = static_cast<int>(blur.down.size()) / 2;
+    const double gain = std::round(blur.amount * gain_unit);
+    // At a threshold the least error may change a result by many levels.
+    if (blur.across != blur.down || blur.exact_mean || blur.threshold > 0 || gain > INT16_MAX)
+        return std::nullopt;
+
+    std::vector<std::int16_t> folded(radius + 1);
+    double left = weight_unit; // The centre takes the rest, so that a flat image stays as it is.
+    double misplaced = 0;
+    for (int d = radius; d >= 0; --d) {
+        const double exact = (d > 0 ? 2 : 1) * weight_unit * blur.down[radius + d];
+        folded[d] = static_cast<std::int16_t>(
+            std::min<double>(d > 0 ? std::round(exact) : left, INT16_MAX));
+        left -= folded[d];
+        misplaced += std::abs(folded[d] - exact);
+    }
+    const double of_a_pass = (misplaced + left) / 2 / weight_unit * 255 + (radius + 1) * half_step;
+    const double of_the_blur = 2 * of_a_pass + half_step;
+    const double of_the_gain = 255 * 0.5 / gain_unit + 1.0 / 32;
+    if ((gain < 0 ? of_the_blur : of_the_blur * blur.amount + of_the_gain) > 0.5)
+        return std::nullopt;
+    return std::array<Constant, 2>{folded, static_cast<std::int32_t>(gain)};
+}
+
 } // namespace
 
 void add_blur(Graph& graph, const Blur& blur) {
@@ -62,6 +94,11 @@ void add_blur(Graph& graph, const Blur& blur) {
         call.defines.push_back(fmt::format("LARGEST_RADIUS={}", largest_fused_radius));
         if (blur.exact_mean)
             call.defines.emplace_back("SUM=uint");
+        if (const auto fixed = fixed_point_arguments(blur);
+            fixed && graph.shape() == Shape::cpu && extent.format.depth == 8) {
+            call.name = "blur_fixed";
+            call.arguments.insert(call.arguments.end(), fixed->begin(), fixed->end());
+        }
         call.give_each_group(chunk);
         graph.add({{{input, Reach::halo(tables.margin(), tables.radius, border)}}, extent, call});
         return;

@@ -4,7 +4,7 @@
 
 namespace clfilter {
 
-/// A separable blur. Both lists have the same odd length.
+/// A separable blur. Both lists are symmetric, and have the same odd length.
 struct Blur {
     std::vector<float> down;
     std::vector<float> across;
