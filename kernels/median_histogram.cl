@@ -1,43 +1,64 @@
 // The 8-bit median of any radius, after Huang: a histogram slides down a column, so each step costs
-// one row of the window.
+// one row of the window. An item has one colour of one column, in groups of up to GROUP.
 
 #include "prelude/sample.cl"
 
+#define PAIRS ((WHITE + 1) / 2)
+
+// The items' histograms lie in local memory, a pair of bins to a word. They are interleaved, so
+// that each item has a bank to itself whatever bins it uses.
 typedef struct {
-    ushort counts[256];
-    int median;
-    int below; // How many samples of the window are less than `median`.
+    local uint* pairs;
+    int pair;  // The one that held the last median.
+    int below; // The samples in earlier pairs.
 } Window;
 
-INLINE void count_row(Window* window, global const sample* centre, int radius, int change) {
-    for (int k = -radius; k <= radius; ++k) {
-        const int value = centre[k * CHANNELS];
-        window->counts[value] += change;
-        window->below += value < window->median ? change : 0;
+INLINE void count(Window* window, int value, int change) {
+    // No other item shares the word, but an atomic does not wait for the one before it.
+    atomic_add(window->pairs + (value >> 1) * GROUP, (uint)change << (value & 1) * 16);
+    window->below += value < 2 * window->pair ? change : 0;
+}
+
+// One loop for both directions, since a warp has items of each.
+INLINE int value_at(Window* window, int rank) {
+    for (;;) {
+        const bool down = window->below > rank;
+        const uint bins = window->pairs[(window->pair - down) * GROUP];
+        const int even = bins & 0xFFFF;
+        const int both = even + (bins >> 16);
+        if (!down && window->below + both > rank)
+            return 2 * window->pair + (window->below + even <= rank);
+        window->below += down ? -both : both;
+        window->pair += down ? -1 : 1;
     }
 }
 
 kernel void median_histogram(INPUT(in), OUTPUT(out), int radius) {
+    local uint pairs[PAIRS * GROUP];
     const int top = EVEN_Y(out, 0);
     const int bottom = EVEN_Y(out, 1);
-    const int rank = (2 * radius + 1) * (2 * radius + 1) / 2;
-    FOR_EACH_COLUMN (i, out.width * CHANNELS) {
-        if (HAS_ALPHA && i % CHANNELS == COLOURS) {
-            for (int y = top; y < bottom; ++y)
-                ROW(sample, out, y)[i] = ROW(const sample, in, y)[i];
-            continue;
+    FOR_EACH_COLUMN (colour, out.width * COLOURS) {
+        const int i = colour / COLOURS * CHANNELS + colour % COLOURS;
+        Window window = {pairs + get_local_id(0), 0, 0};
+        for (int pair = 0; pair < PAIRS; ++pair)
+            window.pairs[pair * GROUP] = 0;
+        for (int y = top - radius; y <= top + radius; ++y) {
+            global const sample* row = BORDER_ROW(sample, in, y) + i;
+            for (int k = -radius; k <= radius; ++k)
+                count(&window, row[k * CHANNELS], 1);
         }
-        Window window = {{0}, 0, 0};
-        for (int y = top - radius; y < top + radius; ++y)
-            count_row(&window, BORDER_ROW(sample, in, y) + i, radius, 1);
         for (int y = top; y < bottom; ++y) {
-            count_row(&window, BORDER_ROW(sample, in, y + radius) + i, radius, 1);
-            while (window.below > rank)
-                window.below -= window.counts[--window.median];
-            while (window.below + window.counts[window.median] <= rank)
-                window.below += window.counts[window.median++];
-            ROW(sample, out, y)[i] = window.median;
-            count_row(&window, BORDER_ROW(sample, in, y - radius) + i, radius, -1);
+            if (y > top) {
+                global const sample* enters = BORDER_ROW(sample, in, y + radius) + i;
+                global const sample* leaves = BORDER_ROW(sample, in, y - radius - 1) + i;
+                _Pragma("unroll 8") for (int k = -radius; k <= radius; ++k) {
+                    count(&window, enters[k * CHANNELS], 1);
+                    count(&window, leaves[k * CHANNELS], -1);
+                }
+            }
+            ROW(sample, out, y)[i] = value_at(&window, (2 * radius + 1) * (2 * radius + 1) / 2);
+            if (HAS_ALPHA && colour % COLOURS == 0)
+                ROW(sample, out, y)[i + COLOURS] = ROW(const sample, in, y)[i + COLOURS];
         }
     }
 }

@@ -11,11 +11,12 @@ constexpr int largest_radius = 50;
 constexpr int largest_bisected = 5;
 /// The histograms of this many columns fit the 32 KB of local memory that every device has.
 constexpr int held_columns = 120;
+/// A warp's. They take 16 KB of local memory.
+constexpr int histograms_in_a_group = 32;
 
 BuiltinCall histogram_call(const Graph& graph, const Extent& extent, int radius) {
     const bool on_cpu = graph.shape() == Shape::cpu;
-    BuiltinCall call = on_cpu ? graph.pixel_call("median_columns", extent)
-                              : graph.vector_call("median_histogram", extent);
+    BuiltinCall call = graph.pixel_call(on_cpu ? "median_columns" : "median_histogram", extent);
     // An item first counts a whole window, and must slide far enough to earn that back.
     call.tile = {1, std::max(4 * radius, 64), call.tile.group, false};
     call.arguments = {radius};
@@ -24,6 +25,10 @@ BuiltinCall histogram_call(const Graph& graph, const Extent& extent, int radius)
         call.defines.push_back("COLUMNS=" + std::to_string(held_columns));
         call.give_each_group(run);
         call.arguments.emplace_back(run);
+    } else {
+        call.columns = extent.width * extent.format.colours();
+        call.tile.group = {histograms_in_a_group, 1};
+        call.defines.push_back("GROUP=" + std::to_string(histograms_in_a_group));
     }
     return call;
 }
