@@ -1,8 +1,12 @@
-// The CPU shape of remap.cl's transposing, for pixels that fit a word, where neighbouring `rows`
-// are neighbouring columns of the input. It moves squares of WIDTH pixels a side.
+// Quarter turns: output column x comes from the input's row columns[x], and output row y from its
+// column rows[y], which is next to rows[y - 1]. It moves squares of WIDTH pixels a side.
 
 #include "prelude/pixels.cl"
 #include "prelude/transpose.cl"
+
+// The channels of a pixel move together, in as few words as hold them.
+#define PER_WORD (32 / DEPTH)
+#define WORDS ((CHANNELS + PER_WORD - 1) / PER_WORD)
 
 kernel void turn(INPUT(in), OUTPUT(out), global const int* restrict columns,
                  global const int* restrict rows) {
@@ -12,22 +16,24 @@ kernel void turn(INPUT(in), OUTPUT(out), global const int* restrict columns,
         for (int k = 0; k < WIDTH; ++k)
             from[k] = ROW(const sample, in, columns[min(x + k, out.width - 1)]);
         for (int top = TILE_Y(out); top < end; top += WIDTH) {
-            const int bottom = min(top + WIDTH, end);
-            const int first = min(rows[top], rows[bottom - 1]);
-            uints words[WIDTH];
+            const int count = min(WIDTH, end - top);
+            const int first = min(rows[top], rows[top + count - 1]);
+            const bool backward = rows[top] > first;
+            uints words[WORDS][WIDTH];
             UNROLL for (int k = 0; k < WIDTH; ++k) {
-                READ_SOON(from[k] + (first + (rows[top] > first ? -64 : 64)) * CHANNELS);
+                READ_SOON(from[k] + (first + (backward ? -64 : 64)) * CHANNELS);
                 const Pixels pixels = load_pixels(from[k], 0, first);
-                words[k] = 0;
-                UNROLL for (int c = 0; c < CHANNELS; ++c) words[k] |= AS(uint, pixels.channel[c])
-                                                                      << c * DEPTH;
+                UNROLL for (int w = 0; w < WORDS; ++w) words[w][k] = 0;
+                UNROLL for (int c = 0; c < CHANNELS; ++c) words[c / PER_WORD][k] |=
+                    AS(uint, pixels.channel[c]) << c % PER_WORD * DEPTH;
             }
-            transpose(words);
-            for (int y = top; y < bottom; ++y) {
+            UNROLL for (int w = 0; w < WORDS; ++w) transpose(words[w]);
+            UNROLL for (int k = 0; k < WIDTH; ++k) {
                 Pixels pixels;
                 UNROLL for (int c = 0; c < CHANNELS; ++c) pixels.channel[c] =
-                    AS(int, words[rows[y] - first] >> c * DEPTH) & WHITE;
-                store_pixels(ROW(sample, out, y), x, pixels);
+                    AS(int, words[c / PER_WORD][k] >> c % PER_WORD * DEPTH) & WHITE;
+                if (k < count)
+                    store_pixels(ROW(sample, out, top + (backward ? count - 1 - k : k)), x, pixels);
             }
         }
     }

@@ -67,7 +67,8 @@ INLINE void store_pixels(global sample* row, int x, Pixels pixels) {
     global sample* at = row + x * OUT_CHANNELS;
 #if OUT_CHANNELS == 1
     store_ints(at, pixels.channel[0]);
-#elif !defined(SHAPE_GPU) && defined(CLANG_VECTORS) && OUT_CHANNELS * DEPTH <= 32
+#elif OUT_CHANNELS * DEPTH == 32 ||                                                                \
+    (defined(SHAPE_CPU) && defined(CLANG_VECTORS) && OUT_CHANNELS * DEPTH < 32)
     ints words = 0;
     UNROLL for (int c = 0; c < OUT_CHANNELS; ++c) words |= pixels.channel[c] << c * DEPTH;
 #if OUT_CHANNELS * DEPTH == 16

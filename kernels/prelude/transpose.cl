@@ -1,9 +1,22 @@
-// For the CPU shape, where work that runs along a row is done for WIDTH rows at once, a row to a
-// lane.
+// For turning an image, and for the CPU shape's work along a row, which is done for WIDTH rows at
+// once, a row to a lane.
 
 #pragma once
 
 #include "vector.cl"
+
+#ifdef SHAPE_GPU
+
+// Swaps the rows and columns of WIDTH vectors.
+INLINE void transpose(uints* words) {
+    const uint16 square = (uint16)(words[0], words[1], words[2], words[3]);
+    words[0] = square.s048c;
+    words[1] = square.s159d;
+    words[2] = square.s26ae;
+    words[3] = square.s37bf;
+}
+
+#else
 
 INLINE uints load_unaligned_words(global const sample* at) {
 #ifdef CLANG_VECTORS
@@ -36,10 +49,11 @@ INLINE uints load_unaligned_words(global const sample* at) {
         }                                                                                          \
     }
 
-// Swaps the rows and columns of WIDTH vectors.
 INLINE void transpose(uints* words) {
     SWAP_SQUARES(words, 8)
     SWAP_SQUARES(words, 4)
     SWAP_SQUARES(words, 2)
     SWAP_SQUARES(words, 1)
 }
+
+#endif

@@ -12,8 +12,7 @@ namespace {
 BuiltinCall gather(const Graph& graph, const Extent& result, const std::vector<int>& columns,
                    const std::vector<int>& rows, bool transposed) {
     // A transposing tile is near to square, so that it uses all of each cache line that it reads.
-    const Tile tile = transposed ? graph.tuned(Tile{64, 32}, Tile{1, 4, {32, 8}})
-                                 : graph.tuned(Tile{32768, 1}, Tile{1, 4, {128, 1}});
+    const Tile tile = transposed ? Tile{64, 32} : graph.tuned(Tile{32768, 1}, Tile{1, 4, {128, 1}});
     return {"remap",
             {fmt::format("PIXEL_BYTES={}", result.format.pixel_bytes())},
             result.width,
@@ -43,7 +42,7 @@ void add_remap(Graph& graph, const std::vector<int>& columns, const std::vector<
     if (!transposed && advances_by(columns, 1)) {
         call = graph.block_call("slide", result, graph.light_rows());
         call.arguments = {rows, columns.front()};
-    } else if (!transposed && advances_by(columns, -1) && given.format.pixel_bytes() < 4) {
+    } else if (!transposed && advances_by(columns, -1) && given.format.pixel_bytes() <= 4) {
         // Larger pixels move as fast one at a time.
         call = graph.run_call("slide", result, result.format.channels, graph.light_rows());
         call.defines.emplace_back("MIRRORED");
@@ -51,9 +50,11 @@ void add_remap(Graph& graph, const std::vector<int>& columns, const std::vector<
         // The last run hangs over the left edge, and only a plane with a margin has room there.
         reach.margin = 1;
         reach.border = graph.rules().border;
-    } else if (transposed && graph.shape() == Shape::cpu && result.format.pixel_bytes() <= 4) {
-        call = graph.run_call("turn", result, result.format.channels, 64);
-        call.tile.columns = 256;
+    } else if (transposed && (graph.shape() == Shape::gpu || result.format.pixel_bytes() <= 4)) {
+        // A CPU turns larger pixels faster one at a time. A GPU's warp reads and writes whole
+        // sectors of 32 bytes.
+        call = graph.run_call("turn", result, result.format.channels, 1);
+        call.tile = graph.tuned(Tile{256, 64}, Tile{4, 4, {8, 16}});
         call.arguments = {columns, rows};
     } else {
         call = gather(graph, result, columns, rows, transposed);
