@@ -1,46 +1,85 @@
-// Resizing in one pass, for windows that do not overlap: there two passes would save no work.
-// The spans and weights are those of resize_rows.cl and resize_columns.cl.
+// The GPU shape of resizing by area, in one pass: an output pixel is the plain mean of a rectangle.
+// A span is the first coordinate of such a rectangle and its length.
+//
+// A group makes `run` pixels of a row. It sums their input rows into local memory, and then sums
+// along that. The host sees that HELD samples hold a run's input in whole blocks.
 
-#include "common/resample.cl"
+#include "prelude/block.cl"
+#include "prelude/group.cl"
+#include "prelude/vector.cl"
+
+// The gaps spread items that are a power of two apart over all banks of the memory.
+#define PLACE(i) ((i) + ((i) >> 5))
+
+#define VECTORS (LANES / WIDTH)
+#define ROW_BLOCK(j) load_block(ROW(const sample, in, span.x + (j)) + first, 0)
+
+#if DEPTH == 8 && !defined(WEIGHTED)
+
+// Two sums to a word, which hold 257 rows.
+INLINE void sum_rows(local float* held, INPUT(in), int first, int2 span) {
+    lanes sums = 0;
+    _Pragma("unroll 4") for (int j = 0; j < span.y; ++j) sums += widen(ROW_BLOCK(j));
+    uint words[2 * VECTORS];
+    vstore8(sums, 0, words);
+    UNROLL for (int v = 0; v < VECTORS; ++v) {
+        const uint2 pairs = (uint2)(words[v], words[VECTORS + v]);
+        STORE(held + v * WIDTH, to_floats(as_int4((uint4)(pairs & 0xFFFFu, pairs >> 16))));
+    }
+}
+
+#else
+
+INLINE void sum_rows(local float* held, INPUT(in), int first, int2 span) {
+    floats sums[VECTORS];
+    UNROLL for (int v = 0; v < VECTORS; ++v) sums[v] = 0;
+    _Pragma("unroll 4") for (int j = 0; j < span.y; ++j) {
+        const union {
+            block whole;
+            packed_vector parts[VECTORS];
+        } samples = {ROW_BLOCK(j)};
+        UNROLL for (int v = 0; v < VECTORS; ++v) {
+            const floats values = to_floats(unpack(samples.parts[v]));
+            sums[v] += PREMULTIPLY(values);
+        }
+    }
+    UNROLL for (int v = 0; v < VECTORS; ++v) STORE(held + v * WIDTH, sums[v]);
+}
+
+#endif
+
+// Lanes that are of one pixel, which no gap divides.
+#define ALIKE (CHANNELS == 3 ? 1 : CHANNELS)
 
 kernel void resize_area(INPUT(in), OUTPUT(out), global const int2* restrict column_spans,
-                        global const float2* restrict column_weights, int column_step, int tap_step,
-                        global const int2* restrict row_spans,
-                        global const float2* restrict row_weights, int row_step) {
-    FOR_EACH_ROW (y, out) {
-        // Every window is read as far as the longest, so that the loops unroll. The rest weighs 0.
-        global const sample* from[TAPS];
-        float down[TAPS];
-        UNROLL for (int j = 0; j < TAPS; ++j) {
-            from[j] = ROW(const sample, in, row_spans[y].x + j);
-            down[j] = row_weights[y * row_step + j].x;
+                        global const int2* restrict row_spans, int run) {
+    local float held[PLACE(HELD)];
+    const int y = TILE_Y(out);
+    const int2 rows = row_spans[y];
+    const int left = get_group_id(0) * run;
+    const int last = min(left + run, out.width) - 1;
+    const int first = column_spans[min(left, last)].x * CHANNELS & -LANES;
+    FOR_EACH_SHARE (i, (column_spans[last].x + column_spans[last].y) * CHANNELS - first, LANES)
+        sum_rows(held + PLACE(i), in_bytes, in, first + i, rows);
+    GROUP_WAIT();
+
+    FOR_EACH_SHARE (i, (last + 1 - left) * CHANNELS, WIDTH) {
+        int starts[WIDTH / ALIKE];
+        int lengths[WIDTH / ALIKE];
+        int longest = 0;
+        UNROLL for (int k = 0; k < WIDTH / ALIKE; ++k) {
+            const uint at = i + k * ALIKE;
+            const int2 span = column_spans[min(left + (int)(at / CHANNELS), last)];
+            starts[k] = span.x * CHANNELS + (ALIKE == CHANNELS ? 0 : at % CHANNELS) - first;
+            lengths[k] = span.y;
+            longest = max(longest, span.y);
         }
-        global sample* to = ROW(sample, out, y);
-        FOR_EACH_COLUMN (x, out.width) {
-            const int first = column_spans[x].x;
-            PIXEL sum = 0;
-            UNROLL for (int k = 0; k < TAPS; ++k) {
-                PIXEL column = 0;
-                UNROLL for (int j = 0; j < TAPS; ++j) column +=
-                    load_pixel(from[j], first + k) * down[j];
-                sum += column * column_weights[x * column_step + k * tap_step].x;
-            }
-#if defined(WEIGHTED) && CHANNELS == 2
-            sum.x *= WHITE / fmax(sum.y, 0.25f);
-#elif defined(WEIGHTED)
-            sum.xyz *= WHITE / fmax(sum.w, 0.25f);
-#endif
-            // A mean needs no saturating.
-            const PIXEL rounded = sum + INTEGER_FLOATS;
-#if CHANNELS == 1
-            to[x] = as_int(rounded);
-#elif CHANNELS == 2
-            ((global JOIN(SAMPLE, 2)*)to)[x] = JOIN(convert_, JOIN(SAMPLE, 2))(as_int2(rounded));
-#elif CHANNELS == 3
-            vstore3(JOIN(convert_, JOIN(SAMPLE, 4))(as_int4(rounded)).xyz, x, to);
-#else
-            ((global JOIN(SAMPLE, 4)*)to)[x] = JOIN(convert_, JOIN(SAMPLE, 4))(as_int4(rounded));
-#endif
-        }
+        floats sums = 0;
+#define LENGTH(k) lengths[k / ALIKE]
+#define TAP(k) (tap < LENGTH(k) ? held[PLACE(starts[k / ALIKE] + tap * CHANNELS) + k % ALIKE] : 0)
+        _Pragma("unroll 1") for (int tap = 0; tap < longest; ++tap) sums += (floats)(BY_LANE(TAP));
+        const floats means = sums / TO(float, (ints)(BY_LANE(LENGTH)) * rows.y);
+        store_ints(ROW(sample, out, y) + left * CHANNELS + i,
+                   quantize(UNPREMULTIPLY(means, 0.25f)));
     }
 }

@@ -50,16 +50,27 @@ typedef VEC(float) floats;
 // 2^23: from here to twice this, the low bits of a float are those of the integer that it holds.
 #define INTEGER_FLOATS 8388608.0f
 
+#ifndef SHAPE_GPU
 INLINE ints load_ints(global const sample* at, int shift) {
-#if !defined(SHAPE_GPU)
     return TO(int, LOAD(at + shift));
-#elif DEPTH == 8
-    return as_int4((uint4)(word_after(at, shift)) >> (uint4)(0, 8, 16, 24) & 255u);
-#else
-    const uint2 words = (uint2)(word_after(at, 2 * shift), word_after(at, 2 * shift + 4));
-    return as_int4(words.xxyy >> (uint4)(0, 16, 0, 16) & 65535u);
-#endif
 }
+#elif DEPTH == 8
+typedef uint packed_vector;
+INLINE ints unpack(packed_vector word) {
+    return as_int4((uint4)(word) >> (uint4)(0, 8, 16, 24) & 255u);
+}
+INLINE ints load_ints(global const sample* at, int shift) {
+    return unpack(word_after(at, shift));
+}
+#else
+typedef uint2 packed_vector;
+INLINE ints unpack(packed_vector words) {
+    return as_int4(words.xxyy >> (uint4)(0, 16, 0, 16) & 65535u);
+}
+INLINE ints load_ints(global const sample* at, int shift) {
+    return unpack((uint2)(word_after(at, 2 * shift), word_after(at, 2 * shift + 4)));
+}
+#endif
 
 // For values within 0..WHITE.
 INLINE floats to_floats(ints v) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 namespace clfilter {
 namespace {
@@ -12,9 +13,6 @@ namespace {
 int most_float_taps(PixelFormat format, bool weighted) {
     return format.depth == 16 || weighted ? 256 : 4096;
 }
-
-/// The GPU's one-pass kernel is unrolled over a whole window.
-constexpr int most_direct_taps = 8;
 
 /// The taps of each output coordinate along one axis, as the resize kernels read them.
 struct Axis {
@@ -29,18 +27,22 @@ struct Axis {
         const double scale = static_cast<double>(from) / to;
         const double widening = std::max(scale, 1.0);
         const double support = window.support * widening;
-        taps = std::max(std::min(2 * static_cast<int>(std::ceil(support)) + 1, from),
-                        most_direct_taps);
+        taps = std::min(2 * static_cast<int>(std::ceil(support)) + 1, from);
         output_step = by_tap ? 1 : taps;
         tap_step = by_tap ? to : 1;
         weights.resize(static_cast<std::size_t>(taps) * to);
         for (int out = 0; out < to; ++out) {
             const double centre = (out + 0.5) * scale;
-            const int first = std::max(static_cast<int>(std::floor(centre - support + 0.5)), 0);
+            int first = std::max(static_cast<int>(std::floor(centre - support + 0.5)), 0);
             std::vector<double> row(
                 std::min(static_cast<int>(std::floor(centre + support + 0.5)), from) - first);
             for (int k = 0; k < std::ssize(row); ++k)
                 row[k] = window.weight((k + first - centre + 0.5) * (1 / widening));
+            // Rounding may have let in a sample that is just outside a box.
+            for (; window.is_box() && row.front() == 0; ++first)
+                row.erase(row.begin());
+            while (window.is_box() && row.back() == 0)
+                row.pop_back();
             const double total = std::accumulate(row.begin(), row.end(), 0.0);
             for (int k = 0; k < std::ssize(row); ++k) {
                 const auto rounded = static_cast<float>(row[k] / total);
@@ -77,11 +79,46 @@ BuiltinCall lanes_call(const Graph& graph, const Extent& result, const Axis& acr
     return call;
 }
 
-BuiltinCall area_call(const Graph& graph, const Extent& result, const Axis& across, int taps) {
+/// The most pixels, in whole vectors, of which every run has its input within `held` samples.
+int longest_run(const Axis& across, int channels, int held) {
+    constexpr int vector = 4;
+    constexpr int block = 16;
+    const int width = static_cast<int>(across.spans.size());
+    const auto fits = [&](int run) {
+        for (int x = 0; x < width; x += run) {
+            const auto [from, count] = across.spans[std::min(x + run, width) - 1];
+            if ((from + count) * channels - across.spans[x][0] * channels / block * block > held)
+                return false;
+        }
+        return true;
+    };
+    int run = held / channels / std::max(across.longest_span() - 1, 1) / vector * vector;
+    while (run > 0 && !fits(run))
+        run -= vector;
+    return run;
+}
+
+/// Resizing by area in one pass. Nothing for windows that are too large for that.
+std::optional<BuiltinCall> area_call(const Graph& graph, const Extent& result, const Axis& across,
+                                     const Axis& down) {
+    if (graph.shape() == Shape::cpu) {
+        BuiltinCall call = lanes_call(graph, result, across);
+        call.arguments.insert(call.arguments.end(), {down.spans, down.weights, down.output_step});
+        call.defines.emplace_back("ONE_PASS");
+        return call;
+    }
+    // Each item of a group sums one block of 16 samples, in 16 bits.
+    constexpr int group = 64;
+    constexpr int held = 16 * group;
+    constexpr int most_rows = 257;
+    const int run = longest_run(across, result.format.channels, held);
+    if (run == 0 || down.longest_span() > most_rows)
+        return std::nullopt;
     BuiltinCall call = graph.pixel_call("resize_area", result);
-    call.tile.rows = 2;
-    call.defines.push_back("TAPS=" + std::to_string(taps));
-    call.arguments = across.arguments();
+    call.tile.group = {group, 1};
+    call.give_each_group(run);
+    call.arguments = {across.spans, down.spans, run};
+    call.defines.push_back("HELD=" + std::to_string(held));
     return call;
 }
 
@@ -96,17 +133,11 @@ void add_resample(Graph& graph, int width, int height, const Window& window) {
     const Extent result{width, height, given.format};
     const bool many_taps =
         std::max(across.taps, down.taps) > most_float_taps(given.format, weighted);
-    // One count for both axes, so that a folder of mixed sizes needs few programs.
-    const int direct_taps = std::max({across.longest_span(), down.longest_span(), 2});
-    if (window.support <= 0.5 && (on_cpu ? !many_taps : direct_taps <= most_direct_taps)) {
-        BuiltinCall call = on_cpu ? lanes_call(graph, result, across)
-                                  : area_call(graph, result, across, direct_taps);
-        call.arguments.insert(call.arguments.end(), {down.spans, down.weights, down.output_step});
-        if (on_cpu)
-            call.defines.emplace_back("ONE_PASS");
+    if (auto call =
+            window.is_box() && !many_taps ? area_call(graph, result, across, down) : std::nullopt) {
         if (weighted)
-            call.defines.emplace_back("WEIGHTED");
-        graph.add({{{graph.last(), down.reach()}}, result, call});
+            call->defines.emplace_back("WEIGHTED");
+        graph.add({{{graph.last(), down.reach()}}, result, *call});
         return;
     }
     const bool precise = (weighted && given.format.depth == 16) || many_taps;

@@ -8,6 +8,9 @@ namespace clfilter {
 struct Window {
     double support;
     double (*weight)(double distance);
+
+    /// Whether all the samples that it covers weigh the same.
+    [[nodiscard]] bool is_box() const { return support <= 0.5; }
 };
 
 /// Resizes the last plane as Pillow does: along rows first, and with the window widened by the
