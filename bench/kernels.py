@@ -87,7 +87,7 @@ def against_peers(clfilter: list[str], peers: dict[str, Peer], folder: Path, wor
     copies = []
 
     def time_ours() -> float:
-        result = bench(clfilter, work, "--pixels", pixels, "--alpha", "straight")
+        result = bench(clfilter, work, "--pixels", pixels, "--alpha", "straight", "--translucent")
         copies.append(result["kernel_ms"] / result["copy_ms"])
         return result["kernel_ms"]
 
@@ -107,15 +107,16 @@ def against_peers(clfilter: list[str], peers: dict[str, Peer], folder: Path, wor
 def other_formats(clfilter: list[str], work: str) -> str:
     """The cost of a byte, against that in RGBA8 with straight alpha."""
 
-    def cost(pixels: str, size: str = "6000x4000", alpha: str = "straight") -> float:
-        result = bench(clfilter, work, "--pixels", pixels, "--size", size, "--alpha", alpha)
+    def cost(pixels: str, size: str = "6000x4000", alpha: str = "straight", *more: str) -> float:
+        result = bench(clfilter, work, "--pixels", pixels, "--size", size, "--alpha", alpha, *more)
         return result["kernel_ms"] / result["width"] / result["height"] / len(MODES[pixels])
 
     others = {
         "rgb": partial(cost, "rgb8", "8000x4000"),
         "grey": partial(cost, "gray8", "12000x8000"),
         "odd": partial(cost, "rgba8", "5987x4001"),
-        "weighted": partial(cost, "rgba8", alpha="weighted"),
+        "opaque": partial(cost, "rgba8", alpha="weighted"),
+        "translucent": partial(cost, "rgba8", "6000x4000", "weighted", "--translucent"),
     }
     row = Row(work)
     take_turns(row, {"base": partial(cost, "rgba8"), **others}, ROUNDS)

@@ -82,7 +82,8 @@ def main() -> None:
         print(table("Kernel", rows), flush=True)
     if "formats" in arguments.parts:
         print(
-            "| Cost of a byte | RGB8 | Grey | 5987 wide | Weighted alpha |\n|---|---|---|---|---|"
+            "| Cost of a byte | RGB8 | Grey | 5987 wide | Opaque | Translucent |\n"
+            "|---|---|---|---|---|---|"
         )
         print(
             *(kernels.other_formats(ours[OURS], work) for work in arguments.filters),

@@ -15,27 +15,40 @@ constexpr double time_allowed_ms = 1500;
 
 class Noise : public RowSource {
 public:
+    explicit Noise(const BenchImage& image) : image_(image) {}
+
     void read(Rows rows) override {
-        for (int y = 0; y < rows.count; ++y)
+        const PixelFormat format = image_.extent.format;
+        const std::size_t pixel_bytes = format.pixel_bytes();
+        const std::size_t white_bytes =
+            format.has_alpha() && !image_.translucent ? format.depth / 8 : 0;
+        for (int y = 0; y < rows.count; ++y) {
             random_.fill(rows[y]);
+            for (std::size_t k = 1; k <= white_bytes; ++k)
+                for (std::size_t at = pixel_bytes - k; at < rows.row_bytes; at += pixel_bytes)
+                    rows[y][at] = UINT8_MAX;
+        }
     }
 
 private:
+    BenchImage image_;
     Random random_{1};
 };
 
 /// A chain with its whole input on the device.
 class Resident {
 public:
-    Resident(Engine& engine, const Chain& chain, const Extent& extent, const RunOptions& options)
-        : executor_(engine, Queue::Timing::on), graph_(executor_.plan(chain, extent, options)),
+    Resident(Engine& engine, const Chain& chain, const BenchImage& image, const RunOptions& options)
+        : executor_(engine, Queue::Timing::on),
+          graph_(executor_.plan(chain, image.extent, options)),
           schedule_(whole_source(graph_, options.strip_rows)),
           run_(executor_, graph_, schedule_, std::nullopt) {
-        Noise noise;
-        run_.upload(noise, {0, extent.height});
+        Noise noise(image);
+        run_.upload(noise, {0, image.extent.height});
     }
 
     double time() {
+        executor_.queue().take_watched_ms();
         for (const auto& [plane, rows] : schedule_.tasks)
             if (plane > 0 && plane <= graph_.last())
                 run_.compute(plane, rows);
@@ -85,19 +98,27 @@ double median(std::vector<double> times) {
 
 } // namespace
 
-BenchResult bench_chain(Engine& engine, const Chain& chain, const Extent& extent,
+BenchResult bench_chain(Engine& engine, const Chain& chain, const BenchImage& image,
                         const RunOptions& options) {
-    Resident subject(engine, chain, extent, options);
-    Resident kernel_copy(engine, {parse_step("copy")}, extent, {});
-    DriverCopy driver_copy(engine.context(), extent);
+    Resident subject(engine, chain, image, options);
+    Resident kernel_copy(engine, {parse_step("copy")}, image, {});
+    DriverCopy driver_copy(engine.context(), image.extent);
+
+    // A GPU's cache holds tens of megabytes that the last turn wrote, and the next launch pays for
+    // storing them. So there each timed run follows one of its own kind.
+    const auto time = [&](auto& work) {
+        if (engine.device().is_gpu())
+            work.time();
+        return work.time();
+    };
 
     // The three take turns, so that a change in the machine's load touches them alike.
     std::array<std::vector<double>, 4> times;
     const auto round = [&] {
-        times[0].push_back(subject.time());
+        times[0].push_back(time(subject));
         times[3].push_back(subject.user_time());
-        times[1].push_back(kernel_copy.time());
-        times[2].push_back(driver_copy.time());
+        times[1].push_back(time(kernel_copy));
+        times[2].push_back(time(driver_copy));
     };
     round();
     times = {};

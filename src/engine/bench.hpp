@@ -12,8 +12,14 @@ struct BenchResult {
     double user_kernel_ms = 0; ///< The part of `kernel_ms` that users' own launches take.
 };
 
-/// Times `chain` over a whole image of noise that is already in device memory, after a warm-up.
-BenchResult bench_chain(Engine& engine, const Chain& chain, const Extent& extent,
+/// Noise.
+struct BenchImage {
+    Extent extent;
+    bool translucent = false; ///< Whether alpha is noise too, and not white.
+};
+
+/// Times `chain` over a whole image that is already in device memory, after a warm-up.
+BenchResult bench_chain(Engine& engine, const Chain& chain, const BenchImage& image,
                         const RunOptions& options);
 
 } // namespace clfilter

@@ -33,6 +33,8 @@ public:
         return Options{filter_option(filters_),
                        {"--size", "WxH", "The image's size (default 6000x4000)", take_size},
                        pixels_option(format_),
+                       flag_option("--translucent", "Make alpha noise too (default: opaque)",
+                                   translucent_),
                        timeout_option(timeout_),
                        json_option(json_)} +
                run_options(run_) + source_options(source_) + engine_options(engine_);
@@ -53,7 +55,8 @@ private:
         drop_kernel_printf();
         Engine engine(engine_, console);
         const Extent extent{size_.first, size_.second, format_.value_or(PixelFormat{4, 8})};
-        const BenchResult result = bench_chain(engine, request.bind(engine), extent, run_);
+        const BenchResult result =
+            bench_chain(engine, request.bind(engine), {extent, translucent_}, run_);
         const char* shape = shape_names.at(static_cast<int>(run_.shape.value_or(engine.shape())));
         if (json_)
             console.result(json_line({{"device", engine.device().name},
@@ -84,6 +87,7 @@ private:
     SourceOptions source_;
     EngineOptions engine_ = default_engine_options();
     double timeout_ = default_timeout;
+    bool translucent_ = false;
     bool json_ = false;
 };
 
