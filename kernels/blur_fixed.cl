@@ -94,9 +94,10 @@ kernel void blur_fixed(BLUR_PARAMETERS, global const short* restrict folded, int
 
     short16 sums[TILE_ROWS];
     for (int i = 0; i < (count + WIDTH - 1) / WIDTH * WIDTH + 2 * halo; i += WIDTH) {
-        // The rows above these are in the cache from the tile before.
+        // For the next tile to the right. The rows above these are in the cache from the tile
+        // above.
         UNROLL for (int r = 0; r < TILE_ROWS; ++r)
-            READ_SOON(first + i + offsets[2 * radius + r] + 512);
+            READ_SOON(first + i + offsets[2 * radius + r] + chunk);
         sum_columns(sums, first + i, offsets + radius, folded, radius);
         UNROLL for (int r = 0; r < TILE_ROWS; ++r) columns.fixed[r][i / WIDTH] = sums[r];
     }

@@ -5,10 +5,20 @@
 
 // A mean over an odd area is at least 1 / (2 area) from a tie. Here that is 1.1e-4 or more, and a
 // float product is within 1e-4 of it, with the 2.5 units of the last place that division may lose.
-#if DEPTH == 8 && !defined(WEIGHTED)
-#define ROUNDS_RIGHT(radius) (radius <= 32)
-#else
+// Weighted sums are rounded once more, and have such a mean only where the window is opaque.
+#if DEPTH == 16
 #define ROUNDS_RIGHT(radius) false
+#elif defined(WEIGHTED)
+#define ROUNDS_RIGHT(radius) (radius <= 30 && all(least == (sums)(area * WHITE) | ~ALPHA_LANES))
+#else
+#define ROUNDS_RIGHT(radius) (radius <= 32)
+#endif
+
+// What a sample of 1 adds to a sum, where it is opaque.
+#ifdef WEIGHTED
+#define UNIT (ALPHA_LANES ? (ints)(1) : (ints)(WHITE))
+#else
+#define UNIT (ints)(1)
 #endif
 
 // An item makes `chunk` samples of its rows.
@@ -22,6 +32,7 @@ kernel void box(INPUT(in), OUTPUT(out), int radius, int chunk) {
     const int before = (radius * CHANNELS + 2 * WIDTH - 1) / WIDTH;
     const int vectors =
         before + (count + WIDTH - 1) / WIDTH + (radius * CHANNELS + WIDTH - 1) / WIDTH;
+    const int area = (2 * radius + 1) * (2 * radius + 1);
     const int first = start - before * WIDTH;
     local const SUM* row = (local const SUM*)(columns + before);
 
@@ -36,18 +47,20 @@ kernel void box(INPUT(in), OUTPUT(out), int radius, int chunk) {
         sums window = 0;
         for (int k = -radius; k <= radius; ++k)
             window += LOAD(row - WIDTH + k * CHANNELS);
+        sums least = UINT_MAX;
         for (int i = 0; i < count; i += WIDTH) {
             window = accumulate(LOAD(row + i + radius * CHANNELS) -
                                     LOAD(row + i - (radius + 1) * CHANNELS),
                                 window);
             windows[i / WIDTH] = window;
+            least = window < least ? window : least;
         }
         // A loop of its own, as a CPU overlaps short chains of steps far better than long ones.
         global sample* to = ROW(sample, out, y) + start;
         if (ROUNDS_RIGHT(radius)) {
-            const float reciprocal = 1.0f / ((2 * radius + 1) * (2 * radius + 1));
+            const floats reciprocal = 1 / TO(float, UNIT* area);
             for (int i = 0; i < count; i += WIDTH)
-                store_ints(to + i, quantize(TO(float, windows[i / WIDTH]) * reciprocal));
+                store_ints(to + i, quantize(TO(float, AS(int, windows[i / WIDTH])) * reciprocal));
         } else {
             for (int i = 0; i < count; i += WIDTH)
                 store_ints(to + i, mean_of(windows[i / WIDTH], radius));

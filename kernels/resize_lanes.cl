@@ -8,10 +8,6 @@
 #define HELD 384
 #define HELD_PIXELS (HELD / CHANNELS)
 
-#ifdef WEIGHTED
-#define WEIGH(v, alpha) ((v) * ((alpha) * (1.0f / WHITE)))
-#endif
-
 #ifdef ONE_PASS
 
 // Vectors that share the work of finding each row.
@@ -19,23 +15,28 @@
 
 // Fills `held` with `count` samples or more, from `first` on, of the rows from `top` on.
 INLINE void hold(local floats* held, INPUT(in), int first, int count, int top, int end,
-                 global const int2* spans, global const float2* weights, int step) {
+                 global const int2* spans) {
     for (int r = 0; r < WIDTH; ++r) {
         const int y = min(top + r, end - 1);
         const int2 span = spans[y];
+        const float weight = 1.0f / span.y;
+#ifdef WEIGHTED
+        const floats for_colours = ALPHA_LANES ? (floats)(0) : (floats)(weight / WHITE);
+        const floats for_alpha = ALPHA_LANES ? (floats)(weight) : (floats)(0);
+#endif
         for (int i = 0; i < count; i += TOGETHER * WIDTH) {
             floats sums[TOGETHER];
             UNROLL for (int v = 0; v < TOGETHER; ++v) sums[v] = 0;
             for (int k = 0; k < span.y; ++k) {
                 global const sample* from = ROW(const sample, in, span.x + k) + first + i;
-                const float weight = weights[y * step + k].x;
                 READ_SOON(from + HELD);
                 UNROLL for (int v = 0; v < TOGETHER; ++v) {
-                    floats values = load_floats(from, v * WIDTH);
+                    const floats values = load_floats(from, v * WIDTH);
 #ifdef WEIGHTED
-                    values = ALPHA_LANES ? values : WEIGH(values, ALPHA_OF(values));
-#endif
+                    sums[v] += values * (ALPHA_OF(values) * for_colours + for_alpha);
+#else
                     sums[v] += values * weight;
+#endif
                 }
             }
             UNROLL for (int v = 0; v < TOGETHER; ++v) held[i + v * WIDTH + r] = sums[v];
@@ -66,7 +67,7 @@ INLINE void hold(local floats* held, global const sample** rows, int first, int 
             held[i + k] = SAMPLE_AT(k);
 #ifdef WEIGHTED
             if (k % CHANNELS < COLOURS)
-                held[i + k] = WEIGH(SAMPLE_AT(k), SAMPLE_AT(k | (CHANNELS - 1)));
+                held[i + k] = SAMPLE_AT(k) * (SAMPLE_AT(k | (CHANNELS - 1)) * (1.0f / WHITE));
 #endif
         }
     }
@@ -105,8 +106,7 @@ kernel void resize_lanes(INPUT(in), OUTPUT(out), global const int2* restrict spa
                          global const float2* restrict weights, int column_step
 #ifdef ONE_PASS
                          ,
-                         global const int2* restrict row_spans,
-                         global const float2* restrict row_weights, int row_step
+                         global const int2* restrict row_spans
 #endif
 ) {
     local floats held[HELD];
@@ -134,8 +134,7 @@ kernel void resize_lanes(INPUT(in), OUTPUT(out), global const int2* restrict spa
                     held_from = from;
                     const int count = min(HELD_PIXELS, end - from) * CHANNELS;
 #ifdef ONE_PASS
-                    hold(held, in_bytes, in, from * CHANNELS, count, top, out.end, row_spans,
-                         row_weights, row_step);
+                    hold(held, in_bytes, in, from * CHANNELS, count, top, out.end, row_spans);
 #else
                     hold(held, rows, from * CHANNELS, count);
 #endif

@@ -103,7 +103,7 @@ std::optional<BuiltinCall> area_call(const Graph& graph, const Extent& result, c
                                      const Axis& down) {
     if (graph.shape() == Shape::cpu) {
         BuiltinCall call = lanes_call(graph, result, across);
-        call.arguments.insert(call.arguments.end(), {down.spans, down.weights, down.output_step});
+        call.arguments.emplace_back(down.spans);
         call.defines.emplace_back("ONE_PASS");
         return call;
     }
