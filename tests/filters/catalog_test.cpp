@@ -100,12 +100,14 @@ TEST_CASE("photographs of mixed sizes share their programs") {
             check_sizes(filter->name == "resize" ? parse_step("resize:fit=200x200")
                                                  : parse_step(filter, filter->trials[0].settings),
                         shape);
+        check_sizes(parse_step("resize:fit=600x400:method=area"), shape);
     }
-    check_sizes(parse_step("resize:fit=600x400:method=area"), Shape::cpu);
 }
 
 TEST_CASE("simulated CPU shapes" * doctest::test_suite("oclgrind")) {
     simulate(catalog(), Shape::cpu, {"graya8", "rgb16"});
+    // Without alpha these are sure to work in fixed point.
+    simulate(std::vector{find_filter("gaussian"), find_filter("unsharp")}, Shape::cpu, {"rgb8"});
 }
 
 TEST_CASE("simulated GPU shapes" * doctest::test_suite("oclgrind")) {
@@ -114,9 +116,9 @@ TEST_CASE("simulated GPU shapes" * doctest::test_suite("oclgrind")) {
 
 TEST_CASE("simulated race" * doctest::test_suite("oclgrind")) {
     SourceTree kernels = builtin_kernels();
-    std::string text(kernels.at("blur.cl"));
+    std::string text(kernels.at("common/blur_tile.cl"));
     const std::string barrier = "GROUP_WAIT();";
-    kernels["blur.cl"] = text.erase(text.rfind(barrier), barrier.size());
+    kernels["common/blur_tile.cl"] = text.erase(text.rfind(barrier), barrier.size());
     simulate(std::vector{find_filter("gaussian")}, Shape::gpu, {"rgb8"}, kernels);
 }
 
