@@ -17,6 +17,8 @@ import workload
 from results import OURS, Picture, Row, Timer, disagreement, take_turns, wall_clock
 
 ROUNDS = 3
+# A ratio of two of our own times has the noise of both, and a narrow target.
+FORMAT_ROUNDS = 5
 # OpenCV has these for one format only.
 FORMATS = {"bilateral": "rgb8", "clahe": "gray8", "canny": "gray8"}
 MODES = {"gray8": "L", "rgb8": "RGB", "rgba8": "RGBA"}
@@ -49,6 +51,8 @@ def opencv_opencl(work: str, picture: Picture) -> tuple[Picture, Timer]:
         cv2.ocl.finish()
 
     timer = wall_clock(run)
+    if opencv_peer.leaves_the_gpu(timer):
+        print(f"OpenCV's OpenCL path ran {work} on the CPU, for {picture.shape}\n")
     return result.get(), lambda: timer() / repeats
 
 
@@ -119,6 +123,6 @@ def other_formats(clfilter: list[str], work: str) -> str:
         "translucent": partial(cost, "rgba8", "6000x4000", "weighted", "--translucent"),
     }
     row = Row(work)
-    take_turns(row, {"base": partial(cost, "rgba8"), **others}, ROUNDS)
+    take_turns(row, {"base": partial(cost, "rgba8"), **others}, FORMAT_ROUNDS)
     ratios = (row.median(other) / row.median("base") for other in others)
     return f"| `{work}` | {' | '.join(f'{ratio:.2f}' for ratio in ratios)} |"

@@ -16,9 +16,15 @@ LAPLACIAN = np.array([[-1, -1, -1], [-1, 8, -1], [-1, -1, -1]], np.float32)
 
 def gaussian(sigma: int) -> Operation:
     side = 6 * sigma + 1
-    return lambda image, out: cv2.GaussianBlur(
-        image, (side, side), sigma, dst=out, borderType=CLAMP
-    )
+    bell = cv2.getGaussianKernel(side, sigma, cv2.CV_32F)
+
+    def run(image: Any, out: Any) -> Any:
+        # On a GPU this is many times as fast as GaussianBlur.
+        if isinstance(image, cv2.UMat):
+            return cv2.sepFilter2D(image, -1, bell, bell, out, borderType=CLAMP)
+        return cv2.GaussianBlur(image, (side, side), sigma, dst=out, borderType=CLAMP)
+
+    return run
 
 
 def sobel() -> Operation:
@@ -59,6 +65,16 @@ def operations() -> dict[str, Operation]:
         "clahe": clahe.apply,
         "canny": lambda image, out: cv2.Canny(image, 50, 150, out),
     }
+
+
+def leaves_the_gpu(timer: Callable[[], float]) -> bool:
+    """Whether the work is much slower on one thread, as it is when it falls back to the CPU."""
+    threads = cv2.getNumThreads()
+    together = min(timer() for _ in range(3))
+    cv2.setNumThreads(1)
+    alone = min(timer() for _ in range(3))
+    cv2.setNumThreads(threads)
+    return alone > 1.3 * together
 
 
 def opencl_device() -> str | None:

@@ -40,7 +40,7 @@ def command_rows(ours: dict[str, list[str]], on_gpu: bool) -> list[Row]:
         Work("24 MP PNG", LAPLACIAN, large, suffix=".png", rounds=3),
         Work("40 JPEGs of 3 MP", LAPLACIAN, medium, 40),
         Work("the same, median, unsharp, halve", CHAIN, medium, 40, rounds=3),
-        Work("one 640x480 JPEG", LAPLACIAN, (640, 480), rounds=15),
+        Work("one 640x480 JPEG", LAPLACIAN, (640, 480), rounds=41),
         *([Work("1000 JPEGs of 3 MP", LAPLACIAN, medium, 1000, rounds=3)] if on_gpu else []),
     ]
     rows = []
