@@ -56,7 +56,8 @@ kernel void canny_slopes(global const uchar* restrict in_data, PlaneInfo in_info
             for (int k = 0; k < 9; ++k) {
                 around[k] = load_pixels(rows[k / 3], x, k % 3 - 1);
             }
-            numbers dx = 0, dy = 0, magnitude = -1;
+            // Not -1: NVIDIA's compiler takes a sum of sizes to be above that, even if it is NaN.
+            numbers dx = 0, dy = 0, magnitude = 0;
             // Blue first, as OpenCV has it, since the first of equal magnitudes is kept.
             UNROLL
             for (int c = COLOURS - 1; c >= 0; --c) {
