@@ -4,6 +4,7 @@ project(clfilter VERSION 0.1.0 LANGUAGES CXX)
 option(CLFILTER_STB_ONLY "Use stb for every format, and no codec library" OFF)
 option(CLFILTER_WERROR "Treat compiler warnings as errors" OFF)
 option(CLFILTER_TESTS "Build the tests" ON)
+option(CLFILTER_UNITY "Compile each folder as one unit: faster in all, but slower after an edit" ON)
 set(CLFILTER_SANITIZE "" CACHE STRING "address (with UBSan), fuzz (with coverage too) or thread")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -34,6 +35,20 @@ function(use_common_headers target)
     if(TARGET common_headers)
         target_precompile_headers(${target} REUSE_FROM common_headers)
     endif()
+endfunction()
+
+# The files of a folder must then not share a private name. Each filter of the catalog has the same
+# few, so that folder is left out.
+function(unite_folders target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${CLFILTER_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        get_filename_component(folder "${source}" DIRECTORY)
+        get_filename_component(folder "${folder}" NAME)
+        if(NOT folder STREQUAL "catalog")
+            set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "all_${folder}")
+        endif()
+    endforeach()
 endfunction()
 
 add_subdirectory(src)

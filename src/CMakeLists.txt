@@ -10,6 +10,7 @@ function(clfilter_library name)
     target_include_directories(clfilter_${name} PUBLIC "${PROJECT_SOURCE_DIR}/src")
     target_link_libraries(clfilter_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_LINKS})
     use_common_headers(clfilter_${name})
+    unite_folders(clfilter_${name})
 endfunction()
 
 find_package(fmt REQUIRED)

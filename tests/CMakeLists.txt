@@ -34,6 +34,7 @@ foreach(folder base image codec source opencl graph filters engine user_kernel p
     if(NOT CLFILTER_SANITIZE STREQUAL "fuzz")
         use_common_headers(${folder}_tests)
     endif()
+    unite_folders(${folder}_tests)
     add_dependencies(${folder}_tests clfilter)
     # The first word of TEST_SPEC is taken as a pattern of names, and only the rest as options.
     doctest_discover_tests(${folder}_tests TEST_PREFIX "${folder}:" ADD_LABELS 0
@@ -75,7 +76,8 @@ if(NOT CLFILTER_STB_ONLY)
                  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/interop")
         set_tests_properties("interop:${part}" PROPERTIES ENVIRONMENT "${environment}")
     endforeach()
-    set_tests_properties(interop:device_jpeg interop:memory interop:system_limits PROPERTIES LABELS slow)
+    set_tests_properties(interop:device_jpeg interop:kernel_habits interop:kernel_tools interop:memory
+                         interop:system_limits PROPERTIES LABELS slow)
     foreach(part comparison coverage interface commands files filters kernels)
         add_test(NAME "compat:${part}"
                  COMMAND "${INTEROP_PYTHON}" -B -m unittest test_release.Release.test_${part}

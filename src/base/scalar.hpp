@@ -9,7 +9,7 @@
 
 namespace clfilter {
 
-/// OpenCL C's numeric types. The values are those of kernels/engine/storage.cl.
+/// OpenCL C's numeric types. The values are those of kernels/engine/forms.cl.
 enum class Scalar { u8, i8, u16, i16, u32, i32, u64, i64, f16, f32, f64 };
 inline constexpr std::array scalar_names{"uchar", "char", "ushort", "short", "uint",  "int",
                                          "ulong", "long", "half",   "float", "double"};

@@ -18,6 +18,13 @@ Options ChainOptions::options() {
              true}};
 }
 
+std::vector<std::string> ChainOptions::arguments() const {
+    std::vector<std::string> arguments;
+    for (const auto& [text, is_recipe] : parts_)
+        arguments.insert(arguments.end(), {is_recipe ? "--recipe" : "-f", text});
+    return arguments;
+}
+
 std::vector<FilterText>
 ChainOptions::filters(const std::function<void(const std::string&)>& on_path) const {
     if (parts_.empty())

@@ -14,6 +14,8 @@ public:
     /// filter.
     [[nodiscard]] std::vector<FilterText>
     filters(const std::function<void(const std::string&)>& on_path = {}) const;
+    /// Those that give this chain again. Empty if there is none.
+    [[nodiscard]] std::vector<std::string> arguments() const;
 
 private:
     struct Part {

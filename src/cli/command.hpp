@@ -46,6 +46,7 @@ std::unique_ptr<Command> filters_command();
 std::unique_ptr<Command> launch_command();
 std::unique_ptr<Command> sanitize_command();
 std::unique_ptr<Command> stats_command();
+std::unique_ptr<Command> tune_command();
 std::unique_ptr<Command> verify_command();
 
 } // namespace clfilter

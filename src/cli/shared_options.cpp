@@ -37,9 +37,27 @@ Options run_options(RunOptions& target) {
 }
 
 Options source_options(SourceOptions& target) {
+    // With any other flag the driver could open files, or get text, that nothing has sanitized.
+    const auto take_flag = [&target](const std::string& text) {
+        for (const std::string_view flag : split(trim(text), ' ')) {
+            if (flag.empty() && !trim(text).empty())
+                continue;
+            if (!(flag.starts_with("-cl-") || flag.starts_with("-W") || flag == "-w") ||
+                std::ranges::any_of(flag, [](char c) { return c <= ' ' || c > '~'; }))
+                throw Error(
+                    Fault::usage,
+                    "must begin with -cl-, -W or -w, unlike {}; macros take -D, and folders -I",
+                    quote(flag));
+            target.build_options.emplace_back(flag);
+        }
+    };
     return {list_option("-I", "FOLDER", "Where else a kernel's includes are found",
                         target.include_folders),
             list_option("-D", "NAME[=VALUE]", "Define a macro for a kernel", target.defines),
+            list_option("--redefine", "NAME=VALUE", "The same, in place of the file's own #define",
+                        target.redefines),
+            {"--build-option", "FLAG",
+             "Pass a flag such as -cl-fast-relaxed-math to a kernel's compiler", take_flag, true},
             encoding_option(target.encoding)};
 }
 

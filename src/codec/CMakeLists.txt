@@ -14,6 +14,7 @@ target_include_directories(clfilter_codec SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 set_source_files_properties(stb_implementation.cpp PROPERTIES COMPILE_OPTIONS -w)
 
 # The other files get the same flags in both builds, so that ccache compiles them once.
+set_source_files_properties(formats.cpp jpeg/trailer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CLFILTER_STB_ONLY)
     set_source_files_properties(formats.cpp jpeg/trailer.cpp PROPERTIES
         COMPILE_DEFINITIONS CLFILTER_STB_ONLY)
@@ -30,5 +31,6 @@ else()
     target_link_libraries(library_codecs PRIVATE clfilter_image pugixml::pugixml
         JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::ISAL PkgConfig::WEBP)
     use_common_headers(library_codecs)
+    unite_folders(library_codecs)
     target_link_libraries(clfilter_codec PRIVATE library_codecs)
 endif()

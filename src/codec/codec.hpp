@@ -158,6 +158,7 @@ struct FileFormat {
     int longest_side = clfilter::longest_side;
     Bilevel bilevel = Bilevel::never;
     Numbers numbers = Numbers::integers;
+    bool is_for_numbers = false; ///< Whoever asks for it wants nothing rounded or clipped.
     bool holds_pages = false;
     bool holds_bands = false;
     bool holds_profile = false;

@@ -115,9 +115,6 @@ Image load_image(const std::string& path) {
     Reporter silent;
     ImageReader reader(path, {}, silent);
     reader.expect_one_page();
-    if (reader.extent().format.is_float())
-        reader.file().fail(
-            "a kernel's pictures must have 8 or 16 bits a sample, and this has floats");
     Image image(reader.extent());
     reader.read(image.rows());
     return image;

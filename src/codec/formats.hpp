@@ -21,7 +21,7 @@ std::string extension_of(std::string_view path);
 /// photos must be reported, and not passed over.
 bool has_image_extension(std::string_view path);
 
-/// The only page of a file, upright. An Error if it has floats.
+/// The only page of a file, upright.
 Image load_image(const std::string& path);
 void save_image(const std::string& path, const Image& image, const Metadata& metadata = {},
                 const WriteOptions& options = {});

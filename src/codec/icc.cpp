@@ -13,12 +13,12 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::size_t header_size = 128;
-constexpr std::size_t entry_size = 12;
+constexpr std::size_t tag_entry_size = 12;
 
 std::string_view tag_data(std::string_view profile, std::string_view name) {
     constexpr std::uint32_t most_tags = 1000;
     for (std::size_t i = 0; i < std::min(big_endian(profile, header_size, 4), most_tags); ++i) {
-        const std::size_t entry = header_size + 4 + i * entry_size;
+        const std::size_t entry = header_size + 4 + i * tag_entry_size;
         if (const std::size_t start = big_endian(profile, entry + 4, 4);
             start != 0 && start < profile.size() && profile.substr(entry, 4) == name)
             return profile.substr(start, big_endian(profile, entry + 8, 4));
@@ -116,7 +116,7 @@ std::string grey_profile_of(std::string_view profile) {
     const auto count = static_cast<std::size_t>(
         std::ranges::count_if(tags, [](const auto& each) { return !each.second.empty(); }));
     std::string result = std::string(profile.substr(0, header_size)) + four_bytes(count);
-    const std::size_t start = result.size() + count * entry_size;
+    const std::size_t start = result.size() + count * tag_entry_size;
     std::string values;
     for (const auto& [name, data] : tags) {
         if (data.empty())

@@ -17,6 +17,14 @@ public:
 
     [[nodiscard]] AtomicFile& file() { return file_; }
     [[nodiscard]] const FileFormat& format() const { return format_; }
+    /// Nothing unless the file is for numbers, not for looking at. True if they are to stay the
+    /// very numbers that a kernel wrote, and false if white is to be 1.
+    [[nodiscard]] std::optional<bool> takes_own_numbers() const {
+        if (options_.depth)
+            return options_.depth == 32 ? std::optional(false) : std::nullopt;
+        return format_.is_for_numbers ? std::optional(format_.numbers == FileFormat::Numbers::any)
+                                      : std::nullopt;
+    }
     /// The bytes that writing a page takes, beyond a few rows.
     [[nodiscard]] std::size_t memory(const Extent& extent, const Metadata& metadata) const;
     /// An Error if the format cannot hold a page of this size.

@@ -11,7 +11,7 @@
 namespace clfilter {
 namespace {
 
-constexpr std::size_t longest_header = 256;
+constexpr std::size_t longest_pfm_header = 256;
 
 struct Header {
     Extent extent;
@@ -26,9 +26,9 @@ Header read_header(InputFile& file, const Limits& limits) {
     const auto word = [&] {
         std::string text;
         for (int c = 0; !is_blank(c = cursor.byte()) || text.empty();) {
-            if (cursor.offset() > longest_header)
-                file.fail(
-                    fmt::format("damaged PFM: its header is longer than {} bytes", longest_header));
+            if (cursor.offset() > longest_pfm_header)
+                file.fail(fmt::format("damaged PFM: its header is longer than {} bytes",
+                                      longest_pfm_header));
             if (!is_blank(c))
                 text += static_cast<char>(c);
         }
@@ -121,7 +121,8 @@ FileFormat pfm_format() {
                 [](PixelFormat given) {
                     return PixelFormat{given.colours(), Sample::f32};
                 },
-            .numbers = FileFormat::Numbers::floats};
+            .numbers = FileFormat::Numbers::floats,
+            .is_for_numbers = true};
 }
 
 } // namespace clfilter

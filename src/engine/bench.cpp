@@ -5,91 +5,84 @@
 #include "engine/execution.hpp"
 
 #include <algorithm>
+#include <deque>
 
 namespace clfilter {
 namespace {
 
-constexpr int fewest_runs = 5;
-constexpr int most_runs = 101;
-constexpr double time_allowed_ms = 1500;
-
-class Noise : public RowSource {
-public:
-    explicit Noise(const BenchImage& image) : image_(image) {}
-
-    void read(Rows rows) override {
-        const PixelFormat format = image_.extent.format;
-        if (format.is_float()) {
-            read_floats(rows);
-            return;
-        }
-        const std::size_t pixel_bytes = format.pixel_bytes();
-        const std::size_t white_bytes = is_opaque() ? format.sample_bytes() : 0;
-        for (int y = 0; y < rows.count; ++y) {
-            random_.fill(rows[y]);
-            for (std::size_t k = 1; k <= white_bytes; ++k)
-                for (std::size_t at = pixel_bytes - k; at < rows.row_bytes; at += pixel_bytes)
-                    rows[y][at] = UINT8_MAX;
-        }
-    }
-
-private:
-    [[nodiscard]] bool is_opaque() const {
-        return image_.extent.format.has_alpha() && !image_.translucent;
-    }
-
-    /// From 0 to 1. Random bits would hold denormal numbers, which slow a CPU.
-    void read_floats(Rows rows) {
-        const int channels = image_.extent.format.channels;
-        for (int y = 0; y < rows.count; ++y) {
-            auto* samples = reinterpret_cast<float*>(rows[y].data());
-            for (int i = 0; i < image_.extent.row_samples(); ++i)
-                samples[i] = is_opaque() && i % channels == channels - 1
-                                 ? 1
-                                 : static_cast<float>(random_.next() >> 40) * 0x1p-24F;
-        }
-    }
-
-    BenchImage image_;
-    Random random_{1};
-};
+constexpr std::size_t fewest_runs = 5;
+constexpr std::size_t most_runs = 101;
 
 /// A plan with its whole input on the device.
 class Resident {
 public:
-    Resident(Engine& engine, const Plan& plan, const BenchImage& image, const RunOptions& options)
-        : executor_(engine, Queue::Timing::on), graph_(executor_.new_graph(options)), noise_(image),
-          execution_(executor_, {&noise_}, options) {
-        const Plane source = graph_.add_source(image.extent);
-        const Plane result = plan(graph_, source);
+    Resident(Engine& engine, const BenchSubject& subject, const Image& image,
+             const RunOptions& options)
+        : executor_(engine, Queue::Timing::on), graph_(executor_.new_graph(options)),
+          execution_(executor_, open(image, subject.files), options) {
+        std::vector<Plane> sources{graph_.add_source(image.extent())};
+        for (const auto& [path, other] : subject.files)
+            graph_.name_file(path, sources.emplace_back(graph_.add_source(other.extent())));
+        const Plane result = subject.plan(graph_, sources[0]);
         graph_.add_sink(result);
         schedule_ =
             make_schedule(graph_, options.strip_rows > 0 ? options.strip_rows : longest_side);
-        for (const Plane& whole : {source, result})
-            schedule_.capacities[whole.node] = whole.height;
+        schedule_.capacities[result.node] = result.height;
+        for (const Plane& source : sources)
+            schedule_.capacities[source.node] = source.height;
         execution_.prepare(graph_, schedule_);
-        execution_.perform(graph_, {source.node, {0, source.height}});
+        for (const Plane& source : sources)
+            execution_.perform(graph_, {source.node, {0, source.height}});
+        executor_.queue().take_timeline();
         std::erase_if(schedule_.tasks, [&](const Schedule::Task& task) {
-            return task.node == source.node || task.node > result.node;
+            return task.node <= sources.back().node ||
+                   std::holds_alternative<Sink>(graph_.nodes()[task.node].call);
         });
     }
 
-    double time() {
-        for (const Schedule::Task& task : schedule_.tasks)
+    /// Its commands are summed up by pass and name.
+    std::pair<double, std::vector<PassTime>> time() {
+        std::vector<NodeId> nodes;
+        for (const Schedule::Task& task : schedule_.tasks) {
             execution_.perform(graph_, task);
-        user_time_ = executor_.queue().take_watched_ms();
-        return executor_.queue().take_device_ms();
+            nodes.resize(executor_.queue().timed_commands(), task.node);
+        }
+        const Timeline timeline = executor_.queue().take_timeline();
+        std::vector<PassTime> passes;
+        std::map<std::pair<NodeId, std::string>, std::size_t> places;
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            const TimedCommand& command = timeline.commands[i];
+            const auto [place, is_new] =
+                places.try_emplace({nodes[i], command.name}, passes.size());
+            PassTime& pass =
+                is_new ? passes.emplace_back(PassTime{command}) : passes[place->second];
+            if (pass.launches++ > 0) {
+                pass.command.ms += command.ms;
+                pass.command.bytes += command.bytes;
+            }
+        }
+        return {timeline.ms, passes};
     }
-    /// Of the latest `time`.
-    [[nodiscard]] double user_time() const { return user_time_; }
+
+    void review() {
+        execution_.review();
+        for (const Doubt& doubt : execution_.doubts())
+            executor_.engine().reporter().warning(doubt.text);
+    }
 
 private:
+    std::vector<RowSource*> open(const Image& image, const NamedImages& files) {
+        std::vector<RowSource*> sources{&images_.emplace_back(image.rows())};
+        for (const auto& [path, other] : files)
+            sources.push_back(&images_.emplace_back(other.rows()));
+        return sources;
+    }
+
     Executor executor_;
     Graph graph_;
-    Noise noise_;
+    std::deque<MemorySource> images_;
     Execution execution_;
     Schedule schedule_;
-    double user_time_ = 0;
 };
 
 class DriverCopy {
@@ -103,7 +96,7 @@ public:
 
     double time() {
         queue_.copy(from_, to_, from_.size());
-        return queue_.take_device_ms();
+        return queue_.take_timeline().ms;
     }
 
 private:
@@ -112,18 +105,61 @@ private:
     Buffer to_;
 };
 
-double median(std::vector<double> times) {
-    std::sort(times.begin(), times.end());
-    return times[times.size() / 2];
+using Run = std::pair<double, std::vector<PassTime>>;
+
+/// The median and the spread of what `time_of` gives for each of `runs`.
+template <typename Runs, typename TimeOf>
+std::pair<double, double> summary(const Runs& runs, TimeOf time_of) {
+    std::vector<double> times(runs.size());
+    std::ranges::transform(runs, times.begin(), time_of);
+    std::ranges::sort(times);
+    const double median = times[times.size() / 2];
+    return {median,
+            median > 0 ? (times[times.size() * 3 / 4] - times[times.size() / 4]) / 2 / median : 0};
+}
+
+BenchResult result_of(const std::vector<Run>& runs) {
+    BenchResult result{.runs = static_cast<int>(runs.size()), .passes = runs[0].second};
+    std::tie(result.kernel_ms, result.spread) = summary(runs, &Run::first);
+    for (std::size_t i = 0; i < result.passes.size(); ++i)
+        std::tie(result.passes[i].command.ms, result.passes[i].spread) =
+            summary(runs, [i](const Run& run) { return run.second.at(i).command.ms; });
+    result.user_kernel_ms = summary(runs, [](const Run& run) {
+                                double ms = 0;
+                                for (const PassTime& pass : run.second)
+                                    ms += pass.command.is_users ? pass.command.ms : 0;
+                                return ms;
+                            }).first;
+    return result;
 }
 
 } // namespace
 
-BenchResult bench_plan(Engine& engine, const Plan& plan, const BenchImage& image,
-                       const RunOptions& options) {
-    Resident subject(engine, plan, image, options);
-    Resident kernel_copy(engine, &Graph::add_copy, image, {});
-    DriverCopy driver_copy(engine.context(), image.extent);
+Image bench_noise(const Extent& extent, bool translucent) {
+    Image image(extent);
+    const PixelFormat format = extent.format;
+    Random random(1);
+    if (!format.is_float())
+        random.fill(image.bytes());
+    for (int y = 0; y < extent.height; ++y) {
+        // From 0 to 1. Random bits would hold denormal numbers, which slow a CPU.
+        auto* floats = reinterpret_cast<float*>(image.rows()[y].data());
+        for (int i = 0; format.is_float() && i < extent.row_samples(); ++i)
+            floats[i] = static_cast<float>(random.next() >> 40) * 0x1p-24F;
+        for (int x = 0; format.has_alpha() && !translucent && x < extent.width; ++x)
+            image.set_value(x, y, format.colours(), format.white());
+    }
+    return image;
+}
+
+std::vector<BenchResult> bench_plans(Engine& engine, const std::vector<BenchSubject>& subjects,
+                                     const Image& image, const RunOptions& options,
+                                     double time_allowed_ms) {
+    std::deque<Resident> residents;
+    for (const BenchSubject& subject : subjects)
+        residents.emplace_back(engine, subject, image, options);
+    Resident kernel_copy(engine, {&Graph::add_copy}, image, {});
+    DriverCopy driver_copy(engine.context(), image.extent());
 
     // A GPU's cache holds tens of megabytes that the last turn wrote, and the next launch pays for
     // storing them. So there each timed run follows one of its own kind.
@@ -133,21 +169,29 @@ BenchResult bench_plan(Engine& engine, const Plan& plan, const BenchImage& image
         return work.time();
     };
 
-    // The three take turns, so that a change in the machine's load touches them alike.
-    std::array<std::vector<double>, 4> times;
+    // All take turns, so that a change in the machine's load touches them alike.
+    std::vector<std::vector<Run>> runs(subjects.size());
+    std::array<std::vector<double>, 2> copies;
     const auto round = [&] {
-        times[0].push_back(time(subject));
-        times[3].push_back(subject.user_time());
-        times[1].push_back(time(kernel_copy));
-        times[2].push_back(time(driver_copy));
+        for (std::size_t i = 0; i < residents.size(); ++i)
+            runs[i].push_back(time(residents[i]));
+        copies[0].push_back(time(kernel_copy).first);
+        copies[1].push_back(time(driver_copy));
     };
     round();
-    times = {};
-    int runs = 0;
-    for (const Stopwatch watch;
-         runs < fewest_runs || (runs < most_runs && watch.ms() < time_allowed_ms); ++runs)
+    for (Resident& resident : residents)
+        resident.review();
+    runs.assign(subjects.size(), {});
+    copies = {};
+    for (const Stopwatch watch; copies[0].size() < fewest_runs ||
+                                (copies[0].size() < most_runs && watch.ms() < time_allowed_ms);)
         round();
-    return {median(times[0]), std::min(median(times[1]), median(times[2])), runs, median(times[3])};
+
+    std::vector<BenchResult> results;
+    for (const std::vector<Run>& each : runs)
+        results.emplace_back(result_of(each)).copy_ms = std::min(
+            summary(copies[0], std::identity()).first, summary(copies[1], std::identity()).first);
+    return results;
 }
 
 } // namespace clfilter

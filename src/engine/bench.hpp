@@ -4,22 +4,43 @@
 
 namespace clfilter {
 
-/// Medians, in milliseconds on the device's clock, from the first launch to the last completion.
+/// The launches of one kernel, or the copies, of one pass.
+struct PassTime {
+    TimedCommand command; ///< Its time and its bytes are those of all the launches.
+    int launches = 0;
+    double spread = 0;
+
+    static auto fields(auto& self) { return std::tie(self.command, self.launches, self.spread); }
+};
+
+/// Medians, in milliseconds on the device's clock. A spread is half the distance between the
+/// quartiles, as a share of the median.
 struct BenchResult {
-    double kernel_ms = 0;
+    double kernel_ms = 0; ///< From the first launch to the last completion.
+    double spread = 0;
     double copy_ms = 0; ///< The faster of the driver's buffer copy and a copying kernel.
     int runs = 0;
     double user_kernel_ms = 0; ///< The part of `kernel_ms` that users' own launches take.
+    std::vector<PassTime> passes;
+
+    static auto fields(auto& self) {
+        return std::tie(self.kernel_ms, self.spread, self.copy_ms, self.runs, self.user_kernel_ms,
+                        self.passes);
+    }
 };
 
-/// Noise.
-struct BenchImage {
-    Extent extent;
-    bool translucent = false; ///< Whether alpha is noise too, and not white.
+/// Noise, which is the same each time.
+Image bench_noise(const Extent& extent, bool translucent);
+
+struct BenchSubject {
+    Plan plan;
+    NamedImages files; ///< By their paths.
 };
 
-/// Times `plan` over a whole image that is already in device memory, after a warm-up.
-BenchResult bench_plan(Engine& engine, const Plan& plan, const BenchImage& image,
-                       const RunOptions& options);
+/// Times each of `subjects` over an image that is already in device memory. They take turns, after
+/// a warm-up, for about `time_allowed_ms`. Their doubts go to the engine's reporter.
+std::vector<BenchResult> bench_plans(Engine& engine, const std::vector<BenchSubject>& subjects,
+                                     const Image& image, const RunOptions& options,
+                                     double time_allowed_ms = 1500);
 
 } // namespace clfilter

@@ -143,13 +143,14 @@ void Engine::build_builtin(const std::string& key, const ProgramRequest& request
     }
 }
 
-const Program& Engine::user_program(const std::string& name, const std::string& text) {
-    const std::string key = digest(text);
+const Program& Engine::user_program(const std::string& name, const std::string& text,
+                                    const std::string& options) {
+    const std::string key = digest(text) + options;
     const std::lock_guard lock(mutex_);
     if (const auto built = programs_.find(key); built != programs_.end())
         return built->second;
-    const auto notice = is_cached(text, "") ? nullptr : reporter_.busy(compiling(1, cache_));
-    return build(key, printable(name), text, "");
+    const auto notice = is_cached(text, options) ? nullptr : reporter_.busy(compiling(1, cache_));
+    return build(key, printable(name), text, options);
 }
 
 const Program& Engine::build(const std::string& key, const std::string& label,

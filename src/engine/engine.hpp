@@ -46,7 +46,8 @@ public:
     /// A program for each request. Those that must be compiled are compiled side by side.
     std::vector<const Program*> builtin_programs(const std::vector<ProgramRequest>& requests);
     /// A user's sanitized `text`. A BuildError if the compiler refuses it.
-    const Program& user_program(const std::string& name, const std::string& text);
+    const Program& user_program(const std::string& name, const std::string& text,
+                                const std::string& options = "");
 
 private:
     /// Has `unbuilt_` hold the source of each program that is not built. It unlocks meanwhile.

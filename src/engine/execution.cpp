@@ -42,7 +42,7 @@ void Execution::run(const Graph& graph) {
     const auto& tasks = schedule.tasks;
     for (std::size_t i = 0; i < tasks.size(); ++i)
         perform(graph, tasks[i], i + 1 < tasks.size() ? &tasks[i + 1] : nullptr);
-    check_guards();
+    review();
 }
 
 void Execution::prepare(const Graph& graph, const Schedule& schedule) {
@@ -66,7 +66,7 @@ void Execution::prepare(const Graph& graph, const Schedule& schedule) {
             launches.emplace_back(&slot.launch, node.constants);
         }
         if (const auto* external = std::get_if<ExternalCall>(&node.call))
-            slot.runner = external->start(executor_);
+            slot.runner = external->work->start(executor_);
         // A source's margins are filled as it is uploaded.
         if (node.margin > 0 && !std::holds_alternative<Source>(node.call)) {
             requests.push_back(request_for(graph, margins_call(graph, *slot.layout)));
@@ -142,10 +142,13 @@ void Execution::perform(const Graph& graph, const Schedule::Task& task,
     } else if (const auto* host = std::get_if<HostCall>(&pass.call)) {
         run_on_host(graph, *host, task.node);
     } else {
-        const Input& input = pass.inputs[0];
-        const Slot& read = slots_[input.node];
-        slot.runner->compute({read.buffer, *read.layout, rows_read(graph, input, task.rows)},
-                             {slot.buffer, *slot.layout, task.rows});
+        std::vector<Operand> inputs;
+        for (const Input& input : pass.inputs) {
+            const Slot& read = slots_[input.node];
+            inputs.push_back(
+                {read.buffer, read.layout, rows_read(graph, input, task.rows), read.runner.get()});
+        }
+        slot.runner->compute(inputs, {slot.buffer, slot.layout, task.rows});
     }
     if (slot.margins)
         launch(graph, margins_call(graph, *slot.layout), *slot.margins, {}, task);
@@ -177,11 +180,13 @@ void Execution::run_on_host(const Graph& graph, const HostCall& call, NodeId id)
     transfer.upload(output, slots_[id].buffer);
 }
 
-void Execution::check_guards() const {
+void Execution::review() {
     for (std::size_t id = 0; id < slots_.size(); ++id) {
         const Slot& slot = slots_[id];
         if (slot.runner)
-            slot.runner->check_guards();
+            for (Doubt& doubt : slot.runner->finish())
+                if (std::ranges::count(doubts_, doubt.text, &Doubt::text) == 0)
+                    doubts_.push_back(std::move(doubt));
         if (const auto breach = slot.guard ? slot.guard->breach(executor_.queue()) : std::nullopt)
             throw Error(Fault::kernel, "a kernel wrote {} of {}", breach->describe(),
                         id == 0 ? "the input" : fmt::format("the output of pass {}", id));

@@ -27,6 +27,10 @@ public:
     /// `next` is the task that follows, if it is known.
     void perform(const Graph& graph, const Schedule::Task& task,
                  const Schedule::Task* next = nullptr);
+    /// Gathers the doubts. A kernel Error if a guard band was written to.
+    void review();
+
+    [[nodiscard]] const std::vector<Doubt>& doubts() const { return doubts_; }
 
 private:
     struct Launch {
@@ -50,13 +54,13 @@ private:
     void launch(const Graph& graph, const KernelCall& call, Launch& prepared,
                 const std::vector<Input>& inputs, const Schedule::Task& task);
     void run_on_host(const Graph& graph, const HostCall& call, NodeId id);
-    void check_guards() const;
 
     Executor& executor_;
     std::vector<RowSource*> sources_;
     std::vector<RowSink*> sinks_;
     RunOptions options_;
     std::vector<Slot> slots_; ///< By node.
+    std::vector<Doubt> doubts_;
 };
 
 } // namespace clfilter

@@ -23,23 +23,28 @@ Graph Executor::new_graph(const RunOptions& options, Graph::Evaluator evaluator)
     return {options.rules, options.shape.value_or(engine_.shape()), std::move(evaluator)};
 }
 
-Image Executor::run(const Plan& plan, const Image& image, const RunOptions& options) {
+Image Executor::run(const Plan& plan, const Image& image, const RunOptions& options,
+                    const NamedImages& files) {
     const NamedImages none;
     const NamedImages& named = options.rules.named ? *options.rules.named : none;
     std::deque<MemorySource> images;
     std::vector<RowSource*> sources{&images.emplace_back(image.rows())};
-    for (const auto& [name, other] : named)
-        sources.push_back(&images.emplace_back(other.rows()));
+    for (const NamedImages* others : {&named, &files})
+        for (const auto& [name, other] : *others)
+            sources.push_back(&images.emplace_back(other.rows()));
     Execution execution(*this, sources, options);
     Graph graph = execution.new_graph();
     const Plane source = graph.add_source(image.extent());
     for (const auto& [name, other] : named)
         graph.name(name, graph.add_source(other.extent()));
+    for (const auto& [path, other] : files)
+        graph.name_file(path, graph.add_source(other.extent()));
     const Plane plane = plan(graph, source);
     graph.add_sink(plane);
     Image result(plane);
     MemorySink sink(result.rows());
     execution.finish(graph, {&sink});
+    doubts_ = execution.doubts();
     return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "engine/pass_runner.hpp"
 #include "engine/transfer.hpp"
 #include "image/image.hpp"
 
@@ -28,7 +29,11 @@ public:
     /// An empty graph for this device. For one whose plans may wait, see Execution.
     [[nodiscard]] Graph new_graph(const RunOptions& options, Graph::Evaluator evaluator = {}) const;
     /// The plan finds the images of `options.rules.named` by their names.
-    Image run(const Plan& plan, const Image& image, const RunOptions& options);
+    /// It finds `files` by their paths.
+    Image run(const Plan& plan, const Image& image, const RunOptions& options,
+              const NamedImages& files = {});
+    /// Those of the latest `run`.
+    [[nodiscard]] const std::vector<Doubt>& doubts() const { return doubts_; }
 
     /// The buffers and tables that it keeps for the next image.
     [[nodiscard]] Footprint kept() const;
@@ -54,6 +59,7 @@ private:
     std::map<std::pair<const Program*, std::string>, Kernel> kernels_;
     std::map<NodeId, Buffer> kept_buffers_;
     std::map<std::string, KeptTable> kept_tables_;
+    std::vector<Doubt> doubts_;
 };
 
 } // namespace clfilter

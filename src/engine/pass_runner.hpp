@@ -12,15 +12,32 @@ struct Strip {
     RowRange rows;
 };
 
+class PassRunner;
+
+/// An input or the output of a pass, as one task finds it.
+struct Operand {
+    const Buffer& buffer;
+    const std::optional<PlaneLayout>& layout; ///< Nothing for an array.
+    RowRange rows;
+    PassRunner* maker = nullptr; ///< Set if an ExternalCall makes it.
+};
+
+/// Something that a run has shown, and that may make its picture wrong.
+struct Doubt {
+    enum class Kind { not_numbers, clipped, inexact };
+
+    Kind kind = Kind::not_numbers;
+    std::string text;
+};
+
 /// Does the work of an ExternalCall, for one image.
 class PassRunner {
 public:
     virtual ~PassRunner() = default;
 
-    /// Makes `to` from the rows that the pass reaches for it.
-    virtual void compute(const Strip& from, const Strip& to) = 0;
-    /// A kernel Error if it has written outside a buffer of its own.
-    virtual void check_guards() const = 0;
+    virtual void compute(const std::vector<Operand>& inputs, const Operand& output) = 0;
+    /// After its last task. A kernel Error if it has written outside a buffer of its own.
+    virtual std::vector<Doubt> finish() = 0;
 };
 
 } // namespace clfilter

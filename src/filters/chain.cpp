@@ -34,6 +34,12 @@ std::shared_ptr<const Filter> filter_of(std::string_view text) {
                                                     : parse_step(text).filter;
 }
 
+bool is_picture_name(std::string_view text) {
+    return !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
+        return std::isalnum(c) != 0 || c == '_' || c == '-' || c >= 0x80;
+    });
+}
+
 std::optional<std::string> kernel_path(std::string_view text) {
     if (find_filter(text.substr(0, text.find(':'))))
         return std::nullopt;

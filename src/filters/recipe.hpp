@@ -15,7 +15,11 @@ struct FilterText {
 
 /// The filters of a recipe file, of which there is at least one. Failures are usage Errors.
 std::vector<FilterText> load_recipe(const std::string& path);
-/// The same for the text of the file at `path`.
+/// The filters of the recipe that `named` is the path of, or else that one filter or kernel.
+std::vector<FilterText> filters_in(const FilterText& named);
+/// Whether it names a file that is no kernel, and no built-in filter.
+bool is_recipe(const FilterText& named);
+/// `load_recipe` for the text of the file at `path`.
 std::vector<FilterText> parse_recipe(const std::string& path, std::string_view text);
 
 } // namespace clfilter

@@ -72,7 +72,7 @@ Footprint footprint_of(const Graph& graph, int strip_rows, const DeviceTraits& d
         if (std::holds_alternative<HostCall>(node.call))
             passing = std::max(passing, host_call_bytes(graph, node));
         if (const auto* external = std::get_if<ExternalCall>(&node.call))
-            total = total + external->footprint(strip_rows, device);
+            total = total + external->work->footprint(strip_rows, device);
     }
     total.host += passing + (device.shares_host_memory ? total.device : staging);
     return total;

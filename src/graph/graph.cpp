@@ -113,6 +113,10 @@ Plane Graph::add_copy(const Plane& in) {
 Plane Graph::add_conversion(const Plane& in, Sample sample, bool raw) {
     if (in.format.sample == sample)
         return in;
+    if (const Plane floats =
+            sample == Sample::f32 ? unrounded(in, raw ? Unit::own : Unit::white) : in;
+        floats.format.sample == sample)
+        return floats;
     KernelCall call = vector_call("engine/convert", in, light_rows());
     call.defines.push_back(fmt::format("OUT_TYPE={}", sample_macro(sample)));
     call.define_if(raw, "RAW");
@@ -120,6 +124,13 @@ Plane Graph::add_conversion(const Plane& in, Sample sample, bool raw) {
     if (raw && result.format.is_float())
         result.meaning = Meaning::counts;
     return result;
+}
+
+Plane Graph::unrounded(const Plane& plane, Unit unit) {
+    const auto* external = std::get_if<ExternalCall>(&nodes_.at(plane.node).call);
+    // The work is held here, since adding a node moves the others.
+    const auto work = external ? external->work : nullptr;
+    return work ? work->unrounded(*this, unit).value_or(plane) : plane;
 }
 
 Plane Graph::add_point_pass(std::string name, const Plane& in, int out_channels,

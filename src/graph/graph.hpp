@@ -41,6 +41,8 @@ public:
     [[nodiscard]] Surroundings& surroundings() const;
     /// Lets later plans find `plane` as `@name`.
     void name(const std::string& name, const Plane& plane) { names_.insert_or_assign(name, plane); }
+    /// The same for the picture of a file, which the surroundings then need not open.
+    void name_file(const std::string& path, const Plane& plane) { files_.emplace(path, plane); }
     /// The plane that `@NAME` or a file's path stands for. A file is opened only once.
     Plane picture(const std::string& text);
 
@@ -55,6 +57,8 @@ public:
     /// White stays white or, with `raw`, the colours keep their numbers. Both types are among those
     /// of pictures.
     Plane add_conversion(const Plane& in, Sample sample, bool raw = false);
+    /// See `ExternalWork::unrounded`. Any other plane is returned as it is.
+    Plane unrounded(const Plane& plane, Unit unit);
     /// A pass that makes each pixel from the same pixel of "in" alone, by runs (FOR_EACH_RUN).
     Plane add_point_pass(std::string name, const Plane& in, int out_channels,
                          std::vector<Constant> constants = {});

@@ -4,6 +4,7 @@
 #include "graph/rules.hpp"
 #include "graph/values.hpp"
 
+#include <optional>
 #include <variant>
 
 namespace clfilter {
@@ -107,14 +108,33 @@ struct HostCall {
 };
 
 class Executor;
+class Graph;
 class PassRunner;
 
-/// A pass from one plane to another that launches kernels in its own way, as a user's kernel does.
+/// What the floats of a plane are to count in.
+enum class Unit {
+    white, ///< White is 1.
+    own,   ///< They are the very numbers that were written.
+};
+
+/// Work that launches kernels in its own way, as a user's kernel does.
+class ExternalWork {
+public:
+    virtual ~ExternalWork() = default;
+
+    [[nodiscard]] virtual std::shared_ptr<PassRunner> start(Executor& executor) const = 0;
+    /// What it takes beside its inputs and its output. `host` leaves out `device`.
+    [[nodiscard]] virtual Footprint footprint(int strip_rows, const DeviceTraits& device) const = 0;
+    /// Whether it may be given a strip at a time, and not only the whole image.
+    [[nodiscard]] virtual bool streams() const = 0;
+    /// Whether its picture has fewer bits a sample than the one that it was given.
+    [[nodiscard]] virtual bool loses_bits() const = 0;
+    /// Its plane again in floats, if it has the numbers from before they were rounded and clipped.
+    virtual std::optional<Plane> unrounded(Graph& graph, Unit unit) const = 0;
+};
+
 struct ExternalCall {
-    std::function<std::shared_ptr<PassRunner>(Executor&)> start;
-    /// What it takes beside the two planes. `host` leaves out `device`.
-    std::function<Footprint(int strip_rows, const DeviceTraits&)> footprint;
-    bool streams = false; ///< It may be given a strip at a time, and not only the whole image.
+    std::shared_ptr<const ExternalWork> work;
 };
 
 /// Where rows enter a graph, and where they leave it. Each kind is numbered from 0.
@@ -155,7 +175,7 @@ struct Pass {
     [[nodiscard]] bool runs_at_once() const {
         const auto* external = std::get_if<ExternalCall>(&call);
         const auto* kernel = std::get_if<KernelCall>(&call);
-        return (external && !external->streams) || (kernel && kernel->rounds > 1);
+        return (external && !external->work->streams()) || (kernel && kernel->rounds > 1);
     }
 };
 

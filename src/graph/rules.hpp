@@ -24,6 +24,9 @@ inline constexpr std::array shape_names{"cpu", "gpu"};
 struct PixelRules {
     Border border = Border::clamp;
     Alpha alpha = Alpha::weighted;
+    /// Whether what a user's kernel writes as reals or signed numbers goes on as floats, and not in
+    /// the depth of its input.
+    bool keeps_floats = false;
     /// For references only: levels by which to move a threshold that a real number is compared
     /// with. Where float rounding decides such a comparison, `verify` accepts either outcome.
     double lean = 0;

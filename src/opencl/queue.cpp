@@ -6,6 +6,7 @@
 #include "opencl/launch_gate.hpp"
 #include "opencl/quirks.hpp"
 
+#include <set>
 #include <thread>
 
 namespace clfilter {
@@ -44,12 +45,13 @@ void await_status(const cl::Event& event, cl_int status, std::chrono::microsecon
 } // namespace
 
 Kernel::Kernel(const Context& context, const Program& program, const std::string& name)
-    : identity_(hash64(program.key() + name)), action_("run kernel " + quote(name)) {
+    : identity_(hash64(program.key() + name)), name_(name), action_("run kernel " + quote(name)) {
     checked(Fault::kernel, action_, [&] {
         kernel_ = std::make_shared<cl::Kernel>(program.handle(), name.c_str());
         largest_group_ = kernel_->getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context.device());
         required_group_ =
             kernel_->getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(context.device());
+        private_bytes_ = kernel_->getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(context.device());
         own_local_bytes_ = kernel_->getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(context.device());
     });
 }
@@ -115,7 +117,11 @@ void Queue::enqueue(Kernel& kernel, const NdRange& range, cl::Event* event) {
 void Queue::launch(Kernel& kernel, std::span<const Argument> arguments, const NdRange& range) {
     checked(Fault::kernel, kernel.action_, [&] {
         set_arguments(kernel, arguments);
-        const auto start = [&] { enqueue(kernel, range, next_event()); };
+        const auto start = [&] {
+            enqueue(kernel, range,
+                    timing_ == Timing::on ? event_for(describe(kernel, arguments, range))
+                                          : nullptr);
+        };
         if (gate_)
             gate_->pass(handle(), kernel.identity_, range, start);
         else
@@ -155,8 +161,12 @@ void Queue::launch_watched(Kernel& kernel, std::span<const Argument> arguments,
             }
         }
         wait();
-        if (timing_ == Timing::on && !events.empty())
-            watched_ms_ += span_ms(events.front(), events.back());
+        if (timing_ == Timing::on && !events.empty()) {
+            timed_.push_back({describe(kernel, arguments, ranges[0]),
+                              std::make_shared<cl::Event>(events.front()),
+                              std::make_shared<cl::Event>(events.back())});
+            timed_.back().command.is_users = true;
+        }
     } catch (const cl::Error& error) {
         if (!events.empty())
             watch.fault(status_name(error.err()));
@@ -165,21 +175,25 @@ void Queue::launch_watched(Kernel& kernel, std::span<const Argument> arguments,
     }
 }
 
-void Queue::copy(const Buffer& from, const Buffer& to, std::size_t size) {
+void Queue::copy(const Buffer& from, const Buffer& to, std::size_t size, std::size_t from_offset,
+                 std::size_t to_offset) {
     checked(Fault::kernel, "copy on the device", [&] {
-        handle().enqueueCopyBuffer(from.handle(), to.handle(), 0, 0, size, nullptr, next_event());
+        handle().enqueueCopyBuffer(from.handle(), to.handle(), from_offset, to_offset, size,
+                                   nullptr, event_for("copy", 2 * size));
     });
 }
 
 void Queue::copy(const Buffer& from, const Texture& to) {
     checked(Fault::kernel, "fill an image2d_t", [&] {
-        handle().enqueueCopyBufferToImage(from.handle(), to.handle(), 0, {}, region(to));
+        handle().enqueueCopyBufferToImage(from.handle(), to.handle(), 0, {}, region(to), nullptr,
+                                          event_for("copy to image", 2 * from.size()));
     });
 }
 
 void Queue::copy(const Texture& from, const Buffer& to) {
     checked(Fault::kernel, "read an image2d_t", [&] {
-        handle().enqueueCopyImageToBuffer(from.handle(), to.handle(), {}, region(from), 0);
+        handle().enqueueCopyImageToBuffer(from.handle(), to.handle(), {}, region(from), 0, nullptr,
+                                          event_for("copy from image", 2 * to.size()));
     });
 }
 
@@ -266,22 +280,47 @@ void Queue::finish() {
         checked(Fault::kernel, "finish the device's work", [&] { queue_->finish(); });
 }
 
-cl::Event* Queue::next_event() {
-    if (timing_ == Timing::off)
-        return nullptr;
-    last_ = std::make_shared<cl::Event>();
-    if (!first_)
-        first_ = last_;
-    return last_.get();
+TimedCommand Queue::describe(const Kernel& kernel, std::span<const Argument> arguments,
+                             const NdRange& range) {
+    TimedCommand command{.name = as_written(kernel.name_),
+                         .group = range.local,
+                         .local_bytes = kernel.own_local_bytes_,
+                         .private_bytes = kernel.private_bytes_};
+    std::set<const void*> counted;
+    for (const Argument& argument : arguments) {
+        if (const auto* buffer = std::get_if<Buffer>(&argument.value_);
+            buffer && counted.insert(&buffer->handle()).second)
+            command.bytes += buffer->size();
+        if (const auto* texture = std::get_if<Texture>(&argument.value_))
+            command.bytes += texture->format().bytes();
+        if (const auto* local = std::get_if<LocalMemory>(&argument.value_))
+            command.local_bytes += local->bytes;
+    }
+    return command;
 }
 
-double Queue::take_device_ms() {
+cl::Event* Queue::event_for(const char* name, std::size_t bytes) {
+    return timing_ == Timing::on ? event_for({.name = name, .bytes = bytes}) : nullptr;
+}
+
+cl::Event* Queue::event_for(TimedCommand command) {
+    const auto event = std::make_shared<cl::Event>();
+    timed_.push_back({std::move(command), event, event});
+    return event.get();
+}
+
+Timeline Queue::take_timeline() {
     finish();
-    const auto first = std::exchange(first_, nullptr);
-    if (!first)
-        return 0;
-    return checked(Fault::kernel, "read the device's clock",
-                   [&] { return span_ms(*first, *last_); });
+    std::vector<Timed> timed = std::exchange(timed_, {});
+    Timeline timeline;
+    checked(Fault::kernel, "read the device's clock", [&] {
+        for (Timed& each : timed) {
+            each.command.ms = span_ms(*each.first, *each.last);
+            timeline.commands.push_back(std::move(each.command));
+        }
+        timeline.ms = timed.empty() ? 0 : span_ms(*timed.front().first, *timed.back().last);
+    });
+    return timeline;
 }
 
 } // namespace clfilter

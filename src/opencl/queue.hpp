@@ -7,6 +7,7 @@
 
 #include <array>
 #include <span>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -73,7 +74,9 @@ private:
 
     std::shared_ptr<cl::Kernel> kernel_;
     std::uint64_t identity_; ///< The same for each object of this entry point.
+    std::string name_;
     std::string action_;
+    std::size_t private_bytes_ = 0;
     std::size_t largest_group_ = 0;
     std::array<std::size_t, 3> required_group_{};
     std::size_t own_local_bytes_ = 0;
@@ -100,6 +103,28 @@ private:
     std::shared_ptr<cl::Event> event_;
 };
 
+/// A launch or a copy that a queue has timed. The launches of a split range count as one.
+struct TimedCommand {
+    std::string name;
+    double ms = 0;
+    std::size_t bytes = 0;              ///< Of the memory that it was given.
+    std::array<std::size_t, 3> group{}; ///< Zeros for a copy, and where the driver chooses.
+    std::size_t local_bytes = 0;        ///< For a group.
+    std::size_t private_bytes = 0;      ///< For an item, as the driver tells.
+    bool is_users = false;
+
+    static auto fields(auto& self) {
+        return std::tie(self.name, self.ms, self.bytes, self.group, self.local_bytes,
+                        self.private_bytes, self.is_users);
+    }
+};
+
+/// What a queue has done, on the device's clock.
+struct Timeline {
+    double ms = 0; ///< From the start of the first command to the end of the last.
+    std::vector<TimedCommand> commands;
+};
+
 /// An in-order command queue, for one thread. Failures are kernel Errors.
 class Queue {
 public:
@@ -119,7 +144,8 @@ public:
 
     // These only enqueue.
     void launch(Kernel& kernel, std::span<const Argument> arguments, const NdRange& range);
-    void copy(const Buffer& from, const Buffer& to, std::size_t size);
+    void copy(const Buffer& from, const Buffer& to, std::size_t size, std::size_t from_offset = 0,
+              std::size_t to_offset = 0);
     void copy(const Buffer& from, const Texture& to);
     void copy(const Texture& from, const Buffer& to);
     void zero(const Buffer& buffer, std::size_t offset, std::size_t size);
@@ -141,17 +167,26 @@ public:
     void launch_watched(Kernel& kernel, std::span<const Argument> arguments,
                         std::span<const NdRange> ranges, const std::string& label);
 
-    /// With timing on: waits, and gives the time on the device's clock from the start of the first
-    /// launch or copy since the last call to the end of the last.
-    double take_device_ms();
-    /// With timing on: the part of that which users' kernels took.
-    double take_watched_ms() { return std::exchange(watched_ms_, 0); }
+    /// With timing on: waits, and gives the launches and copies since the last call.
+    Timeline take_timeline();
+    /// How many commands that would give by now.
+    [[nodiscard]] std::size_t timed_commands() const { return timed_.size(); }
 
 private:
+    struct Timed {
+        TimedCommand command;
+        std::shared_ptr<cl::Event> first;
+        std::shared_ptr<cl::Event> last;
+    };
+
     cl::CommandQueue& handle();
     static void set_arguments(Kernel& kernel, std::span<const Argument> arguments);
     void enqueue(Kernel& kernel, const NdRange& range, cl::Event* event);
-    cl::Event* next_event();
+    static TimedCommand describe(const Kernel& kernel, std::span<const Argument> arguments,
+                                 const NdRange& range);
+    /// Null unless timing is on.
+    cl::Event* event_for(const char* name, std::size_t bytes);
+    cl::Event* event_for(TimedCommand command);
 
     const Context& context_;
     std::shared_ptr<cl::CommandQueue> queue_; ///< Null until the first command.
@@ -160,9 +195,7 @@ private:
     bool spins_;
     LaunchGate* gate_; ///< Null if the driver needs none.
     int unfinished_launches_ = 0;
-    double watched_ms_ = 0;
-    std::shared_ptr<cl::Event> first_;
-    std::shared_ptr<cl::Event> last_;
+    std::vector<Timed> timed_;
 };
 
 } // namespace clfilter

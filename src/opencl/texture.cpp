@@ -8,8 +8,8 @@
 namespace clfilter {
 
 Texture::Texture(const Context& context, const TextureFormat& format) : format_(format) {
-    constexpr std::array<cl_channel_type, 3> types{CL_UNORM_INT8, CL_UNSIGNED_INT8,
-                                                   CL_SIGNED_INT32};
+    constexpr std::array<cl_channel_type, 4> types{CL_UNORM_INT8, CL_UNSIGNED_INT8, CL_SIGNED_INT32,
+                                                   CL_FLOAT};
     image_ = checked(Fault::kernel, "create an image2d_t", [&] {
         const std::size_t widest = context.device().getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>();
         const std::size_t tallest = context.device().getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>();

@@ -6,9 +6,10 @@ namespace clfilter {
 
 /// What one sample of an `image2d_t` is. Each suits one family of read and write functions.
 enum class Texel {
-    unorm8, ///< read_imagef
-    uint8,  ///< read_imageui
-    int32,  ///< read_imagei
+    unorm8,  ///< read_imagef
+    uint8,   ///< read_imageui
+    int32,   ///< read_imagei
+    float32, ///< read_imagef, neither rounded nor clipped
 };
 
 struct TextureFormat {
@@ -16,6 +17,10 @@ struct TextureFormat {
     int height = 0;
     int channels = 4; ///< 1 or 4.
     Texel texel = Texel::unorm8;
+
+    [[nodiscard]] std::size_t bytes() const {
+        return std::size_t{texel < Texel::int32 ? 1U : 4U} * width * height * channels;
+    }
 };
 
 /// An `image2d_t`. Copies refer to the same memory.

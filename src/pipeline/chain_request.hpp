@@ -1,11 +1,20 @@
 #pragma once
 
+#include "base/process/isolation.hpp"
 #include "filters/chain.hpp"
 #include "filters/recipe.hpp"
 #include "user_kernel/run/kernel_request.hpp"
+
 #include <set>
 
 namespace clfilter {
+
+/// A chain that can run over pictures in memory.
+struct BoundChain {
+    Plan plan;
+    NamedImages files;            ///< The pictures that it names by their paths.
+    std::vector<Binding> kernels; ///< The users', in its order.
+};
 
 /// The filters of a command line, checked as far as that can be done without a device.
 class ChainRequest {
@@ -31,6 +40,16 @@ public:
     /// Builds and binds the users' kernels.
     [[nodiscard]] Chain bind(Engine& engine) const;
 
+    /// The same, and it reads the files. Unless it is to bind `safely`, nothing is reported or
+    /// refused.
+    [[nodiscard]] BoundChain bind_in_memory(Engine& engine, bool safely = true) const;
+
+    [[nodiscard]] std::vector<const KernelRequest*> kernels() const;
+    /// For `run_isolated`.
+    [[nodiscard]] Supervision supervision(double timeout) const;
+    /// See `KernelRequest::settle`.
+    void settle(const EngineOptions& engine, double timeout, Reporter& reporter);
+
     /// Calls `work`, which may then `bind`. If the chain has a user's kernel, that is settled first
     /// and `work` runs in a supervised child process (`run_isolated`).
     bool supervise(const EngineOptions& engine, double timeout, Reporter& reporter,
@@ -38,9 +57,11 @@ public:
 
 private:
     void take_links(const Step& step);
+    void add_kernel(KernelRequest kernel);
+    Chain bind(Engine& engine, bool safely, std::vector<Binding>& bindings) const;
 
     std::vector<std::variant<Step, KernelRequest>> steps_;
-    std::vector<std::string> names_{"@input"};
+    ChainContext context_; ///< For the next step.
     bool uses_input_ = false;
     bool picks_colours_ = false;
     std::set<std::string> pictures_;

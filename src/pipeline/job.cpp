@@ -21,8 +21,10 @@ std::string text_of(const Job& job) {
     const PixelRules& rules = job.settings.run.rules;
     std::vector<std::string> filters(job.filters.size());
     std::ranges::transform(job.filters, filters.begin(), &FilterText::text);
-    return fmt::format("{}\n-D {}\n{} {} {} {} {} {}", join(filters, "\n"),
-                       join(job.source.defines, " "),
+    std::vector<std::string> flags = job.source.defines;
+    for (const auto* more : {&job.source.redefines, &job.source.build_options})
+        flags.insert(flags.end(), more->begin(), more->end());
+    return fmt::format("{}\n-D {}\n{} {} {} {} {} {}", join(filters, "\n"), join(flags, " "),
                        border_names.at(static_cast<int>(rules.border)),
                        alpha_names.at(static_cast<int>(rules.alpha)), write.quality.value_or(0),
                        write.compression, write.depth.value_or(0), write.strip);

@@ -10,10 +10,17 @@ Meaning meaning_of(const std::optional<Scalar>& number) {
     return !number ? Meaning::shades : is_real(*number) ? Meaning::counts : Meaning::file_integers;
 }
 
+/// A user's kernel may have written more than the plane holds.
+Plane as_wanted_by(const ImageWriter& writer, Graph& graph, const Plane& plane) {
+    const auto own = writer.takes_own_numbers();
+    return own ? graph.unrounded(plane, *own ? Unit::own : Unit::white) : plane;
+}
+
 class PageSurroundings : public Surroundings {
 public:
-    PageSurroundings(const ImageReader* input, const PictureFiles& pictures, SideStreams& side)
-        : input_(input), pictures_(pictures), side_(side) {}
+    PageSurroundings(const ImageReader* input, const PictureFiles& pictures, SideStreams& side,
+                     Outputs* outputs)
+        : input_(input), pictures_(pictures), side_(side), outputs_(outputs) {}
 
     Plane open(Graph& graph, const std::string& path) override {
         const PictureFile* picture = side_.sources.emplace_back(&pictures_.find(path, input_));
@@ -22,7 +29,10 @@ public:
         return plane;
     }
 
-    void save(Graph& graph, const Plane& plane) override {
+    void save(Graph& graph, const Plane& given) override {
+        const Plane plane =
+            outputs_ ? as_wanted_by(outputs_->saved(side_.saved().size()).writer, graph, given)
+                     : given;
         graph.add_sink(plane);
         side_.sinks.push_back({plane});
     }
@@ -38,6 +48,7 @@ private:
     const ImageReader* input_;
     const PictureFiles& pictures_;
     SideStreams& side_;
+    Outputs* outputs_;
 };
 
 } // namespace
@@ -51,8 +62,8 @@ std::vector<Plane> SideStreams::saved() const {
 }
 
 Plane plan_chain(Graph& graph, const Plan& chain, const Plane& source, const ImageReader* input,
-                 const PictureFiles& pictures, SideStreams& side) {
-    PageSurroundings surroundings(input, pictures, side);
+                 const PictureFiles& pictures, SideStreams& side, Outputs* outputs) {
+    PageSurroundings surroundings(input, pictures, side, outputs);
     graph.surround(&surroundings);
     const Plane result = chain(graph, source);
     graph.surround(nullptr);
@@ -65,7 +76,8 @@ bool can_decode_on_device(const ImageReader& reader) {
 }
 
 PagePlan plan_page(Graph graph, const Plan& chain, const PictureFiles& pictures,
-                   const ImageReader& reader, ImageWriter& writer, Coders wanted) {
+                   const ImageReader& reader, Outputs& outputs, Coders wanted) {
+    ImageWriter& writer = outputs.main().writer;
     Coders coders;
     Plane source;
     const auto scan = wanted.decoder == Site::device ? reader.jpeg_scan() : std::nullopt;
@@ -79,7 +91,8 @@ PagePlan plan_page(Graph graph, const Plan& chain, const PictureFiles& pictures,
         source.meaning = meaning_of(reader.metadata().number);
     }
     SideStreams side;
-    const Plane result = plan_chain(graph, chain, source, &reader, pictures, side);
+    const Plane result = as_wanted_by(
+        writer, graph, plan_chain(graph, chain, source, &reader, pictures, side, &outputs));
     const auto coding = wanted.encoder == Site::device
                             ? writer.jpeg_coding(result, reader.metadata())
                             : std::nullopt;

@@ -4,6 +4,7 @@
 #include "codec/image_writer.hpp"
 #include "graph/graph.hpp"
 #include "pipeline/coders.hpp"
+#include "pipeline/outputs.hpp"
 #include "pipeline/picture_files.hpp"
 
 namespace clfilter {
@@ -30,7 +31,7 @@ struct SideStreams {
 /// Adds the passes of `chain` for `source`, and notes in `side` what else they need. `input` is
 /// the reader of the source, if it has one.
 Plane plan_chain(Graph& graph, const Plan& chain, const Plane& source, const ImageReader* input,
-                 const PictureFiles& pictures, SideStreams& side);
+                 const PictureFiles& pictures, SideStreams& side, Outputs* outputs = nullptr);
 
 /// All that one page goes through on the device.
 struct PagePlan {
@@ -45,8 +46,8 @@ struct PagePlan {
 bool can_decode_on_device(const ImageReader& reader);
 
 /// Fills the empty `graph`. Of the coders that are `wanted` on the device, it has those that take
-/// this page. It refers to the reader's file and to the writer.
+/// this page. It refers to the reader's file and to the main writer.
 PagePlan plan_page(Graph graph, const Plan& chain, const PictureFiles& pictures,
-                   const ImageReader& reader, ImageWriter& writer, Coders wanted);
+                   const ImageReader& reader, Outputs& outputs, Coders wanted);
 
 } // namespace clfilter

@@ -59,10 +59,9 @@ private:
 
 /// Whether a user's kernel is given more bits than it keeps.
 bool rounds_in_kernel(const Graph& graph) {
-    return std::any_of(graph.nodes().begin(), graph.nodes().end(), [&](const Pass& pass) {
-        return std::holds_alternative<ExternalCall>(pass.call) &&
-               pass.plane()->format.bits() <
-                   graph.nodes()[pass.inputs[0].node].plane()->format.bits();
+    return std::ranges::any_of(graph.nodes(), [](const Pass& pass) {
+        const auto* external = std::get_if<ExternalCall>(&pass.call);
+        return external && external->work->loses_bits();
     });
 }
 
@@ -129,9 +128,12 @@ void PageRunner::report_plan(const PagePlan& plan, const ImageReader& reader,
                         reader.file().name(), reader.metadata().bands + 1));
     if (settings_.write.depth || !rounds_in_kernel(plan.graph))
         return;
-    report.warning("your kernel has 8 bits a sample: 16-bit values are rounded");
+    report.warning(fmt::format("your kernel has 8 bits a sample: {} are rounded",
+                               reader.extent().format.is_float() ? "floats" : "16-bit values"));
     if (outputs.replacement && reader.extent().format.bits() > 8)
-        report.loss({.what = "the lower 8 of its 16 bits a sample"});
+        report.loss({.what = reader.extent().format.is_float()
+                                 ? "the precision of its floats"
+                                 : "the lower 8 of its 16 bits a sample"});
 }
 
 void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
@@ -224,7 +226,8 @@ std::string PageRunner::run_graph(const Workplace::Admission& admission, ImageRe
     if (plan.coders.encoder == Site::host)
         sinks.push_back(settings_.overlap ? &behind.emplace(sink, plan.result) : &sink);
 
-    workplace().run(admission, sources, sinks);
+    for (const Doubt& doubt : workplace().run(admission, sources, sinks))
+        report.warning(fmt::format("{}: {}", reader.file().name(), doubt.text));
     if (behind)
         behind->finish();
     report.count(clipping);

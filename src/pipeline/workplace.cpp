@@ -12,15 +12,16 @@ Workplace::Workplace(const Workshop& workshop)
 
 Workplace::Admission Workplace::admit(const ImageReader& reader, Outputs& outputs,
                                       const JobSettings& settings, Coders wanted) {
-    const RunOptions& options = settings.run;
     ImageWriter& writer = outputs.main().writer;
+    RunOptions options = settings.run;
+    options.rules.keeps_floats = writer.takes_own_numbers().has_value();
     const std::string& name = reader.file().name();
     const DeviceTraits device = workshop_.engine->traits();
     const Plan chain = plan_of(workshop_.chain, [&](const Graph& graph) {
         capacity_.check(name, {.host = graph.held_bytes()});
     });
     const auto plan = [&] {
-        return plan_page(executor_.new_graph(options), chain, *settings.pictures, reader, writer,
+        return plan_page(executor_.new_graph(options), chain, *settings.pictures, reader, outputs,
                          wanted);
     };
     auto planning = capacity_.turn_to_plan();
@@ -117,15 +118,18 @@ std::optional<Footprint> Workplace::shared_footprint(const PagePlan& plan) const
     return Footprint{.host = layout->host_bytes};
 }
 
-void Workplace::run(const Admission& admission, const std::vector<RowSource*>& sources,
-                    const std::vector<RowSink*>& sinks) {
+std::vector<Doubt> Workplace::run(const Admission& admission,
+                                  const std::vector<RowSource*>& sources,
+                                  const std::vector<RowSink*>& sinks) {
     if (!admission.is_shared) {
-        Execution(executor_, sources, admission.options).finish(admission.plan.graph, sinks);
-        return;
+        Execution execution(executor_, sources, admission.options);
+        execution.finish(admission.plan.graph, sinks);
+        return execution.doubts();
     }
     Script script(executor_, admission.plan.graph, sources);
     workshop_.combiner->run(script);
     script.deliver(sinks);
+    return {};
 }
 
 void Workplace::make_room_for_header(std::size_t bytes) {

@@ -42,8 +42,8 @@ public:
     Admission admit(const ImageReader& reader, Outputs& outputs, const JobSettings& settings,
                     Coders wanted);
     /// Streams are in the order of the graph's nodes.
-    void run(const Admission& admission, const std::vector<RowSource*>& sources,
-             const std::vector<RowSink*>& sinks);
+    std::vector<Doubt> run(const Admission& admission, const std::vector<RowSource*>& sources,
+                           const std::vector<RowSink*>& sinks);
     /// Call before waiting for anything that a worker who needs memory may hold.
     void give_up_memory();
 

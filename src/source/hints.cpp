@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace clfilter {
 namespace {
 
@@ -51,6 +53,34 @@ bool has_word(std::string_view text, std::string_view word) {
     return false;
 }
 
+/// What stands in the first quotes of `message`.
+std::string_view quoted_in(std::string_view message) {
+    const auto pieces = split(message, '\'');
+    return pieces.size() > 2 ? pieces[1] : "";
+}
+
+/// A host often builds a kernel with macros of its own, and on a device whose size_t has 32 bits.
+std::string advice_on_host(std::string_view message) {
+    const std::string_view name = quoted_in(message);
+    if (has(message, "ambiguous") && (name.ends_with("mul24") || name.ends_with("mad24")))
+        return fmt::format(
+            "{0} takes int or uint, and ids are size_t; cast them to int, or add {1}",
+            name.substr(name.size() - 5),
+            name.ends_with("mul24") ? "-D 'mul24(a,b)=((int)(a)*(int)(b))'"
+                                    : "-D 'mad24(a,b,c)=((int)(a)*(int)(b)+(int)(c))'");
+    if (has(message, "ambiguous") && has(message, "call to"))
+        return "its arguments need one type; cast ids, which are size_t, to int, and end a float's "
+               "digits with f";
+    if (has(message, "unknown type name") && !name.empty())
+        return fmt::format("if the kernel's host defines this type, add it, as in -D {}=uchar4",
+                           printable(name));
+    if (has(message, "undeclared identifier") && name != lower_case(name) &&
+        std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; }))
+        return fmt::format("if the kernel's host defines this macro, add -D {}=VALUE",
+                           printable(name));
+    return "";
+}
+
 std::string advice_for(std::string_view message, std::string_view code) {
     for (const std::string_view text : {message, code})
         for (const auto& [word, advice] : cuda_advice)
@@ -79,7 +109,7 @@ std::string advice_for(std::string_view message, std::string_view code) {
     if (has(message, "address space"))
         return "a pointer keeps its address space (__global, __constant, __local or __private; "
                "string literals are __constant), so declare both sides alike, or copy the data";
-    return "";
+    return advice_on_host(message);
 }
 
 } // namespace

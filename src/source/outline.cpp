@@ -119,6 +119,15 @@ Tokens Outline::reachable_from(const std::string& function) const {
     return tokens;
 }
 
+bool Outline::has_parameter(const std::string& name) const {
+    return std::ranges::any_of(items_, [&](const Item& item) {
+        const auto body = std::ranges::find(item.tokens, "{");
+        const auto start = std::find(item.tokens.begin(), body, item.function);
+        return declares_kernel(item.tokens) && !defines(name) &&
+               std::find(start, body, name) != body;
+    });
+}
+
 Tokens Outline::expand(const Tokens& tokens) const {
     constexpr int deepest = 8;
     constexpr std::size_t longest = 1000;

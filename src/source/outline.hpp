@@ -20,6 +20,9 @@ public:
     /// What stands between the braces of the struct that has this tag or typedef name.
     [[nodiscard]] std::optional<Tokens> struct_fields(const std::string& name) const;
 
+    [[nodiscard]] bool defines(const std::string& macro) const { return macros_.contains(macro); }
+    /// Whether some kernel has a parameter of this name.
+    [[nodiscard]] bool has_parameter(const std::string& name) const;
     [[nodiscard]] std::vector<std::string> kernels() const;
     /// The kernel whose definition holds a line.
     [[nodiscard]] std::optional<std::string> kernel_at(int file, int line) const;

@@ -48,8 +48,10 @@ public:
     ProgramText assemble(const std::string& path) && {
         const int main = load(path);
         files_[main].require_no_errors();
-        if (!options_.defines.empty())
-            expand(add_file("<command line>", define_lines(), ""));
+        if (const std::string lines = define_lines(); !lines.empty())
+            expand(add_file("<command line>", lines, ""));
+        for (const std::string& define : options_.redefines)
+            redefined_.insert(define.substr(0, define.find('=')));
         if (!options_.prelude.empty())
             expand(load(options_.prelude));
         expand(main);
@@ -60,8 +62,13 @@ public:
 private:
     [[nodiscard]] std::string define_lines() const {
         std::string text;
-        for (const std::string& define : options_.defines) {
+        std::vector<std::string> defines = options_.defines;
+        defines.insert(defines.end(), options_.redefines.begin(), options_.redefines.end());
+        for (const std::string& define : defines) {
             const std::size_t equals = define.find('=');
+            // A driver may have a macro for a built-in function.
+            if (const std::size_t parenthesis = define.find('('); parenthesis < equals)
+                text += fmt::format("#undef {}\n", define.substr(0, parenthesis));
             text += fmt::format("#define {} {}\n", define.substr(0, equals),
                                 equals == std::string::npos ? "1" : define.substr(equals + 1));
         }
@@ -139,6 +146,7 @@ private:
             include_any(directive.argument, at);
         // The user's own #line is left out, so that messages name lines that can be shown.
         if (name == "include" || name == "line" ||
+            (name == "define" && redefined_.contains(directive.first_word())) ||
             (name == "pragma" && directive.argument == "once"))
             return resume();
 
@@ -283,6 +291,7 @@ private:
     std::vector<int> open_;
     std::vector<Branch> branches_{1}; ///< The first stands for what is outside all conditionals.
     std::map<std::string, std::vector<std::string>> header_macros_;
+    std::set<std::string> redefined_;
 };
 
 } // namespace

@@ -14,8 +14,11 @@ using SourceTree = std::map<std::string, std::string_view>;
 struct SourceOptions {
     std::vector<std::string> include_folders; ///< As `-I`.
     std::vector<std::string> defines;         ///< As `-D`: "NAME" or "NAME=VALUE".
-    std::string encoding;                     ///< Empty to detect it.
-    const SourceTree* tree = nullptr;         ///< If set, it is read in place of the file system.
+    /// The same, but the source's own `#define` of such a name is left out.
+    std::vector<std::string> redefines;
+    std::vector<std::string> build_options; ///< For the compiler.
+    std::string encoding;                   ///< Empty to detect it.
+    const SourceTree* tree = nullptr;       ///< If set, it is read in place of the file system.
     std::string prelude; ///< The path of a file that is compiled ahead of the source.
     /// If set, it is told each path that the result depends on, before that is opened. Some of them
     /// may not exist.

@@ -2,6 +2,7 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "source/directive.hpp"
 
 #include <algorithm>
 #include <array>
@@ -74,14 +75,70 @@ std::vector<int> tile_by_macros(const Outline& outline, const std::set<std::stri
     return {sides.begin(), std::find(sides.begin(), sides.end(), 0)};
 }
 
-/// Whether `tokens` begin with a subscript and then an assignment, to it or to its components.
-bool assigns_element(std::span<const std::string> tokens) {
-    std::size_t at = 0;
-    for (int depth = 0; at < tokens.size() && (at == 0 ? tokens[0] == "[" : depth > 0); ++at)
-        depth += tokens[at] == "[" ? 1 : tokens[at] == "]" ? -1 : 0;
-    if (at > 0 && at < tokens.size() && tokens[at] == ".")
-        at += 2;
-    return at > 0 && at + 1 < tokens.size() && tokens[at] == "=" && tokens[at + 1] != "=";
+/// What follows the subscripts and components that `tokens` begin with.
+std::span<const std::string> after_element(std::span<const std::string> tokens) {
+    while (!tokens.empty() && is_any(tokens[0], {"[", "."})) {
+        std::size_t at = tokens[0] == "." ? 2 : 1;
+        for (int depth = tokens[0] == "[" ? 1 : 0; at < tokens.size() && depth > 0; ++at)
+            depth += tokens[at] == "[" ? 1 : tokens[at] == "]" ? -1 : 0;
+        tokens = tokens.subspan(std::min(at, tokens.size()));
+    }
+    return tokens;
+}
+
+bool assigns(std::span<const std::string> tokens) {
+    return tokens.size() > 1 && tokens[0] == "=" && tokens[1] != "=";
+}
+
+/// Whether `tokens` begin with any operator that changes what stands before it.
+bool changes(std::span<const std::string> tokens) {
+    return assigns(tokens) ||
+           (tokens.size() > 1 &&
+            is_any(tokens[0], {"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"}) &&
+            (tokens[1] == "=" || (tokens[1] == tokens[0] && is_any(tokens[0], {"+", "-"}))));
+}
+
+/// Notes what is done with the name at `at`, if it is a pointer.
+void note_access(Usage& usage, const Tokens& tokens, std::size_t at) {
+    const auto before = [&](std::size_t steps) { return steps <= at ? tokens[at - steps] : ""; };
+    const auto rest = std::span(tokens).subspan(at + 1);
+    const bool is_subscripted = !rest.empty() && rest[0] == "[";
+    if (is_subscripted && assigns(after_element(rest)))
+        usage.assigned.insert(tokens[at]);
+    std::size_t opening = 1;
+    while (is_any(before(opening), {"&", "("}))
+        ++opening;
+    if (before(opening).starts_with("atomic_") || before(opening).starts_with("atom_"))
+        usage.counted.insert(tokens[at]);
+    const bool is_declared =
+        is_any(before(1), {"restrict", "__restrict"}) ||
+        (before(1) == "*" && !before(2).empty() && is_word_char(before(2)[0]) && !rest.empty() &&
+         is_any(rest[0], {",", ")"}));
+    const bool is_stepped = is_any(before(1), {"+", "-"}) && before(2) == before(1);
+    if (is_subscripted ? changes(after_element(rest)) || before(1) == "&" || is_stepped
+                       : !is_declared)
+        usage.exposed.insert(tokens[at]);
+}
+
+/// Whether the first value that a variable of one of these names gets is the third of a pixel.
+bool takes_third(const Tokens& tokens, std::initializer_list<std::string_view> names) {
+    for (auto at = tokens.begin(); at != tokens.end(); ++at) {
+        if (!is_any(lower_case(*at), names) || !assigns({at + 1, tokens.end()}))
+            continue;
+        const auto end = std::find_if(at, tokens.end(), [](const std::string& token) {
+            return is_any(token, {";", ","});
+        });
+        const std::string value = lower_case(join({at, end}, " ")) + " ";
+        const auto has = [&](std::string_view part) {
+            return value.find(part) != std::string::npos;
+        };
+        if (!has("[") && !has(">>") && !has("&") && !has(" . "))
+            continue;
+        const bool takes_others = has("+ 1 ] ") || has(". y ") || has(". s1 ") || has(">> 8 ");
+        return !takes_others && (has(">> 16 ") || has("0x00ff0000") || has("0xff0000 ") ||
+                                 has("+ 2 ] ") || has(". z ") || has(". s2 "));
+    }
+    return false;
 }
 
 } // namespace
@@ -89,18 +146,25 @@ bool assigns_element(std::span<const std::string> tokens) {
 Usage scan_usage(const Outline& outline, const std::string& kernel) {
     const Tokens tokens = outline.reachable_from(kernel);
     const auto token_at = [&](std::size_t at) { return at < tokens.size() ? tokens[at] : ""; };
+    const auto dimension_at = [&](std::size_t call) {
+        const Tokens index = outline.expand({token_at(call + 2)});
+        return index == Tokens{"0"} ? 0 : index == Tokens{"2"} ? 2 : 1;
+    };
     Usage usage{.names = {tokens.begin(), tokens.end()}};
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         const std::string& token = tokens[at];
         if (is_any(token, {"get_global_id", "get_group_id", "get_local_id"})) {
-            const Tokens index = outline.expand({token_at(at + 2)});
-            const int dimension = index == Tokens{"0"} ? 0 : index == Tokens{"2"} ? 2 : 1;
+            const int dimension = dimension_at(at);
             usage.dimensions = std::max(usage.dimensions, dimension + 1);
             if (token == "get_global_id" && dimension == 0 && token_at(at - 1) == "=")
                 usage.rows_first = names_row(token_at(at - 2));
         }
-        if (token_at(at + 1) == "[" && assigns_element(std::span(tokens).subspan(at + 1)))
-            usage.assigned.insert(token);
+        if (is_any(token, {"get_local_id", "get_group_id", "get_local_size"}))
+            usage.groups_along.at(dimension_at(at)) = true;
+        note_access(usage, tokens, at);
+        // A macro may stand for any element.
+        if (token == ")" && assigns(std::span(tokens).subspan(at + 1)))
+            usage.exposed.insert(usage.names.begin(), usage.names.end());
         if (token == "*")
             usage.factors.insert({token_at(at - 1), token_at(at + 1)});
         if (is_any(token, {"local", "__local"}) && usage.tile.empty())
@@ -117,6 +181,7 @@ Usage scan_usage(const Outline& outline, const std::string& kernel) {
         usage.packs_pixels &&
         (usage.mentions("<<") || usage.mentions("&") || usage.mentions("^") ||
          usage.mentions("|") || usage.mentions("uchar") || usage.mentions("as_uchar4"));
+    usage.blue_first = takes_third(tokens, {"r", "red"}) && !takes_third(tokens, {"b", "blue"});
     if (usage.tile.empty())
         usage.tile = tile_by_macros(outline, usage.names);
     // A name that ends early is the start of one that a macro pastes together.

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "filters/reference.hpp"
 #include "image/measure/difference.hpp"
+#include "verify/picture_match.hpp"
 
 #include <cmath>
 
@@ -56,21 +57,11 @@ std::optional<std::string> float_mismatch(const Image& expected, const Image& ac
     return std::nullopt;
 }
 
-/// The largest finite size of a sample, with white as 1.
-double largest_size(const Image& image) {
-    double largest = 0;
-    for (int y = 0; y < image.height(); ++y)
-        for (int x = 0; x < image.width(); ++x)
-            for (int c = 0; c < image.format().colours(); ++c)
-                if (std::isfinite(image.value(x, y, c)))
-                    largest = std::max(largest, std::abs(image.value(x, y, c)));
-    return largest / image.format().white();
-}
-
 std::optional<std::string> judge_floats(const Step& step, const Case& test, const Image& input,
                                         const Image& expected, const Image& actual) {
     const Filter& filter = *step.filter;
-    const double scale = filter.rescales ? 1 : std::max(largest_size(input), 1.0);
+    const double scale =
+        filter.rescales ? 1 : std::max(largest_size(input) / input.format().white(), 1.0);
     auto cause = float_mismatch(expected, actual, filter.float_error, scale);
     if (!cause || !filter.has_close_calls)
         return cause;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "user_kernel/run/kernel_request.hpp"
+#include "pipeline/chain_request.hpp"
 #include "user_kernel/run/plain_launch.hpp"
 #include "verify/harness.hpp"
 #include "verify/reference_command.hpp"
@@ -16,15 +16,17 @@ struct Golden {
     bool update = false; ///< Rewrite `expected`, if it differs, instead of failing.
 };
 
-/// A test of a user's kernel.
+/// A test of a user's kernel, or of a chain.
 struct KernelTest {
     std::string name;
-    std::string kernel; ///< `FILE.cl[:...]`
-    std::string folder; ///< Where its relative paths start.
+    /// Each may also be a recipe (`filters_in`).
+    std::vector<FilterText> subject;
     SourceOptions source;
-    /// A built-in filter, the user's program, a stored picture, or the numbers of one launch.
-    std::variant<Step, ReferenceCommand, Golden, LaunchRequest> reference;
-    std::optional<int> tolerance; ///< By default a built-in filter's own, and otherwise 0.
+    /// A built-in filter, the user's program, a stored picture, the numbers of one launch, or
+    /// another kernel or a recipe.
+    std::variant<Step, ReferenceCommand, Golden, LaunchRequest, FilterText> reference;
+    Tolerance tolerance;             ///< By default a built-in filter's own.
+    std::vector<std::string> inputs; ///< The user's own pictures, for cases after the usual ones.
     int ignored_border = 0;
     Sweep sweep;
 };
@@ -33,7 +35,12 @@ struct KernelTest {
 Verdict single_failure(const std::string& name, const std::string& conditions,
                        const std::string& cause);
 
-/// A kernel that cannot be built or bound, and a reference that cannot be had, are Errors.
-Verdict run_kernel_test(Executor& executor, const KernelRequest& request, const KernelTest& test);
+/// A built-in filter, or else a kernel or a recipe, as the reference.
+void set_reference(KernelTest& test, const FilterText& against);
+
+/// `other` is the chain of a reference that is one. A kernel that cannot be built or bound, and a
+/// reference that cannot be had, are Errors.
+Verdict run_kernel_test(Executor& executor, const ChainRequest& subject, const ChainRequest* other,
+                        const KernelTest& test);
 
 } // namespace clfilter

@@ -42,14 +42,23 @@ std::vector<std::string> ReferenceCommand::split_arguments(std::string_view text
     return arguments;
 }
 
+bool ReferenceCommand::reads_arrays() const {
+    return join(arguments_, " ").find("{in}.npy") != std::string::npos;
+}
+
 Image ReferenceCommand::operator()(const Image& input) const {
     const ScratchName folder(make_temporary_folder());
-    const std::string in = folder.path() + "/in.png";
-    const std::string out = folder.path() + "/out.png";
+    const bool is_array = input.format().is_float() || reads_arrays();
+    const bool writes_array =
+        is_array || join(arguments_, " ").find("{out}.npy") != std::string::npos;
+    const std::string in = folder.path() + (is_array ? "/in.npy" : "/in.png");
+    const std::string out = folder.path() + (writes_array ? "/out.npy" : "/out.png");
     std::vector<std::string> arguments = arguments_;
     for (std::string& argument : arguments)
-        for (const auto& [name, path] :
-             {std::pair<std::string_view, std::string>{"{in}", in}, {"{out}", out}})
+        for (const auto& [name, path] : {std::pair<std::string_view, std::string>{"{in}.npy", in},
+                                         {"{out}.npy", out},
+                                         {"{in}", in},
+                                         {"{out}", out}})
             for (std::size_t at = 0; (at = argument.find(name, at)) != std::string::npos;
                  at += path.size())
                 argument.replace(at, name.size(), path);

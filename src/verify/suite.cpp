@@ -106,12 +106,18 @@ private:
     std::vector<std::string> known_;
 };
 
+/// A part that it does not give stays as it is.
+void read_tolerance(TableReader& reader, Tolerance& tolerance) {
+    if (const auto absolute = reader.number("tolerance", std::numeric_limits<int>::max(), false))
+        tolerance.absolute = absolute;
+    if (const auto relative = reader.number("relative-tolerance", 1, false))
+        tolerance.relative = relative;
+}
+
 LaunchRequest read_launch(TableReader& reader, const std::string& folder) {
-    LaunchRequest launch{
-        .values = reader.words("arguments", folder),
-        .expected = reader.words("expect", folder),
-        .tolerance =
-            reader.number("tolerance", std::numeric_limits<int>::max(), false).value_or(0)};
+    LaunchRequest launch{.values = reader.words("arguments", folder),
+                         .expected = reader.words("expect", folder)};
+    read_tolerance(reader, launch.tolerance);
     const auto global = reader.list("global");
     const auto local = reader.list("local");
     reader.refuse_others("a case with global");
@@ -130,9 +136,12 @@ LaunchRequest read_launch(TableReader& reader, const std::string& folder) {
     });
 }
 
-void read_picture_test(TableReader& reader, const toml::table& table, KernelTest& test) {
-    if (const auto tolerance = reader.number("tolerance", 65535, true))
-        test.tolerance = static_cast<int>(*tolerance);
+void read_picture_test(TableReader& reader, const toml::table& table, const std::string& folder,
+                       KernelTest& test) {
+    read_tolerance(reader, test.tolerance);
+    const std::vector<std::string> inputs = reader.list("inputs");
+    for (const std::string& input : inputs)
+        test.inputs.push_back(fs::path(folder) / input);
     if (const auto border = reader.number("ignore-border", widest_ignored_border, true))
         test.ignored_border = static_cast<int>(*border);
     if (const auto border = reader.text("border")) {
@@ -145,7 +154,7 @@ void read_picture_test(TableReader& reader, const toml::table& table, KernelTest
         test.sweep.format = pixel_format_named(*pixels);
         if (!test.sweep.format)
             reader.fail(*table.get("pixels"),
-                        "pixels must be gray, graya, rgb or rgba followed by 8 or 16");
+                        "pixels must be gray, graya, rgb or rgba followed by 8, 16 or 32f");
     }
     const auto against = reader.text("against");
     const toml::node* command = reader.take("against-command");
@@ -157,37 +166,45 @@ void read_picture_test(TableReader& reader, const toml::table& table, KernelTest
         reader.fail(table, "a case needs one of against, against-command, input with golden, or "
                            "global with expect");
     if (against) {
-        test.reference = reader.placed([&] { return parse_step(*against); });
+        reader.placed([&] { set_reference(test, {*against, folder}); });
     } else if (command) {
         const auto arguments = reader.items(*command);
         test.reference = reader.placed([&] {
             return ReferenceCommand(
                 command->is_string() ? ReferenceCommand::split_arguments(arguments[0]) : arguments,
-                test.folder);
+                folder);
         });
     } else if (input && golden) {
-        const Golden paths{fs::path(test.folder) / *input, fs::path(test.folder) / *golden};
-        if (!lower_case(*golden).ends_with(".png"))
-            reader.fail(*table.get("golden"), "golden must be a .png file, which loses nothing");
+        const Golden paths{fs::path(folder) / *input, fs::path(folder) / *golden};
+        if (!lower_case(*golden).ends_with(".png") && !lower_case(*golden).ends_with(".npy"))
+            reader.fail(*table.get("golden"),
+                        "golden must be a .png or .npy file, which loses nothing");
+        if (!inputs.empty())
+            reader.fail(*table.get("inputs"),
+                        "inputs is for a case with against or against-command");
         test.reference = paths;
     }
 }
 
 KernelTest read_case(const std::string& path, const toml::table& table, KernelTest test) {
     TableReader reader(path, table);
-    test.folder = fs::path(path).parent_path();
-    test.kernel = reader.text("kernel").value_or("");
-    test.name = reader.text("name").value_or(test.kernel);
+    const std::string folder = fs::path(path).parent_path();
+    const auto kernel = reader.text("kernel");
+    const auto recipe = table.contains("global") ? std::nullopt : reader.text("recipe");
+    test.subject = {{kernel.value_or(recipe.value_or("")), folder}};
+    test.name = reader.text("name").value_or(test.subject[0].text);
     for (const std::string& define : reader.list("define"))
         test.source.defines.push_back(define);
-    for (const std::string& folder : reader.list("include"))
-        test.source.include_folders.push_back(fs::path(test.folder) / folder);
+    for (const std::string& included : reader.list("include"))
+        test.source.include_folders.push_back(fs::path(folder) / included);
     if (table.contains("global"))
-        test.reference = read_launch(reader, test.folder);
+        test.reference = read_launch(reader, folder);
     else
-        read_picture_test(reader, table, test);
-    if (!kernel_path(test.kernel))
-        reader.fail(table, "a case needs kernel = \"FILE.cl\"");
+        read_picture_test(reader, table, folder, test);
+    if (recipe ? kernel.has_value() : !kernel_path(kernel.value_or("")))
+        reader.fail(table, R"(a case needs kernel = "FILE.cl" or recipe = "FILE")");
+    if (recipe && !is_recipe(test.subject[0]))
+        reader.fail(*table.get("recipe"), "there is no recipe " + quote(*recipe));
     return test;
 }
 

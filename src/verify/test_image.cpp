@@ -12,11 +12,10 @@ int zigzag(std::int64_t at, int top) {
     return static_cast<int>(std::abs(at % (2 * top) - top));
 }
 
-Image make_float_image(const Extent& extent, Content content, std::uint64_t seed) {
+Image make_floats(const Extent& extent, Content content, std::uint64_t seed,
+                  std::pair<double, double> range) {
     const Image whole = make_test_image(extent.with_sample(Sample::u16), content, seed);
-    Random random(~seed);
-    const auto [black, white] =
-        random.pick(std::array<std::pair<double, double>, 3>{{{0, 1}, {-1, 2}, {-4, 8}}});
+    const auto [black, white] = range;
     Image image(extent);
     for (int y = 0; y < extent.height; ++y)
         for (int x = 0; x < extent.width; ++x)
@@ -25,6 +24,14 @@ Image make_float_image(const Extent& extent, Content content, std::uint64_t seed
                 image.set_value(x, y, c,
                                 c < extent.format.colours() ? std::lerp(black, white, part) : part);
             }
+    return image;
+}
+
+Image make_float_image(const Extent& extent, Content content, std::uint64_t seed) {
+    Random random(~seed);
+    Image image = make_floats(
+        extent, content, seed,
+        random.pick(std::array<std::pair<double, double>, 3>{{{0, 1}, {-1, 2}, {-4, 8}}}));
     const std::size_t specials = random.between(0, 2) == 0 ? 1 + extent.pixels() / 500 : 0;
     for (std::size_t i = 0; i < specials; ++i) {
         const int x = random.between(0, extent.width - 1);
@@ -71,6 +78,13 @@ Image make_test_image(const Extent& extent, Content content, std::uint64_t seed)
                 image.set(x, y, c, value(x, y));
     }
     return image;
+}
+
+Image make_kernel_test_image(const Extent& extent, Content content, std::uint64_t seed) {
+    constexpr std::array<std::pair<double, double>, 4> ranges{
+        {{0, 1}, {-1, 1}, {-1000, 1000}, {0, 65535}}};
+    return extent.format.is_float() ? make_floats(extent, content, seed, Random(~seed).pick(ranges))
+                                    : make_test_image(extent, content, seed);
 }
 
 std::pair<int, int> awkward_size(Random& random) {

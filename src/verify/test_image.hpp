@@ -20,6 +20,9 @@ inline constexpr std::array content_names{"noise", "extremes", "smooth", "patche
 /// Their alpha is from 0 to 1.
 Image make_test_image(const Extent& extent, Content content, std::uint64_t seed);
 
+/// The same for a user's kernel, whose floats are all finite, and often negative or large.
+Image make_kernel_test_image(const Extent& extent, Content content, std::uint64_t seed);
+
 /// A width and height near where vectors, tiles and groups end; mostly small, and now and then
 /// long.
 std::pair<int, int> awkward_size(Random& random);

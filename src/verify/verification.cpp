@@ -21,13 +21,24 @@ Sweep sweep_for(const std::string& subject, Sweep sweep) {
 
 Verdict verify_kernel(const KernelTest& test, const VerifyOptions& options, double timeout,
                       Reporter& reporter) {
-    KernelRequest request(test.kernel, test.source, reporter, test.folder);
+    std::vector<FilterText> filters;
+    for (const FilterText& part : test.subject)
+        std::ranges::move(filters_in(part), std::back_inserter(filters));
+    ChainRequest request(filters, test.source, reporter);
     if (!std::holds_alternative<LaunchRequest>(test.reference))
         request.settle(options.engine, timeout, reporter);
-    return run_isolated({printable(request.source().path), timeout}, [&] {
+    std::optional<ChainRequest> other;
+    if (const auto* against = std::get_if<FilterText>(&test.reference)) {
+        // A flag for the compiler is then tested against the kernel without it.
+        SourceOptions source = test.source;
+        source.build_options.clear();
+        other.emplace(filters_in(*against), source, reporter)
+            .settle(options.engine, timeout, reporter);
+    }
+    return run_isolated(request.supervision(timeout), [&] {
         Engine engine(options.engine, reporter);
         Executor executor(engine);
-        Verdict verdict = run_kernel_test(executor, request, test);
+        Verdict verdict = run_kernel_test(executor, request, other ? &*other : nullptr, test);
         write_diff_pictures(options.diff_folder, test.name, verdict);
         return verdict;
     });

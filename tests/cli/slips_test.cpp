@@ -21,7 +21,7 @@ TEST_CASE("a slip that would do other work is refused before any") {
           {"apply a.png -f copy -output b.png", "'--output'"},
           {"apply a.png -f copy -out b.png", "'--output'"},
           {"apply a.png -f copy -o out/ -format=jpg", "'--format'"},
-          {"verify k.cl --against k.cl", "built-in"},
+          {"bench k.cl -f copy", "put -f before a kernel"},
           {"verify k.cl --against copy --junit ./k.cl", "would replace an input"}}) {
         const Outcome outcome = shell(folder, std::string("clfilter ") + line);
         CHECK(outcome.status == 2);

@@ -10,7 +10,7 @@ namespace clfilter::test {
 namespace {
 
 /// The different values in the last channel of the image that is timed.
-std::set<int> last_channel_of(const BenchImage& timed) {
+std::set<int> last_channel_of(const Extent& extent, bool translucent = false) {
     std::set<int> values;
     const auto note = [&](const Histogram& histogram) -> Curve {
         for (int value = 0; value < std::ssize(histogram); ++value)
@@ -27,15 +27,15 @@ std::set<int> last_channel_of(const BenchImage& timed) {
                           .output = in});
     };
     Device device;
-    bench_plan(device.engine, spy, timed, {});
+    bench_plans(device.engine, {{spy}}, bench_noise(extent, translucent), {}, 0);
     return values;
 }
 
 TEST_CASE("the noise that is timed is opaque unless it is to be translucent") {
-    CHECK(last_channel_of({{50, 1, {4, Sample::u8}}}) == std::set{255});
-    CHECK(last_channel_of({{50, 1, {2, Sample::u16}}}) == std::set{65535});
-    CHECK(last_channel_of({{50, 1, {4, Sample::u8}}, true}).size() > 20);
-    CHECK(last_channel_of({{50, 1, {3, Sample::u8}}}).size() > 20);
+    CHECK(last_channel_of({50, 1, {4, Sample::u8}}) == std::set{255});
+    CHECK(last_channel_of({50, 1, {2, Sample::u16}}) == std::set{65535});
+    CHECK(last_channel_of({50, 1, {4, Sample::u8}}, true).size() > 20);
+    CHECK(last_channel_of({50, 1, {3, Sample::u8}}).size() > 20);
 }
 
 } // namespace

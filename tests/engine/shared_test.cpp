@@ -143,8 +143,9 @@ TEST_CASE("simulated shared launches" * doctest::test_suite("oclgrind")) {
 TEST_CASE("every built-in kernel can be rewritten for shared launches") {
     int kernels = 0;
     for (const auto& [path, text] : builtin_kernels()) {
-        // Those of storage.cl serve users' kernels, which share no launch.
-        if (text.find("\nkernel ") == std::string_view::npos || path == "engine/storage.cl")
+        // Those that keep a tally serve users' kernels, which share no launch.
+        if (text.find("\nkernel ") == std::string_view::npos ||
+            text.find("engine/storage.h") != std::string_view::npos)
             continue;
         const std::string name = std::filesystem::path(path).stem();
         const std::string shared = with_shared_kernel(std::string(text), name);

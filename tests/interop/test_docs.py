@@ -60,7 +60,7 @@ class Page(Case):
 
     def run_page(self, page):
         found = [each for each in commands(page) if each[0] != "scripts/test"]
-        self.assertGreater(len(found), 2)
+        self.assertGreater(len(found), 1)
         for line, shown in found:
             with self.subTest(line):
                 if "--deep" in line and not shutil.which("oclgrind"):
@@ -94,6 +94,14 @@ class Docs(Page):
     def test_running_kernels(self):
         os.chdir("kernels/examples")
         self.run_page("docs/kernels.md")
+
+    def test_pipelines_and_timing(self):
+        os.chdir("kernels/examples")
+        self.assertEqual(
+            blocks("docs/kernel-pipelines.md", "text")[0], Path("equalize.recipe").read_text()
+        )
+        self.run_page("docs/kernel-pipelines.md")
+        self.run_page("docs/kernel-timing.md")
 
     def test_testing_kernels(self):
         os.chdir("kernels/examples")

@@ -33,7 +33,7 @@ void check_warns(const Outcome& outcome, const std::string& finding) {
 TEST_CASE("check passes sound kernels that move pixels or depend on their place") {
     for (const char* body : {"out[i] = in[(height - 1 - y) * width + width - 1 - x];",
                              "out[i] = in[i] * (x + y) / (width + height);",
-                             "out[i] = in[min(x, height - 1) * width + min(y, width - 1)];"}) {
+                             "out[i] = in[x % height * width + y % width];"}) {
         const Outcome outcome = check(body);
         CHECK_HAS(outcome.out, "@range=pixels:@layout=gray:@out=gray");
         CHECK_HAS(outcome.out, "0 errors, 0 warnings");
@@ -75,7 +75,7 @@ TEST_CASE("check warns of gaps and alpha and races and a false halo") {
 }
 
 TEST_CASE("check warns of reals on the scale of bytes") {
-    check_warns(check("out[i] = 255 - in[i];", ":@layout=gray", "float"),
+    check_warns(check("out[i] = 255 - in[i];", ":@layout=gray:@scale=1", "float"),
                 "writes values far above white");
     CHECK_HAS(check("out[i] = 255 - in[i];", ":@layout=gray:@scale=255", "float").out,
               "0 errors, 0 warnings");

@@ -252,7 +252,7 @@ TEST_CASE_FIXTURE(Conventions, "the printed binding can be pasted back") {
 TEST_CASE_FIXTURE(Conventions, "what cannot be told is an error that shows what to add") {
     const std::string source = "kernel void k(global const uchar4* in, global uchar4* out, "
                                "constant float* mask, int lineWidth) {}";
-    CHECK_HAS(refusal(source), "add :mask=LIST|IMAGE:lineWidth=NUMBER");
+    CHECK_HAS(refusal(source), "add :mask=LIST|IMAGE|@NAME:lineWidth=NUMBER");
     CHECK_HAS(refusal(source, ":mask=1:lineWidth=2.5"),
               "lineWidth has the type int, which cannot hold '2.5'");
     CHECK_HAS(refusal(source, ":mask=1:lineWidth=1,5"), "takes 1 number");

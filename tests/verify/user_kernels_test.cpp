@@ -15,7 +15,7 @@ const std::string python = "PATH=${PATH%%:*}:/usr/bin:$PATH; ";
 TEST_CASE("the example kernels pass their suite") {
     const Outcome outcome =
         shell(TempFolder(), python + "clfilter verify --suite \"$KERNELS/examples/suite.toml\"");
-    CHECK_HAS(outcome.out, "164 passed, 0 failed");
+    CHECK_HAS(outcome.out, "247 passed, 0 failed");
     CHECK(outcome.status == 0);
 }
 
@@ -102,7 +102,8 @@ TEST_CASE("a suite reads the same however it was saved") {
     const std::string loose =
         "\xEF\xBB\xBF\r\n[[case]] \r\n\r\n\tkernel\t= 'k.cl:n=1' \t\r\nagainst = 'copy'";
     for (const std::string& text : {plain, wide, loose})
-        CHECK(load_suite(folder.write("s.toml", text), {}, false).at(0).kernel == "k.cl:n=1");
+        CHECK(load_suite(folder.write("s.toml", text), {}, false).at(0).subject[0].text ==
+              "k.cl:n=1");
 }
 
 TEST_CASE("a wrong suite is refused with its line") {
@@ -114,7 +115,7 @@ TEST_CASE("a wrong suite is refused with its line") {
         {head + "against = ", "s.toml:3:"},
         {head + "against = 'copy'\nignore_border = 1",
          "s.toml:4: a case has no key 'ignore_border'; did you mean 'ignore-border'?"},
-        {head + "against = 'copy'\ntolerance = '1'", "s.toml:4: tolerance must be a whole number"},
+        {head + "against = 'copy'\ntolerance = '1'", "s.toml:4: tolerance must be a number"},
         {head, "s.toml:1: a case needs one of"},
         {head + "global = 4", "needs something to expect"},
         {head + "input = 'a.png'\ngolden = './a.png'", "--update cannot rewrite"}};

@@ -1,9 +1,6 @@
-#include "engine/bench.hpp"
-
-#include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "cli/bench_options.hpp"
 #include "cli/chain_options.hpp"
-#include "cli/command.hpp"
 #include "cli/json.hpp"
 #include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
@@ -12,86 +9,156 @@
 namespace clfilter {
 namespace {
 
+double gigabytes_a_second(double bytes, double ms) {
+    return ms > 0 ? bytes / ms / 1e6 : 0;
+}
+
+double rate_of(const PassTime& pass) {
+    return gigabytes_a_second(static_cast<double>(pass.command.bytes), pass.command.ms);
+}
+
+double copy_rate(const Extent& extent, const BenchResult& result) {
+    return gigabytes_a_second(2.0 * static_cast<double>(extent.row_bytes()) * extent.height,
+                              result.copy_ms);
+}
+
+std::string describe(const BenchResult& result, const Extent& extent) {
+    std::string text = fmt::format(
+        "kernel_ms  {:.4g} ({:.2f}x a copy), spread {:.0f}%\ncopy_ms    {:.4g} ({:.4g} GB/s)\n",
+        result.kernel_ms, result.kernel_ms / result.copy_ms, 100 * result.spread, result.copy_ms,
+        copy_rate(extent, result));
+    if (result.user_kernel_ms > 0)
+        text += fmt::format("user_kernel_ms  {:.4g}, without converting its pixels\n",
+                            result.user_kernel_ms);
+    constexpr auto row = "  {:24} {:>9} {:>6} {:>7} {:>7} {:>7} {:>7} {:>7}\n";
+    text +=
+        fmt::format(row, "pass", "ms", "spread", "GB/s", "of copy", "group", "local", "private");
+    for (const PassTime& pass : result.passes) {
+        const TimedCommand& command = pass.command;
+        text += fmt::format(
+            row,
+            printable(command.name) + (pass.launches > 1 ? fmt::format(" x{}", pass.launches) : ""),
+            fmt::format("{:.4g}", command.ms), fmt::format("{:.0f}%", 100 * pass.spread),
+            fmt::format("{:.4g}", rate_of(pass)),
+            fmt::format("{:.0f}%", 100 * rate_of(pass) / copy_rate(extent, result)),
+            group_name(command), fmt::format("{} B", command.local_bytes),
+            fmt::format("{} B", command.private_bytes));
+    }
+    return text;
+}
+
+Json to_json(const BenchResult& result) {
+    Json passes = Json::array();
+    for (const PassTime& pass : result.passes)
+        passes.push_back({{"name", pass.command.name},
+                          {"yours", pass.command.is_users},
+                          {"launches", pass.launches},
+                          {"ms", pass.command.ms},
+                          {"spread", pass.spread},
+                          {"gb_per_s", rate_of(pass)},
+                          {"group", group_name(pass.command)},
+                          {"local_bytes", pass.command.local_bytes},
+                          {"private_bytes", pass.command.private_bytes}});
+    return {{"kernel_ms", result.kernel_ms},
+            {"user_kernel_ms", result.user_kernel_ms},
+            {"copy_ms", result.copy_ms},
+            {"spread", result.spread},
+            {"passes", passes}};
+}
+
 class Bench : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
         return {
             "bench",
-            "-f FILTER...",
+            "[PICTURE] -f FILTER...",
             "Time a chain on the device",
-            {"bench -f laplacian", "bench -f laplacian --size 1920x1080 --pixels gray16 --json"}};
+            {"bench -f laplacian", "bench -f laplacian --size 1920x1080 --pixels gray16 --json",
+             "bench photo.jpg -f fast.cl --against slow.cl --build-option=-cl-fast-relaxed-math"}};
     }
 
     Options options() override {
-        const auto take_size = [this](const std::string& text) {
-            const auto size = parse_size(text);
-            if (!size || std::max(size->first, size->second) > longest_side)
-                throw Error(Fault::usage, "must be WIDTHxHEIGHT, each from 1 to {}, not {}",
-                            longest_side, quote(text));
-            size_ = *size;
-        };
-        return chain_.options() +
-               Options{{"--size", "WxH", "The image's size (default 6000x4000)", take_size},
-                       pixels_option(format_),
-                       flag_option("--translucent", "Make alpha noise too (default: opaque)",
-                                   translucent_),
-                       timeout_option(timeout_),
-                       json_option(json_)} +
+        return chain_.options() + picture_.options() +
+               Options{text_option("--against", "FILTER",
+                                   "Also time this filter, kernel or recipe, in turns", against_),
+                       timeout_option(timeout_), json_option(json_)} +
                run_options(run_) + source_options(source_) + engine_options(engine_);
     }
 
     bool run(const Operands& operands, Console& console) override {
-        expect_operands(operands, 0, 0);
         const std::vector<FilterText> filters = chain_.filters();
         for (const FilterText& filter : filters)
             filters_.push_back(filter.text);
-        ChainRequest request(filters, source_, console);
-        return request.supervise(engine_, timeout_, console, [&] {
-            measure(request, console);
+        std::vector<ChainRequest> requests{{filters, source_, console}};
+        const Image picture = picture_.picture(operands);
+        const auto work = [&] {
+            measure(requests, picture, console);
             return true;
-        });
+        };
+        if (against_.empty())
+            return requests[0].supervise(engine_, timeout_, console, work);
+        // So the worth of a flag shows against the same kernel without it.
+        SourceOptions plain = source_;
+        plain.build_options.clear();
+        requests.emplace_back(filters_in({against_}), plain, console);
+        for (ChainRequest& request : requests)
+            request.settle(engine_, timeout_, console);
+        return run_isolated(requests[0].supervision(timeout_), work);
     }
 
 private:
-    void measure(const ChainRequest& request, Console& console) const {
+    void measure(const std::vector<ChainRequest>& requests, const Image& picture,
+                 Console& console) const {
         console.drops_kernel_printf = true;
         Engine engine(engine_, console);
-        const Extent extent{size_.first, size_.second,
-                            format_.value_or(PixelFormat{4, Sample::u8})};
-        const BenchResult result =
-            bench_plan(engine, plan_of(request.bind(engine)), {extent, translucent_}, run_);
+        std::vector<BenchSubject> subjects;
+        for (const ChainRequest& request : requests) {
+            BoundChain bound = request.bind_in_memory(engine);
+            subjects.push_back({std::move(bound.plan), std::move(bound.files)});
+        }
+        const std::vector<BenchResult> results = bench_plans(engine, subjects, picture, run_);
+        const BenchResult& own = results.front();
+        const BenchResult& other = results.back();
+        const Extent& extent = picture.extent();
         const char* shape = shape_names.at(static_cast<int>(run_.shape.value_or(engine.shape())));
-        if (json_)
-            console.result(json_line({{"device", engine.device().name},
-                                      {"filters", filters_},
-                                      {"width", extent.width},
-                                      {"height", extent.height},
-                                      {"pixels", extent.format.name()},
-                                      {"shape", shape},
-                                      {"runs", result.runs},
-                                      {"kernel_ms", result.kernel_ms},
-                                      {"user_kernel_ms", result.user_kernel_ms},
-                                      {"copy_ms", result.copy_ms}}));
-        else
-            console.result(fmt::format("device     {}\nimage      {}, {} shape, median of {} runs\n"
-                                       "kernel_ms  {:.4g} ({:.2f}x a copy)\ncopy_ms    {:.4g}\n",
-                                       printable(engine.device().name), extent.name(), shape,
-                                       result.runs, result.kernel_ms,
-                                       result.kernel_ms / result.copy_ms, result.copy_ms));
-        if (!json_ && result.user_kernel_ms > 0)
-            console.result(fmt::format("user_kernel_ms  {:.4g}, without converting its pixels\n",
-                                       result.user_kernel_ms));
+        const bool both_users = own.user_kernel_ms > 0 && other.user_kernel_ms > 0;
+        const double speedup = both_users ? other.user_kernel_ms / own.user_kernel_ms
+                                          : other.kernel_ms / own.kernel_ms;
+        if (json_) {
+            Json result{{"device", engine.device().name},
+                        {"filters", filters_},
+                        {"width", extent.width},
+                        {"height", extent.height},
+                        {"pixels", extent.format.name()},
+                        {"shape", shape},
+                        {"runs", own.runs},
+                        {"copy_gb_per_s", copy_rate(extent, own)}};
+            result.update(to_json(own));
+            if (results.size() > 1) {
+                result["against"] = to_json(other);
+                result["against"]["filter"] = against_;
+                result["speedup"] = speedup;
+            }
+            console.result(json_line(result));
+            return;
+        }
+        console.result(fmt::format("device     {}\nimage      {}, {} shape, median of {} runs\n{}",
+                                   printable(engine.device().name), extent.name(), shape, own.runs,
+                                   describe(own, extent)));
+        if (results.size() > 1)
+            console.result(fmt::format("against    {}\n{}speedup    {:.2f}x, by {}\n",
+                                       printable(against_), describe(other, extent), speedup,
+                                       both_users ? "user_kernel_ms" : "kernel_ms"));
     }
 
     ChainOptions chain_;
+    PictureOptions picture_;
     std::vector<std::string> filters_;
-    std::pair<int, int> size_{6000, 4000};
-    std::optional<PixelFormat> format_;
+    std::string against_;
     RunOptions run_;
     SourceOptions source_;
     EngineOptions engine_ = default_engine_options();
     double timeout_ = default_timeout;
-    bool translucent_ = false;
     bool json_ = false;
 };
 

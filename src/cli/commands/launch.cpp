@@ -5,6 +5,8 @@
 #include "cli/json.hpp"
 #include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
+#include "codec/formats.hpp"
+#include "pipeline/output_conflicts.hpp"
 #include "user_kernel/infer/binding_options.hpp"
 #include "user_kernel/run/plain_launch.hpp"
 
@@ -61,21 +63,22 @@ public:
         const auto sizes = [](std::vector<std::size_t>& target) {
             return [&target](const std::string& text) { target = parse_sizes(text, 1); };
         };
-        const auto take_tolerance = [this](const std::string& text) {
-            request_.tolerance = parse_real(text).value_or(-1);
-            if (request_.tolerance < 0)
-                throw Error(Fault::usage, "must be a number from 0, not {}", quote(text));
+        const auto take_saved = [this](const std::string& text) {
+            add_word(request_.saved, text);
+            if (extension_of(text) != "npy")
+                throw Error(Fault::usage, "must be NAME=FILE.npy, not {}", quote(text));
         };
         return Options{
                    {"--global", "X[,Y[,Z]]", "The number of work-items", sizes(request_.global)},
                    {"--local", "X[,Y[,Z]]", "The size of a work-group", sizes(request_.local)},
                    {"--expect", "NAME=VALUE", "Fail unless a buffer ends up so; it may be repeated",
                     [this](const std::string& text) { add_word(request_.expected, text); }, true},
-                   {"--tolerance", "X", "How far a number may be from the expected (default 0)",
-                    take_tolerance},
+                   {"--save", "NAME=FILE.npy",
+                    "Write a buffer there, and not print it; it may be repeated", take_saved, true},
                    timeout_option(timeout_),
                    json_option(json_)} +
-               source_options(source_) + engine_options(engine_);
+               tolerance_options(request_.tolerance) + source_options(source_) +
+               engine_options(engine_);
     }
 
     bool run(const Operands& operands, Console& console) override {
@@ -92,6 +95,13 @@ public:
             }
         }
         request_.require_valid_range();
+        for (const Word& saved : request_.saved)
+            for (const Words* words : {&request_.values, &request_.expected})
+                for (const Word& word : *words)
+                    if (word.names_array_file() && is_same_file(word.path(), saved.path()))
+                        throw Error(Fault::usage, About{printable(saved.path())},
+                                    "--save would replace an input")
+                            .with_hint("give it another name");
         console.drops_kernel_printf = json_;
         const KernelSource source = load_kernel_source(kernel, source_);
         console.diagnostic(source.program.warnings());
@@ -108,7 +118,7 @@ private:
         for (const LaunchOutput& output : outputs) {
             if (json_)
                 values[output.name] = to_json(output);
-            else
+            else if (request_.expected.size() == 0)
                 console.result(describe(output));
         }
         if (json_)

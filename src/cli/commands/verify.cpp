@@ -1,8 +1,10 @@
 #include "base/text.hpp"
+#include "cli/chain_options.hpp"
 #include "cli/command.hpp"
 #include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/verify_report.hpp"
+#include "codec/formats.hpp"
 #include "filters/catalog.hpp"
 #include "pipeline/output_conflicts.hpp"
 #include "verify/jpeg_cases.hpp"
@@ -24,11 +26,14 @@ public:
                 {"verify", "verify laplacian:4 --pixels rgb8 --seed 7", "verify jpeg",
                  "verify my.cl --against laplacian --ignore-border 1",
                  "verify my.cl --against-command 'python3 ref.py {in} {out}' --tolerance 1",
+                 "verify fast.cl --against slow.cl --input photo.jpg",
+                 "verify --recipe blur.recipe --against gaussian:2 --tolerance 1",
                  "verify --suite kernels.toml --junit report.xml --diff failures/"}};
     }
 
     Options options() override {
-        return sweep_options() + kernel_options() +
+        return sweep_options() + kernel_options() + tolerance_options(given_.tolerance) +
+               chain_.options() +
                Options{
                    text_option("--diff", "DIR", "Write pictures of the failures there",
                                options_.diff_folder),
@@ -37,16 +42,24 @@ public:
                source_options(given_.source) + engine_options(options_.engine);
     }
 
-    bool run(const Operands& operands, Console& console) override {
+    bool run(const Operands& given, Console& console) override {
+        // A shell turns one --input *.png into many words.
+        Operands operands;
+        const bool takes_pictures = !given_.inputs.empty();
+        for (const std::string& word : given)
+            (takes_pictures && has_image_extension(word) && !kernel_path(word) ? given_.inputs
+                                                                               : operands)
+                .push_back(word);
+        const bool has_chain = !chain_.arguments().empty();
         const int references =
             static_cast<int>(!against_.empty()) + !command_.empty() + !suite_.empty();
         if (references > 1)
             throw Error(Fault::usage, "give only one of --against, --against-command and --suite");
         if (update_ && suite_.empty())
             throw Error(Fault::usage, "--update rewrites the golden images of a --suite");
-        if (kernel_path(against_))
-            throw Error(Fault::usage, "--against takes a built-in filter; to compare two kernels, "
-                                      "apply each and compare their outputs");
+        if (has_chain && against_.empty() && command_.empty())
+            throw Error(Fault::usage,
+                        "a chain needs a reference: add --against or --against-command");
         protect(suite_);
         VerifyReport report(console, report_, sweep_.seed,
                             std::bind_front(&Verify::repeat_command, this));
@@ -57,8 +70,16 @@ public:
         given_.sweep = sweep_;
         const std::vector<KernelTest> tests =
             suite_.empty() ? tests_of(operands) : suite_tests(operands);
-        for (const KernelTest& test : tests)
-            protect(std::filesystem::path(test.folder) / kernel_path(test.kernel).value_or(""));
+        for (const KernelTest& test : tests) {
+            std::vector<FilterText> files = test.subject;
+            if (const auto* other = std::get_if<FilterText>(&test.reference))
+                files.push_back(*other);
+            for (const FilterText& file : files)
+                protect(std::filesystem::path(file.folder) /
+                        kernel_path(file.text).value_or(file.text));
+            for (const std::string& input : test.inputs)
+                protect(input);
+        }
         verify_kernels(tests, !suite_.empty(), options_, timeout_, console, report);
         return report.finish();
     }
@@ -89,11 +110,11 @@ private:
     Options kernel_options() {
         return {
             text_option("--against", "FILTER",
-                        "Test your kernel against this filter's CPU reference", against_),
+                        "Test your kernel against a filter's CPU reference, a kernel or a recipe",
+                        against_),
             text_option("--against-command", "COMMAND",
                         "Or against a program that reads {in} and writes {out}", command_),
-            integer_option("--tolerance", "By how much your kernel may differ", 0, 65535,
-                           given_.tolerance),
+            list_option("--input", "FILE", "Also test it on these pictures", given_.inputs),
             integer_option("--ignore-border", "Do not compare this many pixels at each edge", 0,
                            widest_ignored_border, given_.ignored_border),
             text_option("--suite", "FILE.toml", "Run its cases, or those that are named", suite_),
@@ -109,7 +130,7 @@ private:
                 subjects.emplace_back(jpeg_subject);
         }
         for (const std::string& subject : subjects) {
-            if (kernel_path(subject))
+            if (kernel_path(subject) || (subject != jpeg_subject && is_recipe({subject})))
                 throw Error(
                     Fault::usage,
                     "{} needs a reference: add --against FILTER or --against-command COMMAND",
@@ -117,23 +138,36 @@ private:
             if (subject != jpeg_subject)
                 filter_of(subject);
         }
-        if (given_.tolerance || given_.ignored_border > 0)
-            throw Error(Fault::usage, "--tolerance and --ignore-border are for your own kernels; a "
-                                      "built-in filter has its own tolerance");
+        if (given_.tolerance.absolute || given_.tolerance.relative || given_.ignored_border > 0 ||
+            !given_.inputs.empty())
+            throw Error(Fault::usage,
+                        "--tolerance, --ignore-border and --input are for your own kernels; a "
+                        "built-in filter has its own tolerance");
 
         return subjects;
     }
 
     [[nodiscard]] std::vector<KernelTest> tests_of(const Operands& kernels) const {
-        expect_operands(kernels, 1, kernels.size(), "a kernel source");
+        const std::vector<std::string> chain = chain_.arguments();
+        expect_operands(kernels, chain.empty() ? 1 : 0, chain.empty() ? kernels.size() : 0,
+                        "a kernel source");
         KernelTest test = given_;
         if (command_.empty())
-            test.reference = parse_step(against_);
+            set_reference(test, {against_});
         else
             test.reference = ReferenceCommand(ReferenceCommand::split_arguments(command_), "");
         std::vector<KernelTest> tests;
         for (const std::string& kernel : kernels) {
-            test.name = test.kernel = kernel;
+            if (!kernel_path(kernel) && !is_recipe({kernel}))
+                throw Error(Fault::usage, About{printable(kernel)},
+                            "a kernel's name must end in .cl, and there is no such recipe");
+            test.name = kernel;
+            test.subject = {{kernel}};
+            tests.push_back(test);
+        }
+        if (!chain.empty()) {
+            test.name = chain.size() == 2 ? chain[1] : join(chain, " ");
+            test.subject = chain_.filters();
             tests.push_back(test);
         }
         return tests;
@@ -178,18 +212,29 @@ private:
         add("--against", against_);
         add("--against-command", command_);
         add("--suite", suite_);
-        add("--tolerance", number(given_.tolerance));
+        const auto real = [](std::optional<double> value) {
+            return value ? fmt::format("{}", *value) : "";
+        };
+        add("--tolerance", real(given_.tolerance.absolute));
+        add("--relative-tolerance", real(given_.tolerance.relative));
+        for (const std::string& input : given_.inputs)
+            add("--input", input);
+        for (const std::string& argument : chain_.arguments())
+            words.push_back(argument);
         add("--ignore-border", given_.ignored_border > 0 ? number(given_.ignored_border) : "");
         add("--timeout", timeout_ != default_timeout ? fmt::format("{}", timeout_) : "");
         for (const std::string& argument : source_arguments(given_.source))
             words.push_back(argument);
         std::transform(words.begin(), words.end(), words.begin(), shell_word);
         const std::string options = join(words, " ") + fmt::format(" --case {}", test.number);
+        if (!chain_.arguments().empty())
+            return "clfilter verify " + options;
         return subject.starts_with('-')
                    ? fmt::format("clfilter verify {} -- {}", options, shell_word(subject))
                    : fmt::format("clfilter verify {} {}", shell_word(subject), options);
     }
 
+    ChainOptions chain_;
     Sweep sweep_;
     KernelTest given_; ///< What the options say of every kernel's test.
     std::string against_;

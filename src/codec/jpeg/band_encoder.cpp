@@ -9,7 +9,7 @@ namespace clfilter {
 namespace {
 
 /// More would outrun any decoder.
-constexpr int most_threads = 8;
+constexpr int most_encoders = 8;
 constexpr int tallest_mcu = 32;
 
 } // namespace
@@ -23,13 +23,13 @@ std::size_t BandEncoder::memory(const Extent& extent, int threads) {
     // The pixels, and twice their codes, which for noise at quality 100 are half as large again.
     // Beside the bands at work, one is being filled or joined.
     constexpr std::size_t copies = 5;
-    return pays(extent, threads) ? (std::min(threads, most_threads) + 1) * copies *
+    return pays(extent, threads) ? (std::min(threads, most_encoders) + 1) * copies *
                                        (band_rows_of(extent) + tallest_mcu) * extent.row_bytes()
                                  : 0;
 }
 
 BandEncoder::BandEncoder(JpegCoding coding, int threads, Encode encode, Write write)
-    : coding_(std::move(coding)), threads_(std::min(threads, most_threads)),
+    : coding_(std::move(coding)), threads_(std::min(threads, most_encoders)),
       encode_(std::move(encode)), write_(std::move(write)), walker_(coding_),
       mcu_width_(coding_.mcu_width()), mcu_height_(coding_.mcu_height()),
       band_rows_(band_rows_of(coding_.extent)) {}

@@ -22,6 +22,7 @@ inline FileFormat npy_format() {
             .reader = open_npy_reader,
             .writer = open_npy_writer,
             .numbers = FileFormat::Numbers::any,
+            .is_for_numbers = true,
             .holds_pages = true,
             .holds_bands = true};
 }

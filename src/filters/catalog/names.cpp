@@ -1,9 +1,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "filters/filter.hpp"
+#include "filters/chain.hpp"
 #include "filters/reference.hpp"
-
-#include <algorithm>
 
 namespace clfilter {
 namespace {
@@ -16,10 +14,7 @@ void prepare_name(Named& settings) {
     std::string& name = settings.text;
     if (name.starts_with('@'))
         name.erase(0, 1);
-    const auto may_stand = [](unsigned char c) {
-        return std::isalnum(c) != 0 || c == '_' || c == '-' || c >= 0x80;
-    };
-    if (name.empty() || !std::ranges::all_of(name, may_stand))
+    if (!is_picture_name(name))
         throw Error(Fault::usage, "a name has letters, digits, - and _, unlike {}", quote(name));
     if (name == "input")
         throw Error(Fault::usage, "@input always names the chain's input");

@@ -2,33 +2,13 @@
 
 #include "base/text.hpp"
 #include "image/measure/difference.hpp"
-#include "user_kernel/check/trial.hpp"
+#include "user_kernel/check/pitch.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace clfilter {
 namespace {
-
-/// The share of samples in the upper rows that the row below repeats, `shift` samples to the left.
-double repetition(const Image& picture, const Coverage& cover, int channels, int shift) {
-    const int length = picture.width() * channels;
-    int compared = 0;
-    int equal = 0;
-    for (int y = picture.height() / 8; y < picture.height() / 4; ++y) {
-        for (int at = 0; at < length; ++at) {
-            const int from = (at + shift) % length;
-            if (at % channels == 3 || from % channels == 3 ||
-                !cover.written[(y + 1) * picture.width() + at / channels])
-                continue;
-            ++compared;
-            equal += picture.at(at / channels, y + 1, at % channels) ==
-                             picture.at(from / channels, y, from % channels)
-                         ? 1
-                         : 0;
-        }
-    }
-    return compared < length ? 0 : static_cast<double>(equal) / compared;
-}
 
 class Checker {
 public:
@@ -42,22 +22,27 @@ public:
         for (const ImageSize size : sizes_) {
             PixelTrial trial(executor_, binding_, size);
             const MemoryFaults faults = trial.memory_faults();
-            const auto kinds = faults.describe(
-                kernel_.entry, kernel_.launch_for(size.width, size.height, {}).launch);
+            const auto kinds = faults.describe(kernel_.entry, kernel_.launch_for(size).launch);
             const auto sentences = trial.describe(faults);
             for (std::size_t i = 0; i < sentences.size(); ++i)
                 if (reported_.insert(faults.overrun ? "overrun" : kinds[i]).second)
-                    findings_.push_back({Severity::error, sentences[i]});
+                    findings_.push_back({Severity::error, kernel_.under_guess(sentences[i])});
             varies |= faults.varies;
             overran |= faults.overrun.has_value();
         }
         PixelTrial trial(executor_, binding_, sizes_[0]);
         const Coverage cover = trial.coverage();
-        const bool wrong_pitch = check_pitch(trial, cover);
-        if (!wrong_pitch)
-            check_coverage(trial.size(), cover);
-        check_alpha(trial, cover);
-        check_scale(trial);
+        const auto wrong_pitch = find_wrong_pitch(binding_, trial, cover);
+        if (wrong_pitch)
+            add(Severity::error,
+                *wrong_pitch + "; a row is the width times the channels, never the height");
+        else if (kernel_.output)
+            check_coverage(cover);
+        if (kernel_.output) {
+            check_alpha(trial, cover);
+            check_scale(trial);
+        }
+        check_numbers(trial);
         if (overran || wrong_pitch)
             return std::move(findings_);
         if (varies || order_matters())
@@ -73,45 +58,13 @@ private:
         findings_.push_back({severity, kernel_.entry.label + " " + text});
     }
 
-    [[nodiscard]] std::string name_of(int argument) const {
-        return quote(binding_.built->parameters[argument].name());
+    [[nodiscard]] std::string name_of(std::optional<int> argument) const {
+        return quote(binding_.built->parameters[argument.value()].name());
     }
 
-    /// Under a wrong pitch, equal rows come out shifted against each other, or the rows run
-    /// together.
-    bool check_pitch(PixelTrial& trial, const Coverage& cover) {
-        if (kernel_.out.texel || binding_.built->usage.dimensions < 2)
-            return false;
-        const int width = trial.size().width;
-        const int height = trial.size().height;
-        const auto report = [&](const char* verb, int argument) {
-            add(Severity::error,
-                fmt::format("{} {} with a wrong row pitch on {}x{} pixels; a row is "
-                            "the width times the channels, never the height",
-                            verb, name_of(argument), width, height));
-            return true;
-        };
-        const auto last = std::find(cover.written.rbegin(), cover.written.rend(), true).base();
-        const auto span = static_cast<int>(last - std::find(cover.written.begin(), last, true));
-        const bool ragged = cover.count > 0 && !cover.rectangular && cover.left + cover.right == 0;
-        if (ragged && span - cover.count <= 3 && cover.written.end() - last > height / 2)
-            return report("writes", kernel_.output);
-
-        if (!kernel_.input || kernel_.in.texel ||
-            (!ragged && !has_same_rows(trial.picture(trial.pattern(Pattern::flat)))))
-            return false;
-        const Image picture = trial.picture(trial.pattern(Pattern::same_rows));
-        const int channels = kernel_.out.layout == Layout::planar ? 1 : kernel_.out.channels();
-        const double unshifted = repetition(picture, cover, channels, 0);
-        // A filter that moves pixels about does not move whole rows by one step after another.
-        for (int shift = 1; shift < width * channels; ++shift)
-            if (repetition(picture, cover, channels, shift) > std::max(unshifted + 0.25, 0.5))
-                return ragged ? report("writes", kernel_.output) : report("reads", *kernel_.input);
-        return false;
-    }
-
-    void check_coverage(ImageSize size, const Coverage& cover) {
-        const int pixels = size.width * size.height;
+    void check_coverage(const Coverage& cover) {
+        const ImageSize size = cover.size;
+        const int pixels = size.pixels();
         // Where it works in place, a pixel that keeps its value looks the same as a skipped one.
         if (cover.count == pixels || (kernel_.in_place() && cover.count > 0 &&
                                       cover.left + cover.top + cover.right + cover.bottom == 0))
@@ -126,14 +79,15 @@ private:
     }
 
     void check_alpha(PixelTrial& trial, const Coverage& cover) {
-        const Image picture = trial.picture(trial.pattern(Pattern::noise));
+        const Image picture = trial.picture(Pattern::noise);
         int clear = 0;
         for (std::size_t at = 3; at < picture.bytes().size(); at += 4)
             clear += picture.bytes()[at] == 0 ? 1 : 0;
-        if (2 * clear > cover.count)
+        if (2 * clear > cover.count &&
+            (kernel_.alpha == AlphaSource::input || clear >= cover.count))
             add(Severity::warning,
                 fmt::format("zeroes the alpha of {}; {}", name_of(kernel_.output),
-                            kernel_.keeps_alpha
+                            kernel_.alpha == AlphaSource::input
                                 ? "clfilter keeps the input's, but another host would show nothing"
                                 : "under @alpha=kernel the picture is invisible"));
     }
@@ -143,17 +97,44 @@ private:
         const Storage& out = kernel_.out;
         if (!is_real(out.sample) || out.white != 1)
             return;
-        const Image noise = trial.pattern(Pattern::noise);
-        const Bytes result = trial.run(trial.launch_on(noise, noise)).memory[kernel_.output];
-        const std::size_t count = result.size() / size_of(out.sample);
-        std::size_t glaring = 0;
-        for (std::size_t at = 0; at < count; ++at)
-            glaring += scalar_at(result, at, out.sample) > 16 ? 1 : 0;
-        if (2 * glaring > count)
+        const auto numbers = trial.numbers(Pattern::noise, kernel_.output.value(), out);
+        if (2 * std::ranges::count_if(numbers, [](double number) { return number > 16; }) >
+            std::ssize(numbers))
             add(Severity::warning,
                 fmt::format("writes values far above white, which is 1, to {}; for levels from 0 "
                             "to 255 add :@scale=255",
                             name_of(kernel_.output)));
+    }
+
+    /// A NaN on a flat patch may be meant, as the angle of no slope.
+    void check_numbers(PixelTrial& trial) {
+        std::vector<std::pair<int, Storage>> outputs;
+        if (kernel_.output)
+            outputs.emplace_back(*kernel_.output, kernel_.out);
+        for (const NamedArgument& other : kernel_.named) {
+            if (other.is_array && !other.is_new)
+                return; // The zeros that stand for it may be the cause.
+            if (other.is_new)
+                outputs.emplace_back(other.index, other.is_array
+                                                      ? Storage{Layout::gray, other.storage.sample}
+                                                      : other.storage);
+        }
+        for (const auto& [argument, storage] : outputs) {
+            for (const Pattern pattern : {Pattern::noise, Pattern::patches}) {
+                const auto numbers = is_real(storage.sample)
+                                         ? trial.numbers(pattern, argument, storage)
+                                         : std::vector<double>();
+                const auto count = std::ranges::count_if(
+                    numbers, [](double number) { return std::isnan(number); });
+                if (count == 0)
+                    continue;
+                add(pattern == Pattern::noise ? Severity::error : Severity::warning,
+                    fmt::format("writes {} of {} values of {} as NaN, which is not a number, on {}",
+                                count, numbers.size(), name_of(argument),
+                                pattern == Pattern::noise ? "noise" : "flat patches"));
+                break;
+            }
+        }
     }
 
     /// A CPU runs items in much the same order each time, so the order is also turned round.
@@ -204,7 +185,7 @@ std::vector<Finding> check_kernel(Executor& executor, const Binding& binding) {
         return Checker(executor, binding).run();
     // More than one 16x16 group each way.
     PixelTrial trial(executor, binding, binding.options.size.value_or(ImageSize{23, 19}));
-    trial.picture(trial.pattern(Pattern::noise));
+    trial.picture(Pattern::noise);
     return {};
 }
 

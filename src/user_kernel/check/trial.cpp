@@ -16,17 +16,21 @@ bool same_colour(const Image& a, int ax, int ay, const Image& b, int bx, int by)
 } // namespace
 
 PixelTrial::PixelTrial(Executor& executor, const Binding& binding, ImageSize size)
-    : executor_(executor), kernel_(*binding.kernel), size_(size),
-      plan_(kernel_.launch_for(size.width, size.height, Border::clamp)) {}
+    : executor_(executor), kernel_(*binding.kernel), size_(size), plan_(kernel_.launch_for(size)) {}
 
 std::vector<ImageSize> PixelTrial::sizes_for(const Binding& binding, bool magnified) {
     if (binding.options.size)
         return {*binding.options.size};
     constexpr std::array<ImageSize, 3> choices{{{61, 43}, {253, 179}, {1021, 715}}};
     const auto is_empty = [&](int width, int height) {
-        const NdRange range =
-            binding.kernel->launch_for(width, height, Border::clamp).launch.ids.range;
-        return std::count(range.global.begin(), range.global.end(), 0) > 0;
+        try {
+            const NdRange range = binding.kernel->launch_for({width, height}).launch.ids.range;
+            return std::count(range.global.begin(), range.global.end(), 0) > 0;
+        } catch (const Error& error) {
+            if (error.fault() != Fault::file)
+                throw;
+            return true; // Its output would have no pixels.
+        }
     };
     const auto [longer, shorter] = *std::find_if(
         choices.begin() + (magnified ? 1 : 0), choices.end() - 1, [&](ImageSize size) {
@@ -36,14 +40,31 @@ std::vector<ImageSize> PixelTrial::sizes_for(const Binding& binding, bool magnif
 }
 
 Image PixelTrial::pattern(Pattern pattern, std::uint64_t seed) const {
-    Image image({size_.width, size_.height, {3, Sample::u8}});
-    for (int y = 0; y < size_.height; ++y) {
-        for (int x = 0; x < size_.width; ++x) {
-            const std::uint64_t column =
-                pattern == Pattern::noise || pattern == Pattern::same_rows ? x : 0;
-            const std::uint64_t row =
-                pattern == Pattern::noise || pattern == Pattern::same_columns ? y : 0;
-            const std::uint64_t bits = Random(seed << 48 | row << 24 | column).next();
+    return pattern_at(size_, pattern, seed);
+}
+
+Image PixelTrial::pattern_at(ImageSize size, Pattern pattern, std::uint64_t seed) {
+    const auto bits_at = [&](std::uint64_t x, std::uint64_t y) -> std::uint64_t {
+        if (pattern == Pattern::patches) {
+            // Black, white and the pure colours lie side by side in the middle, as keys and
+            // thresholds want.
+            const std::uint64_t patch = 8 * x / size.width + 8 * (6 * y / size.height);
+            const std::uint64_t corner = patch % 8 - 2 + 4 * (patch / 8 - 2);
+            const bool is_pure = patch % 8 - 2 < 4 && corner < 8;
+            return is_pure
+                       ? 0xFF * (corner & 1) + 0xFF00 * (corner >> 1 & 1) + 0xFF0000 * (corner >> 2)
+                       : Random(patch).next();
+        }
+        const std::uint64_t column =
+            pattern == Pattern::noise || pattern == Pattern::same_rows ? x : 0;
+        const std::uint64_t row =
+            pattern == Pattern::noise || pattern == Pattern::same_columns ? y : 0;
+        return Random(seed << 48 | row << 24 | column).next();
+    };
+    Image image({size.width, size.height, {3, Sample::u8}});
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
+            const std::uint64_t bits = bits_at(x, y);
             for (int c = 0; c < 3; ++c)
                 image.set(x, y, c, static_cast<int>(bits >> 8 * c & 255));
         }
@@ -53,13 +74,18 @@ Image PixelTrial::pattern(Pattern pattern, std::uint64_t seed) const {
 
 UserLaunch PixelTrial::launch_on(const Image& input, const Image& start) const {
     UserLaunch launch = plan_.launch;
-    const ImageSize size{plan_.width, plan_.height};
-    if (!kernel_.in_place())
-        launch.arguments[kernel_.output].bytes =
-            store_pixels(start, kernel_.out, size, 0, Border::clamp);
+    // An output of another size starts as zeros.
+    if (kernel_.output && !kernel_.in_place() &&
+        ImageSize{start.width(), start.height()} == plan_.result)
+        launch.arguments[*kernel_.output].bytes =
+            store_pixels(start, kernel_.out, plan_.out, 0, Border::clamp);
     if (kernel_.input)
         launch.arguments[*kernel_.input].bytes =
-            store_pixels(input, kernel_.in, size, kernel_.pad, Border::clamp);
+            store_pixels(input, kernel_.in, plan_.in, kernel_.pad, Border::clamp);
+    for (const NamedArgument& other : kernel_.named)
+        if (!other.is_new && !other.is_array)
+            launch.arguments[other.index].bytes =
+                store_pixels(input, other.storage, plan_.in, kernel_.pad_of(other), Border::clamp);
     return launch;
 }
 
@@ -68,12 +94,33 @@ RunResult PixelTrial::run(const UserLaunch& launch) {
 }
 
 Image PixelTrial::picture_in(const Bytes& output) const {
-    return load_pixels(output, kernel_.out, {plan_.width, plan_.height}, kernel_.output_pad(),
-                       size_);
+    return load_pixels(output, kernel_.out, plan_.out, kernel_.output_pad(), plan_.result);
 }
 
 Image PixelTrial::picture(const Image& input) {
-    return picture_in(run(launch_on(input, input)).memory[kernel_.output]);
+    const RunResult result = run(launch_on(input, input));
+    return kernel_.output ? picture_in(result.memory[*kernel_.output])
+                          : Image({size_.width, size_.height, {4, Sample::u8}});
+}
+
+std::vector<double> PixelTrial::numbers(Pattern of, int argument, const Storage& storage) {
+    const Image input = pattern(of);
+    const Bytes bytes = run(launch_on(input, input)).memory[argument];
+    std::vector<double> colours;
+    for (std::size_t at = 0; at < bytes.size() / size_of(storage.sample); ++at)
+        if (storage.channels() < 4 || at % 4 < 3)
+            colours.push_back(static_cast<double>(scalar_at(bytes, at, storage.sample)) /
+                              storage.white);
+    return colours;
+}
+
+std::vector<Bytes> PixelTrial::outputs(const UserLaunch& launch) {
+    std::vector<Bytes> memory = run(launch).memory;
+    for (std::size_t index = 0; index < memory.size(); ++index)
+        if (memory[index] == launch.arguments[index].bytes &&
+            static_cast<int>(index) != kernel_.output)
+            memory[index].clear();
+    return memory;
 }
 
 std::optional<Overrun> PixelTrial::overrun() {
@@ -95,24 +142,32 @@ std::vector<std::string> PixelTrial::describe(const MemoryFaults& faults) const 
 }
 
 Coverage PixelTrial::coverage() {
-    const auto [width, height] = size_;
+    const auto [width, height] = plan_.result;
+    if (!kernel_.output)
+        return {.written = std::vector<bool>(plan_.result.pixels(), true),
+                .count = plan_.result.pixels(),
+                .reaches_blue = true,
+                .rectangular = true,
+                .size = plan_.result};
+    const int output = *kernel_.output;
     Coverage found{.written = std::vector<bool>(std::size_t{1} * width * height),
                    .left = width,
                    .top = height,
                    .right = width,
-                   .bottom = height};
+                   .bottom = height,
+                   .size = plan_.result};
     // No value can equal both starts. They are grey, so that they differ in every layout, unless
     // they are also the input.
     const Image input = pattern(Pattern::noise);
-    Image start = pattern(Pattern::noise, 2);
+    Image start = pattern_at(plan_.result, Pattern::noise, 2);
     for (std::size_t at = 0; at < start.bytes().size() && !kernel_.in_place(); ++at)
         start.bytes()[at] = start.bytes()[at / 3 * 3];
     for (int round = 0; round < 2; ++round) {
         for (std::uint8_t& sample : start.bytes())
             sample ^= 128;
         const UserLaunch launch = launch_on(kernel_.in_place() ? start : input, start);
-        const Image before = picture_in(launch.arguments[kernel_.output].bytes);
-        const Image after = picture_in(run(launch).memory[kernel_.output]);
+        const Image before = picture_in(launch.arguments[output].bytes);
+        const Image after = picture_in(run(launch).memory[output]);
         for (int y = 0; y < height; ++y) {
             for (int x = 0; x < width; ++x) {
                 found.reaches_blue |= before.at(x, y, 2) != after.at(x, y, 2) && y > 0;
@@ -132,6 +187,57 @@ Coverage PixelTrial::coverage() {
     const int box = (width - found.left - found.right) * (height - found.top - found.bottom);
     found.rectangular = found.count > 0 && box - found.count <= (kernel_.in_place() ? 3 : 0);
     return found;
+}
+
+bool differ(const Image& a, const Image& b) {
+    const auto& first = a.bytes();
+    const auto& second = b.bytes();
+    for (std::size_t at = 0; at < first.size(); ++at)
+        if (at % 4 < 3 && std::abs(first[at] - second[at]) > 1)
+            return true;
+    return false;
+}
+
+int spread_of(const Image& picture) {
+    int spread = 0;
+    for (int c = 0; c < 3; ++c) {
+        int least = 255;
+        int most = 0;
+        for (int y = picture.height() / 5; y < picture.height() - picture.height() / 5; ++y) {
+            for (int x = picture.width() / 5; x < picture.width() - picture.width() / 5; ++x) {
+                least = std::min(least, picture.at(x, y, c));
+                most = std::max(most, picture.at(x, y, c));
+            }
+        }
+        spread = std::max(spread, most - least);
+    }
+    return spread;
+}
+
+double smeared_share(const Image& picture) {
+    double share = 0;
+    for (const bool by_rows : {false, true}) {
+        const int lines = by_rows ? picture.height() : picture.width();
+        const int length = by_rows ? picture.width() : picture.height();
+        const auto same = [&](int line, int at, int other_line, int other_at) {
+            return by_rows ? same_colour(picture, at, line, picture, other_at, other_line)
+                           : same_colour(picture, line, at, picture, other_line, other_at);
+        };
+        for (const auto& [edge, step] : {std::pair{0, 1}, {lines - 1, -1}}) {
+            bool varies = false;
+            int alike = lines;
+            for (int at = 0; at < length; ++at) {
+                varies |= !same(edge, at, edge, 0);
+                int count = 1;
+                while (count < alike && same(edge + step * count, at, edge, at))
+                    ++count;
+                alike = count;
+            }
+            if (varies && alike > 3 && alike < lines)
+                share = std::max(share, static_cast<double>(alike) / lines);
+        }
+    }
+    return share;
 }
 
 bool has_same_rows(const Image& picture) {

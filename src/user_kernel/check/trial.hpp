@@ -16,11 +16,19 @@ struct Coverage {
     int right = 0;
     int bottom = 0;
     bool rectangular = false;
+    ImageSize size; ///< Of the output.
+
+    [[nodiscard]] bool is_full() const { return count == size.pixels(); }
+    /// Whether it writes as far to the right and down as to the left and up.
+    [[nodiscard]] bool is_balanced() const {
+        return right - left <= size.width / 8 && bottom - top <= size.height / 8;
+    }
 };
 
-enum class Pattern { noise, same_rows, same_columns, flat };
+enum class Pattern { noise, same_rows, same_columns, flat, patches };
 
-/// Guarded runs of a bound kernel over small opaque pictures of one size.
+/// Guarded runs of a bound kernel over small opaque pictures of one size. Its named pictures are
+/// the input again, and its named buffers are zeros.
 class PixelTrial {
 public:
     PixelTrial(Executor& executor, const Binding& binding, ImageSize size);
@@ -34,8 +42,13 @@ public:
     /// The launch over `input`, whose output begins as `start` unless it works in place.
     [[nodiscard]] UserLaunch launch_on(const Image& input, const Image& start) const;
     RunResult run(const UserLaunch& launch);
-    /// The result as RGBA8.
+    /// The result as RGBA8. It is black for a kernel that makes no picture.
     Image picture(const Image& input);
+    Image picture(Pattern of) { return picture(pattern(of)); }
+    /// The colours that it writes, with white as 1 and neither rounded nor clipped.
+    std::vector<double> numbers(Pattern of, int argument, const Storage& storage);
+    /// All that it writes, but for what it was given to read.
+    std::vector<Bytes> outputs(const UserLaunch& launch);
 
     std::optional<Overrun> overrun();
     MemoryFaults memory_faults();
@@ -44,6 +57,7 @@ public:
     Coverage coverage();
 
 private:
+    static Image pattern_at(ImageSize size, Pattern pattern, std::uint64_t seed);
     [[nodiscard]] Image picture_in(const Bytes& output) const;
 
     Executor& executor_;
@@ -52,6 +66,13 @@ private:
     PixelLaunch plan_;
 };
 
+/// Whether two pictures of one size differ by more than rounding.
+bool differ(const Image& a, const Image& b);
+/// How far apart the levels of any one colour lie, in the middle of a picture.
+int spread_of(const Image& picture);
+/// The share of the columns or rows at one edge that are all alike in a picture made of noise, as
+/// where a kernel reads on past its input's edge. It is 0 if they have one colour.
+double smeared_share(const Image& picture);
 /// Whether the rows around the middle of a picture are all alike; and the same for columns.
 bool has_same_rows(const Image& picture);
 bool has_same_columns(const Image& picture);

@@ -3,6 +3,7 @@
 #include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "image/pixel_format.hpp"
+#include "user_kernel/infer/links.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -65,11 +66,38 @@ ImageSize size_from(const std::string& text) {
     return {size->first, size->second};
 }
 
+std::array<std::string, 2> out_size_from(const std::string& text) {
+    if (const auto size = parse_size(text))
+        return {std::to_string(size->first), std::to_string(size->second)};
+    const auto sides = split(text, ',');
+    if (sides.size() != 2 || !is_number_list(text))
+        throw Error(Fault::usage, "must be a width and a height such as w/2,h/2, not {}",
+                    quote(text));
+    return {std::string(trim(sides[0])), std::string(trim(sides[1]))};
+}
+
+std::vector<std::size_t> multiple_from(const std::string& text) {
+    constexpr std::size_t largest = 1024;
+    std::vector<std::size_t> sides = parse_sizes(text, 1);
+    if (sides.size() > 2 || std::ranges::max(sides) > largest)
+        throw Error(Fault::usage, "must be X or X,Y, each up to {}, not {}", largest, quote(text));
+    sides.resize(2, 1);
+    return sides;
+}
+
+int repeat_from(const std::string& text) {
+    constexpr int most = 1'000'000;
+    const auto value = parse_integer(text).value_or(0);
+    if (value < 1 || value > most)
+        throw Error(Fault::usage, "must be a whole number from 1 to {}, not {}", most, quote(text));
+    return static_cast<int>(value);
+}
+
 } // namespace
 
 std::vector<std::size_t> parse_sizes(std::string_view text, int least) {
     std::vector<std::size_t> sizes;
-    for (const std::string_view item : split(text, ',')) {
+    for (const std::string_view item : split(text, text.find('x') == text.npos ? ',' : 'x')) {
         const auto value = parse_integer(trim(item)).value_or(-1);
         if (value < least || value > std::numeric_limits<int>::max() || sizes.size() == 3)
             throw Error(Fault::usage,
@@ -119,14 +147,28 @@ BindingOptions BindingOptions::parse(const Words& words) {
         {"@sampler", [&](Text text) { o.sampler = sampler_from(text); }},
         {"@alpha",
          [&](Text text) {
-             o.keeps_alpha = choose(text, {"keep", "kernel"}) == 0;
+             o.alpha = static_cast<AlphaSource>(choose(text, {"keep", "kernel", "filtered"}));
          }},
+        {"@start",
+         [&](Text text) {
+             o.starts_as_input = choose(text, {"input", "zeros"}) == 0;
+         }},
+        {"@texel",
+         [&](Text text) {
+             o.float_texels = choose(text, {"8", "float"}) == 1;
+         }},
+        {"@multiple", [&](Text text) { o.multiple = multiple_from(text); }},
+        {"@further", [&](Text text) { o.further = layout_from(text); }},
+        {"@out-size", [&](Text text) { o.out_size = out_size_from(text); }},
+        {"@repeat", [&](Text text) { o.repeat = repeat_from(text); }},
         {"@halo", [&](Text text) { o.halo = border_from(text); }},
         {"@size", [&](Text text) { o.size = size_from(text); }},
     };
     for (const Word& word : words) {
-        if (!word.is_option())
+        if (!word.is_option()) {
+            link_of(word);
             continue;
+        }
         const auto reader = readers.find(word.name);
         if (reader == readers.end()) {
             std::vector<std::string> names;

@@ -25,15 +25,24 @@ struct BindingOptions {
     int pad = 0;
     std::optional<int> scale;
     SamplerMode sampler;
-    bool keeps_alpha = true;
+    AlphaSource alpha = AlphaSource::input;
+    std::optional<Layout> further; ///< Of named pictures and new ones.
+    std::array<std::string, 2> out_size{"w", "h"};
+    int repeat = 1;
+    std::vector<std::size_t> multiple; ///< What the width, and then the height, is rounded up to.
+    bool float_texels = false;
+    bool starts_as_input = true; ///< Whether the output does, or as zeros.
     std::optional<int> halo;
     std::optional<ImageSize> size; ///< The only one that the kernel works on.
+
+    [[nodiscard]] bool resizes() const { return out_size[0] != "w" || out_size[1] != "h"; }
 
     /// A usage Error for an `@` word that is unknown or has a wrong value.
     static BindingOptions parse(const Words& words);
 };
 
-/// One to three whole numbers of at least `least`. A usage Error that completes "NAME ..." if not.
+/// One to three whole numbers of at least `least`, with commas or x between them. A usage Error
+/// that completes "NAME ..." if not.
 std::vector<std::size_t> parse_sizes(std::string_view text, int least);
 
 } // namespace clfilter

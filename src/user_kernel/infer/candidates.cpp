@@ -1,5 +1,7 @@
 #include "user_kernel/infer/inference.hpp"
 
+#include "base/text.hpp"
+
 #include <algorithm>
 
 namespace clfilter {
@@ -22,7 +24,8 @@ Candidates product(const Candidates& firsts, const Candidates& seconds) {
     for (const Candidate& a : firsts)
         for (const Candidate& b : seconds)
             result.push_back({a.words.with(b.words), a.inset + b.inset,
-                              a.usual_range && b.usual_range, a.preference + b.preference});
+                              a.usual_range && b.usual_range, a.stage + b.stage,
+                              a.preference + b.preference});
     return result;
 }
 
@@ -30,14 +33,19 @@ class Lister {
 public:
     Lister(const BuiltKernel& kernel, const PixelArguments& pixels)
         : kernel_(kernel), pixels_(pixels), given_(BindingOptions::parse(kernel.words)),
-          input_(kernel.parameters[pixels.input.value_or(pixels.output)]),
-          output_(kernel.parameters[pixels.output]) {}
+          input_index_(pixels.input.value_or(pixels.output.value_or(0))),
+          output_index_(pixels.output.value_or(input_index_)),
+          input_(kernel.parameters.at(input_index_)), output_(kernel.parameters.at(output_index_)) {
+    }
 
     [[nodiscard]] Candidates all() const {
+        if (!pixels_.input && !pixels_.output)
+            return array_ranges();
         Candidates result;
         for (const Candidate& base :
              product(product(ranges(), roundings()), product(layouts(), packings())))
-            for (const Candidate& each : product({base}, units(base.words)))
+            for (const Candidate& each :
+                 product(product({base}, units(base.words)), furthers(base.words)))
                 result.push_back(each);
         return result;
     }
@@ -62,17 +70,27 @@ private:
     }
 
     [[nodiscard]] std::vector<Layout> layouts_for(const KernelParameter& parameter) const {
+        if (!(&parameter == &input_ && pixels_.input ? pixels_.input_planes : pixels_.output_planes)
+                 .empty())
+            return {Layout::planar};
+        // An image2d_t gives red first, however it is stored.
+        const bool is_reversed =
+            kernel_.usage.blue_first && parameter.kind == UserArgument::Kind::buffer;
+        const Layout four = is_reversed ? Layout::bgra : Layout::rgba;
+        const Layout three = is_reversed ? Layout::bgr : Layout::rgb;
         if (const auto layout = is_packed(parameter) ? Layout::rgba : natural_layout(parameter))
-            return {*layout};
-        return {Layout::rgba, Layout::rgb, Layout::planar, Layout::gray};
+            return {layout == Layout::rgba ? four : three};
+        return {four, three, Layout::planar, Layout::gray};
     }
 
     [[nodiscard]] Candidates layouts() const {
         const auto ins = is_given("@layout") ? std::vector{given_.layout} : layouts_for(input_);
         auto outs = given_.out ? std::vector{*given_.out} : layouts_for(output_);
-        const bool alike = input_.info.type == output_.info.type;
+        const bool alike = input_.info.type == output_.info.type &&
+                           pixels_.input_planes.empty() == pixels_.output_planes.empty();
         if (is_given("@layout") && !given_.out &&
-            (outs.size() > 1 || alike || given_.layout == Layout::bgra))
+            (outs.size() > 1 || alike || given_.layout == Layout::bgra ||
+             given_.layout == Layout::bgr))
             outs = outs.size() > 1 && &input_ != &output_
                        ? std::vector{given_.layout, Layout::gray, Layout::rgba}
                        : ins;
@@ -130,6 +148,7 @@ private:
         const auto add = [&](const std::string& range, int inset = 0, int preference = 0) {
             result.push_back(candidate("@range", range, preference));
             result.back().inset = inset;
+            result.back().stage = range;
             result.back().usual_range = result.size() == 1;
         };
         if (usage.dimensions < 2) {
@@ -142,7 +161,7 @@ private:
         add("pixels", 0, usage.rows_first == true ? 0 : 1);
         if (!steps_by_height())
             add("swapped", 0, usage.rows_first == true ? 1 : 0);
-        if (output_.kind == UserArgument::Kind::image)
+        if (output_.kind == UserArgument::Kind::image || !pixels_.output || given_.resizes())
             return result;
         add("interior", 1);
         if (usage.dimensions == 2) {
@@ -151,6 +170,67 @@ private:
             add("w-6,h-6", 3);
         }
         return result;
+    }
+
+    /// A kernel that takes no picture has an item for each element of one of its buffers.
+    [[nodiscard]] Candidates array_ranges() const {
+        if (is_given("@range"))
+            return {{}};
+        Candidates result;
+        for (const Word& word : kernel_.words) {
+            const auto link = link_of(word);
+            if (!link || kernel_.usage.dimensions != 1 || !result.empty())
+                continue;
+            const auto known = kernel_.context.names.find(link->name);
+            const std::string count =
+                link->is_new || known == kernel_.context.names.end() ? link->count : known->second;
+            if (!count.empty())
+                result.push_back(candidate("@range", count));
+        }
+        return result.empty() ? Candidates{ranges().front()} : result;
+    }
+
+    /// The layouts that are open for its named pictures and new ones.
+    [[nodiscard]] Candidates furthers(const Words& base) const {
+        const BindingOptions options = BindingOptions::parse(kernel_.words.with(base));
+        for (const KernelParameter& parameter : kernel_.parameters) {
+            const Word* word = kernel_.words.find(parameter.name());
+            const auto link = word && !is_given("@further") ? link_of(*word) : std::nullopt;
+            if (!link || is_array(kernel_, parameter, *link))
+                continue;
+            const auto layouts =
+                link->is_new
+                    ? further_layouts(parameter, output_, options.out.value_or(options.layout))
+                    : further_layouts(parameter, input_, options.layout);
+            if (layouts.size() > 1)
+                return {candidate("@further", name_of(layouts[0])),
+                        candidate("@further", name_of(layouts[1]), -1)};
+        }
+        return {{}};
+    }
+
+    /// As in a matrix of M by N, either may be the width.
+    [[nodiscard]] Candidates sides() const {
+        std::vector<std::string> names = open(Role::side);
+        for (const std::string& name : open(Role::count))
+            if (lower_case(name) == "n" && has_sides())
+                names.push_back(name);
+        if (names.empty() || kernel_.usage.dimensions < 2)
+            return {{}};
+        Candidates result(2);
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            result[0].words.set({names[i], i == 0 ? "h" : "w"});
+            result[1].words.set({names[i], i == 0 ? "w" : "h"});
+        }
+        return result;
+    }
+
+    /// Whether an N is a side, and not the number of pixels.
+    [[nodiscard]] bool has_sides() const {
+        return kernel_.usage.dimensions >= 2 &&
+               std::ranges::any_of(kernel_.parameters, [](const KernelParameter& each) {
+                   return role_of(each) == Role::side;
+               });
     }
 
     [[nodiscard]] Candidates roundings() const {
@@ -172,20 +252,30 @@ private:
         const BindingOptions options = BindingOptions::parse(kernel_.words.with(base));
         const auto storage_for = [&](const std::string& name) {
             return meaning_of(name).direction == Direction::out || !pixels_.input
-                       ? storage_of(kernel_, pixels_.output, options.out.value_or(options.layout),
+                       ? storage_of(kernel_, output_index_, options.out.value_or(options.layout),
                                     options)
-                       : storage_of(kernel_, *pixels_.input, options.layout, options);
+                       : storage_of(kernel_, input_index_, options.layout, options);
         };
         const auto times = [](const std::string& text, std::size_t factor, int lanes) {
             if (factor % lanes != 0)
                 return fmt::format("({}*{}+{})/{}", text, factor, lanes - 1, lanes);
             return factor / lanes == 1 ? text : fmt::format("{}*{}", text, factor / lanes);
         };
+        const auto side = [&](const std::string& name, int d) -> std::string {
+            if (meaning_of(name).direction == Direction::out && options.resizes())
+                return "(" + options.out_size.at(d) + ")";
+            return d == 0 ? "w" : "h";
+        };
         std::array<Candidate, 2> counts{Candidate{.preference = 1}};
         for (const std::string& name : open(Role::count)) {
             const Storage storage = storage_for(name);
-            counts[0].words.set({name, times("w*h", storage.channels(), storage.lanes)});
-            counts[1].words.set({name, "w*h"});
+            const std::string pixels = side(name, 0) + "*" + side(name, 1);
+            const bool has_planes = !pixels_.input_planes.empty();
+            if (lower_case(name) == "n" && has_sides())
+                continue;
+            counts[0].words.set(
+                {name, times(pixels, has_planes ? 1 : storage.channels(), storage.lanes)});
+            counts[1].words.set({name, pixels});
         }
         std::array<Candidate, 2> strides{Candidate{.preference = 1}};
         for (const std::string& name : open(Role::stride)) {
@@ -193,20 +283,25 @@ private:
             const std::size_t samples = storage.layout == Layout::planar ? 1 : storage.channels();
             const bool padded = options.pad > 0 && (meaning_of(name).direction != Direction::out ||
                                                     &input_ == &output_);
-            const std::string width = padded ? fmt::format("(w+{})", 2 * options.pad) : "w";
+            const std::string width =
+                padded ? fmt::format("(w+{})", 2 * options.pad) : side(name, 0);
             strides[0].words.set({name, times(width, samples * size_of(storage.sample), 1)});
             strides[1].words.set({name, times(width, samples, storage.lanes)});
         }
+        // Bytes that are taken for elements may lie beyond any guard band.
+        strides[0].stage = strides[0].words.text() == strides[1].words.text() ? "" : " in bytes";
         const auto distinct = [](const std::array<Candidate, 2>& pair) {
             return Candidates(pair.begin(),
                               pair.end() - (pair[0].words.text() == pair[1].words.text() ? 1 : 0));
         };
-        return product(distinct(counts), distinct(strides));
+        return product(product(distinct(counts), distinct(strides)), sides());
     }
 
     const BuiltKernel& kernel_;
     const PixelArguments& pixels_;
     BindingOptions given_;
+    int input_index_; ///< Each stands in for the other, if that is missing.
+    int output_index_;
     const KernelParameter& input_;
     const KernelParameter& output_;
 };
@@ -214,6 +309,8 @@ private:
 } // namespace
 
 std::vector<Candidate> list_candidates(const BuiltKernel& kernel, const PixelArguments& pixels) {
+    if (kernel.parameters.empty())
+        throw Error(Fault::kernel, "{} takes no arguments", kernel.entry.label);
     return Lister(kernel, pixels).all();
 }
 

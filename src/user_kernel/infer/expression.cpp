@@ -9,7 +9,7 @@
 namespace clfilter {
 namespace {
 
-struct Value {
+struct Term {
     Number number = 0;
     bool whole = true; ///< C would give it an integer type.
 };
@@ -20,7 +20,7 @@ public:
         : rest_(text), whole_division_(whole_division), size_(size) {}
 
     std::optional<Number> parse() {
-        const Value value = sum(0);
+        const Term value = sum(0);
         if (failed_ || !trim(rest_).empty())
             return std::nullopt;
         // Half of an odd width is no mistake of the user's.
@@ -38,19 +38,19 @@ private:
         return true;
     }
 
-    Value sum(int depth) {
-        Value left = product(depth);
+    Term sum(int depth) {
+        Term left = product(depth);
         for (bool plus = false; (plus = take('+')) || take('-');) {
-            const Value right = product(depth);
+            const Term right = product(depth);
             left = {left.number + (plus ? right.number : -right.number), left.whole && right.whole};
         }
         return left;
     }
 
-    Value product(int depth) {
-        Value left = factor(depth);
+    Term product(int depth) {
+        Term left = factor(depth);
         for (char sign = 0; take(sign = '*') || take(sign = '/') || take(sign = '%');) {
-            const Value right = factor(depth);
+            const Term right = factor(depth);
             left.whole = left.whole && right.whole;
             left.number = sign == '*'   ? left.number * right.number
                           : sign == '/' ? left.number / right.number
@@ -61,16 +61,16 @@ private:
         return left;
     }
 
-    Value factor(int depth) {
+    Term factor(int depth) {
         failed_ |= depth > deepest;
         if (failed_)
             return {};
         if (const bool minus = take('-'); minus || take('+')) {
-            const Value value = factor(depth + 1);
+            const Term value = factor(depth + 1);
             return {minus ? -value.number : value.number, value.whole};
         }
         if (take('(')) {
-            const Value value = sum(depth + 1);
+            const Term value = sum(depth + 1);
             failed_ |= !take(')');
             return value;
         }
@@ -83,7 +83,7 @@ private:
         return literal();
     }
 
-    Value literal() {
+    Term literal() {
         const bool hex = rest_.starts_with("0x") || rest_.starts_with("0X");
         const char* end = rest_.data() + rest_.size();
         std::uint64_t whole = 0;

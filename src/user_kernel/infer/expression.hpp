@@ -11,6 +11,9 @@ namespace clfilter {
 struct ImageSize {
     int width = 0;
     int height = 0;
+
+    [[nodiscard]] int pixels() const { return width * height; }
+    friend bool operator==(ImageSize, ImageSize) = default;
 };
 
 /// Whether `text` is expressions, separated by commas: numbers as C writes them, `w`, `h`,

@@ -7,16 +7,18 @@
 #include <cmath>
 
 namespace clfilter {
-namespace {
-
-using Kind = UserArgument::Kind;
 
 std::string default_group(const BuiltKernel& kernel) {
     const int dimensions = kernel.usage.dimensions;
     std::vector<std::size_t> group = kernel.required_group;
     if (group.empty()) {
         group.assign(kernel.usage.tile.begin(), kernel.usage.tile.end());
-        if (dimensions < 2) {
+        const auto [along_x, along_y, along_z] = kernel.usage.groups_along;
+        if (dimensions >= 2 && along_x != along_y) {
+            // It knows of one dimension of its group, so there must be no other.
+            const std::size_t length = group.empty() ? 64 : group[0];
+            group = {along_x ? length : 1, along_x ? 1 : length};
+        } else if (dimensions < 2) {
             group = {dimensions == 0 ? 1 : group.empty() ? 64 : group[0]};
         } else if (group.size() == 1) {
             // One number is a square tile's side, or its area.
@@ -36,15 +38,24 @@ std::string default_group(const BuiltKernel& kernel) {
     return text;
 }
 
+namespace {
+
+using Kind = UserArgument::Kind;
+
 class Completion {
 public:
     Completion(const BuiltKernel& kernel, const PixelArguments& pixels, const Words& candidate)
         : kernel_(kernel), pixels_(pixels), words_(kernel.words) {
         if (pixels.input)
-            words_.suggest("@input", kernel.parameters[*pixels.input].name());
-        words_.suggest("@output", kernel.parameters[pixels.output].name());
-        for (const Word& word : candidate)
-            words_.suggest(word.name, word.value);
+            words_.suggest("@input", names_of(*pixels.input, pixels.input_planes));
+        words_.suggest("@output",
+                       pixels.output ? names_of(*pixels.output, pixels.output_planes) : "none");
+        for (const Word& word : candidate) {
+            if (word.is_option())
+                words_.suggest(word.name, word.value);
+            else
+                words_.set(word);
+        }
         if (kernel.usage.needs_groups)
             words_.suggest("@local", default_group(kernel));
         options_ = BindingOptions::parse(words_);
@@ -59,7 +70,8 @@ public:
             if (parameter.kind == Kind::sampler) {
                 words_.suggest("@sampler", "unnormalized,clamp-to-edge,nearest");
             } else if (pixels_.holds(index)) {
-                if (is_real(parameter.element.scalar))
+                // After another kernel, the scale may be that one's.
+                if (is_real(parameter.element.scalar) && !kernel_.context.follows_kernel)
                     words_.suggest("@scale", "1");
             } else if (const auto value =
                            words_.find(parameter.name()) ? "" : value_for(parameter)) {
@@ -73,21 +85,32 @@ public:
             throw Error(Fault::kernel, "{}: cannot tell what to pass for {}", kernel_.entry.label,
                         join(unknown, ", "))
                 .with_hint("add {} after .cl on the command line", remedy);
-        for (const Word& word : Words(words_))
-            if (word.name == "@prelude" ||
-                (!word.is_option() &&
-                 names_image(kernel_.parameters[kernel_.index_of(word.name)], word)))
-                words_.set({word.name, word.path()});
+        for (const Word& word : Words(words_)) {
+            const bool has_prefix = word.value.starts_with("file:");
+            if (word.is_option()
+                    ? word.name == "@prelude"
+                    : word.names_array_file() ||
+                          names_image(kernel_.parameters[kernel_.index_of(word.name)], word))
+                words_.set({word.name, (has_prefix ? "file:" : "") + word.path()});
+        }
         return std::move(words_);
     }
 
 private:
+    [[nodiscard]] std::string names_of(int first, const std::vector<int>& planes) const {
+        std::vector<std::string> names;
+        for (const int index : planes.empty() ? std::vector{first} : planes)
+            names.push_back(kernel_.parameters[index].name());
+        return join(names, ",");
+    }
+
     static std::string placeholder(const KernelParameter& parameter) {
         if (parameter.kind == Kind::value)
             return parameter.element.values == 1 ? "NUMBER" : "LIST";
-        return parameter.kind == Kind::image ? "IMAGE"
-               : parameter.info.read_only    ? "LIST|IMAGE"
-                                             : "LIST|IMAGE|zeros(COUNT)";
+        if (parameter.kind == Kind::image)
+            return parameter.info.write_only ? "new(NAME)" : "IMAGE|@NAME";
+        return parameter.info.read_only ? "LIST|IMAGE|@NAME"
+                                        : "LIST|IMAGE|@NAME|new(NAME)|new(NAME,COUNT)";
     }
 
     /// The mask is the list that was given. It is square unless a side was given too, or it cannot
@@ -132,6 +155,10 @@ private:
         const std::string pad = direction == Direction::in && options_.pad > 0
                                     ? fmt::format("+{}", 2 * options_.pad)
                                     : "";
+        const auto side = [&](int d) {
+            return direction == Direction::out ? options_.out_size.at(d)
+                                               : (d == 0 ? "w" : "h") + pad;
+        };
         const bool has_mask = mask_count_ > 0;
         const auto tile_side = [&](std::size_t d) {
             return known(d < options_.local.size(),
@@ -139,18 +166,19 @@ private:
         };
         switch (role_of(parameter)) {
         case Role::width:
-            return "w" + pad;
+            return side(0);
         case Role::height:
-            return "h" + pad;
+            return side(1);
         case Role::extent:
-            return "w" + pad + ",h" + pad;
+            return side(0) + "," + side(1);
         case Role::channels:
             return std::to_string(Storage{direction == Direction::out
                                               ? options_.out.value_or(options_.layout)
                                               : options_.layout}
                                       .channels());
         case Role::frame:
-            return known(kernel_.parameters[pixels_.output].kind == Kind::image, 0);
+            return known(pixels_.output && kernel_.parameters[*pixels_.output].kind == Kind::image,
+                         0);
         case Role::mask_side:
         case Role::mask_width:
             return known(has_mask, mask_width_);
@@ -160,6 +188,10 @@ private:
             return known(has_mask, mask_width_ / 2);
         case Role::mask_count:
             return known(has_mask, mask_count_);
+        case Role::offset:
+            return "0";
+        case Role::group_width:
+            return known(!options_.local.empty(), options_.local.empty() ? 0 : options_.local[0]);
         case Role::tile_width:
             return tile_side(0);
         case Role::tile_height:

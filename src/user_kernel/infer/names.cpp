@@ -70,6 +70,8 @@ Role role_of(Parts parts) {
         return Role::frame;
     if (parts == Parts{"n"})
         return Role::count;
+    if (parts == Parts{"m"})
+        return Role::side;
     take(parts, fillers);
     const bool of_tile = take(parts, tiles);
     const bool of_weights = take(parts, tables);
@@ -77,6 +79,8 @@ Role role_of(Parts parts) {
     const std::string rest = join(parts, "-");
     const bool wide = is_in("width w cols columns size-x x-size dim-x nx", rest);
     const bool tall = is_in("height h rows size-y y-size dim-y ny", rest);
+    if (is_in("block-size group-size", rest) || (of_tile && rest == "size"))
+        return Role::group_width;
     if (of_tile)
         return wide ? Role::tile_width : tall ? Role::tile_height : Role::unknown;
     if (is_in("radius rad r half half-width half-size", rest))
@@ -110,7 +114,7 @@ NameMeaning meaning_of(const std::string& name) {
     const bool in = take(parts, inputs);
     const bool out = take(parts, outputs);
     Parts copy = parts;
-    return {role_of(parts),
+    return {in != out && parts == Parts{"offset"} ? Role::offset : role_of(parts),
             in == out ? Direction::unknown
             : in      ? Direction::in
                       : Direction::out,

@@ -13,12 +13,15 @@ enum class Role {
     channels,
     stride,
     count,
+    side, ///< The width or the height, as M is in a matrix.
     frame,
     mask_side,
     mask_width,
     mask_height,
     mask_radius,
     mask_count,
+    offset, ///< Of the input or the output in its buffer.
+    group_width,
     tile_width,
     tile_height,
 };

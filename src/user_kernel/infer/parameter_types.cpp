@@ -27,6 +27,7 @@ std::optional<ElementType> builtin_type(std::string name) {
 
 std::optional<ElementType> struct_type(const Tokens& fields) {
     std::optional<ElementType> type;
+    std::vector<Scalar> types;
     int count = 0;
     for (auto at = fields.begin(); at != fields.end(); ++at) {
         const auto end = std::find(at, fields.end(), ";");
@@ -34,7 +35,7 @@ std::optional<ElementType> struct_type(const Tokens& fields) {
             std::count(at, end, "*") + std::count(at, end, ":") > 0)
             return std::nullopt;
         const auto field = builtin_type(*at == "unsigned" ? "u" + at[1] : *at);
-        if (!field || field->lanes != 1 || (type && type->scalar != field->scalar))
+        if (!field || field->lanes != 1 || (type && type->size() != field->size()))
             return std::nullopt;
         type = field;
         for (++count; at != end; ++at) {
@@ -45,8 +46,13 @@ std::optional<ElementType> struct_type(const Tokens& fields) {
                 return std::nullopt;
             count += (*at == "," ? 1 : 0) + static_cast<int>(length) - 1;
         }
+        types.resize(count, field->scalar);
     }
-    return type ? std::optional(ElementType{type->scalar, count, count}) : std::nullopt;
+    if (!type)
+        return std::nullopt;
+    if (std::ranges::count(types, type->scalar) == count)
+        types.clear();
+    return ElementType{type->scalar, count, count, types};
 }
 
 /// Only the compiler knows which of several typedefs holds, so it is asked. Half of -1 tells reals,
@@ -59,7 +65,7 @@ std::optional<ElementType> ask_compiler(Executor& executor, const EntryPoint& en
             "facts[0] = sizeof({1}); facts[1] = vec_step({1}); *halved = ({1})(-1) / ({1})(2); "
             "}}\n",
             *entry.text, type)),
-        "clfilter_type", entry.label};
+        "clfilter_type", entry.label, entry.options};
     const UserArgument memory{.kind = Kind::buffer, .size = 128};
     try {
         StagedLaunch launch(executor, asker, {{memory, memory}, {{{1, 1}}}});
@@ -90,7 +96,7 @@ Bytes ElementType::encode(const std::vector<Number>& numbers) const {
         for (int lane = 0; lane < lanes; ++lane)
             append_scalar(
                 bytes, lane < values && first + lane < numbers.size() ? numbers[first + lane] : 0,
-                scalar);
+                type_at(lane));
     return bytes;
 }
 
@@ -98,7 +104,7 @@ std::vector<Number> ElementType::decode(const Bytes& bytes) const {
     std::vector<Number> numbers;
     for (std::size_t at = 0; at < bytes.size() / size_of(scalar); ++at)
         if (static_cast<int>(at % lanes) < values)
-            numbers.push_back(scalar_at(bytes, at, scalar));
+            numbers.push_back(scalar_at(bytes, at, type_at(at)));
     return numbers;
 }
 
@@ -128,7 +134,7 @@ std::vector<KernelParameter> type_parameters(Executor& executor, const EntryPoin
             throw Error(
                 Fault::kernel,
                 "{} has an argument of a type that cannot be bound: {}; numbers, vectors, "
-                "structs of one number type, pointers to those, image2d_t and sampler_t can",
+                "structs of numbers of one size, pointers to those, image2d_t and sampler_t can",
                 entry.label, quote(parameter.declaration()));
         parameter.element = *element;
     }

@@ -6,12 +6,16 @@
 
 namespace clfilter {
 
-/// A scalar, a vector, or a struct whose fields are all of one type.
+/// A scalar, a vector, or a struct whose fields are all of one size.
 struct ElementType {
     Scalar scalar = Scalar::u8;
-    int lanes = 1;  ///< The scalars that it has room for.
-    int values = 1; ///< Those that it holds: a vector of 3 has room for 4.
+    int lanes = 1;              ///< The scalars that it has room for.
+    int values = 1;             ///< Those that it holds: a vector of 3 has room for 4.
+    std::vector<Scalar> fields; ///< The type of each value, if they are not all `scalar`.
 
+    [[nodiscard]] Scalar type_at(std::size_t lane) const {
+        return fields.empty() ? scalar : fields[lane % fields.size()];
+    }
     [[nodiscard]] std::size_t size() const { return lanes * size_of(scalar); }
     /// `numbers` as whole elements, of which the last is filled up with zeros.
     [[nodiscard]] Bytes encode(const std::vector<Number>& numbers) const;

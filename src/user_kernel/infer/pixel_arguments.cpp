@@ -26,16 +26,169 @@ auto aptness(const Usage& usage, const KernelParameter& parameter, Direction dir
                       usage.assigned.contains(parameter.name()) == (direction == Direction::out));
 }
 
-std::optional<int> stated(const BuiltKernel& kernel, const std::string& option) {
-    const auto name = kernel.words.value(option);
-    if (!name)
-        return std::nullopt;
-    const int index = kernel.index_of(*name);
-    if (!holds_memory(kernel.parameters[index]))
-        throw Error(Fault::kernel, "{}: {} must name a buffer or an image, not {}",
-                    kernel.entry.label, option, quote(kernel.parameters[index].declaration()));
-    return index;
+/// One argument, or three planes. Empty if the option is not given, or is `none`.
+std::vector<int> stated(const BuiltKernel& kernel, const std::string& option) {
+    const auto names = kernel.words.value(option);
+    const auto is_argument = [&](const KernelParameter& each) { return each.name() == names; };
+    if (!names || (names == "none" && std::ranges::none_of(kernel.parameters, is_argument)))
+        return {};
+    std::vector<int> indexes;
+    for (const std::string_view name : split(*names, ',')) {
+        const KernelParameter& parameter =
+            kernel.parameters[indexes.emplace_back(kernel.index_of(std::string(trim(name))))];
+        if (!holds_memory(parameter))
+            throw Error(Fault::kernel, "{}: {} must name a buffer or an image, not {}",
+                        kernel.entry.label, option, quote(parameter.declaration()));
+    }
+    const auto is_plane = [&](int index) {
+        const KernelParameter& parameter = kernel.parameters[index];
+        return parameter.kind == Kind::buffer && parameter.element.lanes == 1 &&
+               parameter.element.scalar == kernel.parameters[indexes[0]].element.scalar &&
+               std::ranges::count(indexes, index) == 1;
+    };
+    if (indexes.size() > 1 && (indexes.size() != 3 || !std::ranges::all_of(indexes, is_plane)))
+        throw Error(Fault::kernel,
+                    "{}: {} must name one argument, or three buffers of one scalar type",
+                    kernel.entry.label, option);
+    return indexes;
 }
+
+/// `red` and the two of `pool` whose names differ from its own by their colour alone, if there are
+/// any.
+std::vector<int> planes_with(const BuiltKernel& kernel, const std::vector<int>& pool, int red) {
+    const KernelParameter& first = kernel.parameters[red];
+    const std::string name = lower_case(first.name());
+    using Colours = std::array<std::string_view, 3>;
+    for (const Colours& colours : {Colours{"r", "g", "b"}, Colours{"red", "green", "blue"}}) {
+        for (std::size_t at = 0; (at = name.find(colours[0], at)) != std::string::npos; ++at) {
+            std::vector<int> planes;
+            for (const std::string_view colour : colours)
+                for (const int index : pool)
+                    if (const KernelParameter& other = kernel.parameters[index];
+                        lower_case(other.name()) ==
+                            std::string(name).replace(at, colours[0].size(), colour) &&
+                        other.info.type == first.info.type && other.kind == Kind::buffer &&
+                        other.element.lanes == 1)
+                        planes.push_back(index);
+            if (planes.size() == 3)
+                return planes;
+        }
+    }
+    return {};
+}
+
+bool writes_named(const BuiltKernel& kernel) {
+    return std::ranges::any_of(kernel.parameters, [&](const KernelParameter& parameter) {
+        const Word* word = kernel.words.find(parameter.name());
+        return word && link_of(*word) && !parameter.info.read_only &&
+               (parameter.info.write_only || kernel.usage.exposed.contains(parameter.name()));
+    });
+}
+
+/// Tells which buffers hold the picture, where the user has not.
+class Chooser {
+public:
+    explicit Chooser(const BuiltKernel& kernel) : kernel_(kernel), parameters_(kernel.parameters) {
+        for (int index = 0; index < std::ssize(parameters_); ++index)
+            if (holds_memory(parameters_[index]) && role_of(parameters_[index]) == Role::unknown &&
+                !kernel.words.find(parameters_[index].name()))
+                pool_.push_back(index);
+        take_stated("@input", pixels_.input, pixels_.input_planes);
+        take_stated("@output", pixels_.output, pixels_.output_planes);
+        for (const int index : std::vector(pool_))
+            if (const auto planes = planes_with(kernel, pool_, index);
+                !planes.empty() && !pixels_.holds(index))
+                join_planes(planes_[index] = planes);
+    }
+
+    PixelArguments run() && {
+        auto& [input, output, input_planes, output_planes] = pixels_;
+        if (!output && !kernel_.words.find("@output"))
+            choose_output();
+        if (!input && !kernel_.words.find("@input"))
+            choose_input();
+        for (const auto& [index, planes] : planes_) {
+            if (index == input)
+                input_planes = planes;
+            if (index == output)
+                output_planes = planes;
+        }
+        if (input && input == output)
+            input_planes = output_planes = std::max(input_planes, output_planes);
+        for (int index = 0; index < std::ssize(parameters_); ++index)
+            if (pixels_.holds(index) && kernel_.words.find(parameters_[index].name()))
+                throw Error(Fault::kernel, "{}: {} holds the picture, so it takes no value",
+                            kernel_.entry.label, quote(parameters_[index].name()));
+        return std::move(pixels_);
+    }
+
+private:
+    void take_stated(const std::string& option, std::optional<int>& first,
+                     std::vector<int>& planes) {
+        const std::vector<int> indexes = stated(kernel_, option);
+        if (!indexes.empty())
+            first = indexes[0];
+        if (indexes.size() > 1)
+            join_planes(planes = indexes);
+    }
+
+    /// The first then stands for all three.
+    void join_planes(const std::vector<int>& planes) {
+        std::erase(pool_, planes[1]);
+        std::erase(pool_, planes[2]);
+    }
+
+    [[nodiscard]] std::optional<int> best(Direction direction, std::optional<int> taken) const {
+        std::optional<int> found;
+        const auto apt = [&](int index) {
+            return aptness(kernel_.usage, parameters_[index], direction);
+        };
+        for (const int index : pool_) {
+            const ParameterInfo& info = parameters_[index].info;
+            if (index == taken || (direction == Direction::in ? info.write_only : info.read_only))
+                continue;
+            // Of equals, the input is the first and the output is the second.
+            const bool second = direction == Direction::out && !pixels_.input && pool_.size() > 1 &&
+                                found == pool_[0] && index == pool_[1];
+            if (!found || apt(index) > apt(*found) || (second && apt(index) == apt(*found)))
+                found = index;
+        }
+        return found;
+    }
+
+    void choose_output() {
+        std::optional<int>& output = pixels_.output;
+        output = best(Direction::out, pixels_.input);
+        if (!output && pixels_.input && !parameters_[*pixels_.input].info.read_only)
+            output = pixels_.input;
+        const bool is_written =
+            output && (parameters_[*output].info.write_only ||
+                       kernel_.usage.exposed.contains(parameters_[*output].name()));
+        if (!is_written && writes_named(kernel_))
+            output.reset();
+        else if (!output)
+            throw Error(Fault::kernel, "{} has no buffer or image to write a picture to",
+                        kernel_.entry.label)
+                .with_hint("{} runs kernels that are not image filters", Control::launch_command);
+    }
+
+    void choose_input() {
+        std::optional<int>& input = pixels_.input;
+        input = best(Direction::in, pixels_.output);
+        const NameMeaning meaning = meaning_of(input ? parameters_[*input].name() : "");
+        if (input && meaning.is_table && meaning.direction != Direction::in &&
+            parameters_[*input].kind != Kind::image)
+            input.reset();
+        if (!input && pixels_.output && !parameters_[*pixels_.output].info.write_only)
+            input = pixels_.output;
+    }
+
+    const BuiltKernel& kernel_;
+    const std::vector<KernelParameter>& parameters_;
+    std::vector<int> pool_;                  ///< The buffers and images that have no value.
+    std::map<int, std::vector<int>> planes_; ///< Those that their names suggest, by the first.
+    PixelArguments pixels_;
+};
 
 Texel texel_of(const Usage& usage, const std::string& function) {
     return usage.mentions(function + "ui")  ? Texel::uint8
@@ -66,62 +219,26 @@ Role role_of(const KernelParameter& parameter) {
     return whole || role == Role::width || role == Role::height ? role : Role::unknown;
 }
 
-PixelArguments find_pixel_arguments(const BuiltKernel& kernel) {
-    const auto& parameters = kernel.parameters;
-    std::vector<int> pool;
-    for (int index = 0; index < std::ssize(parameters); ++index)
-        if (holds_memory(parameters[index]) && role_of(parameters[index]) == Role::unknown &&
-            !kernel.words.find(parameters[index].name()))
-            pool.push_back(index);
+bool PixelArguments::holds(int index) const {
+    return index == input || index == output || std::ranges::count(input_planes, index) > 0 ||
+           std::ranges::count(output_planes, index) > 0;
+}
 
-    std::optional<int> input = stated(kernel, "@input");
-    std::optional<int> output = stated(kernel, "@output");
-    const auto best = [&](Direction direction, std::optional<int> taken) {
-        std::optional<int> found;
-        for (const int index : pool) {
-            const ParameterInfo& info = parameters[index].info;
-            if (index == taken || (direction == Direction::in ? info.write_only : info.read_only))
-                continue;
-            // Of equals, the input is the first and the output is the second.
-            const bool second = direction == Direction::out && !input && pool.size() > 1 &&
-                                found == pool[0] && index == pool[1];
-            if (!found ||
-                aptness(kernel.usage, parameters[index], direction) >
-                    aptness(kernel.usage, parameters[*found], direction) ||
-                (second && aptness(kernel.usage, parameters[index], direction) ==
-                               aptness(kernel.usage, parameters[*found], direction)))
-                found = index;
-        }
-        return found;
-    };
-    if (!output)
-        output = best(Direction::out, input);
-    if (!output && input && !parameters[*input].info.read_only)
-        output = input;
-    if (!output)
-        throw Error(Fault::kernel, "{} has no buffer or image to write a picture to",
-                    kernel.entry.label)
-            .with_hint("{} runs kernels that are not image filters", Control::launch_command);
-    if (!input) {
-        input = best(Direction::in, output);
-        const NameMeaning meaning = meaning_of(input ? parameters[*input].name() : "");
-        if (meaning.is_table && meaning.direction != Direction::in &&
-            parameters[*input].kind != Kind::image)
-            input.reset();
-    }
-    if (!input && !parameters[*output].info.write_only)
-        input = output;
-    for (const int index : {input.value_or(*output), *output})
-        if (kernel.words.find(parameters[index].name()))
-            throw Error(Fault::kernel, "{}: {} holds the picture, so it takes no value",
-                        kernel.entry.label, quote(parameters[index].name()));
-    return {input, *output};
+PixelArguments find_pixel_arguments(const BuiltKernel& kernel) {
+    return Chooser(kernel).run();
 }
 
 bool names_image(const KernelParameter& parameter, const Word& word) {
-    return parameter.kind == Kind::image ||
-           (parameter.kind == Kind::buffer && !is_number_list(word.value) &&
-            !word.value.starts_with("zeros("));
+    return !link_of(word) && (parameter.kind == Kind::image ||
+                              (parameter.kind == Kind::buffer && !is_number_list(word.value) &&
+                               !word.value.starts_with("zeros(") && !word.names_array_file()));
+}
+
+bool is_array(const BuiltKernel& kernel, const KernelParameter& parameter, const Link& link) {
+    const auto known = kernel.context.names.find(link.name);
+    return parameter.kind == Kind::buffer &&
+           (link.is_new ? !link.count.empty()
+                        : known != kernel.context.names.end() && !known->second.empty());
 }
 
 bool could_be_packed(const KernelParameter& parameter) {
@@ -135,9 +252,29 @@ std::optional<Layout> natural_layout(const KernelParameter& parameter) {
     return parameter.element.lanes == 3 ? std::optional(Layout::rgb) : std::nullopt;
 }
 
+std::vector<Layout> further_layouts(const KernelParameter& parameter, const KernelParameter& like,
+                                    Layout layout) {
+    if (parameter.info.type == like.info.type)
+        return {layout};
+    if (const auto natural = natural_layout(parameter))
+        return {*natural};
+    // Beside vectors, a buffer of scalars mostly has one for each pixel.
+    std::vector<Layout> layouts{layout};
+    if (layout != Layout::gray)
+        layouts.insert(like.element.lanes > 1 || like.kind == Kind::image ? layouts.begin()
+                                                                          : layouts.end(),
+                       Layout::gray);
+    else if (parameter.element.lanes > 1)
+        layouts.push_back(Layout::rgba);
+    return layouts;
+}
+
 Storage storage_of(const BuiltKernel& kernel, int index, Layout layout,
                    const BindingOptions& options) {
     const KernelParameter& parameter = kernel.parameters[index];
+    if (!parameter.element.fields.empty())
+        throw Error(Fault::kernel, "{}: {} has fields of several types, so it cannot hold pixels",
+                    kernel.entry.label, quote(parameter.declaration()));
     Storage storage{layout, parameter.element.scalar, 255, parameter.element.lanes};
     if (parameter.kind == Kind::image) {
         if (storage.channels() == 3)
@@ -147,7 +284,10 @@ Storage storage_of(const BuiltKernel& kernel, int index, Layout layout,
         storage.texel =
             texel_of(kernel.usage, parameter.info.write_only ? "write_image" : "read_image");
         storage.sample = storage.texel == Texel::int32 ? Scalar::i32 : Scalar::u8;
-    } else if (options.packed && could_be_packed(parameter) && storage.channels() == 4) {
+        if (options.float_texels)
+            storage.use_float_texels();
+    } else if (options.packed && could_be_packed(parameter) &&
+               (storage.channels() == 4 || kernel.words.find("@packed"))) {
         storage.sample = Scalar::u8;
         storage.lanes = 4;
     } else if (is_real(storage.sample)) {

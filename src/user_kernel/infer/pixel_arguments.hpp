@@ -8,10 +8,13 @@ namespace clfilter {
 
 /// The arguments that hold the picture.
 struct PixelArguments {
-    std::optional<int> input; ///< Nothing for a kernel that only writes an image.
-    int output = 0;
+    std::optional<int> input;  ///< Nothing for a kernel that only writes an image.
+    std::optional<int> output; ///< Nothing for one that makes no picture.
+    /// Red, green and blue, if each has an argument. `input` or `output` is then the first.
+    std::vector<int> input_planes;
+    std::vector<int> output_planes;
 
-    [[nodiscard]] bool holds(int index) const { return index == input || index == output; }
+    [[nodiscard]] bool holds(int index) const;
 };
 
 /// Goes by `@input` and `@output`, then access qualifier, name, `const`, which is assigned to, and
@@ -22,10 +25,17 @@ PixelArguments find_pixel_arguments(const BuiltKernel& kernel);
 Role role_of(const KernelParameter& parameter);
 /// Whether a parameter's word is the path of an extra image.
 bool names_image(const KernelParameter& parameter, const Word& word);
+/// Whether a link makes or takes a buffer that is no picture.
+bool is_array(const BuiltKernel& kernel, const KernelParameter& parameter, const Link& link);
 /// Whether each element could be one pixel of four bytes.
 bool could_be_packed(const KernelParameter& parameter);
 /// The layout that a parameter's type dictates, if it does.
 std::optional<Layout> natural_layout(const KernelParameter& parameter);
+
+/// The layouts that a further picture may have, the likeliest first. `like` is the argument whose
+/// pixels, in `layout`, it goes with.
+std::vector<Layout> further_layouts(const KernelParameter& parameter, const KernelParameter& like,
+                                    Layout layout);
 
 Storage storage_of(const BuiltKernel& kernel, int index, Layout layout,
                    const BindingOptions& options);

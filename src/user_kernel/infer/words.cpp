@@ -14,8 +14,8 @@ namespace {
 std::size_t equals_of(std::string_view text) {
     const std::size_t start = text.starts_with('@') ? 1 : 0;
     std::size_t at = start;
-    while (at < text.size() &&
-           (is_word_char(text[at]) || static_cast<unsigned char>(text[at]) > 127))
+    while (at < text.size() && (is_word_char(text[at]) || (start > 0 && text[at] == '-') ||
+                                static_cast<unsigned char>(text[at]) > 127))
         ++at;
     if (at == start || (text[start] >= '0' && text[start] <= '9'))
         return 0;
@@ -26,7 +26,11 @@ std::size_t equals_of(std::string_view text) {
 } // namespace
 
 std::string Word::path() const {
-    return std::filesystem::path(folder) / value;
+    return std::filesystem::path(folder) / value.substr(value.starts_with("file:") ? 5 : 0);
+}
+
+bool Word::names_array_file() const {
+    return value.starts_with("file:") || lower_case(value).ends_with(".npy");
 }
 
 Words Words::parse(std::string_view text, bool blanks_separate, const std::string& folder) {
@@ -75,6 +79,10 @@ void Words::set(Word word) {
         words_[old - words_.data()] = std::move(word);
     else
         words_.push_back(std::move(word));
+}
+
+void Words::erase(std::string_view name) {
+    std::erase_if(words_, [&](const Word& word) { return word.name == name; });
 }
 
 void Words::suggest(const std::string& name, const std::string& value) {

@@ -14,7 +14,10 @@ struct Word {
     std::string folder; ///< Where a relative path in the value starts.
 
     [[nodiscard]] bool is_option() const { return name.starts_with('@'); }
+    /// The value as a path, without any `file:` before it.
     [[nodiscard]] std::string path() const;
+    /// Whether it asks for the numbers in a file: `file:PATH`, or the path of an `.npy`.
+    [[nodiscard]] bool names_array_file() const;
 };
 
 /// Words in the order of their first mention, with one value a name.
@@ -29,6 +32,7 @@ public:
     [[nodiscard]] const Word* find(std::string_view name) const;
     [[nodiscard]] std::optional<std::string> value(std::string_view name) const;
     void set(Word word);
+    void erase(std::string_view name);
     /// Sets it unless it has a value.
     void suggest(const std::string& name, const std::string& value);
     /// These words, and `others` in place of any of the same name.

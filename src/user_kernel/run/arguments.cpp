@@ -26,7 +26,10 @@ UserArgument numeric_argument(const BuiltKernel& kernel, const KernelParameter& 
         return argument;
     }
     const ElementType& element = parameter.element;
-    std::vector<Number> numbers = kernel.evaluate(word, element.scalar, size);
+    std::vector<Number> numbers;
+    for (const std::string_view item : split(word.value, ','))
+        numbers.push_back(kernel.evaluate({word.name, std::string(item)},
+                                          element.type_at(numbers.size()), size)[0]);
     if (numbers.size() == 1)
         numbers.assign(element.values, Number{numbers[0]});
     if (parameter.kind == Kind::value && std::ssize(numbers) != element.values)

@@ -21,20 +21,27 @@ struct Binding {
     [[nodiscard]] Plan plan() const;
 };
 
-/// Makes bindings of one kernel. It reads each extra image once.
+/// Makes bindings of one kernel. It reads each file once.
 class Binder {
 public:
     explicit Binder(BuiltKernel kernel);
 
-    [[nodiscard]] std::vector<Candidate> candidates() const {
-        return list_candidates(*built_, pixels_);
-    }
+    [[nodiscard]] const BuiltKernel& kernel() const { return *built_; }
+    [[nodiscard]] const PixelArguments& pixels() const { return pixels_; }
+    /// A candidate's value for an argument stands in for the user's, which must then equal it on
+    /// every real picture.
     Binding bind(const Words& candidate);
 
 private:
+    struct Recipe;
+
+    void take_word(Recipe& recipe, int index, const Word& word);
+    void take_link(Recipe& recipe, int index, const Link& link) const;
+
     std::shared_ptr<const BuiltKernel> built_;
     PixelArguments pixels_;
     std::map<std::string, std::shared_ptr<const Image>> images_;
+    std::map<int, std::shared_ptr<const Bytes>> arrays_; ///< By argument.
 };
 
 } // namespace clfilter

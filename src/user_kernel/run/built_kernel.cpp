@@ -39,7 +39,7 @@ std::string other_kernel_note(const std::vector<LogEntry>& entries, const Kernel
 const Program& build(Engine& engine, const KernelSource& source, const Outline& outline) {
     const ProgramText& text = source.program;
     try {
-        const Program& program = engine.user_program(source.path, text.text);
+        const Program& program = engine.user_program(source.path, text.text, source.build_options);
         engine.reporter().diagnostic(render_build_log(parse_build_log(program.log(), text), text));
         return program;
     } catch (const BuildError& error) {
@@ -124,10 +124,12 @@ BuiltKernel build_kernel(Executor& executor, const KernelSource& source) {
     const Kernel& compiled = executor.kernel(program, signature.name);
     BuiltKernel kernel{.entry = {std::make_shared<const std::string>(source.program.text),
                                  signature.name,
-                                 fmt::format("{}: kernel {}", printable(source.path), quote(name))},
+                                 fmt::format("{}: kernel {}", printable(source.path), quote(name)),
+                                 source.build_options},
                        .usage = scan_usage(outline, as_written(signature.name)),
                        .largest_group = compiled.largest_group(),
-                       .own_local_bytes = compiled.own_local_bytes()};
+                       .own_local_bytes = compiled.own_local_bytes(),
+                       .context = source.context};
     kernel.parameters = type_parameters(executor, kernel.entry, signature, source.program, outline);
     if (const auto& group = compiled.required_group(); group[0] != 0) {
         kernel.required_group = {group.begin(), group.end()};

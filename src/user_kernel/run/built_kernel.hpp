@@ -16,6 +16,7 @@ struct BuiltKernel {
     std::size_t largest_group = 0;
     std::size_t own_local_bytes = 0;
     Words words; ///< The file's defaults for it, and over them the user's words.
+    ChainContext context;
 
     /// A kernel Error if there is no such parameter.
     [[nodiscard]] int index_of(const std::string& name) const;

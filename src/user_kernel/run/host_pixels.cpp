@@ -9,29 +9,68 @@ namespace clfilter {
 namespace {
 
 int colour_of(const Storage& storage, int channel) {
-    return storage.layout == Layout::bgra && channel < 3 ? 2 - channel : channel;
+    return (storage.layout == Layout::bgra || storage.layout == Layout::bgr) && channel < 3
+               ? 2 - channel
+               : channel;
 }
 
 Number stored_sample(const Image& image, const Storage& storage, int x, int y, int channel,
                      Border border) {
     const PixelFormat format = image.format();
-    const auto at = [&](int c) {
-        return static_cast<int>(reference::sample(image, x, y, c, border));
-    };
+    const auto at = [&](int c) { return reference::sample(image, x, y, c, border); };
     const auto colour = [&](int c) { return at(format.colours() == 3 ? c : 0); };
-    const int value = storage.layout == Layout::gray
-                          ? (299 * colour(0) + 587 * colour(1) + 114 * colour(2) + 500) / 1000
-                      : channel < 3        ? colour(colour_of(storage, channel))
-                      : format.has_alpha() ? at(format.colours())
-                                           : format.maximum();
-    const double scaled = static_cast<double>(value) * storage.white / format.maximum();
-    return is_real(storage.sample) ? scaled : std::round(scaled);
+    const auto luma = [&] {
+        const double thousands = 299 * colour(0) + 587 * colour(1) + 114 * colour(2);
+        return format.is_float() ? thousands / 1000 : std::floor((thousands + 500) / 1000);
+    };
+    const double value = storage.layout == Layout::gray ? luma()
+                         : channel < 3                  ? colour(colour_of(storage, channel))
+                         : format.has_alpha()           ? at(format.colours())
+                                                        : format.white();
+    const double scaled = value * storage.white / format.white();
+    if (is_real(storage.sample))
+        return scaled;
+    return scaled > 0 ? std::round(std::min<double>(scaled, storage.white)) : 0;
+}
+
+/// The same for the plain pictures of trials, which are stored thousands of times.
+Bytes store_opaque_bytes(const Image& image, const Storage& storage, ImageSize size, int pad) {
+    const std::size_t bytes = size_of(storage.sample);
+    Bytes shades;
+    for (int level = 0; level < 256; ++level) {
+        const double scaled = level * static_cast<double>(storage.white) / 255;
+        append_scalar(shades, is_real(storage.sample) ? scaled : std::round(scaled),
+                      storage.sample);
+    }
+    const int planes = storage.layout == Layout::planar ? storage.channels() : 1;
+    const int channels = storage.channels() / planes;
+    Bytes stored(bytes * storage.channels() * (size.width + 2 * pad) * (size.height + 2 * pad));
+    std::uint8_t* to = stored.data();
+    for (int plane = 0; plane < planes; ++plane) {
+        for (int y = -pad; y < size.height + pad; ++y) {
+            const auto row = image.rows()[std::clamp(y, 0, image.height() - 1)];
+            for (int x = -pad; x < size.width + pad; ++x) {
+                const std::uint8_t* pixel = &row[3 * std::clamp(x, 0, image.width() - 1)];
+                for (int c = plane; c < plane + channels; ++c, to += bytes) {
+                    const int level =
+                        storage.layout == Layout::gray
+                            ? (299 * pixel[0] + 587 * pixel[1] + 114 * pixel[2] + 500) / 1000
+                        : c < 3 ? pixel[colour_of(storage, c)]
+                                : 255;
+                    std::copy_n(&shades[level * bytes], bytes, to);
+                }
+            }
+        }
+    }
+    return stored;
 }
 
 } // namespace
 
 Bytes store_pixels(const Image& image, const Storage& storage, ImageSize size, int pad,
                    Border border) {
+    if (image.format() == PixelFormat{3, Sample::u8} && border == Border::clamp)
+        return store_opaque_bytes(image, storage, size, pad);
     const int planes = storage.layout == Layout::planar ? storage.channels() : 1;
     Bytes bytes;
     for (int plane = 0; plane < planes; ++plane)
@@ -51,6 +90,8 @@ Image load_pixels(const Bytes& bytes, const Storage& storage, ImageSize size, in
     const auto sample = [&](std::size_t pixel, int c) {
         const std::size_t at =
             storage.layout == Layout::planar ? c * pixels + pixel : pixel * storage.channels() + c;
+        if (type == Scalar::u8 && storage.white == 255)
+            return static_cast<int>(bytes[at]);
         const double value = static_cast<double>(scalar_at(bytes, at, type)) * 255 / storage.white;
         return value > 0 ? static_cast<int>(std::lround(std::min(value, 255.0))) : 0;
     };

@@ -4,7 +4,7 @@
 #include "user_kernel/infer/expression.hpp"
 #include "user_kernel/run/user_kernel.hpp"
 
-// What kernels/engine/storage.cl does on the device, for trials and extra images.
+// What kernels/engine/convert_pixels.cl does on the device, for trials and extra images.
 
 namespace clfilter {
 

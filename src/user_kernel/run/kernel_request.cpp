@@ -4,8 +4,6 @@
 #include "base/hash.hpp"
 #include "base/process/isolation.hpp"
 #include "base/text.hpp"
-#include "user_kernel/check/trial.hpp"
-#include "user_kernel/infer/probe.hpp"
 
 #include <filesystem>
 
@@ -40,35 +38,21 @@ KernelRequest::KernelRequest(const std::string& text, const SourceOptions& optio
 }
 
 KernelRequest::Assessment KernelRequest::examine(Executor& executor, Binder& binder,
-                                                 const std::set<std::string>& fatal_ranges) {
+                                                 const FatalStages& fatal) {
     const auto hush = executor.engine().reporter().hush(Chatter::trial);
-    const Words words = probe(executor, binder, fatal_ranges);
-    Assessment assessment{words.text()};
+    const Words words = probe(executor, binder, fatal);
     if (executor.engine().device().is_simulator())
-        return assessment; // It has no guard bands, and is slow.
-    const Binding binding = binder.bind(words);
-    const auto sizes = PixelTrial::sizes_for(binding);
-    for (const ImageSize size : sizes) {
-        PixelTrial trial(executor, binding, size);
-        const MemoryFaults faults = trial.memory_faults();
-        std::string& text = faults.overrun ? assessment.refusal : assessment.warning;
-        if (const auto sentences = trial.describe(faults); text.empty() && !sentences.empty())
-            text = sentences[0];
-    }
-    if (assessment.warning.empty() &&
-        PixelTrial(executor, binding, sizes[0]).coverage().count == 0 &&
-        PixelTrial(executor, binding, PixelTrial::sizes_for(binding, true)[0]).coverage().count ==
-            0)
-        assessment.warning = fmt::format(
-            "{} changed nothing in {} on a trial picture; @input and @output name those buffers",
-            binding.kernel->entry.label, quote(binding.words.value("@output").value_or("")));
-    return assessment;
+        return {words.text()}; // It has no guard bands, and is slow.
+    return {words.text(), judge_binding(executor, binder, words, fatal)};
 }
 
 std::string KernelRequest::key_on(const DeviceInfo& device) const {
     return ProgramCache::key(
         device, source_.program.text,
-        join({build_stamp(), source_.path, source_.defaults.text(), source_.given.text()}, "\n"));
+        join({build_stamp(), source_.path, source_.defaults.text(), source_.given.text(),
+              source_.build_options, source_.context.text(),
+              source_.context.precedes_kernel ? "before" : "last"},
+             "\n"));
 }
 
 bool KernelRequest::recall(const EngineOptions& options, Reporter& reporter) {
@@ -76,10 +60,10 @@ bool KernelRequest::recall(const EngineOptions& options, Reporter& reporter) {
         return assessment_.has_value();
     const auto entry = ProgramCache(options.cache_folder)
                            .load(key_on(choose_device(list_devices(), options.device)));
-    if (!entry || entry->size() != 3)
+    if (!entry || entry->size() != 1)
         return false;
     reporter.detail(printable(source_.path) + ": the verdict of its probes and trial is cached");
-    assessment_ = {(*entry)[0], (*entry)[1], (*entry)[2]};
+    from_wire(entry->front(), assessment_.emplace());
     return true;
 }
 
@@ -87,17 +71,16 @@ void KernelRequest::settle(const EngineOptions& options, double timeout, Reporte
     // The pictures are tiny, so a small part of the time for a real one is plenty.
     const Supervision supervision{printable(source_.path),
                                   std::min(timeout, std::max(timeout / 6, 10.0))};
-    std::set<std::string> fatal_ranges;
+    FatalStages fatal;
     const auto work = [&] {
         if (!recall(options, reporter)) {
             DetailsOnly quiet(reporter);
             Engine engine(options, quiet);
             Executor executor(engine);
             Binder binder(build_kernel(executor, source_));
-            assessment_ = examine(executor, binder, fatal_ranges);
+            assessment_ = examine(executor, binder, fatal);
             ProgramCache(options.cache_folder)
-                .store(key_on(engine.device()),
-                       {assessment_->words, assessment_->refusal, assessment_->warning});
+                .store(key_on(engine.device()), {to_wire(*assessment_)});
         }
         return *assessment_;
     };
@@ -106,34 +89,36 @@ void KernelRequest::settle(const EngineOptions& options, double timeout, Reporte
             assessment_ = run_isolated(supervision, work);
         } catch (const KernelDeath& death) {
             hangs += death.timed_out ? 1 : 0;
-            if (death.stage.empty() || hangs > 1 || !fatal_ranges.insert(death.stage).second)
+            const bool is_final = death.stage.starts_with(trial_stage);
+            const std::string guess = is_final ? death.stage.substr(trial_stage.size()) : "";
+            if (is_final || death.stage.empty() || hangs > 1 || !fatal.insert(death.stage).second)
                 throw Error(Fault::kernel, "{} (this was a trial on a small picture)",
-                            death.what());
+                            under_guess(guess, death.what()))
+                    .with_hint("{}", guess.empty()
+                                         ? ""
+                                         : "if that guess is wrong, state @layout, @range, "
+                                           "@multiple or @size, or the arguments' values");
         }
     }
 }
 
-std::pair<Binding, KernelRequest::Assessment> KernelRequest::resolve(Executor& executor) const {
+std::pair<Binding, Opinion> KernelRequest::bind(Executor& executor) const {
     Binder binder(build_kernel(executor, source_));
     const Assessment assessment = assessment_ ? *assessment_ : examine(executor, binder, {});
-    return {binder.bind(Words::parse(assessment.words)), assessment};
-}
-
-Binding KernelRequest::bind(Executor& executor) const {
-    return resolve(executor).first;
+    return {binder.bind(Words::parse(assessment.words)), assessment.opinion};
 }
 
 Binding KernelRequest::bind_safely(Executor& executor) const {
-    const auto [binding, assessment] = resolve(executor);
+    const auto [binding, opinion] = bind(executor);
     Reporter& reporter = executor.engine().reporter();
     if (binding.inferred().size() > 0)
         reporter.diagnostic("binding: " + printable(shell_word(text_of(binding))) + "\n");
-    if (!assessment.refusal.empty())
-        throw Error(Fault::kernel, "{}, so it is not run", assessment.refusal)
-            .with_hint("mend it, or state its @layout and @range if they were misjudged");
-    if (!assessment.warning.empty())
-        reporter.warning(
-            fmt::format("{}; {} tells more", assessment.warning, Control::check_command));
+    if (!opinion.refusal.empty())
+        throw Error(Fault::kernel, "{}", opinion.refusal);
+    for (const std::string& fault : opinion.faults)
+        reporter.warning(fmt::format("{}; {} tells more", fault, Control::check_command));
+    for (const std::string& doubt : opinion.doubts)
+        reporter.warning(doubt);
     return binding;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "user_kernel/run/binding.hpp"
+#include "user_kernel/check/doubts.hpp"
 
 namespace clfilter {
 
@@ -12,6 +12,8 @@ public:
                   const std::string& folder = "");
 
     [[nodiscard]] const KernelSource& source() const { return source_; }
+    /// Call before it is settled or bound.
+    ChainContext& context() { return source_.context; }
 
     /// Probes the kernel and makes its guarded trial, in child processes (`run_isolated`), unless
     /// the cache has their assessment.
@@ -21,9 +23,8 @@ public:
     bool recall(const EngineOptions& options, Reporter& reporter);
 
     /// Builds and binds it. If it is not settled, the probes run in this process.
-    [[nodiscard]] Binding bind(Executor& executor) const;
-    /// The same, but it reports what was inferred, and refuses a kernel that wrote outside a
-    /// buffer.
+    [[nodiscard]] std::pair<Binding, Opinion> bind(Executor& executor) const;
+    /// The same, but it reports what was inferred and what is doubtful, and throws any refusal.
     [[nodiscard]] Binding bind_safely(Executor& executor) const;
     /// `FILE.cl:...` with all the binding's words.
     [[nodiscard]] std::string text_of(const Binding& binding) const;
@@ -31,17 +32,14 @@ public:
 private:
     /// What the probes and the trial found.
     struct Assessment {
-        std::string words;   ///< The winning candidate's.
-        std::string refusal; ///< Empty unless it wrote outside.
-        std::string warning;
+        std::string words; ///< The winning candidate's.
+        Opinion opinion;
 
-        static auto fields(auto& self) { return std::tie(self.words, self.refusal, self.warning); }
+        static auto fields(auto& self) { return std::tie(self.words, self.opinion); }
     };
 
     [[nodiscard]] std::string key_on(const DeviceInfo& device) const;
-    static Assessment examine(Executor& executor, Binder& binder,
-                              const std::set<std::string>& fatal_ranges);
-    [[nodiscard]] std::pair<Binding, Assessment> resolve(Executor& executor) const;
+    static Assessment examine(Executor& executor, Binder& binder, const FatalStages& fatal);
 
     KernelSource source_;
     std::optional<Assessment> assessment_;

@@ -72,10 +72,12 @@ KernelSource load_kernel_source(const std::string& text, SourceOptions options,
     for (const Word& word : words) {
         if (word.name == "@prelude")
             options.prelude = word.path();
-        if (word.name == "@prelude" || (!word.is_option() && !is_number_list(word.value)))
+        if (word.name == "@prelude" ||
+            (!word.is_option() && !is_number_list(word.value) && !link_of(word)))
             options.notice(word.path());
     }
     source.program = load_program_text(source.path, options);
+    source.build_options = join(options.build_options, " ");
     return source;
 }
 

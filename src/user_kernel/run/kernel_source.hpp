@@ -1,7 +1,7 @@
 #pragma once
 
 #include "source/program_text.hpp"
-#include "user_kernel/infer/words.hpp"
+#include "user_kernel/infer/links.hpp"
 
 namespace clfilter {
 
@@ -12,6 +12,8 @@ struct KernelSource {
     std::optional<std::string> kernel; ///< The one that is asked for, if any is.
     Words given;                       ///< After the file's name.
     Words defaults;                    ///< From the file's `// clfilter:` comments.
+    std::string build_options;
+    ChainContext context;
 };
 
 /// Relative paths in `text` start in `folder`. Wrong words are a usage Error, unless they are the

@@ -1,24 +1,23 @@
 #include "user_kernel/run/plain_launch.hpp"
 
 #include "base/controls.hpp"
-#include "base/descriptor.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
 #include "user_kernel/check/guarded_run.hpp"
 #include "user_kernel/infer/pixel_arguments.hpp"
 #include "user_kernel/run/arguments.hpp"
+#include "user_kernel/run/array_file.hpp"
 #include "user_kernel/run/host_pixels.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace clfilter {
 namespace {
 
 using Kind = UserArgument::Kind;
-
-constexpr std::size_t largest_file = 1024 * mebibyte;
 
 /// The word without `prefix`, if its value has that.
 std::optional<Word> after(const Word& word, std::string_view prefix) {
@@ -57,6 +56,9 @@ public:
         for (const Word& word : request.expected)
             if (!launch_.arguments[kernel_.index_of(word.name)].writable)
                 refuse(word, "is nothing that the kernel can write, so there is nothing to expect");
+        for (const Word& word : request.saved)
+            if (!launch_.arguments[kernel_.index_of(word.name)].writable)
+                refuse(word, "is nothing that the kernel can write, so there is nothing to save");
         set_ids();
         launch_.wide_bands = true;
     }
@@ -81,7 +83,9 @@ public:
             const ElementType element = element_of(index);
             const LaunchOutput output{given.name, element.scalar, element.decode(bytes),
                                       is_text(word) ? std::optional(text_of(bytes)) : std::nullopt};
-            if (bytes != given.bytes)
+            if (const Word* saved = request_.saved.find(given.name))
+                save(index, bytes, saved->path());
+            else if (bytes != given.bytes)
                 result.outputs.push_back(output);
             if (const Word* expected = request_.expected.find(given.name))
                 if (auto sentence = mismatch(output, bytes, element, *expected))
@@ -103,12 +107,33 @@ private:
     }
 
     [[nodiscard]] Bytes file_bytes(const Word& file, const ElementType& element) const {
-        const std::string bytes = read_file(file.path(), largest_file, Fault::file);
-        if (bytes.empty() || bytes.size() % element.size() != 0)
-            refuse(file, fmt::format("has elements of {}, but {} holds {}",
-                                     counted(element.size(), "byte"), printable(file.path()),
-                                     counted(bytes.size(), "byte")));
-        return {bytes.begin(), bytes.end()};
+        return load_elements(kernel_, file, element).bytes;
+    }
+
+    /// In the shape of the `.npy` that it was read from, or of the range if that fits.
+    void save(int index, const Bytes& bytes, const std::string& path) const {
+        const ElementType element = element_of(index);
+        NumberArray array{
+            element.scalar, {}, ElementType{element.scalar}.encode(element.decode(bytes))};
+        const std::size_t count = bytes.size() / element.size();
+        const UserArgument& argument = launch_.arguments[index];
+        if (const Word& word = *kernel_.words.find(argument.name); argument.kind == Kind::image)
+            array.shape = {static_cast<std::uint64_t>(argument.texture.height),
+                           static_cast<std::uint64_t>(argument.texture.width),
+                           static_cast<std::uint64_t>(argument.texture.channels)};
+        else if (word.names_array_file())
+            array.shape = load_elements(kernel_, word, element).shape;
+        if (array.shape.empty()) {
+            const auto& global = request_.global;
+            if (std::accumulate(global.begin(), global.end(), 1.0, std::multiplies()) ==
+                static_cast<double>(count))
+                array.shape.assign(global.rbegin(), global.rend());
+            else
+                array.shape = {count};
+            if (element.values > 1)
+                array.shape.push_back(element.values);
+        }
+        save_array(path, array);
     }
 
     [[nodiscard]] UserArgument image_argument(int index, const Word& word) const {
@@ -153,8 +178,8 @@ private:
         if (const auto text = after(word, "text:")) {
             argument.bytes.assign(text->value.begin(), text->value.end());
             argument.bytes.resize(round_up(argument.bytes.size() + 1, parameter.element.size()));
-        } else if (const auto file = after(word, "file:")) {
-            argument.bytes = file_bytes(*file, parameter.element);
+        } else if (word.names_array_file()) {
+            argument.bytes = file_bytes(word, parameter.element);
         } else if (is_number_list(word.value) || word.value.starts_with("zeros(")) {
             return numeric_argument(kernel_, parameter, word, std::nullopt);
         } else {
@@ -183,8 +208,8 @@ private:
                                                       const Bytes& bytes,
                                                       const ElementType& element,
                                                       const Word& word) const {
-        const auto file = after(word, "file:");
         const auto text = after(word, "text:");
+        const auto file = !text && word.names_array_file() ? std::optional(word) : std::nullopt;
         if (text ||
             (output.text && (file || !is_number_list(word.value) || word.value == *output.text))) {
             const std::string wanted =
@@ -199,10 +224,15 @@ private:
             return fmt::format(" has {}, not {}", counted(output.numbers.size(), "number"),
                                wanted.size());
         wanted = element.decode(element.encode(wanted));
+        Number largest = 0;
+        for (const Number number : wanted)
+            largest = std::isfinite(number) ? std::max(largest, std::abs(number)) : largest;
+        const double tolerance = request_.tolerance.for_numbers_up_to(static_cast<double>(largest));
         std::vector<std::size_t> wrong;
         for (std::size_t at = 0; at < wanted.size(); ++at)
             if (output.numbers[at] != wanted[at] &&
-                !(std::abs(output.numbers[at] - wanted[at]) <= request_.tolerance))
+                !(std::isnan(output.numbers[at]) && std::isnan(wanted[at])) &&
+                !(std::abs(output.numbers[at] - wanted[at]) <= tolerance))
                 wrong.push_back(at);
         if (wrong.empty())
             return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image/measure/tolerance.hpp"
 #include "user_kernel/run/built_kernel.hpp"
 
 namespace clfilter {
@@ -11,7 +12,8 @@ struct LaunchRequest {
     /// Numbers, `text:STRING`, `file:PATH` or `out:COUNT[:text]`, by argument.
     Words values;
     Words expected; ///< Numbers, `text:STRING` or `file:PATH`.
-    double tolerance = 0;
+    Words saved;    ///< The path of an `.npy` for each buffer that is to be written to one.
+    Tolerance tolerance;
 
     /// A usage Error unless the sizes make an NDRange.
     void require_valid_range() const;

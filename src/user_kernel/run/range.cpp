@@ -1,28 +1,34 @@
 #include "user_kernel/run/range.hpp"
 
+#include "base/text.hpp"
+
 #include <algorithm>
 
 namespace clfilter {
 namespace {
 
-using Sizes = std::vector<std::size_t>;
+using Lengths = std::vector<std::size_t>;
 
-Sizes evaluate(const BuiltKernel& kernel, const Word& word, ImageSize size) {
-    Sizes sizes;
+Lengths evaluate(const BuiltKernel& kernel, const Word& word, ImageSize size) {
+    Lengths sizes;
     for (const Number value : kernel.evaluate(word, Scalar::i64, size))
         sizes.push_back(static_cast<std::size_t>(std::max<Number>(value, 0)));
     return sizes;
 }
 
-Sizes global_size(const BuiltKernel& kernel, const std::string& range, const Storage& in,
-                  ImageSize size) {
+Lengths global_size(const BuiltKernel& kernel, const BindingOptions& options, const Storage& in,
+                    ImageSize size) {
+    const std::string& range = options.range;
+    const ImageSize out = result_size(kernel, options, size);
     if (range == "bytes")
-        return {in.elements(size.width, size.height)};
+        return {in.elements(out.width, out.height)};
     static const std::map<std::string, std::string> named{
         {"pixels", "w,h"}, {"swapped", "h,w"}, {"interior", "w-2,h-2"}, {"linear", "w*h"}};
     const auto found = named.find(range);
-    Sizes sizes = evaluate(kernel, {"@range", found == named.end() ? range : found->second}, size);
-    if (found != named.end() && sizes.size() == 2 && kernel.usage.dimensions == 3)
+    if (found == named.end())
+        return evaluate(kernel, {"@range", range}, size);
+    Lengths sizes = evaluate(kernel, {"@range", found->second}, out);
+    if (sizes.size() == 2 && kernel.usage.dimensions == 3)
         sizes.push_back(in.channels());
     return sizes;
 }
@@ -32,7 +38,7 @@ ImageSize grown(const BuiltKernel& kernel, const BindingOptions& options, const 
                 ImageSize size) {
     constexpr int most_added = 4096;
     const auto misfits = [&](ImageSize trial) {
-        const Sizes global = global_size(kernel, options.range, in, trial);
+        const Lengths global = global_size(kernel, options, in, trial);
         int count = 0;
         for (std::size_t d = 0; d < std::min(global.size(), options.local.size()); ++d)
             count += global[d] % options.local[d] != 0 ? 1 : 0;
@@ -57,15 +63,31 @@ ImageSize grown(const BuiltKernel& kernel, const BindingOptions& options, const 
 
 } // namespace
 
+ImageSize result_size(const BuiltKernel& kernel, const BindingOptions& options, ImageSize size) {
+    if (!options.resizes())
+        return size;
+    const std::string text = options.out_size[0] + "," + options.out_size[1];
+    const Lengths sides = evaluate(kernel, {"@out-size", text}, size);
+    if (std::min(sides[0], sides[1]) < 1 || std::max(sides[0], sides[1]) > longest_side)
+        throw Error(Fault::file,
+                    "{}: @out-size={} makes {}x{} of {}x{} pixels, and a side must be from 1 to {}",
+                    kernel.entry.label, printable(text), sides[0], sides[1], size.width,
+                    size.height, longest_side);
+    return {static_cast<int>(sides[0]), static_cast<int>(sides[1])};
+}
+
 RangePlan plan_range(const BuiltKernel& kernel, const BindingOptions& options, const Storage& in,
                      ImageSize size) {
+    if (const auto& multiple = options.multiple; !multiple.empty())
+        size = {round_up(size.width, static_cast<int>(multiple[0])),
+                round_up(size.height, static_cast<int>(multiple[1]))};
     if (options.rounding == Rounding::image)
         size = grown(kernel, options, in, size);
     Ids ids{{.global = {1, 1, 1}}, kernel.usage.may_split, options.driver_groups};
     NdRange& range = ids.range;
-    const Sizes global = global_size(kernel, options.range, in, size);
-    const Sizes offset =
-        options.offset.empty() ? Sizes{} : evaluate(kernel, {"@offset", options.offset}, size);
+    const Lengths global = global_size(kernel, options, in, size);
+    const Lengths offset =
+        options.offset.empty() ? Lengths{} : evaluate(kernel, {"@offset", options.offset}, size);
     std::copy(global.begin(), global.end(), range.global.begin());
     std::copy(offset.begin(), offset.end(), range.offset.begin());
     range.dimensions =
@@ -76,7 +98,7 @@ RangePlan plan_range(const BuiltKernel& kernel, const BindingOptions& options, c
         for (int d = 0; d < range.dimensions && !ids.may_split; ++d)
             range.global.at(d) = round_up(range.global.at(d), range.local.at(d));
     }
-    return {ids, size};
+    return {ids, size, result_size(kernel, options, size)};
 }
 
 } // namespace clfilter

@@ -7,9 +7,14 @@ namespace clfilter {
 
 struct RangePlan {
     Ids ids;
-    ImageSize
-        size; ///< What the kernel is told: the image's size, unless `@round=image` adds to it.
+    /// What the kernel is told: the images' sizes, unless `@multiple` or `@round=image` adds to
+    /// them.
+    ImageSize in;
+    ImageSize out;
 };
+
+/// Of the result for an image of `size`. A file Error if it would be empty.
+ImageSize result_size(const BuiltKernel& kernel, const BindingOptions& options, ImageSize size);
 
 /// The ids for an image of `size` whose input is stored as `in`.
 RangePlan plan_range(const BuiltKernel& kernel, const BindingOptions& options, const Storage& in,

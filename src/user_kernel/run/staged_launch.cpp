@@ -20,10 +20,11 @@ std::size_t band_size(const DeviceTraits& device, const UserArgument& argument, 
 } // namespace
 
 StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const UserLaunch& launch,
-                           const BandFill& fill)
+                           const BandFill& fill, std::map<int, Buffer> borrowed)
     : executor_(executor), label_(entry.label),
-      kernel_(
-          executor.kernel(executor.engine().user_program(entry.name, *entry.text), entry.name)) {
+      kernel_(executor.kernel(
+          executor.engine().user_program(entry.name, *entry.text, entry.options), entry.name)),
+      unguarded_(std::move(borrowed)) {
     const Context& context = executor.engine().context();
     const auto& local = launch.ids.range.local;
     if (local[0] * local[1] * std::max<std::size_t>(local[2], 1) > kernel_.largest_group())
@@ -34,27 +35,15 @@ StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const Us
     std::size_t local_bytes = kernel_.own_local_bytes();
     for (const UserArgument& argument : launch.arguments) {
         const auto index = static_cast<int>(arguments_.size());
-        if (argument.has_memory()) {
-            Bands bands;
-            for (const Side side : {Side::before, Side::after}) {
-                Bytes& band = bands.at(static_cast<int>(side));
-                band.resize(band_size(executor.engine().traits(), argument, launch.wide_bands));
-                if (fill)
-                    fill(index, side, band);
-            }
-            memory_.try_emplace(index, context, executor.queue(), argument.size, std::move(bands));
-            if (!argument.bytes.empty())
-                executor.queue().write(buffer(index), 0, argument.bytes);
-            if (argument.bytes.size() < argument.size)
-                executor.queue().zero(buffer(index), argument.bytes.size(),
-                                      argument.size - argument.bytes.size());
-        }
+        if (argument.has_memory() && !unguarded_.contains(index))
+            allocate(index, launch, fill);
         switch (argument.kind) {
         case UserArgument::Kind::value:
             arguments_.push_back(Argument::of_bytes(argument.bytes));
             break;
         case UserArgument::Kind::buffer:
-            arguments_.emplace_back(buffer(index));
+            arguments_.emplace_back(argument.planes.empty() ? buffer(index)
+                                                            : memory_.at(index).buffer());
             break;
         case UserArgument::Kind::image:
             images_.push_back({index, Texture(context, argument.texture), argument.writable});
@@ -74,6 +63,48 @@ StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const Us
                     local_bytes, printable(context.info().name), context.info().local_memory);
 }
 
+void StagedLaunch::allocate(int index, const UserLaunch& launch, const BandFill& fill) {
+    const UserArgument& argument = launch.arguments[index];
+    const Context& context = executor_.engine().context();
+    Queue& queue = executor_.queue();
+    Bands bands;
+    for (const Side side : {Side::before, Side::after}) {
+        Bytes& band = bands.at(static_cast<int>(side));
+        band.resize(band_size(executor_.engine().traits(), argument, launch.wide_bands));
+        if (fill)
+            fill(index, side, band);
+    }
+    memory_.try_emplace(index, context, queue,
+                        argument.size / std::max<std::size_t>(argument.planes.size(), 1),
+                        std::move(bands));
+    if (!argument.planes.empty()) {
+        unguarded_.emplace(index, Buffer(context, argument.size));
+        planes_.emplace_back(argument.planes, argument.writable);
+    }
+    if (!argument.bytes.empty())
+        queue.write(buffer(index), 0, argument.bytes);
+    if (argument.bytes.size() < argument.size)
+        queue.zero(buffer(index), argument.bytes.size(), argument.size - argument.bytes.size());
+}
+
+const Buffer& StagedLaunch::buffer(int argument) const {
+    const auto found = unguarded_.find(argument);
+    return found == unguarded_.end() ? memory_.at(argument).buffer() : found->second;
+}
+
+void StagedLaunch::copy_planes(bool back) {
+    for (const auto& [arguments, writable] : planes_) {
+        for (std::size_t k = 0; k < arguments.size() && (writable || !back); ++k) {
+            const Buffer& all = buffer(arguments[0]);
+            const Buffer& one = memory_.at(arguments[k]).buffer();
+            if (back)
+                executor_.queue().copy(one, all, one.size(), 0, k * one.size());
+            else
+                executor_.queue().copy(all, one, one.size(), k * one.size(), 0);
+        }
+    }
+}
+
 Footprint StagedLaunch::footprint(const UserLaunch& launch, const DeviceTraits& device) {
     Footprint total;
     for (const UserArgument& argument : launch.arguments) {
@@ -83,7 +114,9 @@ Footprint StagedLaunch::footprint(const UserLaunch& launch, const DeviceTraits& 
         // The host keeps both bands, and reads one back to compare them.
         total.host += argument.bytes.size() + 3 * band;
         total.device +=
-            (argument.kind == UserArgument::Kind::image ? 2 : 1) * argument.size + 2 * band;
+            (argument.kind == UserArgument::Kind::image || !argument.planes.empty() ? 2 : 1) *
+                argument.size +
+            2 * band;
     }
     return total;
 }
@@ -92,12 +125,13 @@ void StagedLaunch::run() {
     Queue& queue = executor_.queue();
     for (const StagedImage& image : images_)
         queue.copy(buffer(image.argument), image.texture);
-    queue.finish();
+    copy_planes(false);
     const auto hush = executor_.engine().reporter().hush(Chatter::kernel);
     queue.launch_watched(kernel_, arguments_, ranges_, label_);
     for (const StagedImage& image : images_)
         if (image.writable)
             queue.copy(image.texture, buffer(image.argument));
+    copy_planes(true);
 }
 
 Bytes StagedLaunch::read(int argument) const {

@@ -18,14 +18,15 @@ public:
     /// Gives a band its content. It starts as zeros.
     using BandFill = std::function<void(int argument, Side side, std::span<std::uint8_t> band)>;
 
+    /// The arguments in `borrowed` are only read, and get those buffers in place of their own.
     StagedLaunch(Executor& executor, const EntryPoint& entry, const UserLaunch& launch,
-                 const BandFill& fill = {});
+                 const BandFill& fill = {}, std::map<int, Buffer> borrowed = {});
 
     /// `host` leaves out `device`.
     static Footprint footprint(const UserLaunch& launch, const DeviceTraits& device);
 
-    /// The memory of a buffer, or what an image is copied from and to.
-    [[nodiscard]] const Buffer& buffer(int argument) const { return memory_.at(argument).buffer(); }
+    /// The memory of a buffer, or what an image or three planes are copied from and to.
+    [[nodiscard]] const Buffer& buffer(int argument) const;
     /// Runs the kernel and waits for it.
     void run();
     [[nodiscard]] Bytes read(int argument) const;
@@ -38,11 +39,16 @@ private:
         bool writable;
     };
 
+    void allocate(int index, const UserLaunch& launch, const BandFill& fill);
+    void copy_planes(bool back);
+
     Executor& executor_;
     std::string label_;
     Kernel& kernel_;
     std::vector<NdRange> ranges_;
     std::map<int, GuardedBuffer> memory_;
+    std::map<int, Buffer> unguarded_;                       ///< Borrowed, or three planes together.
+    std::vector<std::pair<std::vector<int>, bool>> planes_; ///< And whether they are written.
     std::vector<StagedImage> images_;
     std::vector<Argument> arguments_;
 };

@@ -3,6 +3,7 @@
 #include "base/scalar.hpp"
 #include "base/sizes.hpp"
 #include "graph/rules.hpp"
+#include "user_kernel/infer/expression.hpp"
 #include "user_kernel/run/split_launch.hpp"
 
 #include <functional>
@@ -12,10 +13,10 @@
 
 namespace clfilter {
 
-/// The values are those of kernels/engine/storage.cl. `planar` is all red, then all green, then all
-/// blue.
-enum class Layout { rgba, bgra, rgb, gray, planar };
-inline constexpr std::array layout_names{"rgba", "bgra", "rgb", "gray", "planar"};
+/// The values are those of kernels/engine/forms.cl. `planar` is all red, then all green,
+/// then all blue. Only a plane has `gray_alpha`.
+enum class Layout { rgba, bgra, rgb, gray, planar, bgr, gray_alpha };
+inline constexpr std::array layout_names{"rgba", "bgra", "rgb", "gray", "planar", "bgr"};
 
 /// How a kernel wants its pixels. Rows are packed.
 struct Storage {
@@ -35,6 +36,13 @@ struct Storage {
     [[nodiscard]] std::size_t bytes(int width, int height) const {
         return elements(width, height) * lanes * size_of(sample);
     }
+    /// Whether it can hold numbers below black or above white.
+    [[nodiscard]] bool is_unrounded() const { return sample > Scalar::u16; }
+    /// Lets an image that is read or written as floats hold them as they are.
+    void use_float_texels() {
+        if (texel == Texel::unorm8)
+            *this = {layout, Scalar::f32, 1, lanes, Texel::float32};
+    }
     friend bool operator==(const Storage&, const Storage&) = default;
 };
 
@@ -48,6 +56,8 @@ struct UserArgument {
     TextureFormat texture;
     SamplerMode sampler;
     bool writable = false;
+    /// If its content is three planes, the arguments that get one each. It is itself the first.
+    std::vector<int> planes;
 
     [[nodiscard]] bool has_memory() const { return kind == Kind::buffer || kind == Kind::image; }
 };
@@ -64,34 +74,75 @@ struct UserLaunch {
 struct EntryPoint {
     std::shared_ptr<const std::string> text; ///< Sanitized.
     std::string name;
-    std::string label; ///< For messages: "my.cl: kernel 'blur'".
+    std::string label;   ///< For messages: "my.cl: kernel 'blur'".
+    std::string options; ///< For the compiler.
 };
 
 /// A launch over one image or strip, without the pixels.
 struct PixelLaunch {
     UserLaunch launch;
-    /// The size that the kernel is told. It may exceed the image's, to make whole work-groups.
-    int width = 0;
-    int height = 0;
+    /// The sizes that the kernel is told. They may exceed the images', to make whole work-groups.
+    ImageSize in;
+    ImageSize out;
+    ImageSize result; ///< The part of `out` that is the picture.
 };
 
-/// A kernel that filters an image. Its output starts as a copy of its input.
+/// An argument that holds a picture or a buffer which the chain knows by a name.
+struct NamedArgument {
+    int index = 0;
+    std::string name;
+    bool is_new = false; ///< The kernel makes it, from zeros. A new picture has the output's size.
+    bool is_array = false; ///< It is no picture, and of `storage` only the sample counts.
+    bool changes = false;  ///< Afterwards the name stands for what the kernel has left there.
+    Storage storage;
+    /// The size of what it is really given, if that is an array or an image2d_t. A trial has none.
+    std::optional<std::size_t> bytes;
+    std::optional<ImageSize> size;
+};
+
+/// Whose alpha a kernel's picture has.
+enum class AlphaSource {
+    input,
+    kernel,
+    filtered, ///< The kernel's, if the input has any.
+};
+
+/// A kernel that filters an image. An output starts as a copy of the input if it `starts_as_input`
+/// and has its size, and else as zeros.
 struct UserKernel {
     EntryPoint entry;
     /// Which arguments hold the pixels. They are the same one for a kernel that works in place.
     std::optional<int> input;
-    int output = 0;
+    std::optional<int> output;
+    std::vector<int> input_planes; ///< Empty unless each colour has an argument.
+    std::vector<int> output_planes;
     Storage in;
     Storage out;
+    std::vector<NamedArgument> named;
     int pad = 0; ///< Pixels of border around the input.
-    /// If set, the kernel is given strips with this many more rows on each side, as if each were an
-    /// image.
+    /// If set, the kernel may be given strips with this many more rows on each side, as if each
+    /// were an image.
     std::optional<int> halo;
-    bool keeps_alpha = true; ///< The result has the input's alpha, whatever the kernel writes.
-    std::function<PixelLaunch(int width, int height, Border border)> launch_for;
+    AlphaSource alpha = AlphaSource::input;
+    int repeat = 1;
+    bool starts_as_input = true;
+    bool scale_is_stated = false;
+    bool precedes_kernel = false; ///< The next filter is a user's kernel too.
+    std::string guess;            ///< The words that clfilter has chosen and that could be wrong.
+    /// The launch, but for the arguments that hold the pictures above.
+    std::function<PixelLaunch(ImageSize, Border)> values_for;
 
-    [[nodiscard]] bool in_place() const { return input == output; }
+    [[nodiscard]] PixelLaunch launch_for(ImageSize size, Border border = Border::clamp) const;
+    [[nodiscard]] bool in_place() const { return input && input == output; }
     [[nodiscard]] int output_pad() const { return in_place() ? pad : 0; }
+    [[nodiscard]] int pad_of(const NamedArgument& other) const {
+        return other.is_new || other.storage.texel ? 0 : pad;
+    }
+    /// `fault`, which is about this kernel, after a word on the guess that may be its cause.
+    [[nodiscard]] std::string under_guess(const std::string& fault) const;
 };
+
+/// "under clfilter's guess ..., FAULT", or just that if nothing was guessed.
+std::string under_guess(const std::string& guess, const std::string& fault);
 
 } // namespace clfilter

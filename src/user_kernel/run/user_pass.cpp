@@ -1,154 +1,261 @@
 #include "user_kernel/run/user_pass.hpp"
 
-#include "base/random.hpp"
-#include "engine/arguments.hpp"
-#include "engine/pass_runner.hpp"
-#include "user_kernel/run/staged_launch.hpp"
-
-#include <algorithm>
+#include "base/text.hpp"
+#include "user_kernel/run/passes.hpp"
 
 namespace clfilter {
 namespace {
 
-using Use = Arguments::Use;
+/// A picture that a kernel is to be given.
+struct Given {
+    Plane plane;
+    std::shared_ptr<const Product> product; ///< Null unless a user's kernel has made it.
 
-std::array<std::int32_t, 2> format_descriptor(PixelFormat format) {
-    return {format.channels, format.maximum()};
-}
+    Given(const Graph& graph, const Plane& plane)
+        : plane(plane), product(product_of(graph, plane)) {}
 
-/// The result keeps 16 bits only if the kernel's samples can.
-PixelFormat result_format(const UserKernel& kernel, PixelFormat source) {
-    const auto is_deep = [](const Storage& storage) {
-        return storage.white > 255 || storage.sample > Scalar::f16;
-    };
-    const bool alpha = source.has_alpha() || !kernel.keeps_alpha;
-    return {(kernel.out.layout == Layout::gray ? 1 : 3) + (alpha ? 1 : 0),
-            is_deep(kernel.in) && is_deep(kernel.out) ? source.sample : Sample::u8};
-}
-
-/// Stores rows as the kernel wants them, launches it, and loads what it wrote.
-class UserPass : public PassRunner {
-public:
-    UserPass(Executor& executor, const UserKernel& kernel, Shape shape, Border border)
-        : executor_(executor), kernel_(kernel), on_gpu_(shape == Shape::gpu), border_(border),
-          converter_(*executor.engine().builtin_programs({converter_request()}).front()) {}
-
-    void compute(const Strip& from, const Strip& to) override {
-        const Extent& source = from.layout.extent;
-        const int halo = kernel_.halo.value_or(source.height);
-        const int top = std::max(to.rows.begin - halo, 0);
-        stage(source.width, std::min(to.rows.end + halo, source.height) - top);
-
-        const Buffer& written = staged_->buffer(kernel_.output);
-        store(from, top, written, kernel_.out, kernel_.output_pad());
-        if (kernel_.input && !kernel_.in_place()) {
-            const Buffer& read = staged_->buffer(*kernel_.input);
-            if (kernel_.in == kernel_.out && kernel_.pad == 0)
-                executor_.queue().copy(written, read, written.size());
-            else
-                store(from, top, read, kernel_.in, kernel_.pad);
-        }
-        staged_->run();
-
-        Arguments load = conversion("load_pixels", from, top, kernel_.out, kernel_.output_pad());
-        load.set_array("bytes", written, Scalar::u8, Use::read);
-        load.set("keep_alpha", kernel_.keeps_alpha ? 1 : 0);
-        load.set_plane("out", to.buffer, to.layout.info(to.rows, border_), Use::write);
-        load.set("out_format", format_descriptor(to.layout.extent.format));
-        convert("load_pixels", load, source.width, to.rows.size());
+    /// What a built-in filter would get, if the chain did not keep floats.
+    [[nodiscard]] Sample depth() const { return (product ? product->format : plane.format).sample; }
+    [[nodiscard]] bool is_unrounded() const {
+        return product ? product->held.storage.is_unrounded() : plane.format.is_float();
     }
+};
 
-    void check_guards() const override {
-        if (const auto overrun = staged_ ? staged_->overrun() : std::nullopt)
-            throw Error(Fault::kernel, "{} on {}x{} pixels",
-                        describe(*overrun, kernel_.entry, plan_.launch), plan_.width, plan_.height);
+bool is_deep(const Storage& storage) {
+    return storage.white > 255 || storage.sample > Scalar::f16 ||
+           (storage.white == 1 && storage.sample != Scalar::f16);
+}
+
+/// Whether `wanted` can take the very numbers that a kernel has left.
+bool agrees(const Given& given, const Storage& wanted, bool scale_is_stated) {
+    if (!given.product || given.product->is_array)
+        return false;
+    const Storage& held = given.product->held.storage;
+    return held.sample == wanted.sample && held.layout == wanted.layout &&
+           (held.white == wanted.white || !(scale_is_stated || wanted.texel || held.texel));
+}
+
+/// The white at which `wanted` gets a picture's numbers as they are, where that is called for.
+std::optional<int> unchanged_white(const Given& given, const Storage& wanted,
+                                   bool scale_is_stated) {
+    if (agrees(given, wanted, scale_is_stated))
+        return given.product->held.storage.white;
+    const Meaning meaning = given.plane.meaning;
+    if (!scale_is_stated &&
+        (is_real(wanted.sample) ? meaning != Meaning::shades
+                                : wanted.is_unrounded() && meaning == Meaning::file_integers))
+        return 1;
+    return std::nullopt;
+}
+
+class Planner {
+public:
+    Planner(Graph& graph, const Plane& in, const UserKernel& kernel)
+        : graph_(graph),
+          in_(graph, in), call_{kernel, {in.width, in.height}, graph.rules().border, graph.shape()},
+          kernel_(call_.kernel) {}
+
+    Plane run() && {
+        adapt_to_input();
+        call_.picture = feed(in_, kernel_.in, kernel_.scale_is_stated);
+        for (NamedArgument& other : kernel_.named)
+            if (!other.is_new)
+                take(other);
+        sizes_ = kernel_.launch_for(call_.size, call_.border);
+        if (kernel_.repeat > 1 && sizes_.result != call_.size)
+            throw Error(Fault::file, "{} changes the picture's size, so it cannot have @repeat",
+                        kernel_.entry.label);
+        launch_ = add_launch(graph_, call_, std::move(inputs_));
+
+        // All are made before any is named, since a name may also be one that it was given.
+        std::vector<std::pair<std::string, Plane>> names;
+        for (const NamedArgument& other : kernel_.named)
+            if (other.is_new || other.changes)
+                names.emplace_back(other.name, plane_of(product_in(other)));
+        for (const auto& [name, plane] : names)
+            graph_.name(name, plane);
+        if (kernel_.output)
+            return plane_of(result());
+        // It runs even if nothing reads its buffers.
+        graph_.add_sink(launch_, {.read = [](const ArraySink::Fetch&) {}});
+        return in_.plane;
     }
 
 private:
-    [[nodiscard]] int tile_rows() const { return on_gpu_ ? 4 : 1; }
-
-    [[nodiscard]] ProgramRequest converter_request() const {
-        return {"engine/storage",
-                {fmt::format("TILE_COLUMNS={}", on_gpu_ ? 1 : longest_side * 2),
-                 fmt::format("TILE_ROWS={}", tile_rows())}};
-    }
-
-    void stage(int width, int height) {
-        if (height == staged_height_)
+    void adapt_to_input() {
+        if (in_.is_unrounded())
+            kernel_.in.use_float_texels();
+        if (in_.is_unrounded() ||
+            (!kernel_.in_place() && (graph_.rules().keeps_floats || kernel_.precedes_kernel)))
+            kernel_.out.use_float_texels();
+        for (NamedArgument& other : kernel_.named)
+            if (other.is_new)
+                other.storage.use_float_texels();
+        const auto white = unchanged_white(in_, kernel_.in, kernel_.scale_is_stated);
+        if (!white || *white == kernel_.in.white)
             return;
-        check_guards();
-        staged_.reset();
-        plan_ = kernel_.launch_for(width, height, border_);
-        // Noise around the output shows a stray write of any value. An input keeps zeros to be
-        // read.
-        staged_.emplace(executor_, kernel_.entry, plan_.launch,
-                        [&](int argument, Side, std::span<std::uint8_t> band) {
-                            if (argument == kernel_.output)
-                                Random(1).fill(band);
-                        });
-        staged_height_ = height;
+        // What it writes in the same kind of number is on the same scale.
+        const Scalar sample = kernel_.in.sample;
+        const auto follow = [&](Storage& storage) {
+            if (!storage.texel &&
+                (storage.sample == sample || (is_real(storage.sample) && is_real(sample)) ||
+                 (*white == 1 && !is_real(sample) && storage.is_unrounded())))
+                storage.white = *white;
+        };
+        follow(kernel_.out);
+        for (NamedArgument& other : kernel_.named)
+            if (other.is_new)
+                follow(other.storage);
+        kernel_.in.white = *white;
     }
 
-    /// The arguments that both kernels of storage.cl take.
-    [[nodiscard]] Arguments conversion(const char* name, const Strip& from, int top,
-                                       const Storage& storage, int pad) const {
-        Arguments arguments(converter_, name);
-        arguments.set_plane("in", from.buffer, from.layout.info(from.rows, border_), Use::read);
-        arguments.set("in_format", format_descriptor(from.layout.extent.format));
-        arguments.set("s",
-                      std::array{static_cast<int>(storage.layout), static_cast<int>(storage.sample),
-                                 storage.white, plan_.width + 2 * pad, plan_.height + 2 * pad, -pad,
-                                 top - pad});
-        return arguments;
+    Feed feed(const Given& given, const Storage& wanted, bool scale_is_stated) {
+        if (!given.product || given.product->is_array) {
+            inputs_.emplace_back("in", given.plane, Reach::whole(given.plane.height));
+            return {.input = static_cast<int>(inputs_.size()) - 1};
+        }
+        const bool is_as_wanted = agrees(given, wanted, scale_is_stated);
+        const auto& alpha = given.product->alpha;
+        std::optional<Reach> alpha_reach;
+        if (!is_as_wanted || kernel_.alpha != AlphaSource::input)
+            alpha_reach = Reach::whole(alpha ? alpha->height : 1);
+        Feed result = given.product->feed(inputs_, alpha_reach);
+        result.is_as_wanted = is_as_wanted;
+        return result;
     }
 
-    void store(const Strip& from, int top, const Buffer& buffer, const Storage& storage, int pad) {
-        Arguments arguments = conversion("store_pixels", from, top, storage, pad);
-        arguments.set_array("bytes", buffer, Scalar::u8, Use::write);
-        convert("store_pixels", arguments, plan_.width + 2 * pad, plan_.height + 2 * pad);
+    void take(NamedArgument& other) {
+        const Given given(graph_, graph_.picture("@" + other.name));
+        const auto refuse = [&](Fault fault, const std::string& is, const std::string& wanted) {
+            throw Error(fault, "{}: {} is {}, but it needs {}", kernel_.entry.label,
+                        quote("@" + other.name), is, wanted);
+        };
+        if (other.is_array) {
+            if (!given.product || !given.product->is_array)
+                refuse(Fault::kernel, "a picture", "a buffer");
+            const Held& held = given.product->held;
+            const Scalar type = held.storage.sample;
+            const Scalar wanted = other.storage.sample;
+            if (size_of(type) != size_of(wanted) || is_real(type) != is_real(wanted))
+                refuse(Fault::kernel,
+                       fmt::format("a buffer of {}", scalar_names.at(static_cast<int>(type))),
+                       fmt::format("one of {}", scalar_names.at(static_cast<int>(wanted))));
+            other.bytes = held.size.width * size_of(type);
+            call_.named[other.index] = given.product->feed(inputs_, std::nullopt);
+            return;
+        }
+        const ImageSize size{given.plane.width, given.plane.height};
+        if (other.storage.texel)
+            other.size = size;
+        else if (size != call_.size)
+            refuse(Fault::file, fmt::format("{}x{}", size.width, size.height),
+                   fmt::format("its input's size, {}x{}", call_.size.width, call_.size.height));
+        if (given.is_unrounded())
+            other.storage.use_float_texels();
+        other.storage.white =
+            unchanged_white(given, other.storage, kernel_.scale_is_stated && !given.product)
+                .value_or(other.storage.white);
+        call_.named[other.index] = feed(given, other.storage, false);
     }
 
-    void convert(const char* name, const Arguments& arguments, int width, int height) {
-        Kernel& kernel = executor_.kernel(converter_, name);
-        const std::size_t group = std::min<std::size_t>(on_gpu_ ? 128 : 1, kernel.largest_group());
-        executor_.queue().launch(kernel, arguments.values(),
-                                 {.global = {round_up<std::size_t>(on_gpu_ ? width : 1, group),
-                                             divide_up<std::size_t>(height, tile_rows())},
-                                  .local = {group, 1}});
+    /// What the kernel writes to `held`, as a picture that is made from `source`.
+    [[nodiscard]] Product picture(Held held, const Given& source, const Storage& taken_as,
+                                  AlphaSource alpha) const {
+        const Storage& storage = held.storage;
+        const bool had_alpha = source.plane.format.has_alpha();
+        const bool keeps_bits = is_deep(taken_as) && is_deep(storage);
+        const Sample depth = source.depth();
+        held.label = kernel_.entry.label;
+        held.follows_floats = depth == Sample::f32;
+        held.has_own_alpha =
+            storage.channels() == 4 &&
+            (alpha == AlphaSource::kernel || (alpha == AlphaSource::filtered && had_alpha));
+        Product product{.launch = launch_, .held = held};
+        if (had_alpha && !held.has_own_alpha) {
+            const bool is_inherited =
+                source.product && source.product->alpha && !source.product->stream;
+            product.alpha = is_inherited ? source.product->alpha : source.plane;
+        }
+        product.format = {(storage.layout == Layout::gray ? 1 : 3) +
+                              (had_alpha || held.has_own_alpha ? 1 : 0),
+                          depth == Sample::f32 && storage.is_unrounded() ? depth
+                          : keeps_bits && depth != Sample::u8            ? Sample::u16
+                                                                         : Sample::u8};
+        product.loses_bits = depth != Sample::u8 && !keeps_bits;
+        product.placement = source.plane.placement.then(
+            {.across = {1.0 * source.plane.width / held.size.width, 0},
+             .down = {0, 1.0 * source.plane.height / held.size.height}});
+        product.meaning = is_real(storage.sample) || storage.white != 1
+                              ? std::min(source.plane.meaning, Meaning::counts)
+                              : source.plane.meaning;
+        return product;
     }
 
-    Executor& executor_;
-    const UserKernel& kernel_;
-    bool on_gpu_;
-    Border border_;
-    const Program& converter_;
-    int staged_height_ = 0;
-    PixelLaunch plan_;
-    std::optional<StagedLaunch> staged_;
+    [[nodiscard]] Product product_in(const NamedArgument& other) {
+        Held held{.label = kernel_.entry.label, .argument = other.index, .storage = other.storage};
+        if (other.is_array) {
+            const std::size_t count =
+                sizes_.launch.arguments[other.index].size / size_of(other.storage.sample);
+            if (count > std::numeric_limits<int>::max() / sizeof(double))
+                throw Error(Fault::file, "{}: {} has {} numbers, and the limit is {}", held.label,
+                            quote(other.name), count,
+                            std::numeric_limits<int>::max() / sizeof(double));
+            held.storage = {Layout::gray, other.storage.sample, 1};
+            held.told = held.size = {static_cast<int>(count), 1};
+            return {.launch = launch_,
+                    .held = held,
+                    .format = {1, Sample::f32},
+                    .meaning = Meaning::counts,
+                    .is_array = true};
+        }
+        const Given source = other.is_new ? in_ : Given(graph_, graph_.picture("@" + other.name));
+        held.pad = kernel_.pad_of(other);
+        held.told = other.is_new ? sizes_.out : other.size.value_or(sizes_.in);
+        held.size =
+            other.is_new ? sizes_.result : ImageSize{source.plane.width, source.plane.height};
+        Product product =
+            picture(held, source, other.is_new ? kernel_.in : other.storage, kernel_.alpha);
+        product.loses_bits = false;
+        return product;
+    }
+
+    [[nodiscard]] Product result() {
+        Product product = picture({.argument = kernel_.output.value(),
+                                   .storage = kernel_.out,
+                                   .told = sizes_.out,
+                                   .pad = kernel_.output_pad(),
+                                   .size = sizes_.result},
+                                  in_, kernel_.in, kernel_.alpha);
+        product.alpha_was_stored = kernel_.input && !call_.picture.held;
+        // Where the picture is whole on the device anyway, strips would save nothing.
+        if (kernel_.halo && (!in_.product || in_.product->stream)) {
+            UserCall call = call_;
+            call.picture = {};
+            product.stream = {call, graph_.unrounded(in_.plane, Unit::white)};
+        }
+        return product;
+    }
+
+    Plane plane_of(Product product) {
+        const bool keeps_floats =
+            graph_.rules().keeps_floats && product.held.storage.is_unrounded();
+        return add_plane_of(graph_, std::make_shared<const Product>(std::move(product)),
+                            keeps_floats ? std::optional(Unit::white) : std::nullopt);
+    }
+
+    Graph& graph_;
+    Given in_;
+    UserCall call_;
+    UserKernel& kernel_;
+    std::vector<Input> inputs_;
+    PixelLaunch sizes_;
+    Array launch_;
 };
 
 } // namespace
 
-Plane add_user_pass(Graph& graph, const Plane& in,
-                    const std::shared_ptr<const UserKernel>& kernel) {
-    if (in.format.is_float())
-        throw Error(Fault::file, "your own kernels take pictures of 8 or 16 bits, not {}",
-                    in.format.name())
-            .with_hint("put depth:16 before it, and normalize first if white is not 1");
-    const Border border = graph.rules().border;
-    const auto start = [kernel, border, shape = graph.shape()](Executor& executor) {
-        return std::make_shared<UserPass>(executor, *kernel, shape, border);
-    };
-    const auto footprint = [kernel, border, in](int strip_rows, const DeviceTraits& device) {
-        const int height =
-            kernel->halo ? std::min(strip_rows + 2 * *kernel->halo, in.height) : in.height;
-        return StagedLaunch::footprint(kernel->launch_for(in.width, height, border).launch, device);
-    };
-    return graph.add({.call = ExternalCall{start, footprint, kernel->halo.has_value()},
-                      .inputs = {{"in", in,
-                                  kernel->halo ? graph.halo(0, *kernel->halo + kernel->pad)
-                                               : Reach::whole(in.height)}},
-                      .output = in.with(result_format(*kernel, in.format))});
+Plane add_user_pass(Graph& graph, const Plane& in, const UserKernel& kernel) {
+    return Planner(graph, in, kernel).run();
 }
 
 } // namespace clfilter

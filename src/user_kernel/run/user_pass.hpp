@@ -5,7 +5,7 @@
 
 namespace clfilter {
 
-/// Adds the pass in which `kernel` filters `in`.
-Plane add_user_pass(Graph& graph, const Plane& in, const std::shared_ptr<const UserKernel>& kernel);
+/// Adds the passes in which `kernel` filters `in`, and names what else it makes.
+Plane add_user_pass(Graph& graph, const Plane& in, const UserKernel& kernel);
 
 } // namespace clfilter

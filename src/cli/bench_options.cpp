@@ -1,0 +1,55 @@
+#include "cli/bench_options.hpp"
+
+#include "base/machine.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "cli/shared_options.hpp"
+#include "codec/formats.hpp"
+#include "filters/chain.hpp"
+#include "image/convert.hpp"
+
+namespace clfilter {
+
+Options PictureOptions::options() {
+    const auto take_size = [this](const std::string& text) {
+        size_ = parse_size(text);
+        if (!size_ || std::max(size_->first, size_->second) > longest_side)
+            throw Error(Fault::usage, "must be WIDTHxHEIGHT, each from 1 to {}, not {}",
+                        longest_side, quote(text));
+    };
+    return {text_option("--input", "FILE", "Time on this picture, and not on noise", path_),
+            {"--size", "WxH", "The size of the noise (default 6000x4000)", take_size},
+            pixels_option(format_),
+            flag_option("--translucent", "Make alpha noise too (default: opaque)", translucent_)};
+}
+
+Image PictureOptions::picture(std::span<const std::string> operands) const {
+    if (operands.size() + (path_.empty() ? 0 : 1) > 1)
+        throw Error(Fault::usage, "only one picture can be timed, and {} is another",
+                    quote(operands.back()));
+    const std::string& path = operands.empty() ? path_ : operands[0];
+    if (path.empty()) {
+        const auto [width, height] = size_.value_or(std::pair(6000, 4000));
+        const Extent extent{width, height, format_.value_or(PixelFormat{4, Sample::u8})};
+        if (extent.row_bytes() * height > usable_memory() / 4)
+            throw Error(Fault::file, "an image of {} is too large to time", extent.name());
+        return bench_noise(extent, translucent_);
+    }
+    if (kernel_path(path))
+        throw Error(Fault::usage, "{} is no picture", quote(path))
+            .with_hint("put -f before a kernel");
+    if (size_ || translucent_)
+        throw Error(Fault::usage, "--size and --translucent are for noise, and not for a picture");
+    const Image image = load_image(path);
+    return format_ && format_ != image.format() ? converted(image, *format_) : image;
+}
+
+std::string group_name(const TimedCommand& command) {
+    std::string name;
+    for (std::size_t d = 0; d < command.group.size(); ++d)
+        if (command.group.at(d) > (d < 2 ? 0 : 1))
+            name += fmt::format("{}{}", d == 0 ? "" : "x", command.group.at(d));
+    return name.empty() ? "-" : name;
+}
+
+} // namespace clfilter

@@ -1,0 +1,134 @@
+#include "base/text.hpp"
+#include "cli/bench_options.hpp"
+#include "cli/json.hpp"
+#include "cli/kernel_options.hpp"
+#include "cli/shared_options.hpp"
+#include "verify/tuning.hpp"
+
+#include <algorithm>
+
+namespace clfilter {
+namespace {
+
+constexpr std::array status_names{"ok", "wrong", "failed"};
+
+Knob knob_from(const std::string& text) {
+    const std::size_t equals = std::min(text.find('='), text.size());
+    Knob knob{text.substr(0, equals)};
+    for (const std::string_view value :
+         split(std::string_view(text).substr(std::min(equals + 1, text.size())), ','))
+        knob.values.emplace_back(trim(value));
+    if (knob.name.empty() || std::ranges::count(knob.values, "") > 0)
+        throw Error(Fault::usage, "must be NAME=VALUE,VALUE..., not {}", quote(text));
+    return knob;
+}
+
+/// What `apply`, `bench` and `verify` take to run it.
+std::vector<std::string> arguments_of(const Variant& variant) {
+    std::vector<std::string> arguments = source_arguments(variant.source);
+    arguments.insert(arguments.begin(), {"-f", variant.kernel});
+    return arguments;
+}
+
+std::string pasted(const Variant& variant) {
+    std::vector<std::string> words = arguments_of(variant);
+    std::ranges::transform(words, words.begin(), shell_word);
+    return join(words, " ");
+}
+
+std::string name_of(const std::string& settings) {
+    return settings.empty() ? "(as given)" : printable(settings);
+}
+
+std::string describe(const Tuning& tuning, const Extent& extent) {
+    std::size_t width = 0;
+    for (const Variant& variant : tuning.variants)
+        width = std::max(width, name_of(variant.settings).size());
+    std::string text =
+        fmt::format("device  {}\nimage   {}\n  {:{}} {:>9} {:>6} {:>7}\n", printable(tuning.device),
+                    extent.name(), "variant", width, "ms", "spread", "group");
+    for (const Variant& variant : tuning.variants) {
+        text += fmt::format("  {:{}} ", name_of(variant.settings), width);
+        if (variant.status == Variant::Status::timed)
+            text += fmt::format("{:9.4g} {:5.0f}% {:>7}\n", variant.time.command.ms,
+                                100 * variant.time.spread, group_name(variant.time.command));
+        else
+            text += fmt::format("{}: {}\n", status_names.at(static_cast<int>(variant.status)),
+                                printable(variant.cause));
+    }
+    const Variant& winner = tuning.variants[tuning.winner];
+    text += winner.settings == tuning.reference
+                ? fmt::format(
+                      "Nothing is clearly faster than {}, whose picture the others had to give:\n",
+                      name_of(tuning.reference))
+                : fmt::format("The winner is {:.2f}x as fast as {}, and gives the same picture:\n",
+                              tuning.speedup, name_of(tuning.reference));
+    return text + printable(pasted(winner)) + "\n";
+}
+
+Json to_json(const Tuning& tuning, const Extent& extent) {
+    Json variants = Json::array();
+    for (const Variant& variant : tuning.variants) {
+        const bool is_timed = variant.status == Variant::Status::timed;
+        variants.push_back({{"settings", variant.settings},
+                            {"arguments", arguments_of(variant)},
+                            {"status", status_names.at(static_cast<int>(variant.status))},
+                            {"cause", is_timed ? Json() : Json(variant.cause)},
+                            {"ms", is_timed ? Json(variant.time.command.ms) : Json()},
+                            {"spread", is_timed ? Json(variant.time.spread) : Json()},
+                            {"group", is_timed ? Json(group_name(variant.time.command)) : Json()}});
+    }
+    return {{"device", tuning.device},       {"width", extent.width},
+            {"height", extent.height},       {"pixels", extent.format.name()},
+            {"reference", tuning.reference}, {"winner", variants[tuning.winner]},
+            {"speedup", tuning.speedup},     {"variants", variants}};
+}
+
+class Tune : public Command {
+public:
+    [[nodiscard]] Synopsis synopsis() const override {
+        return {"tune",
+                "FILE.cl[:...] [PICTURE]",
+                "Find the fastest macros, arguments and work-groups that give a kernel's picture",
+                {"tune my.cl", "tune my.cl photo.jpg --try TILE=8,16,32 --try @local=16x16,32x8"}};
+    }
+
+    Options options() override {
+        const auto take_knob = [this](const std::string& text) {
+            Knob knob = knob_from(text);
+            if (std::ranges::count(request_.knobs, knob.name, &Knob::name) > 0)
+                throw Error(Fault::usage, "{} is given twice", quote(knob.name));
+            request_.knobs.push_back(std::move(knob));
+        };
+        return Options{{"--try", "NAME=A,B...",
+                        "Values for a macro, an argument or an @option; it may be repeated",
+                        take_knob, true}} +
+               picture_.options() + tolerance_options(request_.tolerance) +
+               Options{timeout_option(request_.timeout), json_option(json_)} +
+               source_options(request_.source) + engine_options(request_.engine);
+    }
+
+    bool run(const Operands& operands, Console& console) override {
+        expect_operands(operands, 1, 2, "a kernel source");
+        request_.kernel = operands[0];
+        console.drops_kernel_printf = true;
+        const Image picture = picture_.picture(std::span(operands).subspan(1));
+        const Tuning tuning = tune_kernel(request_, picture, console);
+        console.result(json_ ? json_line(to_json(tuning, picture.extent()))
+                             : describe(tuning, picture.extent()));
+        return true;
+    }
+
+private:
+    TuningRequest request_{.engine = default_engine_options(), .timeout = default_timeout};
+    PictureOptions picture_;
+    bool json_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> tune_command() {
+    return std::make_unique<Tune>();
+}
+
+} // namespace clfilter

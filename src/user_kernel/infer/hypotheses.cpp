@@ -1,0 +1,183 @@
+#include "user_kernel/infer/hypotheses.hpp"
+
+#include "base/numbers.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clfilter {
+namespace {
+
+bool is_side(Role role) {
+    return role == Role::width || role == Role::height;
+}
+
+class Supposer {
+public:
+    Supposer(const BuiltKernel& kernel, const PixelArguments& pixels)
+        : kernel_(kernel), pixels_(pixels), plain_(plain_hypothesis(kernel)) {}
+
+    std::vector<Hypothesis> all() && {
+        // Its trials are as large as the picture, and so too slow for a search.
+        if (!is_open("@size"))
+            return {};
+        add_own_sizes();
+        const auto is_buffer = [&](std::optional<int> index) {
+            return index && kernel_.parameters[*index].kind == UserArgument::Kind::buffer;
+        };
+        if (pixels_.input && pixels_.output && pixels_.input != pixels_.output) {
+            if (is_open("@pad") && is_buffer(pixels_.input))
+                add_paddings();
+            if (is_open("@out-size") && is_open("@repeat"))
+                add_resizings(is_buffer(pixels_.output));
+        }
+        if (kernel_.usage.needs_groups && kernel_.required_group.empty() && is_open("@local"))
+            add_groups();
+        return std::move(list_);
+    }
+
+private:
+    [[nodiscard]] bool is_open(const std::string& name) const {
+        return !kernel_.words.find(name) && !plain_.added.find(name);
+    }
+
+    Words& add(Premise kind, const std::string& name, const std::string& value) {
+        Words& words = list_.emplace_back(Hypothesis{kind, plain_.added}).added;
+        words.set({name, value});
+        return words;
+    }
+
+    /// The user has given a picture's own size in figures, and a trial picture has another.
+    void add_own_sizes() {
+        Hypothesis own{Premise::own_sizes, plain_.added};
+        for (const KernelParameter& parameter : kernel_.parameters) {
+            const Role role = role_of(parameter);
+            const auto value = kernel_.words.value(parameter.name());
+            const bool is_out = meaning_of(parameter.name()).direction == Direction::out;
+            if (!value || !is_number_list(*value) ||
+                value->find_first_of("wh") != std::string::npos ||
+                (is_out && !is_open("@out-size")) ||
+                !(is_side(role) || role == Role::extent || role == Role::stride ||
+                  role == Role::count || role == Role::side))
+                continue;
+            own.reopened.push_back(parameter.name());
+            if (is_side(role) || role == Role::extent)
+                own.added.set({parameter.name(), role == Role::width    ? "w"
+                                                 : role == Role::height ? "h"
+                                                                        : "w,h"});
+        }
+        if (!own.reopened.empty())
+            list_.push_back(std::move(own));
+    }
+
+    /// Small borders, and those that its numbers could be the radius or the side of. The widest is
+    /// first, since a kernel that picks among its neighbours may hide that one is too narrow.
+    void add_paddings() {
+        constexpr std::int64_t widest = 64;
+        std::set<std::int64_t, std::greater<>> pads{1, 2, 3, 4};
+        for (const Word& word : kernel_.words) {
+            const auto count = std::ranges::count(word.value, ',') + 1;
+            const auto number =
+                count > 1 ? std::lround(std::sqrt(count)) : parse_integer(word.value).value_or(0);
+            for (const std::int64_t pad : {number, number / 2, count / 2})
+                if (!word.is_option() && pad > 0 && pad <= widest)
+                    pads.insert(pad);
+        }
+        for (const std::int64_t pad : pads)
+            add(Premise::padding, "@pad", std::to_string(pad));
+    }
+
+    /// No band can show a write outside an image2d_t, so that gets no range but its own.
+    void add_resizings(bool is_guarded) {
+        std::vector<std::array<std::string, 2>> sizes{
+            {"h", "w"},     {"w/2", "h/2"}, {"(w+1)/2", "(h+1)/2"}, {"w*2", "h*2"}, {"w-2", "h-2"},
+            {"w/4", "h/4"}, {"w", "h*2"},   {"w*2", "h"},           {"w/2", "h"},   {"w", "h/2"}};
+        for (const Word& word : kernel_.words) {
+            const auto number = word.is_option() ? 0 : parse_integer(word.value).value_or(0);
+            if (number < 2 || number > 15 || sizes.size() > 16)
+                continue;
+            for (const std::string& change :
+                 {fmt::format("/{}", number), fmt::format("*{}", number),
+                  fmt::format("-{}", number - 1), fmt::format("-{}", 2 * number)})
+                if (const std::array size{"w" + change, "h" + change};
+                    std::ranges::count(sizes, size) == 0)
+                    sizes.push_back(size);
+        }
+        for (const auto& [width, height] : sizes) {
+            const Premise kind = width == "h" ? Premise::turning : Premise::resizing;
+            const std::string size = width + "," + height;
+            add(kind, "@out-size", size);
+            // Each item may spread one pixel of the input, and a bare width may be the output's.
+            if (is_guarded && is_open("@range") && kernel_.usage.dimensions == 2 &&
+                size.find('*') != std::string::npos)
+                add(kind, "@out-size", size).set({"@range", "w,h"});
+            Words sides;
+            for (const KernelParameter& parameter : kernel_.parameters)
+                if (const Role role = role_of(parameter);
+                    is_side(role) && is_open(parameter.name()) &&
+                    meaning_of(parameter.name()).direction == Direction::unknown)
+                    sides.set({parameter.name(), role == Role::width ? width : height});
+            if (sides.size() > 0) {
+                Words& words = add(kind, "@out-size", size);
+                words = words.with(sides);
+            }
+        }
+    }
+
+    void add_groups() {
+        using Group = std::pair<std::size_t, std::size_t>;
+        for (const auto& [x, y] : kernel_.usage.dimensions < 2
+                                      ? std::vector<Group>{{256, 1}, {128, 1}, {32, 1}}
+                                      : std::vector<Group>{{16, 16}, {8, 8}, {32, 32}}) {
+            const std::string group = y == 1 ? std::to_string(x) : fmt::format("{},{}", x, y);
+            if (x * y <= kernel_.largest_group && group != default_group(kernel_))
+                add(Premise::groups, "@local", group);
+        }
+    }
+
+    const BuiltKernel& kernel_;
+    const PixelArguments& pixels_;
+    Hypothesis plain_;
+    std::vector<Hypothesis> list_;
+};
+
+} // namespace
+
+Hypothesis plain_hypothesis(const BuiltKernel& kernel) {
+    std::array<std::string, 2> size{"w", "h"};
+    for (const KernelParameter& parameter : kernel.parameters) {
+        const Role role = role_of(parameter);
+        const auto value = kernel.words.value(parameter.name());
+        if (!value || !is_number_list(*value) ||
+            meaning_of(parameter.name()).direction != Direction::out)
+            continue;
+        const std::size_t comma = value->find(',');
+        if (is_side(role) && comma == std::string::npos)
+            size.at(role == Role::width ? 0 : 1) = *value;
+        if (role == Role::extent && std::ranges::count(*value, ',') == 1)
+            size = {value->substr(0, comma), value->substr(comma + 1)};
+    }
+    Hypothesis plain;
+    if (!kernel.words.find("@out-size") && (size[0] != "w" || size[1] != "h"))
+        plain.added.set({"@out-size", size[0] + "," + size[1]});
+    return plain;
+}
+
+std::vector<Hypothesis> further_hypotheses(const BuiltKernel& kernel,
+                                           const PixelArguments& pixels) {
+    return Supposer(kernel, pixels).all();
+}
+
+std::vector<Candidate> candidates_under(const Hypothesis& hypothesis, const BuiltKernel& kernel,
+                                        const PixelArguments& pixels) {
+    BuiltKernel supposed = kernel;
+    for (const std::string& name : hypothesis.reopened)
+        supposed.words.erase(name);
+    supposed.words = supposed.words.with(hypothesis.added);
+    std::vector<Candidate> candidates = list_candidates(supposed, pixels);
+    for (Candidate& candidate : candidates)
+        candidate.words = candidate.words.with(hypothesis.added);
+    return candidates;
+}
+
+} // namespace clfilter

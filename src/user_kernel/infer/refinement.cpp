@@ -1,0 +1,150 @@
+#include "user_kernel/infer/refinement.hpp"
+
+#include "user_kernel/check/trial.hpp"
+#include "user_kernel/run/host_pixels.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clfilter {
+namespace {
+
+class Refiner {
+public:
+    Refiner(Executor& executor, Binder& binder, Words words)
+        : executor_(executor), binder_(binder), words_(std::move(words)),
+          binding_(binder.bind(words_)) {}
+
+    Words run() && {
+        if (!binding_.kernel->output)
+            return std::move(words_);
+        const auto is_sampler = [](const KernelParameter& each) {
+            return each.kind == UserArgument::Kind::sampler;
+        };
+        if (std::ranges::any_of(binder_.kernel().parameters, is_sampler))
+            take_if_it_shows_more("@sampler", "normalized,clamp-to-edge,nearest");
+        take_if_it_shows_more("@scale", "255");
+        if (is_open("@alpha") && binding_.kernel->input && binding_.kernel->in.channels() == 4 &&
+            binding_.kernel->out.channels() == 4) {
+            if (binding_.options.resizes() ? filters_alpha() : makes_only_alpha())
+                words_.set({"@alpha", binding_.options.resizes() ? "filtered" : "kernel"});
+        }
+        // A copy of the input would be the only conversion between it and the kernel before it.
+        const UserKernel& kernel = *binding_.kernel;
+        if (is_open("@start") && binder_.kernel().context.follows_kernel &&
+            kernel.in != kernel.out && !binding_.options.resizes() && writes_all())
+            words_.set({"@start", "zeros"});
+        return std::move(words_);
+    }
+
+private:
+    [[nodiscard]] bool writes_all() const {
+        PixelTrial trial(executor_, binding_, PixelTrial::sizes_for(binding_, true)[0]);
+        const int output = binding_.kernel->output.value();
+        return std::ranges::all_of(
+            std::array{Pattern::noise, Pattern::patches}, [&](Pattern pattern) {
+                const Image input = trial.pattern(pattern);
+                return trial.run(trial.launch_on(input, trial.pattern(Pattern::noise, 2)))
+                           .memory[output] ==
+                       trial.run(trial.launch_on(input, trial.pattern(Pattern::noise, 3)))
+                           .memory[output];
+            });
+    }
+
+    [[nodiscard]] bool is_open(const char* option) const {
+        return !binder_.kernel().words.find(option);
+    }
+
+    [[nodiscard]] PixelTrial trial_of(const Binding& binding) const {
+        return {executor_, binding, PixelTrial::sizes_for(binding)[0]};
+    }
+
+    /// How many levels its pictures span. One that is washed out by far spans none.
+    [[nodiscard]] int contrast_of(const Binding& binding) const {
+        PixelTrial trial = trial_of(binding);
+        const UserKernel& kernel = *binding.kernel;
+        const auto numbers = trial.numbers(Pattern::noise, kernel.output.value(), kernel.out);
+        const auto share_above = [&](double size) {
+            const auto count = std::ranges::count_if(
+                numbers, [&](double number) { return std::abs(number) > size; });
+            return static_cast<double>(count) / static_cast<double>(numbers.size());
+        };
+        if (share_above(16) > 0.3 || share_above(1.01) > 0.8)
+            return 0;
+        return std::max(spread_of(trial.picture(Pattern::noise)),
+                        spread_of(trial.picture(Pattern::patches)));
+    }
+
+    void take_if_it_shows_more(const char* option, const char* value) {
+        if (!is_open(option))
+            return;
+        Words words = words_;
+        words.set({option, value});
+        Binding other = binder_.bind(words);
+        const bool changes = option != std::string_view("@scale") ||
+                             other.kernel->in != binding_.kernel->in ||
+                             other.kernel->out != binding_.kernel->out;
+        const auto shows_nothing = [&] {
+            return contrast_of(binding_) <= 16 || (keeps_colours(binding_, Pattern::noise) &&
+                                                   !keeps_colours(other, Pattern::noise));
+        };
+        if (changes && shows_nothing() && contrast_of(other) > 48) {
+            words_ = std::move(words);
+            binding_ = std::move(other);
+        }
+    }
+
+    /// As a key does: the colours stay, and alpha is the result.
+    [[nodiscard]] bool makes_only_alpha() const {
+        PixelTrial trial = trial_of(binding_);
+        bool hides = false;
+        bool shows = false;
+        for (const Pattern pattern : {Pattern::noise, Pattern::patches}) {
+            const Image result = trial.picture(pattern);
+            if (!keeps_colours(binding_, pattern))
+                return false;
+            for (int y = result.height() / 4; y < result.height() * 3 / 4; ++y) {
+                for (int x = 0; x < result.width(); ++x) {
+                    hides |= result.at(x, y, 3) < 254;
+                    shows |= result.at(x, y, 3) > 0 && x > result.width() / 4 &&
+                             x < result.width() * 3 / 4;
+                }
+            }
+        }
+        return hides && shows;
+    }
+
+    [[nodiscard]] bool keeps_colours(const Binding& binding, Pattern pattern) const {
+        PixelTrial trial = trial_of(binding);
+        const Image input = trial.pattern(pattern);
+        const Storage seen{binding.kernel->in.layout};
+        return !binding.options.resizes() &&
+               !differ(trial.picture(input),
+                       load_pixels(store_pixels(input, seen, trial.size(), 0, Border::clamp), seen,
+                                   trial.size(), 0, trial.size()));
+    }
+
+    /// Whether an even alpha comes through it as it was.
+    [[nodiscard]] bool filters_alpha() const {
+        constexpr int alpha = 100;
+        PixelTrial trial = trial_of(binding_);
+        Image input({trial.size().width, trial.size().height, {4, Sample::u8}});
+        for (std::size_t at = 0; at < input.bytes().size(); ++at)
+            input.bytes()[at] = at % 4 == 3 ? alpha : 2 * alpha;
+        const Image result = trial.picture(input);
+        return std::abs(result.at(result.width() / 2, result.height() / 2, 3) - alpha) <= 2;
+    }
+
+    Executor& executor_;
+    Binder& binder_;
+    Words words_;
+    Binding binding_;
+};
+
+} // namespace
+
+Words refine(Executor& executor, Binder& binder, Words words) {
+    return Refiner(executor, binder, std::move(words)).run();
+}
+
+} // namespace clfilter
