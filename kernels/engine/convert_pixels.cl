@@ -5,7 +5,7 @@
 // argument.
 
 #include "engine/forms.cl"
-#include "engine/storage.h"
+#include "engine/tally.cl"
 
 INLINE uint bit(bool set, int place) {
     return set ? 1u << place : 0;
@@ -140,6 +140,6 @@ kernel void convert_pixels(global const uchar* restrict in_data, PlaneInfo in_in
         }
     }
     for (int place = 0; bits != 0; ++place, bits >>= 1)
-        if (bits & 1 && !((volatile global uint*)tally)[place])
-            atomic_or(tally + place, 1);
+        if (bits & 1)
+            raise_flag(tally + place);
 }

@@ -1,6 +1,6 @@
 // What convert_pixels.cl does where both forms are the same, as a copy of whole words.
 
-#include "engine/storage.h"
+#include "engine/tally.cl"
 #include "prelude/plane.cl"
 
 // Row y of `out` is row top + y of `in`. `twin` is laid out as `out` is, and gets the same if
@@ -42,7 +42,6 @@ kernel void move_words(global const uchar* restrict in_data, PlaneInfo in_info,
                 ((global uint*)(twin + to[r]))[x] = word;
         }
     }
-    if ((~common & alpha_bits) != 0 && alpha_rule == ALPHA_CARRIED &&
-        !((volatile global uint*)tally)[TALLY_TRANSLUCENT])
-        atomic_or(tally + TALLY_TRANSLUCENT, 1);
+    if ((~common & alpha_bits) != 0 && alpha_rule == ALPHA_CARRIED)
+        raise_flag(tally + TALLY_TRANSLUCENT);
 }

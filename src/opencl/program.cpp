@@ -12,7 +12,7 @@ namespace clfilter {
 namespace {
 
 /// The items of a cache entry. A signature for each kernel follows them.
-enum Item : std::size_t { binary_item, log_item, files_item, first_signature };
+enum CachedItem : std::size_t { binary_item, log_item, files_item, first_signature };
 
 AddressSpace address_space(cl_kernel_arg_address_qualifier qualifier) {
     switch (qualifier) {

@@ -49,6 +49,9 @@ Kernel::Kernel(const Context& context, const Program& program, const std::string
     checked(Fault::kernel, action_, [&] {
         kernel_ = std::make_shared<cl::Kernel>(program.handle(), name.c_str());
         largest_group_ = kernel_->getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context.device());
+        utmost_group_ = understates_groups(context.info())
+                            ? context.device().getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()
+                            : largest_group_;
         required_group_ =
             kernel_->getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(context.device());
         private_bytes_ = kernel_->getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(context.device());

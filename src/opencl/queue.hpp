@@ -62,6 +62,8 @@ public:
 
     /// The most work-items that one of its groups can have.
     [[nodiscard]] std::size_t largest_group() const { return largest_group_; }
+    /// The most that are worth a try, for a kernel that needs so many.
+    [[nodiscard]] std::size_t utmost_group() const { return utmost_group_; }
     /// Its `reqd_work_group_size`, or zeros.
     [[nodiscard]] const std::array<std::size_t, 3>& required_group() const {
         return required_group_;
@@ -78,6 +80,7 @@ private:
     std::string action_;
     std::size_t private_bytes_ = 0;
     std::size_t largest_group_ = 0;
+    std::size_t utmost_group_ = 0;
     std::array<std::size_t, 3> required_group_{};
     std::size_t own_local_bytes_ = 0;
 };

@@ -31,6 +31,12 @@ inline bool spins_while_waiting(const DeviceInfo& device) {
     return device.nvidia_capability > 0;
 }
 
+/// NVIDIA's driver says that no kernel can have more than 256 items in a group, but launches larger
+/// ones if their registers fit, and otherwise fails at the launch.
+inline bool understates_groups(const DeviceInfo& device) {
+    return device.nvidia_capability > 0;
+}
+
 /// PoCL's kernels work in the very memory of a CL_MEM_USE_HOST_PTR buffer, so mapping it does
 /// nothing (pocl_driver_alloc_mem_obj and pocl_driver_map_mem in its source). Yet each map and
 /// unmap is a command that wakes all of its threads. A remote device does not share the memory.

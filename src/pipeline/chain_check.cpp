@@ -18,12 +18,17 @@ std::string describe_argument(const Binding& binding, int index) {
             .value(parameter.kind == UserArgument::Kind::sampler ? "@sampler" : parameter.name())
             .value_or("");
     const Storage& storage = is_output ? kernel.out : kernel.in;
-    return fmt::format("{}, {}{}",
-                       kernel.in_place() ? "the picture, in place"
-                       : is_output       ? "the output"
-                                         : "the input",
-                       layout_names.at(static_cast<int>(storage.layout)),
-                       storage.texel ? "" : fmt::format(", white is {}", storage.white));
+    const bool may_inherit =
+        binding.built->context.follows_kernel && !kernel.scale_is_stated && is_real(storage.sample);
+    return fmt::format(
+        "{}, {}{}",
+        kernel.in_place() ? "the picture, in place"
+        : is_output       ? "the output"
+                          : "the input",
+        layout_names.at(static_cast<int>(storage.layout)),
+        storage.texel ? ""
+                      : fmt::format(", white is {}{}", storage.white,
+                                    may_inherit ? " unless the kernel before has another" : ""));
 }
 
 CheckedKernel describe(const KernelRequest& request, const Binding& binding) {
@@ -49,8 +54,8 @@ CheckedKernel describe(const KernelRequest& request, const Binding& binding) {
 void check_whole(Executor& executor, const BoundChain& chain, std::vector<Finding>& findings) {
     const auto hush = executor.engine().reporter().hush(Chatter::trial);
     const Binding& first = chain.kernels.front();
-    const auto sizes =
-        first.only_size ? std::vector{*first.only_size} : PixelTrial::sizes_for(first, true);
+    const auto sizes = first.only_size ? std::vector{*first.only_size}
+                                       : PixelTrial::sizes_for(first, TrialSize::medium);
     for (const ImageSize size : sizes) {
         try {
             executor.run(chain.plan, PixelTrial(executor, first, size).pattern(Pattern::noise), {},
@@ -88,8 +93,9 @@ ChainCheck check_chain(ChainRequest& request, const EngineOptions& options, doub
             std::vector<Finding> findings = check_kernel(executor, binding);
             if (!opinion.refusal.empty() && !has_errors(findings))
                 findings.push_back({Severity::error, opinion.refusal});
-            for (const std::string& doubt : opinion.doubts)
-                findings.push_back({Severity::warning, doubt});
+            for (const auto* doubts : {&opinion.doubts, &opinion.doubts_of_shades})
+                for (const std::string& doubt : *doubts)
+                    findings.push_back({Severity::warning, doubt});
             std::ranges::move(findings, std::back_inserter(check.findings));
         }
         if (bound.size() > 1 && !has_errors(check.findings))

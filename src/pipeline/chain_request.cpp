@@ -45,9 +45,7 @@ void ChainRequest::add_kernel(KernelRequest kernel) {
 }
 
 void ChainRequest::take_links(const Step& step) {
-    std::vector<std::string> names;
-    for (const auto& [name, count] : context_.names)
-        names.push_back("@" + name);
+    const std::vector<std::string> names = context_.written_names();
     // These pass on a kernel's picture as it is.
     const bool keeps = !step.links.name.empty() || step.links.saving || step.filter->name == "use";
     context_.follows_kernel = context_.follows_kernel && keeps;

@@ -72,10 +72,12 @@ private:
     [[nodiscard]] PixelFormat natural_format() const {
         const UserKernel* first =
             subject_.kernels.empty() ? nullptr : subject_.kernels.front().kernel.get();
-        const int channels = !first                                ? 3
-                             : first->in.layout == Layout::gray    ? 1
-                             : first->alpha == AlphaSource::kernel ? 4
-                                                                   : 3;
+        const bool has_own_alpha = first && (first->alpha == AlphaSource::kernel ||
+                                             (first->alpha == AlphaSource::filtered && !command_));
+        const int channels = !first                             ? 3
+                             : first->in.layout == Layout::gray ? 1
+                             : has_own_alpha                    ? 4
+                                                                : 3;
         return test_.sweep.format.value_or(
             PixelFormat{channels, wants_floats() ? Sample::f32 : Sample::u8});
     }
@@ -83,6 +85,8 @@ private:
     [[nodiscard]] Image own_picture(const std::string& path) const {
         const Image image = load_image(path);
         PixelFormat format = natural_format();
+        if (!test_.sweep.format && image.format().has_alpha() && !format.has_alpha())
+            ++format.channels;
         if (!test_.sweep.format && takes_reals(subject_) && image.format().bits() > format.bits())
             format.sample = image.format().sample;
         return format == image.format() ? image : converted(image, format);

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from support import IMAGES, Case, noise, read, write
+from support import Case, noise, read, write
 
 HABITS = Path(__file__).resolve().parent / "kernels/habits.cl"
 GREY, COLOUR = noise(1), noise(3)
@@ -48,10 +48,18 @@ class Habits(Case):
         self.gives("pick:outWidth=w/3", COLOUR, COLOUR[:, :36:3])
         translucent = noise(4)
         self.gives("every_other", translucent, translucent[:20:2, :36:2])
+        self.gives("mirror", translucent, translucent[:, ::-1])
         for name in ("transpose", "transpose_image"):
             self.gives(name, COLOUR, COLOUR.transpose(1, 0, 2))
         padded = np.pad(COLOUR, ((3, 3), (3, 3), (0, 0)), "edge")
         self.gives("corners:radius=3", COLOUR, np.maximum(padded[:-6, :-6], padded[6:, 6:]))
+
+    def test_a_kernel_is_not_blamed_for_a_small_trial_picture(self):
+        large = noise(3, width=300, height=200)
+        self.gives("crop:skip=50:@out-size=60,40", large, large[50:90, 50:110])
+        spotted = large.copy()
+        spotted[190, 290] = 255
+        self.gives("spot", large, spotted)
 
     def test_a_size_in_figures_must_be_the_pictures(self):
         large = noise(3, width=300, height=200)
@@ -65,14 +73,12 @@ class Habits(Case):
             ("smeared", COLOUR, "repeats its input's edge", "@out-size"),
             ("black", COLOUR, "one flat colour", "@scale"),
             ("tinted_key", COLOUR, "alpha of its own", "@alpha=kernel"),
+            ("in_eights:@local=4x4", COLOUR, "work-groups", "@local=8,8"),
             ("root", GREY, "not numbers", "0/0"),
             ("levels:@scale=1", GREY, "above white", "@scale=255"),
         ]:
             with self.subTest(name):
                 self.assertRegex(self.apply(name, picture), f"warning: .*{said}.*{option}")
-        tiled = IMAGES.parent / "kernels/examples/tiled.cl"
-        done = self.clfilter("apply", "in.png", "-f", f"{tiled}:@local=32,16", "-o", "out.png")
-        self.assertIn("warning", done.stderr)
 
     def test_a_refusal_shows_the_way_on(self):
         self.assertIn(":bins=new(NAME,COUNT)", self.apply("count", GREY, status=3))

@@ -92,6 +92,23 @@ class Numbers(Pipeline):
         self.assertIn("below black", self.apply(GREY, *chain(down, "copy", up)))
         self.same(read("out.png"), np.maximum(GREY, 128), 1)
 
+    def test_all_that_a_kernel_is_given_is_on_one_scale(self):
+        for filters in (
+            [stage("widen"), stage("apart:other=@input")],
+            [stage("widen"), stage("apart:other=in.png")],
+            [stage("widen"), "keep:wide", "use:@input", stage("apart:other=@wide")],
+        ):
+            self.same(self.result(GREY, *chain(*filters)), 0 * GREY)
+        deep = noise(1, np.uint16)
+        self.same(self.result(deep, "-f", stage("to_int")), deep)
+
+    def test_a_nan_is_told_unless_it_was_given(self):
+        for grid, is_told in ((reals(5, 6), True), (np.float32([[1, np.nan]]), False)):
+            np.save("in.npy", grid)
+            words = chain(stage("line:gain=1:add=0"), stage("root"))
+            said = self.clfilter("apply", "in.npy", *words, "-o", "out.npy").stderr
+            self.assertEqual("not numbers" in said, is_told)
+
     def test_an_array_gets_the_kernels_own_numbers(self):
         signs = chain(stage("signs:up=new(up)"), "save:suffix=-down", "use:@up")
         self.apply(GREY, *signs, output="out.npy")

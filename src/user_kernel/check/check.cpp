@@ -12,9 +12,9 @@ namespace {
 
 class Checker {
 public:
-    Checker(Executor& executor, const Binding& binding)
+    Checker(Executor& executor, const Binding& binding, TrialSize size)
         : executor_(executor), binding_(binding), kernel_(*binding.kernel),
-          sizes_(PixelTrial::sizes_for(binding)) {}
+          sizes_(PixelTrial::sizes_for(binding, size)) {}
 
     std::vector<Finding> run() && {
         bool varies = false;
@@ -181,8 +181,13 @@ private:
 
 std::vector<Finding> check_kernel(Executor& executor, const Binding& binding) {
     const auto hush = executor.engine().reporter().hush(Chatter::trial);
-    if (!executor.engine().device().is_simulator())
-        return Checker(executor, binding).run();
+    if (!executor.engine().device().is_simulator()) {
+        const std::vector<Finding> findings = Checker(executor, binding, TrialSize::small).run();
+        const TrialSize room = PixelTrial::room_for_numbers(binding);
+        return findings.empty() || room == TrialSize::small
+                   ? findings
+                   : Checker(executor, binding, room).run();
+    }
     // More than one 16x16 group each way.
     PixelTrial trial(executor, binding, binding.options.size.value_or(ImageSize{23, 19}));
     trial.picture(Pattern::noise);

@@ -12,13 +12,14 @@ namespace {
 
 class Judge {
 public:
-    Judge(Executor& executor, Binder& binder, const Words& words, const FatalStages& fatal)
+    Judge(Executor& executor, Binder& binder, const Words& words, const FatalStages& fatal,
+          TrialSize size)
         : executor_(executor), words_(words), fatal_(fatal), binding_(binder.bind(words)),
-          kernel_(*binding_.kernel), built_(*binding_.built),
-          sizes_(PixelTrial::sizes_for(binding_)) {}
+          kernel_(*binding_.kernel), built_(*binding_.built), size_(size),
+          sizes_(PixelTrial::sizes_for(binding_, size)) {}
 
     Opinion run() && {
-        enter_stage(std::string(trial_stage) + kernel_.guess);
+        enter_trial();
         check_memory();
         if (opinion_.refusal.empty() && kernel_.output)
             check_picture();
@@ -27,6 +28,8 @@ public:
     }
 
 private:
+    void enter_trial() const { enter_stage(std::string(trial_stage) + kernel_.guess); }
+
     [[nodiscard]] std::string output_name() const {
         return built_.parameters[kernel_.output.value()].name();
     }
@@ -76,19 +79,26 @@ private:
         const Coverage cover = trial.coverage();
         const bool is_partial = !cover.is_balanced() || cover.count == 0;
         const Coverage large =
-            is_partial ? PixelTrial(executor_, binding_, PixelTrial::sizes_for(binding_, true)[0])
-                             .coverage()
-                       : cover;
+            is_partial
+                ? PixelTrial(executor_, binding_,
+                             PixelTrial::sizes_for(binding_, std::max(size_, TrialSize::medium))[0])
+                      .coverage()
+                : cover;
         if (counts() && 8 * large.bottom >= 7 * large.size.height) {
             opinion_.refusal =
                 fmt::format("{} writes only the start of {}, which was taken for its picture; {}",
                             kernel_.entry.label, quote(output_name()), advice_for_counts());
         } else if (cover.count + large.count == 0) {
-            if (!has_stand_ins())
+            if (!has_stand_ins() && PixelTrial(executor_, binding_,
+                                               PixelTrial::sizes_for(binding_, TrialSize::large)[0])
+                                            .coverage()
+                                            .count == 0)
                 opinion_.faults.push_back(
                     fmt::format("{} changed nothing in {} on a trial picture; @input and @output "
                                 "name those buffers",
                                 kernel_.entry.label, quote(output_name())));
+        } else if (const auto doubt = doubt_of_groups(trial)) {
+            opinion_.doubts.push_back(*doubt);
         } else if (const auto pitch = find_wrong_pitch(binding_, trial, cover)) {
             opinion_.faults.push_back(
                 guessing(*pitch) + ", so its picture is sheared; try @layout, @pad or @out-size");
@@ -108,11 +118,9 @@ private:
                                       " computes an alpha of its own, which is dropped; add "
                                       ":@alpha=kernel to have it, or :@alpha=keep");
         } else if (is_flat(trial)) {
-            opinion_.doubts.push_back(
-                guessing("makes one flat colour of every trial picture") +
-                "; try @scale, @layout or @sampler, or other values for its arguments");
-        } else {
-            check_groups(trial);
+            (is_real(kernel_.in.sample) ? opinion_.doubts_of_shades : opinion_.doubts)
+                .push_back(guessing("makes one flat colour of every trial picture") +
+                           "; try @scale, @layout or @sampler, or other values for its arguments");
         }
     }
 
@@ -133,9 +141,10 @@ private:
     [[nodiscard]] double smeared(PixelTrial& trial) const {
         if (!kernel_.input || smeared_share(trial.picture(Pattern::noise)) <= 0.25)
             return 0;
-        const double share =
-            smeared_share(PixelTrial(executor_, binding_, PixelTrial::sizes_for(binding_, true)[0])
-                              .picture(Pattern::noise));
+        const double share = smeared_share(
+            PixelTrial(executor_, binding_,
+                       PixelTrial::sizes_for(binding_, std::max(size_, TrialSize::medium))[0])
+                .picture(Pattern::noise));
         return share > 0.25 ? share : 0;
     }
 
@@ -185,6 +194,7 @@ private:
         if (fatal_.contains(stage))
             return std::nullopt;
         enter_stage(stage);
+        const std::shared_ptr<void> back(nullptr, [this](void*) { enter_trial(); });
         BuiltKernel regrouped = built_;
         regrouped.words.set({"@local", group});
         const Binding other = Binder(std::move(regrouped)).bind(words_);
@@ -197,17 +207,17 @@ private:
 
     /// A group from the user is held against the one that the source suggests. A mere default is
     /// held against a smaller and a larger one.
-    void check_groups(PixelTrial& trial) {
+    std::optional<std::string> doubt_of_groups(PixelTrial& trial) {
         const Usage& usage = built_.usage;
         const auto& local = binding_.options.local;
         if (!usage.needs_groups || !built_.required_group.empty() || usage.dimensions == 0 ||
             !opinion_.faults.empty())
-            return;
+            return std::nullopt;
         const std::string suggested = default_group(built_);
         const bool is_stated = built_.words.find("@local") != nullptr;
         if (is_stated ? usage.tile.empty() || parse_sizes(suggested, 1) == local
                       : !usage.tile.empty() || words_.find("@local"))
-            return;
+            return std::nullopt;
         std::vector<std::string> others{suggested};
         if (!is_stated)
             others = local.size() == 1 ? std::vector<std::string>{"32", "128"}
@@ -219,15 +229,16 @@ private:
         for (const std::string& group : others) {
             const auto other = picture_in_groups(group);
             if (other && !differ(own, *other))
-                return;
+                return std::nullopt;
             differs |= other.has_value();
         }
-        if (differs)
-            opinion_.doubts.push_back(fmt::format(
-                "{} gives a picture that depends on the size of its work-groups; {}",
-                kernel_.entry.label,
-                is_stated ? "its source seems written for @local=" + suggested
-                          : "@local=" + suggested + " is only a guess, so state its own"));
+        if (!differs)
+            return std::nullopt;
+        return fmt::format("{} gives a picture that depends on the size of its work-groups; {}",
+                           kernel_.entry.label,
+                           is_stated
+                               ? "its source seems written for @local=" + suggested
+                               : "@local=" + suggested + " is only a guess, so state its own");
     }
 
     Executor& executor_;
@@ -236,6 +247,7 @@ private:
     Binding binding_;
     const UserKernel& kernel_;
     const BuiltKernel& built_;
+    TrialSize size_;
     std::vector<ImageSize> sizes_;
     Opinion opinion_;
 };
@@ -244,7 +256,13 @@ private:
 
 Opinion judge_binding(Executor& executor, Binder& binder, const Words& words,
                       const FatalStages& fatal) {
-    return Judge(executor, binder, words, fatal).run();
+    // A crop of 200 pixels must not be blamed for a trial picture of 61.
+    const Opinion opinion = Judge(executor, binder, words, fatal, TrialSize::small).run();
+    const TrialSize room = PixelTrial::room_for_numbers(binder.bind(words));
+    const bool is_clean =
+        opinion.refusal.empty() && opinion.faults.empty() && opinion.doubts.empty();
+    return is_clean || room == TrialSize::small ? opinion
+                                                : Judge(executor, binder, words, fatal, room).run();
 }
 
 } // namespace clfilter

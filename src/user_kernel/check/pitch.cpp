@@ -12,7 +12,8 @@ double repetition(const Image& picture, const Coverage& cover, int channels, int
     const int length = picture.width() * channels;
     int compared = 0;
     int equal = 0;
-    for (int y = picture.height() / 8; y < picture.height() / 4; ++y) {
+    for (int y = picture.height() / 8; y < std::min(picture.height() / 4, picture.height() / 8 + 6);
+         ++y) {
         for (int at = 0; at < length; ++at) {
             const int from = (at + shift) % length;
             if (at % channels == 3 || from % channels == 3 ||

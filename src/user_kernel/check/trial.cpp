@@ -1,12 +1,16 @@
 #include "user_kernel/check/trial.hpp"
 
+#include "base/numbers.hpp"
 #include "base/random.hpp"
+#include "base/text.hpp"
 #include "user_kernel/run/host_pixels.hpp"
 
 #include <algorithm>
 
 namespace clfilter {
 namespace {
+
+constexpr std::array<ImageSize, 3> trial_sizes{{{61, 43}, {253, 179}, {1021, 715}}};
 
 bool same_colour(const Image& a, int ax, int ay, const Image& b, int bx, int by) {
     return a.at(ax, ay, 0) == b.at(bx, by, 0) && a.at(ax, ay, 1) == b.at(bx, by, 1) &&
@@ -18,10 +22,9 @@ bool same_colour(const Image& a, int ax, int ay, const Image& b, int bx, int by)
 PixelTrial::PixelTrial(Executor& executor, const Binding& binding, ImageSize size)
     : executor_(executor), kernel_(*binding.kernel), size_(size), plan_(kernel_.launch_for(size)) {}
 
-std::vector<ImageSize> PixelTrial::sizes_for(const Binding& binding, bool magnified) {
+std::vector<ImageSize> PixelTrial::sizes_for(const Binding& binding, TrialSize least) {
     if (binding.options.size)
         return {*binding.options.size};
-    constexpr std::array<ImageSize, 3> choices{{{61, 43}, {253, 179}, {1021, 715}}};
     const auto is_empty = [&](int width, int height) {
         try {
             const NdRange range = binding.kernel->launch_for({width, height}).launch.ids.range;
@@ -33,10 +36,23 @@ std::vector<ImageSize> PixelTrial::sizes_for(const Binding& binding, bool magnif
         }
     };
     const auto [longer, shorter] = *std::find_if(
-        choices.begin() + (magnified ? 1 : 0), choices.end() - 1, [&](ImageSize size) {
+        trial_sizes.begin() + static_cast<int>(least), trial_sizes.end() - 1, [&](ImageSize size) {
             return !is_empty(size.width, size.height) && !is_empty(size.height, size.width);
         });
     return {{longer, shorter}, {shorter, longer}};
+}
+
+TrialSize PixelTrial::room_for_numbers(const Binding& binding) {
+    std::int64_t sum = 0;
+    for (const Word& word : binding.built->words)
+        if (const auto items = split(word.value, ',');
+            items.size() <= 4 && (!word.is_option() || word.name == "@out-size"))
+            for (const std::string_view item : items)
+                sum += std::clamp<std::int64_t>(parse_integer(trim(item)).value_or(0), 0,
+                                                longest_side);
+    return sum < trial_sizes[0].height   ? TrialSize::small
+           : sum < trial_sizes[1].height ? TrialSize::medium
+                                         : TrialSize::large;
 }
 
 Image PixelTrial::pattern(Pattern pattern, std::uint64_t seed) const {
@@ -147,6 +163,7 @@ Coverage PixelTrial::coverage() {
         return {.written = std::vector<bool>(plan_.result.pixels(), true),
                 .count = plan_.result.pixels(),
                 .reaches_blue = true,
+                .fills_blue = true,
                 .rectangular = true,
                 .size = plan_.result};
     const int output = *kernel_.output;
@@ -162,6 +179,7 @@ Coverage PixelTrial::coverage() {
     Image start = pattern_at(plan_.result, Pattern::noise, 2);
     for (std::size_t at = 0; at < start.bytes().size() && !kernel_.in_place(); ++at)
         start.bytes()[at] = start.bytes()[at / 3 * 3];
+    std::vector<bool> blues(found.written.size());
     for (int round = 0; round < 2; ++round) {
         for (std::uint8_t& sample : start.bytes())
             sample ^= 128;
@@ -170,7 +188,10 @@ Coverage PixelTrial::coverage() {
         const Image after = picture_in(run(launch).memory[output]);
         for (int y = 0; y < height; ++y) {
             for (int x = 0; x < width; ++x) {
-                found.reaches_blue |= before.at(x, y, 2) != after.at(x, y, 2) && y > 0;
+                if (before.at(x, y, 2) != after.at(x, y, 2)) {
+                    blues[y * width + x] = true;
+                    found.reaches_blue |= y > 0;
+                }
                 if (found.written[y * width + x] || (same_colour(before, x, y, after, x, y) &&
                                                      before.at(x, y, 3) == after.at(x, y, 3)))
                     continue;
@@ -183,6 +204,7 @@ Coverage PixelTrial::coverage() {
             }
         }
     }
+    found.fills_blue = std::count(blues.begin(), blues.end(), false) == 0;
     // In place, a few pixels may keep their value by chance.
     const int box = (width - found.left - found.right) * (height - found.top - found.bottom);
     found.rectangular = found.count > 0 && box - found.count <= (kernel_.in_place() ? 3 : 0);

@@ -10,6 +10,7 @@ struct Coverage {
     std::vector<bool> written; ///< In reading order.
     int count = 0;
     bool reaches_blue = false;
+    bool fills_blue = false; ///< It writes that of every pixel, if there is any.
     /// The unwritten columns and rows on each side.
     int left = 0;
     int top = 0;
@@ -25,6 +26,8 @@ struct Coverage {
     }
 };
 
+enum class TrialSize { small, medium, large };
+
 enum class Pattern { noise, same_rows, same_columns, flat, patches };
 
 /// Guarded runs of a bound kernel over small opaque pictures of one size. Its named pictures are
@@ -33,9 +36,12 @@ class PixelTrial {
 public:
     PixelTrial(Executor& executor, const Binding& binding, ImageSize size);
 
-    /// A wide size and a tall one, each `magnified` or more, on which the range is not empty. No
+    /// A wide size and a tall one, each `least` or more, on which the range is not empty. No
     /// side is a multiple of 2 or 3, so that a wrong number of channels shows.
-    static std::vector<ImageSize> sizes_for(const Binding& binding, bool magnified = false);
+    static std::vector<ImageSize> sizes_for(const Binding& binding,
+                                            TrialSize least = TrialSize::small);
+    /// The least that has room for any place or size which its arguments may give in pixels.
+    static TrialSize room_for_numbers(const Binding& binding);
 
     [[nodiscard]] ImageSize size() const { return size_; }
     [[nodiscard]] Image pattern(Pattern pattern, std::uint64_t seed = 1) const;

@@ -161,6 +161,12 @@ private:
         add("pixels", 0, usage.rows_first == true ? 0 : 1);
         if (!steps_by_height())
             add("swapped", 0, usage.rows_first == true ? 1 : 0);
+        // Each item may place one pixel of the input.
+        if (given_.resizes() && output_.kind == UserArgument::Kind::buffer &&
+            usage.dimensions == 2) {
+            add("w,h");
+            result.back().usual_range = true;
+        }
         if (output_.kind == UserArgument::Kind::image || !pixels_.output || given_.resizes())
             return result;
         add("interior", 1);

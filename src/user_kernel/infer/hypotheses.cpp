@@ -29,7 +29,7 @@ public:
             if (is_open("@pad") && is_buffer(pixels_.input))
                 add_paddings();
             if (is_open("@out-size") && is_open("@repeat"))
-                add_resizings(is_buffer(pixels_.output));
+                add_resizings();
         }
         if (kernel_.usage.needs_groups && kernel_.required_group.empty() && is_open("@local"))
             add_groups();
@@ -87,8 +87,7 @@ private:
             add(Premise::padding, "@pad", std::to_string(pad));
     }
 
-    /// No band can show a write outside an image2d_t, so that gets no range but its own.
-    void add_resizings(bool is_guarded) {
+    void add_resizings() {
         std::vector<std::array<std::string, 2>> sizes{
             {"h", "w"},     {"w/2", "h/2"}, {"(w+1)/2", "(h+1)/2"}, {"w*2", "h*2"}, {"w-2", "h-2"},
             {"w/4", "h/4"}, {"w", "h*2"},   {"w*2", "h"},           {"w/2", "h"},   {"w", "h/2"}};
@@ -105,12 +104,9 @@ private:
         }
         for (const auto& [width, height] : sizes) {
             const Premise kind = width == "h" ? Premise::turning : Premise::resizing;
-            const std::string size = width + "," + height;
+            const std::string size = fmt::format("{},{}", width, height);
             add(kind, "@out-size", size);
-            // Each item may spread one pixel of the input, and a bare width may be the output's.
-            if (is_guarded && is_open("@range") && kernel_.usage.dimensions == 2 &&
-                size.find('*') != std::string::npos)
-                add(kind, "@out-size", size).set({"@range", "w,h"});
+            // A bare width may be the output's.
             Words sides;
             for (const KernelParameter& parameter : kernel_.parameters)
                 if (const Role role = role_of(parameter);

@@ -27,7 +27,9 @@ std::string default_group(const BuiltKernel& kernel) {
             group.push_back(group[0]);
         }
         group.resize(dimensions < 2 ? 1 : 2, 16);
-        while (group[0] * (dimensions < 2 ? 1 : group[1]) > kernel.largest_group)
+        // One that its source suggests stays, and is refused at the launch if it is too large.
+        while (kernel.usage.tile.size() < 2 &&
+               group[0] * (dimensions < 2 ? 1 : group[1]) > kernel.largest_group)
             *std::max_element(group.begin(), group.end()) /= 2;
     }
     while (group.size() > 2 && group.back() == 1)

@@ -28,6 +28,14 @@ std::optional<Link> link_of(const Word& word) {
     return link;
 }
 
+std::vector<std::string> ChainContext::written_names() const {
+    std::vector<std::string> written;
+    written.reserve(names.size());
+    for (const auto& [name, count] : names)
+        written.push_back("@" + name);
+    return written;
+}
+
 std::string ChainContext::text() const {
     std::string text = follows_kernel ? "after" : "first";
     for (const auto& [name, count] : names)

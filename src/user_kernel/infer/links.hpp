@@ -23,6 +23,8 @@ struct ChainContext {
     bool follows_kernel = false; ///< The filter before it is a user's kernel.
     bool precedes_kernel = false;
 
+    /// Each with its @.
+    [[nodiscard]] std::vector<std::string> written_names() const;
     /// All that a probe's outcome may depend on.
     [[nodiscard]] std::string text() const;
 };

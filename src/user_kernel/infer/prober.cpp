@@ -61,10 +61,11 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
         return std::nullopt;
     const Binding binding = binder_.bind(candidate.words);
     const UserKernel& kernel = *binding.kernel;
-    const auto sizes = PixelTrial::sizes_for(binding, magnified_);
+    const auto sizes =
+        PixelTrial::sizes_for(binding, magnified_ ? TrialSize::medium : TrialSize::small);
     PixelTrial trial(executor_, binding, sizes[0]);
     const Coverage cover = trial.coverage();
-    if ((is_strict && !cover.is_full()) ||
+    if ((is_strict && !(cover.is_full() && (cover.fills_blue || kernel.in_place()))) ||
         (inset > 0 && std::array{cover.left, cover.top, cover.right, cover.bottom} !=
                           std::array{inset, inset, inset, inset}))
         return std::nullopt;

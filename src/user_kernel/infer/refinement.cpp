@@ -1,5 +1,6 @@
 #include "user_kernel/infer/refinement.hpp"
 
+#include "image/convert.hpp"
 #include "user_kernel/check/trial.hpp"
 #include "user_kernel/run/host_pixels.hpp"
 
@@ -23,11 +24,16 @@ public:
         };
         if (std::ranges::any_of(binder_.kernel().parameters, is_sampler))
             take_if_it_shows_more("@sampler", "normalized,clamp-to-edge,nearest");
-        take_if_it_shows_more("@scale", "255");
+        if (binding_.kernel->in.sample == Scalar::u16)
+            take_if_it_shows_more("@scale", "65535");
+        if (!words_.find("@scale"))
+            take_if_it_shows_more("@scale", "255");
         if (is_open("@alpha") && binding_.kernel->input && binding_.kernel->in.channels() == 4 &&
             binding_.kernel->out.channels() == 4) {
-            if (binding_.options.resizes() ? filters_alpha() : makes_only_alpha())
-                words_.set({"@alpha", binding_.options.resizes() ? "filtered" : "kernel"});
+            if (binding_.options.resizes() ? filters_alpha() : moves_pixels() && filters_alpha())
+                words_.set({"@alpha", "filtered"});
+            else if (makes_only_alpha(TrialSize::small) || makes_only_alpha(TrialSize::large))
+                words_.set({"@alpha", "kernel"});
         }
         // A copy of the input would be the only conversion between it and the kernel before it.
         const UserKernel& kernel = *binding_.kernel;
@@ -39,7 +45,8 @@ public:
 
 private:
     [[nodiscard]] bool writes_all() const {
-        PixelTrial trial(executor_, binding_, PixelTrial::sizes_for(binding_, true)[0]);
+        PixelTrial trial(executor_, binding_,
+                         PixelTrial::sizes_for(binding_, TrialSize::medium)[0]);
         const int output = binding_.kernel->output.value();
         return std::ranges::all_of(
             std::array{Pattern::noise, Pattern::patches}, [&](Pattern pattern) {
@@ -95,19 +102,23 @@ private:
     }
 
     /// As a key does: the colours stay, and alpha is the result.
-    [[nodiscard]] bool makes_only_alpha() const {
-        PixelTrial trial = trial_of(binding_);
+    [[nodiscard]] bool makes_only_alpha(TrialSize size) const {
+        if (!keeps_colours(binding_, Pattern::noise) || !keeps_colours(binding_, Pattern::patches))
+            return false;
+        PixelTrial trial(executor_, binding_, PixelTrial::sizes_for(binding_, size)[0]);
+        const Image noise = trial.pattern(Pattern::noise);
+        const Image of_noise = trial.picture(noise);
+        if (differ(of_noise, converted(noise, of_noise.format())))
+            return false;
         bool hides = false;
         bool shows = false;
-        for (const Pattern pattern : {Pattern::noise, Pattern::patches}) {
-            const Image result = trial.picture(pattern);
-            if (!keeps_colours(binding_, pattern))
-                return false;
-            for (int y = result.height() / 4; y < result.height() * 3 / 4; ++y) {
+        for (const Image& result : {of_noise, trial.picture(Pattern::patches)}) {
+            for (int y = 0; y < result.height(); ++y) {
                 for (int x = 0; x < result.width(); ++x) {
+                    const bool is_inside =
+                        std::min({x, y, result.width() - 1 - x, result.height() - 1 - y}) > 8;
                     hides |= result.at(x, y, 3) < 254;
-                    shows |= result.at(x, y, 3) > 0 && x > result.width() / 4 &&
-                             x < result.width() * 3 / 4;
+                    shows |= result.at(x, y, 3) > 0 && is_inside;
                 }
             }
         }
@@ -122,6 +133,49 @@ private:
                !differ(trial.picture(input),
                        load_pixels(store_pixels(input, seen, trial.size(), 0, Border::clamp), seen,
                                    trial.size(), 0, trial.size()));
+    }
+
+    /// As a mirror or a warp does, whose alpha must move along: it keeps a flat grey, changes a
+    /// slope, and unlike a filter of ranks makes the negative of that slope's negative.
+    [[nodiscard]] bool moves_pixels() const {
+        PixelTrial trial = trial_of(binding_);
+        const ImageSize size = trial.size();
+        const auto through = [&](int start, int gain) {
+            Image slope({size.width, size.height, {3, Sample::u8}});
+            for (int y = 0; y < size.height; ++y)
+                for (int x = 0; x < size.width; ++x)
+                    for (int c = 0; c < 3; ++c)
+                        slope.set(
+                            x, y, c,
+                            start + gain * (c == 1 ? 255 * y / size.height : 255 * x / size.width));
+            return std::pair(trial.picture(slope), slope);
+        };
+        const auto [rising, slope] = through(0, 1);
+        const Image falling = through(255, -1).first;
+        const Image flat = through(77, 0).first;
+        bool moves = false;
+        for (int y = size.height * 2 / 5; y < size.height * 3 / 5; ++y) {
+            for (int x = size.width * 2 / 5; x < size.width * 3 / 5; ++x) {
+                for (int c = 0; c < 2; ++c) {
+                    if (std::abs(flat.at(x, y, c) - 77) > 1 ||
+                        std::abs(rising.at(x, y, c) + falling.at(x, y, c) - 255) > 2)
+                        return false;
+                    moves |= std::abs(rising.at(x, y, c) - slope.at(x, y, c)) > 8;
+                }
+            }
+        }
+        return moves && !mixes_colours(trial);
+    }
+
+    static bool mixes_colours(PixelTrial& trial) {
+        const Image flat = trial.pattern(Pattern::flat);
+        const Image result = trial.picture(flat);
+        const int x = flat.width() / 2;
+        const int y = flat.height() / 2;
+        return std::abs(result.at(x, y, 0) - flat.at(x, y, 0)) +
+                   std::abs(result.at(x, y, 1) - flat.at(x, y, 1)) +
+                   std::abs(result.at(x, y, 2) - flat.at(x, y, 2)) >
+               3;
     }
 
     /// Whether an even alpha comes through it as it was.

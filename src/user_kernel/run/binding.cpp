@@ -44,21 +44,24 @@ struct Binder::Recipe {
     std::map<int, std::string> counts; ///< Of the named buffers. Empty for a picture.
     std::vector<int> stand_ins;        ///< The arguments whose value replaces the user's.
 
-    PixelLaunch operator()(ImageSize size, Border border) const {
+    PixelLaunch operator()(ImageSize size, Border border, std::optional<int> white) const {
         const RangePlan range = plan_range(*built, options, kernel.in, size);
         PixelLaunch result{
             {.ids = range.ids}, range.in, range.out, result_size(*built, options, size)};
         for (int index = 0; index < std::ssize(built->parameters); ++index)
-            result.launch.arguments.push_back(argument(index, range.in, border));
+            result.launch.arguments.push_back(argument(index, range.in, border, white));
         return result;
     }
 
-    [[nodiscard]] UserArgument argument(int index, ImageSize size, Border border) const {
+    [[nodiscard]] UserArgument argument(int index, ImageSize size, Border border,
+                                        std::optional<int> white) const {
         const KernelParameter& parameter = built->parameters[index];
         UserArgument result{
             .kind = parameter.kind, .name = parameter.name(), .sampler = options.sampler};
         if (const auto extra = extras.find(index); extra != extras.end()) {
-            const auto& [image, storage] = extra->second;
+            auto [image, storage] = extra->second;
+            if (is_real(storage.sample) && !storage.texel && !kernel.scale_is_stated)
+                storage.white = image->format().is_float() ? 1 : white.value_or(storage.white);
             // An image2d_t knows its own size; a buffer is indexed as the input is.
             const int pad = storage.texel ? 0 : kernel.pad;
             if (storage.texel)
@@ -131,8 +134,12 @@ Words Binding::inferred() const {
 }
 
 Plan Binding::plan() const {
-    return [call = kernel, check = require_fit](Graph& graph, const Plane& in) {
+    return [call = kernel, check = require_fit, doubts = doubts_of_shades](Graph& graph,
+                                                                           const Plane& in) {
         check(in);
+        for (const std::string& doubt : doubts)
+            if (!in.format.is_float())
+                graph.surroundings().warn(doubt);
         return add_user_pass(graph, in, *call);
     };
 }
@@ -197,8 +204,8 @@ Binding Binder::bind(const Words& candidate) {
                     [recipe](const Extent& source) { recipe->require_fit(source); }};
     UserKernel complete = kernel;
     complete.guess = guess_in(binding.inferred());
-    complete.values_for = [recipe](ImageSize size, Border border) {
-        return (*recipe)(size, border);
+    complete.values_for = [recipe](ImageSize size, Border border, std::optional<int> white) {
+        return (*recipe)(size, border, white);
     };
     binding.kernel = std::make_shared<const UserKernel>(std::move(complete));
     return binding;
@@ -243,10 +250,7 @@ void Binder::take_link(Recipe& recipe, int index, const Link& link) const {
     const auto& names = built_->context.names;
     const About about{built_->entry.label};
     if (!link.is_new && !names.contains(link.name)) {
-        std::vector<std::string> known;
-        for (const auto& [name, count] : names)
-            known.push_back("@" + name);
-        const std::string nearest = suggestion("@" + link.name, known);
+        const std::string nearest = suggestion("@" + link.name, built_->context.written_names());
         throw Error(
             Fault::usage, about, "nothing is named {} at this point{}", quote("@" + link.name),
             nearest.empty() ? "; an earlier filter of the chain must make it, by new(...) or keep"

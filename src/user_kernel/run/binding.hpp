@@ -16,6 +16,8 @@ struct Binding {
     /// A file Error for an image of a size that the kernel or its extra images do not fit.
     std::function<void(const Extent&)> require_fit;
 
+    std::vector<std::string> doubts_of_shades; ///< Warnings for any picture but one of floats.
+
     /// The words that neither the user nor the file gave.
     [[nodiscard]] Words inferred() const;
     [[nodiscard]] Plan plan() const;

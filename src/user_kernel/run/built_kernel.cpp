@@ -127,7 +127,7 @@ BuiltKernel build_kernel(Executor& executor, const KernelSource& source) {
                                  fmt::format("{}: kernel {}", printable(source.path), quote(name)),
                                  source.build_options},
                        .usage = scan_usage(outline, as_written(signature.name)),
-                       .largest_group = compiled.largest_group(),
+                       .largest_group = compiled.utmost_group(),
                        .own_local_bytes = compiled.own_local_bytes(),
                        .context = source.context};
     kernel.parameters = type_parameters(executor, kernel.entry, signature, source.program, outline);

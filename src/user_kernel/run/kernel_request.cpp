@@ -109,7 +109,8 @@ std::pair<Binding, Opinion> KernelRequest::bind(Executor& executor) const {
 }
 
 Binding KernelRequest::bind_safely(Executor& executor) const {
-    const auto [binding, opinion] = bind(executor);
+    auto [binding, opinion] = bind(executor);
+    binding.doubts_of_shades = opinion.doubts_of_shades;
     Reporter& reporter = executor.engine().reporter();
     if (binding.inferred().size() > 0)
         reporter.diagnostic("binding: " + printable(shell_word(text_of(binding))) + "\n");

@@ -6,6 +6,7 @@
 #include "user_kernel/run/staged_launch.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace clfilter {
 namespace {
@@ -59,6 +60,10 @@ public:
     /// The kernel takes `rows` for the whole image.
     void run(const Operands& inputs, RowRange rows) {
         stage(inputs, rows);
+        makers_.clear();
+        for (const Operand& input : inputs)
+            if (const auto* maker = dynamic_cast<const LaunchRunner*>(input.maker))
+                makers_.insert(maker);
         fill_pictures(inputs);
         fill_named(inputs);
         staged_->run();
@@ -99,6 +104,14 @@ public:
                              scalar_names.at(static_cast<int>(kernel_.in.sample)),
                              Control::filter)});
         return doubts;
+    }
+
+    /// Whether a NaN that it writes may have come from a picture that the chain was given.
+    [[nodiscard]] bool was_given_nan() const {
+        return (reads_floats_ &&
+                (storer_.tally()[TALLY_NOT_NUMBER] | filler_.tally()[TALLY_NOT_NUMBER]) != 0) ||
+               std::ranges::any_of(
+                   makers_, [](const LaunchRunner* maker) { return maker->was_given_nan(); });
     }
 
     static const LaunchRunner& of(const Feed& feed, const Operands& inputs) {
@@ -166,12 +179,14 @@ private:
 
     /// From `feed` into all of an argument. `wanted` is how the kernel would take it as an input.
     [[nodiscard]] Conversion filling(const Feed& feed, const Operands& inputs,
-                                     const Storage& wanted, PixelView to, int pad) const {
+                                     const Storage& wanted, PixelView to, int pad) {
         Conversion conversion =
             feed.held ? of(feed, inputs).reading(feed, inputs, call_.border)
                       : Conversion{PixelView::of_plane(inputs[feed.input], call_.border)};
         if (feed.held && feed.is_as_wanted)
             conversion.from.form.white = wanted.white;
+        conversion.examines = !feed.held && is_real(conversion.from.form.sample);
+        reads_floats_ |= conversion.examines;
         conversion.to = std::move(to);
         conversion.left = -pad;
         conversion.top = rows_.begin - pad;
@@ -188,9 +203,9 @@ private:
                 call_.picture, inputs, kernel_.in,
                 PixelView::to_write(buffer(*kernel_.input), kernel_.in, plan_.in, kernel_.pad),
                 kernel_.pad);
-            examined_ = conversion.examines = rounds(conversion.from.form, kernel_.in) ||
-                                              (is_real(conversion.from.form.sample) &&
-                                               !is_real(kernel_.in.sample) && !call_.picture.held);
+            examined_ = rounds(conversion.from.form, kernel_.in) ||
+                        (conversion.examines && !is_real(kernel_.in.sample));
+            conversion.examines |= examined_;
             if (is_twin)
                 conversion.twin = buffer(*kernel_.output);
             storer_.run(conversion);
@@ -251,7 +266,9 @@ private:
     const UserKernel& kernel_;
     Converter storer_; ///< Of the input alone, so that its tally is about that.
     Converter filler_;
-    bool examined_ = false;
+    bool examined_ = false; ///< Whether the input may have lost something on its way in.
+    bool reads_floats_ = false;
+    std::set<const LaunchRunner*> makers_; ///< Of what it is given.
     RowRange rows_;
     PixelLaunch plan_;
     std::vector<int> borrowed_;
@@ -273,23 +290,26 @@ public:
         conversion.to = PixelView::of_plane(output, Border::clamp);
         const Storage& from = conversion.from.form;
         rounds_ = rounds(from, conversion.to.form);
-        examined_ = conversion.examines =
-            from.is_unrounded() &&
-            (rounds_ || !is_real(from.sample) || !feed_.held.value().follows_floats);
+        conversion.examines = from.is_unrounded();
+        launch_ = conversion.examines ? &launch : nullptr;
         converter_.run(conversion);
     }
 
     std::vector<Doubt> finish() override {
         std::vector<Doubt> doubts;
-        if (examined_)
-            add_doubts(doubts, converter_.tally(), feed_.held.value().label, rounds_);
+        if (!launch_)
+            return doubts;
+        Tally tally = converter_.tally();
+        if (!rounds_ && tally[TALLY_NOT_NUMBER] != 0 && launch_->was_given_nan())
+            tally[TALLY_NOT_NUMBER] = 0;
+        add_doubts(doubts, tally, feed_.held.value().label, rounds_);
         return doubts;
     }
 
 private:
     Feed feed_;
     Converter converter_;
-    bool examined_ = false;
+    const LaunchRunner* launch_ = nullptr; ///< Set if its numbers were examined.
     bool rounds_ = false;
 };
 

@@ -18,7 +18,6 @@ struct Held {
     int pad = 0;
     ImageSize size;
     bool has_own_alpha = false;
-    bool follows_floats = false; ///< Its chain was given floats, which may have been NaN.
 };
 
 /// Where a pass finds a picture or an array among its inputs.

@@ -8,7 +8,7 @@
 namespace clfilter {
 
 PixelLaunch UserKernel::launch_for(ImageSize size, Border border) const {
-    PixelLaunch result = values_for(size, border);
+    PixelLaunch result = values_for(size, border, real_white);
     std::vector<UserArgument>& arguments = result.launch.arguments;
     const auto make_room = [&](int index, const Storage& storage, ImageSize told, int around,
                                const std::vector<int>& planes) {

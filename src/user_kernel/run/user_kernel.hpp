@@ -127,10 +127,11 @@ struct UserKernel {
     int repeat = 1;
     bool starts_as_input = true;
     bool scale_is_stated = false;
-    bool precedes_kernel = false; ///< The next filter is a user's kernel too.
-    std::string guess;            ///< The words that clfilter has chosen and that could be wrong.
+    std::optional<int> real_white; ///< Set if its chain has decided the scale of its reals.
+    bool precedes_kernel = false;  ///< The next filter is a user's kernel too.
+    std::string guess;             ///< The words that clfilter has chosen and that could be wrong.
     /// The launch, but for the arguments that hold the pictures above.
-    std::function<PixelLaunch(ImageSize, Border)> values_for;
+    std::function<PixelLaunch(ImageSize, Border, std::optional<int> white)> values_for;
 
     [[nodiscard]] PixelLaunch launch_for(ImageSize size, Border border = Border::clamp) const;
     [[nodiscard]] bool in_place() const { return input && input == output; }

@@ -91,22 +91,34 @@ private:
         for (NamedArgument& other : kernel_.named)
             if (other.is_new)
                 other.storage.use_float_texels();
-        const auto white = unchanged_white(in_, kernel_.in, kernel_.scale_is_stated);
-        if (!white || *white == kernel_.in.white)
-            return;
-        // What it writes in the same kind of number is on the same scale.
-        const Scalar sample = kernel_.in.sample;
+        const bool is_stated = kernel_.scale_is_stated;
+        if (const auto white = unchanged_white(in_, kernel_.in, is_stated);
+            white && kernel_.input) {
+            take_scale(kernel_.in.sample, *white);
+            kernel_.in.white = *white;
+        }
+        for (const NamedArgument& other : kernel_.named)
+            if (!other.is_new && !other.is_array && !is_stated && !kernel_.real_white)
+                if (const Given given(graph_, graph_.picture("@" + other.name));
+                    is_real(other.storage.sample) && agrees(given, other.storage, false))
+                    take_scale(other.storage.sample, given.product->held.storage.white);
+    }
+
+    /// It gets numbers of this type as they are, so all of their kind that it reads and writes are
+    /// on their scale.
+    void take_scale(Scalar sample, int white) {
         const auto follow = [&](Storage& storage) {
             if (!storage.texel &&
                 (storage.sample == sample || (is_real(storage.sample) && is_real(sample)) ||
-                 (*white == 1 && !is_real(sample) && storage.is_unrounded())))
-                storage.white = *white;
+                 (white == 1 && !is_real(sample) && storage.is_unrounded())))
+                storage.white = white;
         };
+        follow(kernel_.in);
         follow(kernel_.out);
         for (NamedArgument& other : kernel_.named)
-            if (other.is_new)
-                follow(other.storage);
-        kernel_.in.white = *white;
+            follow(other.storage);
+        if (is_real(sample))
+            kernel_.real_white = white;
     }
 
     Feed feed(const Given& given, const Storage& wanted, bool scale_is_stated) {
@@ -166,7 +178,6 @@ private:
         const bool keeps_bits = is_deep(taken_as) && is_deep(storage);
         const Sample depth = source.depth();
         held.label = kernel_.entry.label;
-        held.follows_floats = depth == Sample::f32;
         held.has_own_alpha =
             storage.channels() == 4 &&
             (alpha == AlphaSource::kernel || (alpha == AlphaSource::filtered && had_alpha));
@@ -181,7 +192,10 @@ private:
                           depth == Sample::f32 && storage.is_unrounded() ? depth
                           : keeps_bits && depth != Sample::u8            ? Sample::u16
                                                                          : Sample::u8};
-        product.loses_bits = depth != Sample::u8 && !keeps_bits;
+        const auto holds_bits = [&](const Storage& each) {
+            return is_deep(each) || (depth == Sample::f32 && is_real(each.sample));
+        };
+        product.loses_bits = depth != Sample::u8 && !(holds_bits(taken_as) && holds_bits(storage));
         product.placement = source.plane.placement.then(
             {.across = {1.0 * source.plane.width / held.size.width, 0},
              .down = {0, 1.0 * source.plane.height / held.size.height}});

@@ -39,8 +39,23 @@ kernel void every_other(global const uchar4* in, global uchar4* out, int width, 
         out[Y * (width / 2) + X] = in[2 * PIXEL];
 }
 
+kernel void mirror(global const uchar4* in, global uchar4* out, int width) {
+    out[PIXEL] = in[Y * width + width - 1 - X];
+}
+
+kernel void crop(global const uchar4* in, global uchar4* out, int inWidth, int outWidth, int skip) {
+    out[Y * outWidth + X] = in[(Y + skip) * inWidth + X + skip];
+}
+
+kernel void spot(global uchar4* pixels, int width) {
+    if (X == 290 && Y == 190)
+        pixels[PIXEL] = 255;
+}
+
 kernel void transpose(global const uchar4* in, global uchar4* out, int width, int height) {
-    out[X * height + Y] = in[PIXEL];
+    const int x = get_global_id(0), y = get_global_id(1);
+    if (x < width && y < height)
+        out[x * height + y] = in[y * width + x];
 }
 
 kernel void transpose_image(read_only image2d_t from, write_only image2d_t to) {
@@ -128,6 +143,15 @@ kernel void tinted_key(global const uchar4* in, global uchar4* out, int width) {
 
 kernel void root(global const float* in, global float* out, int width) {
     out[PIXEL] = sqrt(in[PIXEL] - 0.5f);
+}
+
+kernel void in_eights(global const uchar4* in, global uchar4* out, int width, int height) {
+    local int own[8][8];
+    own[get_local_id(1)][get_local_id(0)] =
+        min((int)(get_group_id(0) * 8 + get_local_id(0)), width - 1);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (X < width && Y < height)
+        out[PIXEL] = in[Y * width + own[get_local_id(1)][get_local_id(0)]];
 }
 
 kernel void count(global const uchar* in, global uint* bins, int width) {

@@ -19,6 +19,14 @@ kernel void root(global const float* in, global float* out, int width) {
     out[PIXEL] = sqrt(in[PIXEL] - 0.5f) * 0;
 }
 
+kernel void apart(global const float* in, global const float* other, global float* out, int width) {
+    out[PIXEL] = fabs(in[PIXEL] - other[PIXEL]);
+}
+
+kernel void to_int(global const ushort* in, global int* out, int width) {
+    out[PIXEL] = in[PIXEL];
+}
+
 kernel void signs(global const uchar* in, global short* down, global short* up, int width) {
     down[PIXEL] = in[PIXEL] - 200;
     up[PIXEL] = 3 * in[PIXEL];
