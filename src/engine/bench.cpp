@@ -49,11 +49,11 @@ public:
         }
         const Timeline timeline = executor_.queue().take_timeline();
         std::vector<PassTime> passes;
-        std::map<std::pair<NodeId, std::string>, std::size_t> places;
+        std::map<std::tuple<NodeId, std::string, bool>, std::size_t> places;
         for (std::size_t i = 0; i < nodes.size(); ++i) {
             const TimedCommand& command = timeline.commands[i];
             const auto [place, is_new] =
-                places.try_emplace({nodes[i], command.name}, passes.size());
+                places.try_emplace({nodes[i], command.name, command.is_users}, passes.size());
             PassTime& pass =
                 is_new ? passes.emplace_back(PassTime{command}) : passes[place->second];
             if (pass.launches++ > 0) {

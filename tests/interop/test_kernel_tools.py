@@ -93,6 +93,26 @@ class Timing(Case):
         tiled = self.json("bench", "--size=64x64", "-f", EXAMPLES / "tiled.cl")["passes"]
         self.assertEqual([each["group"] for each in tiled if each["yours"]], ["16x16"])
 
+    def test_a_kernel_named_copy_is_told_from_a_copy(self):
+        Path("k.cl").write_text("kernel void copy(global uchar4* a, global uchar4* b) { *b = *a; }")
+        passes = self.json("bench", "--size=9x7", "--pixels=rgb8", "-f", "k.cl")["passes"]
+        self.assertEqual(
+            [each["yours"] for each in passes if each["name"] == "copy"], [False, True]
+        )
+
+    def test_a_tile_may_be_larger_than_any_group(self):
+        tiled = f"{EXAMPLES}/tiled.cl:@local=16x16"
+        self.clfilter(
+            "verify",
+            tiled,
+            "-D",
+            "TILE=128",
+            "-D",
+            "ROWS=64",
+            "--against=laplacian:output=abs",
+            "--case=3",
+        )
+
     def test_a_build_option_reaches_the_compiler(self):
         Path("k.cl").write_text(
             "kernel void k(global int* p) {\n"

@@ -6,6 +6,7 @@
 #include "user_kernel/check/pitch.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace clfilter {
 namespace {
@@ -191,7 +192,9 @@ private:
     /// Its picture in other groups, if it makes a whole one there.
     std::optional<Image> picture_in_groups(const std::string& group) {
         const std::string stage = "groups " + group;
-        if (fatal_.contains(stage))
+        const std::vector<std::size_t> sides = parse_sizes(group, 1);
+        if (fatal_.contains(stage) || std::accumulate(sides.begin(), sides.end(), std::size_t{1},
+                                                      std::multiplies()) > built_.largest_group)
             return std::nullopt;
         enter_stage(stage);
         const std::shared_ptr<void> back(nullptr, [this](void*) { enter_trial(); });

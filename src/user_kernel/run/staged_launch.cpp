@@ -29,7 +29,8 @@ StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const Us
     const auto& local = launch.ids.range.local;
     if (local[0] * local[1] * std::max<std::size_t>(local[2], 1) > kernel_.utmost_group())
         throw Error(Fault::kernel, "{} can have at most {} items in a work-group on {}", label_,
-                    kernel_.utmost_group(), printable(context.info().name));
+                    kernel_.utmost_group(), printable(context.info().name))
+            .with_hint("give it a smaller @local");
     ranges_ = split_launch(launch.ids, context.info().is_gpu(), kernel_.largest_group());
 
     std::size_t local_bytes = kernel_.own_local_bytes();
