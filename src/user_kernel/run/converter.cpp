@@ -93,27 +93,27 @@ PixelView PixelView::to_write(const Buffer& buffer, const Storage& storage, Imag
             storage};
 }
 
-Converter::Converter(Executor& executor, Shape shape)
+PixelConverter::PixelConverter(Executor& executor, Shape shape)
     : executor_(executor), on_gpu_(shape == Shape::gpu),
       tally_(executor.engine().context(), sizeof(Tally)) {
     executor.queue().zero(tally_, 0, sizeof(Tally));
 }
 
-void Converter::run(const Conversion& conversion) {
+void PixelConverter::run(const Conversion& conversion) {
     if (is_plain_move(conversion))
         move_words(conversion);
     else
         convert_pixels(conversion);
 }
 
-Tally Converter::tally() const {
+Tally PixelConverter::tally() const {
     Tally tally{};
     executor_.queue().read(tally_, 0,
                            {reinterpret_cast<std::uint8_t*>(tally.data()), sizeof tally});
     return tally;
 }
 
-void Converter::move_words(const Conversion& c) {
+void PixelConverter::move_words(const Conversion& c) {
     const int words = c.to.info.width * pixel_step(c.to.form) / 4;
     launch("move_words", {}, c, words, [&](Arguments& arguments) {
         arguments.set("has_twin", c.twin ? 1 : 0);
@@ -122,7 +122,7 @@ void Converter::move_words(const Conversion& c) {
     });
 }
 
-void Converter::convert_pixels(const Conversion& c) {
+void PixelConverter::convert_pixels(const Conversion& c) {
     std::vector<std::string> defines;
     const bool is_large = std::size_t{1} * c.from.info.width * c.from.info.height >= many_pixels;
     const bool writes_twin =
@@ -145,9 +145,9 @@ void Converter::convert_pixels(const Conversion& c) {
         executor_.queue().copy(c.to.buffer, *c.twin, c.twin->size());
 }
 
-void Converter::launch(const std::string& name, std::vector<std::string> defines,
-                       const Conversion& c, int columns,
-                       const std::function<void(Arguments&)>& add) {
+void PixelConverter::launch(const std::string& name, std::vector<std::string> defines,
+                            const Conversion& c, int columns,
+                            const std::function<void(Arguments&)>& add) {
     const int tile_rows = on_gpu_ ? 8 : 1;
     defines.push_back(fmt::format("TILE_COLUMNS={}", on_gpu_ ? 1 : longest_side * 16));
     defines.push_back(fmt::format("TILE_ROWS={}", tile_rows));

@@ -41,9 +41,9 @@ struct Conversion {
 using Tally = std::array<std::uint32_t, TALLY_COUNT>;
 
 /// Converts pixels on the device, and keeps a tally of what it meets.
-class Converter {
+class PixelConverter {
 public:
-    Converter(Executor& executor, Shape shape);
+    PixelConverter(Executor& executor, Shape shape);
 
     void run(const Conversion& conversion);
     [[nodiscard]] const Buffer& tally_buffer() const { return tally_; }

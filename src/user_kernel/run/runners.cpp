@@ -264,8 +264,8 @@ private:
     Executor& executor_;
     UserCall call_;
     const UserKernel& kernel_;
-    Converter storer_; ///< Of the input alone, so that its tally is about that.
-    Converter filler_;
+    PixelConverter storer_; ///< Of the input alone, so that its tally is about that.
+    PixelConverter filler_;
     bool examined_ = false; ///< Whether the input may have lost something on its way in.
     bool reads_floats_ = false;
     std::set<const LaunchRunner*> makers_; ///< Of what it is given.
@@ -308,7 +308,7 @@ public:
 
 private:
     Feed feed_;
-    Converter converter_;
+    PixelConverter converter_;
     const LaunchRunner* launch_ = nullptr; ///< Set if its numbers were examined.
     bool rounds_ = false;
 };
