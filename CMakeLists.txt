@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.18)
-project(clfilter VERSION 0.1.0 LANGUAGES CXX)
+project(clfilter VERSION 0.2.0 LANGUAGES CXX)
 
 option(CLFILTER_STB_ONLY "Use stb for every format, and no codec library" OFF)
+option(CLFILTER_HEIF "Read HEIC and AVIF, and write AVIF, if libheif is found" ON)
 option(CLFILTER_WERROR "Treat compiler warnings as errors" OFF)
 option(CLFILTER_TESTS "Build the tests" ON)
 option(CLFILTER_UNITY "Compile each folder as one unit: faster in all, but slower after an edit" ON)

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import cv2
 import floats
+import jobs
 import video
 
 import commands
@@ -28,7 +29,7 @@ import workload
 from commands import CHAIN, LAPLACIAN, Work
 from results import OURS, Row, table
 
-PARTS = ["kernels", "formats", "floats", "commands", "thumbnails", "video"]
+PARTS = ["kernels", "formats", "floats", "commands", "thumbnails", "jobs", "video"]
 BASELINE = f"{OURS}, baseline"
 
 
@@ -93,6 +94,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--filters", nargs="+", default=list(opencv_peer.operations()))
     parser.add_argument("--commands", default="", help="a pattern for their titles")
+    parser.add_argument("--peer-python", default=sys.executable, help="for job_peers.py")
     parser.add_argument("--save", type=Path, help="write the leads as JSON, for chart.py")
     arguments = parser.parse_args()
 
@@ -127,6 +129,11 @@ def main() -> None:
                 small.append(thumbnails.measure(ours[OURS], side, Path(folder)))
         print(table("Command", small))
         rows += small
+    if "jobs" in arguments.parts:
+        for job in jobs.JOBS:
+            with tempfile.TemporaryDirectory() as folder:
+                rows.append(jobs.measure(ours[OURS], arguments.peer_python, job, Path(folder)))
+        print(table("Job", rows[-len(jobs.JOBS) :]))
     if "video" in arguments.parts and shutil.which("ffmpeg"):
         with tempfile.TemporaryDirectory() as folder:
             rows.append(

@@ -15,12 +15,12 @@ build_packages=(
     g++ ccache cmake ninja-build pkgconf
     ocl-icd-opencl-dev opencl-clhpp-headers libstb-dev doctest-dev
     libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev libtomlplusplus-dev libpugixml-dev
-    libjpeg-dev libpng-dev libtiff-dev libwebp-dev libisal-dev zlib1g-dev
+    libjpeg-dev libpng-dev libtiff-dev libwebp-dev libisal-dev zlib1g-dev liblcms2-dev libheif-dev
 )
 
 # shellcheck disable=SC2034 # The scripts use it.
 test_packages=(
-    acl attr time ffmpeg parallel bsdutils libtiff-tools libimage-exiftool-perl
+    acl attr time jq fonts-dejavu-core ffmpeg parallel bsdutils libtiff-tools libimage-exiftool-perl libheif-examples libavif-bin
     python3-numpy python3-opencv python3-pil python3-scipy python3-skimage python3-tifffile
 )
 # shellcheck disable=SC2034
@@ -70,6 +70,11 @@ install_build_packages() {
     local driver=()
     has_opencl_driver || driver=(pocl-opencl-icd)
     install_packages "${build_packages[@]}" "${driver[@]}" "$@"
+    # From 1.16 on, libheif's codecs are packages of their own.
+    if command -v dpkg-query >/dev/null &&
+        dpkg --compare-versions "$(dpkg-query -W -f '${Version}' libheif-dev)" ge 1.16; then
+        install_packages libheif-plugin-{libde265,dav1d,aomenc,x265}
+    fi
 }
 
 # configure FOLDER [OPTION...]: quiet unless it fails. Without options, only the first time.

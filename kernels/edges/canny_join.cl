@@ -1,34 +1,8 @@
-// Complete hysteresis in three rounds, however long an edge is: a union-find forest over the weak
-// pixels. A label is one more than the place of the pixel's parent, which is never after the pixel
-// itself, or it is JOINED. Only weak pixels have labels.
+// Complete hysteresis in three rounds, however long an edge is: a forest over the weak pixels, in
+// which JOINED is the root of all that touch a strong one. Only weak pixels have labels.
 
 #include "edges/canny.cl"
-
-// Other items change labels meanwhile, so even a read is atomic.
-INLINE uint parent_of(global uint* labels, uint label) {
-    return label == JOINED ? JOINED : atomic_or(labels + label - 1, 0);
-}
-
-INLINE uint root_of(global uint* labels, uint label) {
-    for (uint parent = parent_of(labels, label); parent != label;) {
-        const uint grandparent = parent_of(labels, parent);
-        if (grandparent != parent)
-            atomic_cmpxchg(labels + label - 1, parent, grandparent); // Keeps the paths short.
-        label = parent;
-        parent = grandparent;
-    }
-    return label;
-}
-
-INLINE void unite(global uint* labels, uint a, uint b) {
-    for (;;) {
-        a = root_of(labels, a);
-        b = root_of(labels, b);
-        const uint later = max(a, b);
-        if (a == b || atomic_cmpxchg(labels + later - 1, later, min(a, b)) == later)
-            return;
-    }
-}
+#include "prelude/forest.cl"
 
 kernel void canny_join(global const uchar* restrict classes_data, PlaneInfo classes_info,
                        global uchar* restrict out_data, PlaneInfo out_info, int round) {

@@ -22,6 +22,13 @@ typedef SAMPLE sample;
 #define HAS_ALPHA (CHANNELS == 2 || CHANNELS == 4)
 #define COLOURS (CHANNELS - HAS_ALPHA)
 
+// 2^23: from here to twice this, the low bits of a float are those of the integer that it holds.
+#define INTEGER_FLOATS 8388608.0f
+
+// A colour is not divided by an alpha that is less than this quarter of a stored value. Floats have
+// the steps of 16 bits here.
+#define LEAST_ALPHA (SAMPLE_TYPE == SAMPLE_F32 ? 0.25f / 65535 : 0.25f)
+
 // Finds `count` rows from `first` on, once for all the columns of a tile.
 INLINE void find_rows(global const sample** rows, const InputPlane in, int first, int count) {
     UNROLL

@@ -55,9 +55,6 @@ typedef VEC(float) floats;
 #define LANE_INDEX ((ints)(BY_LANE(ITSELF)))
 #define FOR_EACH_VECTOR(i, output) FOR_EACH_STEP (i, (output).info.width * CHANNELS, WIDTH)
 
-// 2^23: from here to twice this, the low bits of a float are those of the integer that it holds.
-#define INTEGER_FLOATS 8388608.0f
-
 #if defined(FLOAT_SAMPLES) && defined(SHAPE_GPU)
 INLINE ints load_ints(global const sample* at, int shift) {
     global const int4* fours = (global const int4*)at + (shift >> 2);
@@ -150,10 +147,6 @@ INLINE ints are_finite(floats v) {
     return (AS(int, v) & 0x7F800000) != 0x7F800000;
 }
 
-// A colour is not divided by an alpha that is less than this quarter of a stored value. Floats have
-// the steps of 16 bits here.
-#define LEAST_ALPHA (SAMPLE_TYPE == SAMPLE_F32 ? 0.25f / 65535 : 0.25f)
-
 // -1 in the lanes that hold alpha, and 0 in the others.
 #define ALPHA_LANES (LANE_INDEX % CHANNELS == (HAS_ALPHA ? CHANNELS - 1 : -1))
 
@@ -183,7 +176,7 @@ INLINE floats square_root(floats v) {
 #endif
 }
 
-// 2^v for v <= 0, within 2e-7 of it. PoCL's own exp2 is a call for each few lanes.
+// 2^v for v < 127, within 2e-7 of it. PoCL's own exp2 is a call for each few lanes.
 INLINE floats power_of_two(floats v) {
 #if NVIDIA_CAPABILITY > 0
     return native_exp2(v);

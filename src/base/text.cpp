@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace clfilter {
 namespace {
@@ -31,15 +32,19 @@ std::string escape(std::string_view text, std::string_view kept) {
     return result;
 }
 
+/// Two letters that have changed places count as one slip.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
-    for (const char c : a) {
-        std::size_t diagonal = row[0]++;
+    std::vector<std::size_t> above;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        const std::vector<std::size_t> two_above = std::exchange(above, row);
+        ++row[0];
         for (std::size_t j = 1; j < row.size(); ++j) {
-            const std::size_t replaced = diagonal + (c == b[j - 1] ? 0 : 1);
-            diagonal = row[j];
-            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+            row[j] =
+                std::min({above[j - 1] + (a[i] == b[j - 1] ? 0 : 1), above[j] + 1, row[j - 1] + 1});
+            if (i > 0 && j > 1 && a[i] == b[j - 2] && a[i - 1] == b[j - 1])
+                row[j] = std::min(row[j], two_above[j - 2] + 1);
         }
     }
     return row.back();
@@ -112,16 +117,33 @@ std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string american(std::string_view text) {
+    constexpr std::pair<std::string_view, std::string_view> spellings[] = {
+        {"grey", "gray"}, {"colour", "color"}, {"neighbour", "neighbor"}, {"centre", "center"}};
+    std::string result(text);
+    for (const auto& [british, other] : spellings)
+        if (const std::size_t at = result.find(british); at != std::string::npos)
+            result.replace(at, british.size(), other);
+    return result;
+}
+
 std::string suggestion(std::string_view typed, const std::vector<std::string>& names) {
     const std::string word = lower_case(typed);
     const std::string* best = nullptr;
-    std::size_t best_distance = std::max<std::size_t>(2, word.size() / 3) + 1;
+    // With two of its letters changed, or its first, a short word is another word.
+    const std::size_t letters = word.size() - std::min(word.find_first_not_of('-'), word.size());
+    const std::size_t most = letters <= 5 ? 1 : letters <= 9 ? 2 : 3;
+    std::size_t best_distance = most + 1;
     for (const std::string& name : names) {
         std::size_t distance = edit_distance(word, name);
         const auto shared =
             std::mismatch(word.begin(), word.end(), name.begin(), name.end()).first - word.begin();
-        if (shared >= 5 || (shared >= 3 && (name.starts_with(word) || word.starts_with(name))))
-            distance = std::min<std::size_t>(distance, 2);
+        const auto dashes = static_cast<std::ptrdiff_t>(word.size() - letters);
+        if (shared - dashes >= 5 ||
+            (shared - dashes >= 3 && (name.starts_with(word) || word.starts_with(name))))
+            distance = std::min(distance, most);
+        if (letters <= 4 && !name.starts_with(word.substr(0, dashes + 1)))
+            continue;
         if (distance < best_distance && distance < name.size()) {
             best = &name;
             best_distance = distance;

@@ -31,6 +31,9 @@ std::string one_of(const std::vector<std::string>& items);
 /// "1 file", "2 files"
 std::string counted(std::size_t count, std::string_view noun);
 
+/// `text` with grey, colour, neighbour and centre in their American spelling, for comparing names.
+std::string american(std::string_view text);
+
 /// "; did you mean 'x'?" if one of `names` is a likely repair of `typed`, or else nothing.
 std::string suggestion(std::string_view typed, const std::vector<std::string>& names);
 

@@ -51,6 +51,7 @@ Operands operands_of(const CLI::App& app, const Options& options) {
 } // namespace
 
 Operands parse_arguments(const std::vector<std::string>& arguments, const Options& options) {
+    refuse_imagemagick_options(arguments, options);
     refuse_long_names_with_one_dash(arguments, options);
     refuse_kernels_after_a_filter(arguments, options);
     CLI::App app;
@@ -77,19 +78,6 @@ Operands parse_arguments(const std::vector<std::string>& arguments, const Option
         }
     }
     return operands;
-}
-
-std::string command_help(const Synopsis& synopsis, const Options& options) {
-    CLI::App app;
-    declare(app, options);
-    CLI::Formatter formatter;
-    formatter.column_width(30);
-    std::string text = fmt::format("{}.\n\nUsage: clfilter {} {}\n{}\nExamples:\n",
-                                   synopsis.summary, synopsis.name, synopsis.operands,
-                                   formatter.make_groups(&app, CLI::AppFormatMode::Normal));
-    for (const std::string& example : synopsis.examples)
-        text += fmt::format("  clfilter {}\n", example);
-    return text;
 }
 
 } // namespace clfilter

@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/flag_names.hpp"
+#include "cli/help.hpp"
+#include "cli/stray_words.hpp"
 #include "opencl/compile_helpers.hpp"
 #include "opencl/driver_scratch.hpp"
 
@@ -31,10 +33,11 @@ std::string overview(const Commands& commands) {
     std::string text =
         "Filter images with OpenCL.\n\nUsage: clfilter COMMAND [OPTIONS]\n\nCommands:\n";
     for (const auto& command : commands)
-        text += fmt::format("  {:10}{}\n", command->synopsis().name, command->synopsis().summary);
-    return text +
-           "\nExample:\n  clfilter apply photo.jpg -f laplacian -o edges.png\n\n"
-           "'clfilter COMMAND --help' describes a command, and --version prints the version.\n";
+        text += help_row("  " + command->synopsis().name, 12, command->synopsis().summary);
+    return text + "\nExample:\n  clfilter apply photo.jpg -f laplacian -o edges.png\n\n" +
+           help_row(
+               "", 0,
+               "'clfilter COMMAND --help' describes a command, and --version prints the version.");
 }
 
 /// Takes the command's name out of `arguments`. Options may stand before it.
@@ -83,6 +86,7 @@ bool dispatch(std::vector<std::string> arguments, Console& console) {
                                            : overview(commands));
         return true;
     }
+    refuse_a_missing_apply(arguments);
     std::vector<std::string> names;
     for (const auto& command : commands)
         names.push_back(command->synopsis().name);

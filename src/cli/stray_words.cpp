@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "cli/imagemagick.hpp"
 #include "codec/formats.hpp"
 #include "filters/catalog.hpp"
 #include "filters/chain.hpp"
@@ -39,6 +40,43 @@ void refuse_kernels_after_a_filter(const std::vector<std::string>& arguments,
             !has_image_extension(word) && !std::filesystem::is_directory(word, absent))
             throw Error(Fault::usage, "{} is a kernel, not an input; each filter needs its own -f",
                         quote(word));
+    }
+}
+
+void refuse_a_missing_apply(const std::vector<std::string>& arguments) {
+    const std::string& word = arguments.front();
+    std::error_code absent;
+    const bool is_other_name = word == "convert" || word == "mogrify";
+    if (!is_other_name && !has_image_extension(word) && !std::filesystem::exists(word, absent) &&
+        word != "-f")
+        return;
+    std::string line = "clfilter apply";
+    const auto given = std::span(arguments).subspan(is_other_name ? 1 : 0);
+    const bool names_output = std::ranges::any_of(given, [](const std::string& each) {
+        return each.starts_with("-o") || each.starts_with("--output") || each == "--in-place";
+    });
+    const bool ends_in_output =
+        !names_output && given.size() > 1 && has_image_extension(given.back());
+    for (const std::string& each : given)
+        line += (ends_in_output && &each == &given.back() ? " -o " : " ") + shell_word(each);
+    throw Error(Fault::usage, "there is no command {}", quote(word))
+        .with_hint("did you mean: {}{}", printable(line),
+                   names_output || ends_in_output ? "" : " -o OUTPUT");
+}
+
+void refuse_imagemagick_options(const std::vector<std::string>& arguments, const Options& options) {
+    for (std::size_t i = 0; takes_filters(options) && i < arguments.size() && arguments[i] != "--";
+         ++i) {
+        const std::string& word = arguments[i];
+        const bool takes_next = std::ranges::any_of(options, [&](const Option& option) {
+            return !option.value.empty() && std::ranges::count(split(option.names, ','), word) > 0;
+        });
+        const std::string next = i + 1 < arguments.size() ? arguments[i + 1] : "";
+        if (takes_next)
+            ++i;
+        else if (const auto found = from_imagemagick(word, next))
+            throw Error(Fault::usage, "there is no option {}", quote(found->typed))
+                .with_hint("here that is {}", printable(found->ours));
     }
 }
 

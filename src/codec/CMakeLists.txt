@@ -7,9 +7,10 @@ set(library_codecs
     png/reader.cpp png/writer.cpp
     ${tiff_codec}
     webp.cpp)
+set(heif_codec heif/library.cpp heif/reader.cpp heif/writer.cpp)
 
 clfilter_library(codec USES image LINKS pugixml::pugixml
-    WITHOUT ${library_codecs} png/deflate_stb.cpp)
+    WITHOUT ${library_codecs} ${heif_codec} png/deflate_stb.cpp)
 target_include_directories(clfilter_codec SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 set_source_files_properties(stb_implementation.cpp PROPERTIES COMPILE_OPTIONS -w)
 
@@ -30,6 +31,15 @@ else()
     add_library(library_codecs OBJECT ${library_codecs})
     target_link_libraries(library_codecs PRIVATE clfilter_image pugixml::pugixml
         JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::ISAL PkgConfig::WEBP)
+    if(CLFILTER_HEIF)
+        pkg_check_modules(HEIF libheif>=1.15)
+    endif()
+    if(CLFILTER_HEIF AND HEIF_FOUND)
+        target_sources(library_codecs PRIVATE ${heif_codec})
+        target_include_directories(library_codecs SYSTEM PRIVATE ${HEIF_INCLUDE_DIRS})
+        target_link_libraries(library_codecs PRIVATE ${CMAKE_DL_LIBS})
+        set_source_files_properties(formats.cpp PROPERTIES COMPILE_DEFINITIONS CLFILTER_HEIF)
+    endif()
     use_common_headers(library_codecs)
     unite_folders(library_codecs)
     target_link_libraries(clfilter_codec PRIVATE library_codecs)

@@ -32,13 +32,15 @@ struct ReadOptions {
 struct WriteOptions {
     static constexpr int usual_quality = 90;
 
-    std::optional<int> quality;  ///< For JPEG and WebP, from 1 to 100.
-    int compression = 2;         ///< For the lossless codings, from 0 (none) to 9.
-    std::optional<int> depth;    ///< 1, 8, 16, or 32 for floats; nothing for the image's own.
-    bool strip = false;          ///< Keep only the metadata that affects appearance.
+    std::optional<int> quality; ///< For JPEG, WebP and AVIF, from 1 to 100.
+    int compression = 2;        ///< For the lossless codings, from 0 (none) to 9.
+    std::optional<int> depth;   ///< 1, 8, 16, or 32 for floats; nothing for the image's own.
+    bool strip = false;         ///< Keep only the metadata that affects appearance.
+    bool strips_location = false;
     int threads = 1;             ///< It changes no byte.
     bool in_place = false;       ///< The output replaces its input, so what is rounded off is lost.
     bool fits_tables = false;    ///< A JPEG gets Huffman tables of its own. It is then held whole.
+    bool progressive = false;    ///< A JPEG has several scans. The same then holds.
     int restart_interval = 0;    ///< The MCUs between a JPEG's restart markers, or 0 for none.
     std::size_t spool_bytes = 0; ///< See `Limits::spool_bytes`.
     std::shared_ptr<const Descriptor>
@@ -155,6 +157,7 @@ struct FileFormat {
     std::unique_ptr<RowWriter> (*writer)(AtomicFile&, const Page&, const WriteOptions&) = nullptr;
     /// The nearest pixel format that the writer takes.
     PixelFormat (*stores)(PixelFormat) = [](PixelFormat any) { return any; };
+    int most_bits = 32; ///< Of a sample, in the file.
     int longest_side = clfilter::longest_side;
     Bilevel bilevel = Bilevel::never;
     Numbers numbers = Numbers::integers;

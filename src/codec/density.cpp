@@ -9,8 +9,8 @@ namespace clfilter {
 Density placed(Density density, const Placement& placement) {
     if (placement.swaps_axes())
         std::swap(density.x, density.y);
-    density.x /= std::hypot(placement.across.x, placement.across.y);
-    density.y /= std::hypot(placement.down.x, placement.down.y);
+    density.x /= placement.pixel_size().x;
+    density.y /= placement.pixel_size().y;
     return density;
 }
 

@@ -34,6 +34,10 @@ std::vector<Field> density_fields(const Density& density);
 void reframe_exif(std::string& block, const Reframing& reframing);
 /// Makes `block`, which may be empty, give this `density`.
 void set_exif_density(std::string& block, const Density& density);
+/// Changes the block's word on the colour space, if it has one.
+void set_exif_colour_space(std::string& block, bool is_srgb);
+/// Unlinks the GPS directory, and overwrites it and its values.
+void erase_exif_gps(std::string& block);
 /// For the numbers of a subject's point, circle or rectangle. None are left if it was cut off.
 std::vector<double> moved_subject(std::vector<double> numbers, const Reframing& reframing);
 

@@ -121,6 +121,38 @@ void reframe_exif(std::string& block, const Reframing& reframing) {
         details.erase(subject_area);
 }
 
+void set_exif_colour_space(std::string& block, bool is_srgb) {
+    constexpr int colour_space = 40961;
+    auto reader = DirectoryReader::over(block);
+    const Directory first = reader.read(reader.first());
+    if (const Field* details = first.find(tag::exif_directory))
+        Editor{block, reader.order(), details->number(), {details->children}}.set(
+            colour_space, is_srgb ? 1 : 0xFFFF);
+}
+
+void erase_exif_gps(std::string& block) {
+    const auto wipe = [&](std::uint64_t at, std::uint64_t size) {
+        if (at < block.size())
+            std::fill_n(&block[at], std::min<std::uint64_t>(size, block.size() - at), '\0');
+    };
+    const auto erase_from = [&](Editor editor) {
+        for (const Field& pointer : editor.directory.fields) {
+            if (pointer.tag != tag::gps_directory)
+                continue;
+            for (const Field& field : pointer.children)
+                wipe(field.position, field.value.size());
+            if (const std::uint64_t at = pointer.number(); !pointer.children.empty())
+                wipe(at, 2 + number_at(block, at, 2, editor.order) * entry_size + 4);
+            editor.erase(tag::gps_directory);
+        }
+    };
+    auto reader = DirectoryReader::over(block);
+    const Directory first = reader.read(reader.first());
+    if (const Field* details = first.find(tag::exif_directory))
+        erase_from({block, reader.order(), details->number(), {details->children}});
+    erase_from({block, reader.order(), reader.first(), first});
+}
+
 void set_exif_density(std::string& block, const Density& density) {
     const auto near = [](double a, double b) { return std::abs(a - b) <= b * 1e-6; };
     if (const auto old = exif_density(block); old && old->per_inch == density.per_inch &&

@@ -1,11 +1,15 @@
 #include "codec/fit_colour.hpp"
 
 #include "base/bytes.hpp"
+#include "codec/exif.hpp"
 #include "codec/icc.hpp"
 #include "codec/metadata_size.hpp"
+#include "codec/tiff_tags/catalog.hpp"
+#include "codec/xmp/xmp.hpp"
+#include "image/colour/colour_space.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 namespace clfilter {
 namespace {
@@ -26,59 +30,62 @@ void fit_profile(Metadata& metadata, PixelFormat format, bool two_levels) {
     metadata.icc = std::move(fitted);
 }
 
-/// Whether the 32-bit numbers of `data` are each within 1000, which stands for 0.01, of sRGB's.
-bool is_near(std::string_view data, std::initializer_list<double> srgb) {
-    std::size_t count = 0;
-    return std::ranges::all_of(srgb, [&](double expected) {
-        return std::abs(big_endian(data, 4 * count++, 4) - expected) <= 1000;
-    });
-}
-
-/// cICP has the numbers of ITU-T H.273 for the primaries, the curve, the matrix and the range.
-bool means_srgb(std::string_view codes) {
-    constexpr std::uint32_t unspecified = 2;
-    const auto is = [&](std::size_t at, std::uint32_t srgb) {
-        return big_endian(codes, at, 1) == srgb || big_endian(codes, at, 1) == unspecified;
-    };
-    return is(0, 1) && is(1, 13) && big_endian(codes, 3, 1) != 0;
-}
-
-bool means_hdr(std::string_view codes) {
-    constexpr std::uint32_t pq = 16;
-    constexpr std::uint32_t hlg = 18;
-    return big_endian(codes, 1, 1) == pq || big_endian(codes, 1, 1) == hlg;
-}
-
-/// cICP overrides a profile, which overrides sRGB, which overrides gAMA and cHRM.
-void drop_png_chunks(Metadata& metadata, PixelFormat format, bool had_profile) {
-    const std::vector<PngChunk> chunks = std::move(metadata.png_colour);
-    metadata.png_colour.clear();
-    const bool overridden = had_profile || std::ranges::any_of(chunks, [](const PngChunk& chunk) {
-                                return chunk.type == "sRGB" || chunk.type == "cICP";
-                            });
-    for (const auto& [type, data] : chunks) {
-        if (type == "cICP" ? means_hdr(data) : type.starts_with("mDC") || type.starts_with("cLL"))
+/// Takes out the chunks that `file` cannot hold.
+void fit_chunks(Metadata& metadata, PixelFormat format, const FileFormat& file) {
+    const std::vector<PngChunk> chunks = std::exchange(metadata.png_colour, {});
+    for (const PngChunk& chunk : chunks) {
+        if (file.name == "AVIF" && chunk.type == "cICP" && big_endian(chunk.data, 3, 1) != 0)
+            metadata.png_colour.push_back(chunk);
+        if (chunk.type.starts_with("mDC") || chunk.type.starts_with("cLL"))
             add_loss(metadata, {.what = "the HDR tagging"});
-        else if (type == "cICP" && !had_profile && !means_srgb(data))
-            add_loss(metadata, {.what = "the colour tagging (cICP)"});
-        else if (type == "gAMA" && !overridden && !is_near(data, {45455}))
-            add_loss(metadata, {.what = "the gamma (gAMA)"});
-        else if (type == "cHRM" && !overridden && format.colours() == 3 &&
-                 !is_near(data, {31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000}))
-            add_loss(metadata, {.what = "the primary colours (cHRM)"});
     }
+    std::optional<StatedSpace> space = stated_space({metadata.icc, chunks});
+    if (!space || !metadata.png_colour.empty() || (!metadata.icc.empty() && !space->is_hdr()))
+        return;
+    if (format.colours() == 1)
+        space->chromaticities = srgb_chromaticities;
+    if (*space == StatedSpace())
+        return;
+    // A TIFF's numbers may be measurements, which a profile leaves as they are.
+    if (file.name == "TIFF" && metadata.icc.empty()) {
+        metadata.icc = profile_bytes(*space, format.colours());
+        if (!metadata.icc.empty())
+            return;
+    }
+    const bool has_codes = std::ranges::count(chunks, "cICP", &PngChunk::type) > 0;
+    add_loss(metadata, {.what = space->is_hdr() ? "the HDR tagging"
+                                : has_codes     ? "the colour tagging (cICP)"
+                                                : "the gamma and primary colours (gAMA, cHRM)"});
 }
 
 } // namespace
 
-void fit_colour(Metadata& metadata, PixelFormat format, bool two_levels, ColourTags held) {
-    if (held != ColourTags::profile_and_png_chunks && !two_levels)
-        drop_png_chunks(metadata, format, !metadata.icc.empty());
+void fit_colour(Metadata& metadata, PixelFormat format, bool two_levels, const FileFormat& file) {
+    // stb's PNG holds only pixels.
+    if (!(file.name == "PNG" && file.holds_profile) && !two_levels && !metadata.png_colour.empty())
+        fit_chunks(metadata, format, file);
+    if (file.is_for_numbers && !file.holds_profile && !metadata.icc.empty() &&
+        (metadata.icc == linear_tagging(1).icc || metadata.icc == linear_tagging(3).icc))
+        metadata.icc.clear(); // These are the very numbers that were asked for.
     fit_profile(metadata, format, two_levels);
-    if (held == ColourTags::none && !metadata.icc.empty()) {
+    if (!file.holds_profile && !metadata.icc.empty()) {
+        if (ColourSpace::of({metadata.icc})->kind() != ColourSpace::Kind::srgb)
+            add_loss(metadata, {.what = "the colour profile, so colours may look different"});
         metadata.icc.clear();
-        add_loss(metadata, {.what = "the colour profile, so colours may look different"});
     }
+}
+
+void retag(Metadata& metadata, const ColourTagging& tagging) {
+    if (ColourTagging::of(metadata) == tagging)
+        return;
+    metadata.icc = tagging.icc;
+    metadata.png_colour = tagging.chunks;
+    set_exif_colour_space(metadata.exif, tagging.empty());
+    forget_xmp_colour_space(metadata.xmp);
+    std::erase_if(metadata.tiff.values, [](const auto& field) {
+        return use_of_tag(field.first) == TagUse::chromaticity ||
+               use_of_tag(field.first) == TagUse::curve;
+    });
 }
 
 } // namespace clfilter

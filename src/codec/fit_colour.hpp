@@ -1,14 +1,15 @@
 #pragma once
 
-#include "image/metadata.hpp"
+#include "codec/codec.hpp"
+#include "image/colour/tagging.hpp"
 
 namespace clfilter {
 
-/// What a file format can say of its colours.
-enum class ColourTags { none, profile, profile_and_png_chunks };
+/// Fits the ICC profile and the colour chunks to pixels of this `format`, in this `file`. What is
+/// dropped and would have changed how they look is added to the `losses`.
+void fit_colour(Metadata& metadata, PixelFormat format, bool two_levels, const FileFormat& file);
 
-/// Fits the ICC profile and PNG's colour chunks to pixels of this `format`. What is dropped and
-/// would have changed how they look is added to the `losses`.
-void fit_colour(Metadata& metadata, PixelFormat format, bool two_levels, ColourTags held);
+/// For pixels that have been converted: `tagging` takes the place of all that told of the old ones.
+void retag(Metadata& metadata, const ColourTagging& tagging);
 
 } // namespace clfilter

@@ -6,6 +6,7 @@
 #include "codec/fit_colour.hpp"
 #include "codec/jpeg/markers.hpp"
 #include "codec/jpeg/segments.hpp"
+#include "codec/location.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/photoshop.hpp"
 #include "codec/png/metadata.hpp"
@@ -25,15 +26,16 @@ struct Target {
     explicit Target(const FileFormat& format)
         : jpeg(format.name == "JPEG"),
           png(format.name == "PNG" && format.holds_profile), // stb's PNG holds only pixels.
-          tiff(format.name == "TIFF"), webp(format.name == "WebP"), bmp(format.name == "BMP"),
-          pnm(format.recognizes("P6\n")) {}
+          tiff(format.name == "TIFF"), webp(format.name == "WebP"), avif(format.name == "AVIF"),
+          bmp(format.name == "BMP"), pnm(format.recognizes("P6\n")) {}
 
-    [[nodiscard]] bool holds_exif_and_xmp() const { return jpeg || png || tiff || webp; }
+    [[nodiscard]] bool holds_exif_and_xmp() const { return jpeg || png || tiff || webp || avif; }
 
     bool jpeg;
     bool png;
     bool tiff;
     bool webp;
+    bool avif;
     bool bmp;
     bool pnm; ///< Any of the five.
 };
@@ -115,10 +117,11 @@ void fit_to_format(Metadata& metadata, const Target& target, bool strips) {
         lose(metadata, "the XMP");
     if (!target.jpeg && !target.png && !target.tiff && !metadata.iptc.empty())
         lose(metadata, "the IPTC data");
-    // WebP has no density of its own, and JFIF has only whole numbers.
+    // WebP and AVIF have no density of their own, and JFIF has only whole numbers.
     if (const auto& density = metadata.density;
         density && !strips &&
-        (target.webp || (target.jpeg && !jfif_holds(*density) && !exif_density(metadata.exif))))
+        (target.webp || target.avif ||
+         (target.jpeg && !jfif_holds(*density) && !exif_density(metadata.exif))))
         set_exif_density(metadata.exif, *density);
     if (target.jpeg)
         drop_what_jpeg_cannot_hold(metadata);
@@ -131,11 +134,11 @@ void fit_metadata(Page& page, bool two_levels, const FileFormat& format,
     Metadata& metadata = page.metadata;
     const Target target(format);
     metadata.losses.clear(); // The reader has reported its own.
-    const ColourTags profile = format.holds_profile ? ColourTags::profile : ColourTags::none;
-    fit_colour(metadata, page.extent.format, two_levels,
-               target.png ? ColourTags::profile_and_png_chunks : profile);
+    fit_colour(metadata, page.extent.format, two_levels, format);
     if (options.strip)
         strip(metadata);
+    if (options.strips_location)
+        remove_location(metadata);
     if (!target.holds_exif_and_xmp() && !target.bmp && tells_a_size(metadata.density))
         lose(metadata, "the resolution");
     describe_new_pixels(metadata, page.extent, target);

@@ -1,7 +1,7 @@
 #include "codec/foreign.hpp"
 
-#include "base/bytes.hpp"
 #include "base/text.hpp"
+#include "codec/heif/heif.hpp"
 
 #include <algorithm>
 #include <array>
@@ -37,15 +37,13 @@ constexpr auto signatures = std::to_array<Signature>({
     {0, "%PDF-", "PDF"},
 });
 
-/// The first box of an ISO media file lists brands. AVIF files carry HEIF's general ones too.
-constexpr auto brands = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"avif", "AVIF"},
-    {"avis", "AVIF"},
-    {"crx ", "Canon CR3 camera RAW"},
-    {"hei", "HEIC"},
-    {"hev", "HEIC"},
-    {"mif1", "HEIF (HEIC)"},
-    {"msf1", "HEIF (HEIC)"},
+constexpr auto foreign_extensions = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"jxl", "JPEG XL"},
+    {"jp2 j2k", "JPEG 2000"},
+    {"exr", "OpenEXR"},
+    {"hdr", "Radiance HDR"},
+    {"psd", "Photoshop PSD"},
+    {"dng cr2 cr3 crw nef nrw arw raf orf rw2 pef srw x3f raw", "camera RAW"},
 });
 
 } // namespace
@@ -54,18 +52,16 @@ std::optional<std::string_view> foreign_format(std::string_view head) {
     for (const auto& [offset, bytes, name] : signatures)
         if (head.size() > offset && head.substr(offset).starts_with(bytes))
             return name;
-    if (head.size() > 8 && head.substr(4, 4) == "ftyp")
-        for (const auto& [brand, name] : brands)
-            if (head.substr(0, big_endian(head, 0, 4)).find(brand) != std::string_view::npos)
-                return name;
+    if (has_brand(head, "crx "))
+        return "Canon CR3 camera RAW";
     return std::nullopt;
 }
 
-bool is_foreign_extension(std::string_view extension) {
-    static const auto known = split("heic heif hif avif jxl jp2 j2k exr hdr psd "
-                                    "dng cr2 cr3 crw nef nrw arw raf orf rw2 pef srw x3f raw",
-                                    ' ');
-    return std::find(known.begin(), known.end(), extension) != known.end();
+std::optional<std::string> foreign_format_with(std::string_view extension) {
+    for (const auto& [extensions, name] : foreign_extensions)
+        if (std::ranges::count(split(extensions, ' '), extension) > 0)
+            return std::string(name);
+    return std::nullopt;
 }
 
 void refuse_format(const InputFile& file, std::string_view name) {

@@ -4,6 +4,7 @@
 #include "codec/bmp/bmp.hpp"
 #include "codec/foreign.hpp"
 #include "codec/gif/gif.hpp"
+#include "codec/heif/heif.hpp"
 #include "codec/image_reader.hpp"
 #include "codec/image_writer.hpp"
 #include "codec/jpeg/jpeg.hpp"
@@ -30,6 +31,12 @@ const std::vector<FileFormat>& formats() {
         std::vector list{streaming_png(stb_png()), streaming_jpeg(stb_jpeg()), tiff_format(),
                          webp_format()};
 #endif
+#ifdef CLFILTER_HEIF
+        list.push_back(with_heif_reader(heic_without_codec()));
+        list.push_back(with_avif_writer(with_heif_reader(avif_without_codec())));
+#else
+        list.insert(list.end(), {heic_without_codec(), avif_without_codec()});
+#endif
         std::ranges::move(pnm_formats(), std::back_inserter(list));
         list.insert(list.end(),
                     {pfm_format(), npy_format(), bmp_format(), gif_format(), tga_format()});
@@ -45,6 +52,25 @@ const FileFormat* format_with(const std::string& extension) {
     return nullptr;
 }
 
+std::string lack_of(const FileFormat& format) {
+    return fmt::format("this build, made {}, has no {} codec",
+                       format.name == "HEIC" || format.name == "AVIF" ? "without libheif"
+                                                                      : "with CLFILTER_STB_ONLY",
+                       format.name);
+}
+
+std::optional<std::string> why_unwritable(std::string_view extension) {
+    const std::string lower = lower_case(extension);
+    if (const FileFormat* format = format_with(lower))
+        return format->reader ? format->name + " can be read, but not written" : lack_of(*format);
+    if (const auto name = foreign_format_with(lower))
+        return *name + " cannot be written";
+    if (lower == "pdf" || lower == "svg" || lower == "ico" || lower == "eps")
+        return fmt::format("{} cannot be written",
+                           lower == "pdf" ? "PDF" : "a ." + lower + " file");
+    return std::nullopt;
+}
+
 } // namespace
 
 const FileFormat& format_of(InputFile& file) {
@@ -56,8 +82,7 @@ const FileFormat& format_of(InputFile& file) {
         if (!format.recognizes(file.head()))
             continue;
         if (!format.reader)
-            file.fail(fmt::format("this build, made with CLFILTER_STB_ONLY, has no {} codec",
-                                  format.name));
+            file.fail(lack_of(format));
         return format;
     }
     file.fail(fmt::format("not a {} image", one_of(format_names(false))));
@@ -81,6 +106,17 @@ const FileFormat* writable_format(std::string_view extension) {
     return format && format->writer ? format : nullptr;
 }
 
+bool is_only_read(std::string_view extension) {
+    const FileFormat* format = format_with(lower_case(extension));
+    return format && format->reader && !format->writer;
+}
+
+std::string format_refusal(std::string_view extension) {
+    const auto reason = why_unwritable(extension);
+    return fmt::format("must be {}, not {}{}", one_of(writable_extensions()), quote(extension),
+                       reason ? ": " + *reason : "");
+}
+
 std::vector<std::string> writable_extensions() {
     std::vector<std::string> known;
     for (const FileFormat& format : formats())
@@ -95,8 +131,9 @@ const FileFormat& output_format(const std::string& path) {
     std::vector<std::string> known = writable_extensions();
     for (std::string& name : known)
         name.insert(0, ".");
-    throw Error(Fault::usage, About{printable(path)},
-                "the name does not tell a format that can be written")
+    throw Error(Fault::usage, About{printable(path)}, "{}",
+                why_unwritable(extension_of(path))
+                    .value_or("the name does not tell a format that can be written"))
         .with_hint("end it in {}", one_of(known));
 }
 
@@ -108,7 +145,7 @@ std::string extension_of(std::string_view path) {
 
 bool has_image_extension(std::string_view path) {
     const std::string extension = extension_of(path);
-    return format_with(extension) || is_foreign_extension(extension);
+    return format_with(extension) || foreign_format_with(extension);
 }
 
 Image load_image(const std::string& path) {

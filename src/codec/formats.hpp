@@ -12,6 +12,9 @@ std::vector<std::string> format_names(bool written);
 /// The format that is written for `extension`, in any letter case and without its dot, or null.
 const FileFormat* writable_format(std::string_view extension);
 std::vector<std::string> writable_extensions();
+bool is_only_read(std::string_view extension);
+/// "must be ..., not ...", for an extension that has no `writable_format`. It names a known format.
+std::string format_refusal(std::string_view extension);
 /// The format that an output's extension asks for. A usage Error if there is none.
 const FileFormat& output_format(const std::string& path);
 

@@ -2,6 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "base/sizes.hpp"
+#include "image/colour/chunks.hpp"
 
 #include <algorithm>
 #include <array>
@@ -58,17 +59,13 @@ double light(std::string_view curve, double x) {
     }
 }
 
-double srgb_level(double linear) {
-    return linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
-}
-
 /// Whether `curve` is everywhere within one 8-bit level of `level_at`.
 template <typename Level>
 bool follows(std::string_view curve, Level level_at) {
     constexpr int steps = 32;
     for (int i = 0; i <= steps; ++i) {
         const double x = 1.0 * i / steps;
-        if (!(std::abs(srgb_level(light(curve, x)) - level_at(x)) <= 1.0 / 255))
+        if (!(std::abs(srgb_from_light(light(curve, x)) - level_at(x)) <= 1.0 / 255))
             return false;
     }
     return true;
@@ -79,7 +76,7 @@ std::string_view grey_curve(std::string_view profile) {
     if (profile_space(profile) == "GRAY")
         return tag_data(profile, "kTRC");
     const std::string_view green = tag_data(profile, "gTRC");
-    const auto level = [&](double x) { return srgb_level(light(green, x)); };
+    const auto level = [&](double x) { return srgb_from_light(light(green, x)); };
     return follows(tag_data(profile, "rTRC"), level) && follows(tag_data(profile, "bTRC"), level)
                ? green
                : "";

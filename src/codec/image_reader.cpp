@@ -61,8 +61,9 @@ void ImageReader::take_header() {
     file_memory_ = file_.memory();
     shrink();
     options_.limits.check_memory(file_.name(), memory());
-    metadata_.stored = stored;
-    metadata_.placement = upright_placement(stored, metadata_.orientation);
+    metadata_.stored = upright_extent(stored, metadata_.undone_orientation);
+    metadata_.placement = upright_placement(
+        metadata_.stored, std::max(metadata_.orientation, metadata_.undone_orientation));
     metadata_.orientation = 1;
     for (const std::string& assumption : metadata_.assumptions)
         reporter_.warning(fmt::format("{}: {}", file_.name(), assumption));

@@ -2,6 +2,7 @@
 
 #include "base/sizes.hpp"
 #include "base/text.hpp"
+#include "codec/fit_colour.hpp"
 #include "codec/fit_metadata.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/xmp/xmp.hpp"
@@ -31,6 +32,14 @@ ImageWriter::ImageWriter(const std::string& path, const FileFormat& format,
 void ImageWriter::set_depth(std::optional<int> depth) {
     options_.depth = depth;
     two_levels_ = depth == 1 || format_.bilevel == FileFormat::Bilevel::always;
+}
+
+bool ImageWriter::loses(const ColourTagging& tagging, PixelFormat given) const {
+    if (tagging.empty() || two_levels_)
+        return false;
+    Metadata trial{.icc = tagging.icc, .png_colour = tagging.chunks};
+    fit_colour(trial, format_.stores(given), false, format_);
+    return !trial.losses.empty();
 }
 
 std::size_t ImageWriter::memory(const Extent& extent, const Metadata& metadata) const {
@@ -135,6 +144,8 @@ PixelFormat ImageWriter::stored_format(PixelFormat given, const Metadata& source
         warn("has 8 bits a sample: 16-bit values are rounded");
         lose(old.sample == Sample::u16, "the lower 8 of its 16 bits a sample");
     }
+    if (stored.bits() > format_.most_bits)
+        warn(fmt::format("has {} bits a sample: 16-bit values are rounded", format_.most_bits));
     if (two_levels_ && format_.bilevel == FileFormat::Bilevel::never)
         warn("has no 1-bit form: black and white are stored in 8 bits");
     if (two_levels_ && options_.depth != 1) {

@@ -2,6 +2,7 @@
 
 #include "codec/codec.hpp"
 #include "codec/stored_form.hpp"
+#include "image/colour/tagging.hpp"
 
 namespace clfilter {
 
@@ -25,6 +26,8 @@ public:
         return format_.is_for_numbers ? std::optional(format_.numbers == FileFormat::Numbers::any)
                                       : std::nullopt;
     }
+    /// Whether a picture of this format would look different for want of its tagging.
+    [[nodiscard]] bool loses(const ColourTagging& tagging, PixelFormat given) const;
     /// The bytes that writing a page takes, beyond a few rows.
     [[nodiscard]] std::size_t memory(const Extent& extent, const Metadata& metadata) const;
     /// An Error if the format cannot hold a page of this size.

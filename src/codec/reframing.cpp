@@ -28,21 +28,20 @@ bool Reframing::keeps_shares() const {
 }
 
 std::optional<Area> Reframing::pixels(const Area& area) const {
-    const auto moved = [&](Point point) {
-        const Point from{point.x - placement_.origin.x, point.y - placement_.origin.y};
-        return placement_.swaps_axes()
-                   ? Point{from.y / placement_.across.y, from.x / placement_.down.x}
-                   : Point{from.x / placement_.across.x, from.y / placement_.down.y};
-    };
-    const Point a = moved(area.low);
-    const Point b = moved(area.high);
-    const Area left{
-        {std::max(0.0, std::min(a.x, b.x)), std::max(0.0, std::min(a.y, b.y))},
-        {std::min(written_.x, std::max(a.x, b.x)), std::min(written_.y, std::max(a.y, b.y))}};
+    Area whole{{HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL}};
+    for (const double x : {area.low.x, area.high.x}) {
+        for (const double y : {area.low.y, area.high.y}) {
+            const Point corner = placement_.inverse({x, y});
+            whole = {{std::min(whole.low.x, corner.x), std::min(whole.low.y, corner.y)},
+                     {std::max(whole.high.x, corner.x), std::max(whole.high.y, corner.y)}};
+        }
+    }
+    const Area left{{std::max(0.0, whole.low.x), std::max(0.0, whole.low.y)},
+                    {std::min(written_.x, whole.high.x), std::min(written_.y, whole.high.y)}};
     const auto remains = [](double length, bool had_none) {
         return length > 0 || (had_none && length == 0);
     };
-    if (remains(left.size().x, a.x == b.x) && remains(left.size().y, a.y == b.y))
+    if (remains(left.size().x, whole.size().x == 0) && remains(left.size().y, whole.size().y == 0))
         return left;
     return std::nullopt;
 }

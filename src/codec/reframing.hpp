@@ -29,7 +29,7 @@ public:
     /// Whether any pixel was cut off or has another position.
     [[nodiscard]] bool moves() const { return placement_ != Placement{} || stored_ != written_; }
     /// Whether it turns or mirrors the page.
-    [[nodiscard]] bool turns() const { return placement_.across.x <= 0 || placement_.down.y <= 0; }
+    [[nodiscard]] bool turns() const { return !placement_.is_upright(); }
     /// Whether a position that is given as a share of the width and height still holds.
     [[nodiscard]] bool keeps_shares() const;
 

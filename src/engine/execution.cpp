@@ -22,11 +22,13 @@ Execution::~Execution() {
 }
 
 Graph Execution::new_graph() {
-    return executor_.new_graph(options_, [this](const Graph& graph, const Array& result) {
-        if (std::ranges::count(graph.nodes(), Graph::Node::Kept::wanted, &Graph::Node::kept) > 0)
-            run(graph);
-        return executor_.transfer().download(slots_[result.node].buffer, 0, result.bytes());
-    });
+    return executor_.new_graph(options_, std::bind_front(&Execution::evaluate, this));
+}
+
+Bytes Execution::evaluate(const Graph& graph, const Array& result) {
+    if (std::ranges::count(graph.nodes(), Graph::Node::Kept::wanted, &Graph::Node::kept) > 0)
+        run(graph);
+    return executor_.transfer().download(slots_[result.node].buffer, 0, result.bytes());
 }
 
 void Execution::finish(const Graph& graph, std::vector<RowSink*> sinks) {

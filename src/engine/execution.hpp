@@ -19,6 +19,10 @@ public:
 
     /// An empty graph whose plans may wait for results, which this object then works out.
     [[nodiscard]] Graph new_graph();
+    /// The evaluator of such a graph.
+    Bytes evaluate(const Graph& graph, const Array& result);
+    /// For a source that a plan has added since the last wait.
+    void add_source(RowSource& source) { sources_.push_back(&source); }
     /// Streams all that is left of the sources through `graph` into `sinks`.
     void finish(const Graph& graph, std::vector<RowSink*> sinks);
 

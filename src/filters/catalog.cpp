@@ -8,7 +8,8 @@
 // Each NAME here is a function `Filter NAME_filter()` in a file of catalog/. With - for _, it
 // is the filter's name.
 // clang-format off
-#define CATALOG(ENTRY) \
+#define CATALOG(GROUP, ENTRY) \
+    GROUP("Edges and sharpening") \
     ENTRY(laplacian) \
     ENTRY(log) \
     ENTRY(dog) \
@@ -20,17 +21,20 @@
     ENTRY(emboss) \
     ENTRY(unsharp) \
     ENTRY(convolve) \
+    GROUP("Blurring and denoising") \
     ENTRY(gaussian) \
     ENTRY(box) \
     ENTRY(median) \
     ENTRY(bilateral) \
     ENTRY(nlmeans) \
+    GROUP("Morphology") \
     ENTRY(erode) \
     ENTRY(dilate) \
     ENTRY(open) \
     ENTRY(close) \
     ENTRY(tophat) \
     ENTRY(blackhat) \
+    GROUP("Tone and colour") \
     ENTRY(gray) \
     ENTRY(invert) \
     ENTRY(abs) \
@@ -47,16 +51,30 @@
     ENTRY(colormap) \
     ENTRY(equalize) \
     ENTRY(clahe) \
+    ENTRY(srgb) \
+    ENTRY(linear) \
+    GROUP("Thresholds and scans") \
     ENTRY(threshold) \
     ENTRY(adaptive_threshold) \
+    ENTRY(deskew) \
+    ENTRY(despeckle) \
+    GROUP("Geometry") \
     ENTRY(resize) \
     ENTRY(thumbnail) \
     ENTRY(crop) \
+    ENTRY(pad) \
+    ENTRY(trim) \
     ENTRY(flip) \
     ENTRY(rotate) \
+    GROUP("Channels and numbers") \
     ENTRY(flatten) \
+    ENTRY(channel) \
+    ENTRY(merge) \
+    ENTRY(rgb) \
     ENTRY(expr) \
     ENTRY(depth) \
+    ENTRY(copy) \
+    GROUP("Several pictures") \
     ENTRY(keep) \
     ENTRY(use) \
     ENTRY(save) \
@@ -69,23 +87,21 @@
     ENTRY(max) \
     ENTRY(blend) \
     ENTRY(mask) \
-    ENTRY(overlay) \
-    ENTRY(channel) \
-    ENTRY(merge) \
-    ENTRY(rgb) \
-    ENTRY(copy)
+    ENTRY(overlay)
 // clang-format on
 
 namespace clfilter {
 
 /// What other tools call a filter.
 constexpr std::pair<std::string_view, std::string_view> other_names[] = {
-    {"grayscale", "gray"},    {"greyscale", "gray"},   {"negate", "invert"},
-    {"edge", "laplacian"},    {"scale", "resize"},     {"flop", "flip"},
-    {"composite", "overlay"}, {"watermark", "overlay"}};
+    {"grayscale", "gray"},    {"negate", "invert"},     {"edge", "laplacian"},
+    {"scale", "resize"},      {"flop", "flip"},         {"composite", "overlay"},
+    {"watermark", "overlay"}, {"extent", "pad"},        {"border", "pad"},
+    {"autocrop", "trim"},     {"straighten", "deskew"}, {"colorspace", "srgb"}};
 
 #define DECLARE(name) Filter name##_filter();
-CATALOG(DECLARE)
+#define IGNORE(text)
+CATALOG(IGNORE, DECLARE)
 
 namespace {
 
@@ -100,16 +116,25 @@ std::shared_ptr<const Filter> shared() {
 
 const std::vector<std::shared_ptr<const Filter>>& catalog() {
 #define CREATE(name) shared<name##_filter>(),
-    static const std::vector<std::shared_ptr<const Filter>> filters{CATALOG(CREATE)};
+    static const std::vector<std::shared_ptr<const Filter>> filters{CATALOG(IGNORE, CREATE)};
     return filters;
+}
+
+std::vector<FilterGroup> filter_groups() {
+    std::vector<FilterGroup> groups;
+#define BEGIN(title) groups.push_back({title});
+#define APPEND(name) groups.back().filters.push_back(shared<name##_filter>());
+    CATALOG(BEGIN, APPEND)
+    return groups;
 }
 
 std::shared_ptr<const Filter> find_filter(std::string_view name) {
 #define LIST(name) {#name, shared<name##_filter>},
     constexpr std::pair<std::string_view, std::shared_ptr<const Filter> (*)()> entries[] = {
-        CATALOG(LIST)};
+        CATALOG(IGNORE, LIST)};
+    const std::string spelled = american(name);
     for (const auto& [entry, filter] : entries)
-        if (std::ranges::equal(name, entry,
+        if (std::ranges::equal(spelled, entry,
                                [](char a, char b) { return a == (b == '_' ? '-' : b); }))
             return filter();
     return nullptr;
@@ -123,7 +148,7 @@ std::shared_ptr<const Filter> require_filter(std::string_view name) {
             .with_hint("values follow colons, as in gaussian:3, and each filter needs its own {}",
                        Control::filter);
     for (const auto& [word, ours] : other_names)
-        if (lower_case(name) == word)
+        if (american(lower_case(name)) == word)
             throw Error(Fault::usage, "there is no filter {}", quote(name))
                 .with_hint("did you mean {}?", quote(ours));
     std::vector<std::string> names;

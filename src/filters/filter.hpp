@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/random.hpp"
 #include "filters/settings.hpp"
 #include "graph/graph.hpp"
 #include "image/image.hpp"
@@ -24,6 +25,8 @@ struct Links {
     std::string name;                  ///< The one that it gives, or empty.
     std::optional<Saving> saving;
     bool picks_colours = false; ///< It names red, green or blue, so it cannot run band by band.
+    /// Its plan waits for a measurement. Each band would move in another way, so the same holds.
+    bool follows_content = false;
 };
 
 /// What a filter does, in terms of its own type of settings.
@@ -111,6 +114,8 @@ struct Filter {
     /// It compares a real number with a threshold, and its reference follows `PixelRules::lean`.
     bool has_close_calls = false;
     std::vector<Trial> trials{Trial{}};
+    /// Draws into a test image what the filter looks for, if random content would not have it.
+    std::function<void(Image&, Random&)> draw_for_test;
 
     [[nodiscard]] const std::vector<Parameter>& parameters() const { return definition.parameters; }
 };

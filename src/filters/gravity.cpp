@@ -7,8 +7,7 @@ Parameter gravity_parameter(std::string help) {
                                             {"center", "north", "south", "west", "east",
                                              "northwest", "northeast", "southwest", "southeast"},
                                             std::move(help));
-    parameter.synonyms = {{"centre", "center"},
-                          {"top", "north"},
+    parameter.synonyms = {{"top", "north"},
                           {"bottom", "south"},
                           {"left", "west"},
                           {"right", "east"},

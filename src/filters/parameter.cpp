@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "image/pixel_format.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -27,7 +28,6 @@ Numbers parse_colour(const std::string& text) {
     for (const auto& [name, levels] : {std::pair{"white", "255"},
                                        {"black", "0"},
                                        {"gray", "128"},
-                                       {"grey", "128"},
                                        {"red", "255,0,0"},
                                        {"green", "0,128,0"},
                                        {"blue", "0,0,255"}})
@@ -69,21 +69,27 @@ Numbers parse_level(const Parameter& parameter, std::string_view text) {
 
 Numbers parse_as(const Parameter& parameter, std::string_view text) {
     using Type = Parameter::Type;
+    std::string lower = american(lower_case(text));
     for (const auto& [synonym, choice] : parameter.synonyms)
-        if (lower_case(text) == synonym)
-            text = choice;
-    const auto word =
-        std::find(parameter.choices.begin(), parameter.choices.end(), lower_case(text));
-    if (word != parameter.choices.end())
-        return parameter.type == Type::choice
-                   ? std::vector{static_cast<double>(word - parameter.choices.begin())}
-                   : std::vector<double>{};
+        if (lower == synonym)
+            lower = choice;
+    const auto word = std::ranges::find(parameter.choices, lower, american);
+    if (word != parameter.choices.end() && parameter.type == Type::choice)
+        return std::vector{static_cast<double>(word - parameter.choices.begin())};
+    if (word != parameter.choices.end() && !parse_real(text))
+        return std::vector<double>(parameter.type == Type::colour ? 4 : 0);
+    if (parameter.takes_percent && text.ends_with('%')) {
+        Numbers factor = parse_list(text.substr(0, text.size() - 1), 100 * parameter.lowest,
+                                    100 * parameter.highest);
+        return factor && factor->size() == 1 ? Numbers(std::vector{factor->front() / 100})
+                                             : std::nullopt;
+    }
     if (parameter.type == Type::text && !text.empty())
         return std::vector<double>{};
     if (parameter.type == Type::colour)
-        return parse_colour(lower_case(text));
+        return parse_colour(lower);
     if (parameter.type == Type::level)
-        return parse_level(parameter, lower_case(text));
+        return parse_level(parameter, lower);
     if (parameter.type == Type::size) {
         const auto sides = parse_size(text);
         if (sides && std::max(sides->first, sides->second) <= parameter.highest)
@@ -147,6 +153,33 @@ Parameter Parameter::list(std::string name, double lowest, double highest, std::
     return {std::move(name), Type::list, "", std::move(help), {}, lowest, highest};
 }
 
+Parameter Parameter::size(std::string name, std::string help) {
+    return {std::move(name), Type::size, "", std::move(help), {}, 1, longest_side};
+}
+
+Parameter Parameter::background(std::string name, std::string help) {
+    return {.name = std::move(name),
+            .type = Type::colour,
+            .help = std::move(help),
+            .choices = {"transparent"},
+            .synonyms = {{"none", "transparent"}},
+            .other_names = {"background", "color", "fill"}};
+}
+
+bool Parameter::is_called(std::string_view word) const {
+    return american(word) == american(name) || std::ranges::count(other_names, american(word)) > 0;
+}
+
+bool Parameter::takes(std::string_view text) const {
+    return parse_as(*this, text).has_value();
+}
+
+bool Parameter::recognizes(std::string_view text) const {
+    const bool is_telling = type == Type::choice || type == Type::size || type == Type::colour ||
+                            (takes_percent && text.ends_with('%'));
+    return is_telling && !parse_real(text) && takes(text);
+}
+
 std::string Parameter::accepts() const {
     std::vector<std::string> forms = choices;
     const std::string range = fmt::format("from {:.10g} to {:.10g}", lowest, highest);
@@ -158,6 +191,8 @@ std::string Parameter::accepts() const {
         break;
     case Type::real:
         forms.push_back("a number " + range);
+        if (takes_percent)
+            forms.emplace_back("N%");
         break;
     case Type::level:
         forms.insert(forms.end(), {"a number " + range, "N% of white", "Nraw in stored values"});
@@ -167,7 +202,9 @@ std::string Parameter::accepts() const {
     case Type::size:
         return "WIDTHxHEIGHT, each " + range;
     case Type::colour:
-        return "white, black, gray, red, green, blue, #RRGGBB, R,G,B or one level";
+        forms.insert(forms.end(), {"white", "black", "gray", "red", "green", "blue", "#RRGGBB",
+                                   "R,G,B", "one level"});
+        break;
     case Type::text:
         return "text";
     }

@@ -11,12 +11,28 @@ namespace {
 std::size_t index_of(const std::vector<Parameter>& table, std::string_view name) {
     std::vector<std::string> names;
     for (const Parameter& parameter : table) {
-        if (parameter.name == name)
+        if (parameter.is_called(name))
             return names.size();
         names.push_back(parameter.name);
     }
     throw Error(Fault::usage, "there is no parameter {} (it takes {}){}", quote(name),
                 join(names, ", "), suggestion(name, names));
+}
+
+/// The parameter that a bare value names by its form, as in laplacian:abs, and its value there.
+/// Nothing if the one whose turn it is, `next`, takes it, or if several would.
+std::optional<std::pair<std::size_t, std::string_view>>
+named_by_form(const std::vector<Parameter>& table, std::size_t next, std::string_view text) {
+    if (next < table.size() && table[next].takes(text))
+        return std::nullopt;
+    std::vector<std::pair<std::size_t, std::string_view>> found;
+    for (std::size_t i = 0; i < table.size(); ++i) {
+        if (table[i].recognizes(text))
+            found.emplace_back(i, text);
+        else if (table[i].is_called(text) && table[i].recognizes("yes"))
+            found.emplace_back(i, "yes");
+    }
+    return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
 }
 
 std::string from_folder(const std::string& folder, std::string_view path) {
@@ -71,11 +87,15 @@ Values parse_values(const std::vector<Parameter>& table, std::string_view text,
     for (const std::string_view item : items) {
         const std::size_t equals = item.find('=');
         const bool is_bare = equals == std::string_view::npos;
-        if (is_bare && bare == table.size())
+        const auto named = is_bare ? named_by_form(table, bare, trim(item)) : std::nullopt;
+        if (is_bare && !named && bare == table.size())
             throw Error(Fault::usage, "{} is one value too many", quote(item));
-        const std::size_t index = is_bare ? bare++ : index_of(table, trim(item.substr(0, equals)));
-        Value value = value_of(table[index], trim(is_bare ? item : item.substr(equals + 1)),
-                               is_bare ? table : std::span<const Parameter>(), folder);
+        const std::size_t index = named     ? named->first
+                                  : is_bare ? bare++
+                                            : index_of(table, trim(item.substr(0, equals)));
+        Value value = value_of(
+            table[index], named ? named->second : trim(is_bare ? item : item.substr(equals + 1)),
+            is_bare ? table : std::span<const Parameter>(), folder);
         if (values[index])
             throw Error(Fault::usage, "{} is given twice", table[index].name);
         values[index] = std::move(value);

@@ -34,8 +34,8 @@ struct Level {
 using Values = std::vector<std::optional<Value>>;
 
 /// Reads what follows a filter's name: items `key=value`, and bare values for the parameters in
-/// their order. Relative paths start from `folder`. A usage Error for anything that the table does
-/// not allow.
+/// their order, or for the only one that has such a word or form. Relative paths start from
+/// `folder`. A usage Error for anything that the table does not allow.
 Values parse_values(const std::vector<Parameter>& table, std::string_view text,
                     const std::string& folder = "");
 

@@ -45,7 +45,8 @@ NodeId Graph::add_node(Pass pass) {
             held_bytes_ += copies * table->bytes();
     for (Input& input : pass.inputs)
         provide_margins(input);
-    nodes_.push_back({std::move(pass)});
+    const auto colours = pass.inputs.empty() ? nullptr : nodes_[pass.inputs[0].node].colours;
+    nodes_.push_back({std::move(pass), Node::Kept::no, colours});
     return static_cast<NodeId>(nodes_.size()) - 1;
 }
 
@@ -78,6 +79,16 @@ Plane Graph::picture(const std::string& text) {
     if (found == names_.end())
         throw Error(Fault::usage, "there is no picture {}", quote(text));
     return found->second;
+}
+
+void Graph::tag(const Plane& plane, Colours colours) {
+    nodes_.at(plane.node).colours = std::make_shared<const Colours>(std::move(colours));
+}
+
+const Graph::Colours& Graph::colours_of(const Plane& plane) const {
+    static const Colours untagged;
+    const auto& colours = nodes_.at(plane.node).colours;
+    return colours ? *colours : untagged;
 }
 
 Plane Graph::add_source(const Extent& extent) {
@@ -142,8 +153,10 @@ Plane Graph::add_point_pass(std::string name, const Plane& in, int out_channels,
 }
 
 Bytes Graph::wait_for(const Array& result, const std::vector<Plane>& kept) {
-    if (!evaluator_)
-        throw std::logic_error("a plan waits for a result, in a graph that has no evaluator");
+    if (waits_++ < foretold_.size()) {
+        add_sink(result, {[](const ArraySink::Fetch&) {}});
+        return foretold_[waits_ - 1];
+    }
     std::vector<bool> is_named(nodes_.size());
     is_named[result.node] = true;
     for (const Plane& plane : kept)
@@ -158,7 +171,7 @@ Bytes Graph::wait_for(const Array& result, const std::vector<Plane>& kept) {
         for (const Input& input : node.inputs)
             is_needed[input.node] = true;
     }
-    Bytes bytes = evaluator_(*this, result);
+    Bytes bytes = evaluator_ ? evaluator_(*this, result) : Bytes(result.bytes());
     for (Node& node : nodes_)
         if (node.kept == Node::Kept::wanted)
             node.kept = Node::Kept::made;

@@ -2,6 +2,7 @@
 
 #include "graph/pass.hpp"
 #include "graph/surroundings.hpp"
+#include "image/colour/tagging.hpp"
 
 #include <map>
 
@@ -14,19 +15,25 @@ constexpr int gpu_vector = 4;
 /// The passes for one image, from its sources to its sinks, in an order in which they can run.
 class Graph {
 public:
+    struct Colours {
+        ColourTagging tagging;
+        std::optional<Sample> before_linear; ///< The type that `linear` made these floats from.
+    };
     /// A pass, and what later passes ask of its output.
     struct Node : Pass {
         /// Whether all of the output stays on the device, for the passes that follow a wait.
         enum class Kept { no, wanted, made };
 
         Kept kept = Kept::no;
+        /// What its samples look like: as those of its first input, unless it was tagged anew.
+        std::shared_ptr<const Colours> colours;
         int margin = 0;                       ///< Pixels to fill in beyond each side of a row.
         Border margin_border = Border::clamp; ///< The rule by which they are filled.
     };
     /// Makes the nodes that are wanted, and reads the array.
     using Evaluator = std::function<Bytes(const Graph&, const Array&)>;
 
-    /// Without an evaluator no plan may wait.
+    /// Without an evaluator, each wait gives zeros.
     Graph(const PixelRules& rules, Shape shape, Evaluator evaluator = {})
         : rules_(rules), shape_(shape), evaluator_(std::move(evaluator)) {}
 
@@ -45,6 +52,10 @@ public:
     void name_file(const std::string& path, const Plane& plane) { files_.emplace(path, plane); }
     /// The plane that `@NAME` or a file's path stands for. A file is opened only once.
     Plane picture(const std::string& text);
+
+    /// Says what `plane` looks like, and so all that is made from it. Nothing may have read it yet.
+    void tag(const Plane& plane, Colours colours);
+    [[nodiscard]] const Colours& colours_of(const Plane& plane) const;
 
     Plane add_source(const Extent& extent);
     void add_sink(const Plane& plane);
@@ -66,7 +77,13 @@ public:
     /// Runs the passes that `result` needs, and gives its bytes, so that they can decide the rest
     /// of the plan. A source is read only once, so those that it needs stay whole on the device.
     /// So do the planes in `kept`; any other that is read again is made again.
+    ///
+    /// To size its memory, a chain is first planned with zeros for each result. A plan should take
+    /// those for a picture that stays whole.
     Bytes wait_for(const Array& result, const std::vector<Plane>& kept = {});
+    /// Gives the results of the waits in advance. Their passes then stream like any others.
+    void foretell(std::vector<Bytes> results) { foretold_ = std::move(results); }
+    [[nodiscard]] bool has_waited() const { return waits_ > 0; }
 
     /// A call whose items make blocks of samples (FOR_EACH_BLOCK), `rows` rows at a time.
     [[nodiscard]] KernelCall block_call(std::string name, const Extent& extent, int rows = 1) const;
@@ -108,6 +125,8 @@ private:
     Surroundings* surroundings_ = nullptr;
     std::map<std::string, Plane> names_;
     std::map<std::string, Plane> files_;
+    std::vector<Bytes> foretold_;
+    std::size_t waits_ = 0;
     int sources_ = 0;
     int sinks_ = 0;
     std::size_t held_bytes_ = 0;

@@ -20,6 +20,8 @@ public:
     virtual void watch_rounding(Graph& /*graph*/, const Plane& /*floats*/, double /*factor*/,
                                 Sample /*sample*/) {}
     virtual void warn(const std::string& /*text*/) {}
+    /// What a filter has measured, for a user who asks for details.
+    virtual void note(const std::string& /*text*/) {}
 };
 
 } // namespace clfilter

@@ -53,6 +53,14 @@ struct Array : ArrayExtent {
     NodeId node = 0;
 };
 
+/// The numbers in an array's bytes.
+template <typename T>
+std::vector<T> numbers_of(const Bytes& bytes) {
+    std::vector<T> numbers(bytes.size() / sizeof(T));
+    std::ranges::copy(bytes, reinterpret_cast<std::uint8_t*>(numbers.data()));
+    return numbers;
+}
+
 /// An array that the host knows in advance, such as weights. Copies share the numbers.
 struct Table : ArrayExtent {
     /// Tables with equal keys have equal bytes, so the device needs only the first of them.

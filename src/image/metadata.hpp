@@ -23,6 +23,8 @@ struct Density {
 struct PngChunk {
     std::string type;
     std::string data;
+
+    friend bool operator==(const PngChunk&, const PngChunk&) = default;
 };
 
 /// An application segment of a JPEG.
@@ -57,6 +59,8 @@ struct Metadata {
     std::vector<PngChunk> webp_chunks; ///< Those that WebP does not define.
     TiffTags tiff;
     int orientation = 1; ///< How the stored rows lie, in EXIF's numbering.
+    /// The same, where the decoder's library has set them upright already.
+    int undone_orientation = 1;
 
     /// The page as its file stores it, which is what all of the above describes.
     Extent stored;

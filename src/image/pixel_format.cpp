@@ -1,5 +1,7 @@
 #include "image/pixel_format.hpp"
 
+#include "base/text.hpp"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -22,7 +24,7 @@ const std::vector<PixelFormat>& pixel_formats() {
 
 std::optional<PixelFormat> pixel_format_named(std::string_view name) {
     for (const PixelFormat format : pixel_formats())
-        if (format.name() == name)
+        if (format.name() == american(name))
             return format;
     return std::nullopt;
 }

@@ -27,8 +27,14 @@ struct Placement {
     [[nodiscard]] Placement then(const Placement& inner) const {
         return {(*this)(inner.origin), turned(inner.across), turned(inner.down)};
     }
-    /// Whether its rows were columns.
-    [[nodiscard]] bool swaps_axes() const { return across.x == 0; }
+    /// Where `point` of the other picture lies in this one.
+    [[nodiscard]] Point inverse(Point point) const;
+    /// The width and the height of one of its pixels there.
+    [[nodiscard]] Point pixel_size() const;
+    /// Whether its rows lie nearer to the other's columns than to its rows.
+    [[nodiscard]] bool swaps_axes() const { return across.x * across.x < across.y * across.y; }
+    /// Whether it was neither turned, by any angle, nor mirrored.
+    [[nodiscard]] bool is_upright() const { return across.x > 0 && down.y > 0 && across.y == 0; }
 
     friend bool operator==(const Placement&, const Placement&) = default;
 

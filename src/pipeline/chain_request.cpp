@@ -51,6 +51,7 @@ void ChainRequest::take_links(const Step& step) {
     context_.follows_kernel = context_.follows_kernel && keeps;
     const About about{step.filter->name};
     picks_colours_ |= step.links.picks_colours;
+    follows_content_ |= step.links.follows_content;
     for (const std::string& picture : step.links.pictures) {
         const bool is_name = picture.starts_with('@');
         uses_input_ |= picture == "@input";
@@ -75,8 +76,7 @@ void ChainRequest::take_links(const Step& step) {
         context_.names[step.links.name] = "";
     if (const auto& saving = step.links.saving) {
         if (!saving->format.empty() && !writable_format(saving->format))
-            throw Error(Fault::usage, about, "format must be {}, not {}",
-                        one_of(writable_extensions()), quote(saving->format));
+            throw Error(Fault::usage, about, "format {}", format_refusal(saving->format));
         savings_.push_back(*saving);
     }
 }

@@ -31,6 +31,8 @@ public:
 
     /// See `Links::picks_colours`.
     [[nodiscard]] bool picks_colours() const { return picks_colours_; }
+    /// See `Links::follows_content`.
+    [[nodiscard]] bool follows_content() const { return follows_content_; }
 
     /// By what factor the decoder may shrink a picture of this extent.
     [[nodiscard]] int most_shrinking(const Extent& source) const;
@@ -64,6 +66,7 @@ private:
     ChainContext context_; ///< For the next step.
     bool uses_input_ = false;
     bool picks_colours_ = false;
+    bool follows_content_ = false;
     std::set<std::string> pictures_;
     std::vector<Saving> savings_;
 };

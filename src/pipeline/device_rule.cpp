@@ -74,12 +74,13 @@ Cost cost_of(const Chain& chain, const Entry& entry, const JobSettings& settings
         source.shrinking = reader.shrinking();
         const Plane result = plan_chain(graph, plan, source, nullptr, *settings.pictures, side);
         Cost cost{core_seconds(graph) * reader.pages()};
-        if (settings.codec == Site::host)
+        if (settings.codec == Site::host || settings.follows_content)
             return cost;
         const FileFormat* format = settings.format_for(entry.output);
         if (can_decode_on_device(reader))
             cost.coding += samples_of(source) * jpeg_sample_seconds;
-        if ((format ? format : &reader.format())->jpeg_coding)
+        if ((format ? format : &reader.format())->jpeg_coding && !settings.write.fits_tables &&
+            !settings.write.progressive)
             cost.coding += samples_of(result) * jpeg_sample_seconds;
         return cost;
     } catch (const Error&) {

@@ -24,10 +24,12 @@ std::string text_of(const Job& job) {
     std::vector<std::string> flags = job.source.defines;
     for (const auto* more : {&job.source.redefines, &job.source.build_options})
         flags.insert(flags.end(), more->begin(), more->end());
-    return fmt::format("{}\n-D {}\n{} {} {} {} {} {}", join(filters, "\n"), join(flags, " "),
-                       border_names.at(static_cast<int>(rules.border)),
-                       alpha_names.at(static_cast<int>(rules.alpha)), write.quality.value_or(0),
-                       write.compression, write.depth.value_or(0), write.strip);
+    return fmt::format(
+        "{}\n-D {}\n{} {} {} {} {} {}{}{}{}", join(filters, "\n"), join(flags, " "),
+        border_names.at(static_cast<int>(rules.border)),
+        alpha_names.at(static_cast<int>(rules.alpha)), write.quality.value_or(0), write.compression,
+        write.depth.value_or(0), write.strip, write.strips_location ? " no location" : "",
+        write.progressive ? " progressive" : "", write.fits_tables ? " optimized" : "");
 }
 
 bool is_stream(const Job& job, const std::vector<Entry>& entries) {
@@ -80,6 +82,7 @@ JobSettings settings_for(const Job& job, const ChainRequest& request,
     Limits& limits = settings.read.limits;
     settings.savings = request.savings();
     settings.picks_colours = request.picks_colours();
+    settings.follows_content = request.follows_content();
     settings.pictures =
         std::make_shared<PictureFiles>(request.pictures(), settings.read, files > 1, reporter);
     limits.memory -= settings.pictures->held_bytes();

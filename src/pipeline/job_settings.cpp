@@ -28,7 +28,8 @@ const FileFormat& JobSettings::format_for(const std::string& output, ImageReader
 ReadOptions JobSettings::read_for(const std::string& output) const {
     ReadOptions options = read;
     const FileFormat* known = format_for(output);
-    options.bands_apart = (!known || known->holds_bands) && write.depth != 1 && !picks_colours;
+    options.bands_apart =
+        (!known || known->holds_bands) && write.depth != 1 && !picks_colours && !follows_content;
     return options;
 }
 

@@ -21,7 +21,8 @@ struct JobSettings {
     /// Whether decoder and encoder get threads of their own. That costs two copies of each row,
     /// so it pays only if cores would otherwise be idle.
     bool overlap = false;
-    bool picks_colours = false; ///< See `Links::picks_colours`.
+    bool picks_colours = false;   ///< See `Links::picks_colours`.
+    bool follows_content = false; ///< See `Links::follows_content`.
     std::vector<Saving> savings;
     std::shared_ptr<const PictureFiles> pictures;
 

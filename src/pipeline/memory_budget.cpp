@@ -13,6 +13,16 @@ bool MemoryBudget::Share::try_hold(std::size_t bytes) {
     return true;
 }
 
+bool MemoryBudget::Share::try_grow(std::size_t bytes) {
+    const std::lock_guard lock(budget_.mutex_);
+    const std::size_t more = std::min(bytes, budget_.total_) - std::min(bytes, bytes_);
+    if (more > budget_.free_)
+        return false;
+    budget_.free_ -= more;
+    bytes_ += more;
+    return true;
+}
+
 void MemoryBudget::Share::wait_for(std::size_t bytes) {
     release();
     bytes = std::min(bytes, budget_.total_);

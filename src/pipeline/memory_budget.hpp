@@ -22,6 +22,8 @@ public:
 
         /// Holds `bytes` instead, unless they are not free or another thread is waiting.
         [[nodiscard]] bool try_hold(std::size_t bytes);
+        /// Holds at least `bytes`, if they are free, for work that can no longer let go and wait.
+        [[nodiscard]] bool try_grow(std::size_t bytes);
         /// Lets go, and then waits its turn for `bytes`, or for the whole budget if that is less.
         /// Small shares cannot starve a large one.
         void wait_for(std::size_t bytes);

@@ -20,7 +20,7 @@ std::string name_in_folder(const Entry& entry, const Destination& destination) {
     std::string ending(relative.substr(stem));
     if (!destination.extension.empty())
         ending = "." + destination.extension;
-    else if (old == "gif") // It is read, but not written.
+    else if (is_only_read(old))
         ending = ".png";
     return fmt::format("{}{}{}{}{}", destination.path, destination.path.ends_with('/') ? "" : "/",
                        relative.substr(0, stem), destination.suffix, ending);

@@ -1,7 +1,9 @@
 #include "pipeline/page_plan.hpp"
 
 #include "device_jpeg/device_jpeg.hpp"
+#include "filters/passes/light.hpp"
 #include "filters/passes/remap.hpp"
+#include "image/colour/colour_space.hpp"
 
 namespace clfilter {
 namespace {
@@ -10,10 +12,27 @@ Meaning meaning_of(const std::optional<Scalar>& number) {
     return !number ? Meaning::shades : is_real(*number) ? Meaning::counts : Meaning::file_integers;
 }
 
-/// A user's kernel may have written more than the plane holds.
-Plane as_wanted_by(const ImageWriter& writer, Graph& graph, const Plane& plane) {
+/// `plane` in sRGB, if the file cannot say what it is. Numbers are never changed for their looks.
+Plane looking_the_same_in(const ImageWriter& writer, Graph& graph, const Plane& plane,
+                          SideStreams& side) {
+    const ColourTagging tagging = graph.colours_of(plane).tagging;
+    if (writer.format().is_for_numbers || plane.meaning != Meaning::shades ||
+        !writer.loses(tagging, plane.format))
+        return plane;
+    const auto space = ColourSpace::of(tagging);
+    if (space->kind() == ColourSpace::Kind::unusable || space->is_hdr())
+        return plane;
+    side.warnings.push_back(fmt::format(
+        "the {} output cannot hold its colour profile, so the pixels are converted to sRGB",
+        writer.format().name));
+    return add_srgb(graph, plane, tagging);
+}
+
+Plane as_wanted_by(const ImageWriter& writer, Graph& graph, const Plane& plane, SideStreams& side) {
+    // A user's kernel may have written more than the plane holds.
     const auto own = writer.takes_own_numbers();
-    return own ? graph.unrounded(plane, *own ? Unit::own : Unit::white) : plane;
+    return looking_the_same_in(
+        writer, graph, own ? graph.unrounded(plane, *own ? Unit::own : Unit::white) : plane, side);
 }
 
 class PageSurroundings : public Surroundings {
@@ -26,13 +45,14 @@ public:
         const PictureFile* picture = side_.sources.emplace_back(&pictures_.find(path, input_));
         Plane plane = graph.add_source(picture->extent());
         plane.meaning = meaning_of(picture->number());
+        graph.tag(plane, {picture->tagging()});
         return plane;
     }
 
     void save(Graph& graph, const Plane& given) override {
-        const Plane plane =
-            outputs_ ? as_wanted_by(outputs_->saved(side_.saved().size()).writer, graph, given)
-                     : given;
+        const Plane plane = outputs_ ? as_wanted_by(outputs_->saved(side_.saved().size()).writer,
+                                                    graph, given, side_)
+                                     : given;
         graph.add_sink(plane);
         side_.sinks.push_back({plane});
     }
@@ -43,6 +63,7 @@ public:
     }
 
     void warn(const std::string& text) override { side_.warnings.push_back(text); }
+    void note(const std::string& text) override { side_.notes.push_back(text); }
 
 private:
     const ImageReader* input_;
@@ -75,10 +96,10 @@ bool can_decode_on_device(const ImageReader& reader) {
     return scan && device_decodes(*scan);
 }
 
-PagePlan plan_page(Graph graph, const Plan& chain, const PictureFiles& pictures,
-                   const ImageReader& reader, Outputs& outputs, Coders wanted) {
+void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,
+               const ImageReader& reader, Outputs& outputs, Coders wanted) {
+    auto& [graph, result, coders, side] = plan;
     ImageWriter& writer = outputs.main().writer;
-    Coders coders;
     Plane source;
     const auto scan = wanted.decoder == Site::device ? reader.jpeg_scan() : std::nullopt;
     if (scan && device_decodes(*scan)) {
@@ -90,9 +111,10 @@ PagePlan plan_page(Graph graph, const Plan& chain, const PictureFiles& pictures,
         source.shrinking = reader.shrinking();
         source.meaning = meaning_of(reader.metadata().number);
     }
-    SideStreams side;
-    const Plane result = as_wanted_by(
-        writer, graph, plan_chain(graph, chain, source, &reader, pictures, side, &outputs));
+    if (reader.band().value_or(0) == 0)
+        graph.tag(source, {ColourTagging::of(reader.metadata())});
+    result = as_wanted_by(
+        writer, graph, plan_chain(graph, chain, source, &reader, pictures, side, &outputs), side);
     const auto coding = wanted.encoder == Site::device
                             ? writer.jpeg_coding(result, reader.metadata())
                             : std::nullopt;
@@ -103,7 +125,6 @@ PagePlan plan_page(Graph graph, const Plan& chain, const PictureFiles& pictures,
     } else {
         graph.add_sink(result);
     }
-    return {std::move(graph), result, coders, std::move(side)};
 }
 
 } // namespace clfilter

@@ -24,6 +24,7 @@ struct SideStreams {
     std::vector<const PictureFile*> sources;
     std::vector<Sink> sinks;
     std::vector<std::string> warnings;
+    std::vector<std::string> notes;
 
     [[nodiscard]] std::vector<Plane> saved() const;
 };
@@ -45,9 +46,9 @@ struct PagePlan {
 /// Whether the device could decode the reader's page, as far as its header tells.
 bool can_decode_on_device(const ImageReader& reader);
 
-/// Fills the empty `graph`. Of the coders that are `wanted` on the device, it has those that take
-/// this page. It refers to the reader's file and to the main writer.
-PagePlan plan_page(Graph graph, const Plan& chain, const PictureFiles& pictures,
-                   const ImageReader& reader, Outputs& outputs, Coders wanted);
+/// Fills `plan`, which has only an empty graph. Of the coders that are `wanted` on the device, it
+/// gets those that take this page. It refers to the reader's file and to the main writer.
+void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,
+               const ImageReader& reader, Outputs& outputs, Coders wanted);
 
 } // namespace clfilter

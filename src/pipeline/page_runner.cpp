@@ -3,6 +3,7 @@
 #include "base/sizes.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "codec/fit_colour.hpp"
 #include "device_jpeg/device_jpeg.hpp"
 
 #include <deque>
@@ -65,8 +66,9 @@ bool rounds_in_kernel(const Graph& graph) {
     });
 }
 
-void begin_page(ImageWriter& writer, const Plane& plane, Metadata metadata,
+void begin_page(ImageWriter& writer, const Graph& graph, const Plane& plane, Metadata metadata,
                 const Outputs& outputs) {
+    retag(metadata, graph.colours_of(plane).tagging);
     metadata.placement = metadata.placement.then(plane.placement);
     metadata.joining = outputs.joining;
     if (metadata.number && !is_real(*metadata.number) && plane.meaning != Meaning::file_integers)
@@ -98,7 +100,7 @@ bool PageRunner::run_bands(ImageReader& reader, Outputs& outputs) {
     const int count = reader.metadata().bands;
     for (int band = 1; band <= count; ++band) {
         reader.choose_band(band);
-        const Workplace::Admission admission = workplace().admit(reader, outputs, settings_, {});
+        Workplace::Admission admission = workplace().admit(reader, outputs, settings_, {});
         const PagePlan& plan = admission.plan;
         if (plan.result.format.channels > 1)
             return false;
@@ -121,6 +123,8 @@ void PageRunner::report_plan(const PagePlan& plan, const ImageReader& reader,
     FileReport& report = outputs.main().report;
     for (const std::string& warning : plan.side.warnings)
         report.warning(fmt::format("{}: {}", reader.file().name(), warning));
+    for (const std::string& note : plan.side.notes)
+        reporter_.detail(fmt::format("{}: {}", reader.file().name(), note));
     if (settings_.picks_colours && reader.metadata().bands > 0 &&
         reader.extent().format.colours() == 1)
         report.warning(
@@ -144,7 +148,7 @@ void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome&
 
     std::optional<ReadAhead> decoder;
     Coders wanted;
-    if (settings_.codec != Site::host && can_decode_on_device(reader))
+    if (settings_.codec != Site::host && !settings_.follows_content && can_decode_on_device(reader))
         wanted.decoder = workplace().codec();
     if (settings_.overlap && wanted.decoder == Site::host &&
         reader.memory() <= std::min(largest_early_start, settings_.read.limits.memory / 2))
@@ -153,7 +157,11 @@ void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome&
     Workplace& place = workplace();
     const double waited_ms = watch.ms();
     wanted.encoder = place.codec();
-    Workplace::Admission admission = place.admit(reader, outputs, settings_, wanted);
+    Workplace::Admission admission =
+        settings_.follows_content
+            ? place.admit_and_measure(reader, decoder ? *decoder : static_cast<RowSource&>(reader),
+                                      outputs, settings_)
+            : place.admit(reader, outputs, settings_, wanted);
     const Plane result = admission.plan.result;
     report_plan(admission.plan, reader, outputs);
 
@@ -164,12 +172,12 @@ void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome&
     std::optional<BilevelCheck> check;
     RowSink& sink =
         bilevel ? check.emplace(main.writer, result.format) : static_cast<RowSink&>(main.writer);
-    begin_page(main.writer, result, metadata, outputs);
+    begin_page(main.writer, admission.plan.graph, result, metadata, outputs);
     outputs.check_losses(reader.file().name());
     std::vector<RowSink*> saved;
     for (const Plane& plane : admission.plan.side.saved()) {
         ImageWriter& writer = outputs.saved(saved.size()).writer;
-        begin_page(writer, plane, metadata, outputs);
+        begin_page(writer, admission.plan.graph, plane, metadata, outputs);
         saved.push_back(&writer);
     }
 
@@ -201,18 +209,15 @@ void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome&
         stages));
 }
 
-std::string PageRunner::run_graph(const Workplace::Admission& admission, ImageReader& reader,
+std::string PageRunner::run_graph(Workplace::Admission& admission, ImageReader& reader,
                                   std::optional<ReadAhead>& ahead, RowSink& sink,
                                   const std::vector<RowSink*>& saved, FileReport& report) {
     const PagePlan& plan = admission.plan;
     std::vector<RowSource*> sources;
-    if (settings_.overlap && plan.coders.decoder == Site::host && !ahead)
+    if (settings_.overlap && plan.coders.decoder == Site::host && !ahead && !admission.begun)
         ahead.emplace(reader, reader.extent());
     if (plan.coders.decoder == Site::host)
         sources.push_back(ahead ? &*ahead : static_cast<RowSource*>(&reader));
-    std::vector<std::unique_ptr<RowSource>> pictures;
-    for (const PictureFile* picture : plan.side.sources)
-        sources.push_back(pictures.emplace_back(picture->open()).get());
 
     std::vector<RowSink*> sinks;
     sinks.reserve(plan.side.sinks.size() + 1);

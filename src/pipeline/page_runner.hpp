@@ -38,7 +38,7 @@ private:
     void report_plan(const PagePlan& plan, const ImageReader& reader, Outputs& outputs) const;
     /// Runs the graph between the host's coders that it needs. `ahead` is a decoder that may have
     /// started already. It returns the time of each stage, in words.
-    std::string run_graph(const Workplace::Admission& admission, ImageReader& reader,
+    std::string run_graph(Workplace::Admission& admission, ImageReader& reader,
                           std::optional<ReadAhead>& ahead, RowSink& sink,
                           const std::vector<RowSink*>& saved, FileReport& report);
 

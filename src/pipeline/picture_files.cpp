@@ -11,7 +11,8 @@ namespace clfilter {
 PictureFile::PictureFile(std::string path, ImageReader& reader, bool held, ReadOptions options,
                          Reporter& reporter)
     : path_(std::move(path)), options_(std::move(options)), reporter_(reporter),
-      extent_(reader.extent()), number_(reader.metadata().number), band_(reader.band()),
+      extent_(reader.extent()), number_(reader.metadata().number),
+      tagging_(ColourTagging::of(reader.metadata())), band_(reader.band()),
       other_bands_(reader.metadata().bands) {
     if (!held) {
         memory_ = reader.memory() + coder_bytes(extent_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codec/image_reader.hpp"
+#include "image/colour/tagging.hpp"
 
 #include <deque>
 #include <map>
@@ -19,6 +20,7 @@ public:
 
     [[nodiscard]] const Extent& extent() const { return extent_; }
     [[nodiscard]] const std::optional<Scalar>& number() const { return number_; }
+    [[nodiscard]] const ColourTagging& tagging() const { return tagging_; }
     /// The file's bands that are not in it.
     [[nodiscard]] int other_bands() const { return other_bands_; }
     /// What one use takes.
@@ -31,6 +33,7 @@ private:
     Reporter& reporter_;
     Extent extent_;
     std::optional<Scalar> number_;
+    ColourTagging tagging_;
     std::optional<int> band_;
     int other_bands_;
     Image held_;

@@ -1,7 +1,7 @@
 #include "pipeline/workplace.hpp"
 
+#include "base/controls.hpp"
 #include "base/machine.hpp"
-#include "engine/execution.hpp"
 #include "pipeline/overlap.hpp"
 
 namespace clfilter {
@@ -10,43 +10,85 @@ Workplace::Workplace(const Workshop& workshop)
     : workshop_(workshop), capacity_(*workshop.capacity), host_(capacity_.host),
       device_(capacity_.device), executor_(*workshop.engine) {}
 
+/// What all attempts at planning one page share.
+struct Workplace::Page {
+    Page(Workplace& place, const ImageReader& reader, Outputs& outputs, const JobSettings& settings)
+        : capacity(place.capacity_), reader(reader), outputs(outputs), settings(settings),
+          options(settings.run), chain(plan_of(place.workshop_.chain, [this](const Graph& graph) {
+              capacity.check(name(), {.host = graph.held_bytes()});
+          })) {
+        options.rules.keeps_floats = outputs.main().writer.takes_own_numbers().has_value();
+    }
+
+    [[nodiscard]] const std::string& name() const { return reader.file().name(); }
+
+    void fill(PagePlan& plan, Coders wanted) const {
+        try {
+            plan_page(plan, chain, *settings.pictures, reader, outputs, wanted);
+        } catch (const Error& error) {
+            // A filter does not know whose picture it is that does not suit it.
+            if (error.fault() != Fault::file || !error.parts().path.empty())
+                throw;
+            throw Error(
+                Error::Parts{Fault::file, name(), error.parts().message, error.parts().hint});
+        }
+        capacity.limits().check_size(name(), plan.result, "once filtered, ");
+        outputs.main().writer.check_size(plan.result);
+        for (const Plane& plane : plan.side.saved())
+            capacity.limits().check_size(name(), plane, "once filtered, ");
+    }
+
+    /// An idle process has one reader and one writer too, so their fixed parts refuse no file.
+    static Footprint fixed() { return {.host = 2 * coder_bytes({})}; }
+
+    /// What the host's coders take beside that.
+    [[nodiscard]] Footprint coders(const Extent& result, const SideStreams& side) const {
+        const auto writing = [&](const ImageWriter& writer, const Extent& extent) {
+            return writer.memory(extent, reader.metadata()) + coder_bytes(extent);
+        };
+        std::size_t bytes = reader.memory() + coder_bytes(reader.extent()) +
+                            writing(outputs.main().writer, result) - fixed().host +
+                            (settings.overlap ? overlap_bytes(reader.extent(), result) : 0);
+        for (const PictureFile* picture : side.sources)
+            bytes += picture->memory();
+        std::size_t index = 0;
+        for (const Plane& plane : side.saved())
+            bytes += writing(outputs.saved(index++).writer, plane);
+        return {.host = bytes};
+    }
+
+    Capacity& capacity;
+    const ImageReader& reader;
+    Outputs& outputs;
+    const JobSettings& settings;
+    RunOptions options;
+    Plan chain;
+};
+
+std::vector<RowSource*> Workplace::Admission::open_pictures() {
+    std::vector<RowSource*> opened;
+    while (pictures.size() < plan.side.sources.size())
+        opened.push_back(pictures.emplace_back(plan.side.sources[pictures.size()]->open()).get());
+    return opened;
+}
+
 Workplace::Admission Workplace::admit(const ImageReader& reader, Outputs& outputs,
                                       const JobSettings& settings, Coders wanted) {
-    ImageWriter& writer = outputs.main().writer;
-    RunOptions options = settings.run;
-    options.rules.keeps_floats = writer.takes_own_numbers().has_value();
-    const std::string& name = reader.file().name();
+    const Page page(*this, reader, outputs, settings);
+    const RunOptions& options = page.options;
     const DeviceTraits device = workshop_.engine->traits();
-    const Plan chain = plan_of(workshop_.chain, [&](const Graph& graph) {
-        capacity_.check(name, {.host = graph.held_bytes()});
-    });
+    std::optional<PagePlan> planned;
     const auto plan = [&] {
-        return plan_page(executor_.new_graph(options), chain, *settings.pictures, reader, outputs,
-                         wanted);
+        planned.emplace(PagePlan{executor_.new_graph(options)});
+        page.fill(*planned, wanted);
     };
     auto planning = capacity_.turn_to_plan();
-    std::optional<PagePlan> planned = plan();
-    const Extent result = planned->result;
-    capacity_.limits().check_size(name, result, "once filtered, ");
-    writer.check_size(result);
-    std::size_t side_bytes = 0;
-    for (const PictureFile* picture : planned->side.sources)
-        side_bytes += picture->memory();
-    const std::vector<Plane> saved = planned->side.saved();
-    for (const Plane& plane : saved)
-        capacity_.limits().check_size(name, plane, "once filtered, ");
+    plan();
 
-    // An idle process has one reader and one writer too, so their fixed parts refuse no file.
-    const Footprint fixed{.host = 2 * coder_bytes({})};
     Footprint coders;
     Footprint room;
     const auto reckon_coders = [&] {
-        coders.host = reader.memory() + writer.memory(result, reader.metadata()) +
-                      coder_bytes(reader.extent()) + coder_bytes(result) - fixed.host +
-                      (settings.overlap ? overlap_bytes(reader.extent(), result) : 0) + side_bytes;
-        for (std::size_t i = 0; i < saved.size(); ++i)
-            coders.host +=
-                outputs.saved(i).writer.memory(saved[i], reader.metadata()) + coder_bytes(saved[i]);
+        coders = page.coders(planned->result, planned->side);
         room = capacity_.shared();
         room.host -= std::min(room.host, coders.host);
     };
@@ -58,25 +100,95 @@ Workplace::Admission Workplace::admit(const ImageReader& reader, Outputs& output
     };
     const std::optional<Footprint> whole = shared_footprint(*planned);
     const bool is_shared = whole && whole->fits(room) && options.strip_rows == 0;
-    Strips strips = is_shared ? Strips{result.height, *whole} : strips_of(planned->graph);
+    Strips strips = is_shared ? Strips{planned->result.height, *whole} : strips_of(planned->graph);
     if (planned->coders != Coders() &&
         (!strips.footprint.fits(room) ||
          strips.footprint.device > workshop_.engine->device().largest_buffer)) {
         wanted = {};
-        planned.reset();
-        planned = plan();
+        plan();
         strips = strips_of(planned->graph);
     }
     if (!strips.footprint.fits(room)) {
-        writer.use_one_thread();
-        for (std::size_t i = 0; i < saved.size(); ++i)
+        outputs.main().writer.use_one_thread();
+        for (std::size_t i = 0; i < planned->side.saved().size(); ++i)
             outputs.saved(i).writer.use_one_thread();
         reckon_coders();
         strips = strips_of(planned->graph);
     }
-    capacity_.check(name, coders + strips.footprint);
+    capacity_.check(page.name(), coders + strips.footprint);
 
-    const Footprint needed = fixed + coders + strips.footprint;
+    hold(Page::fixed() + coders + strips.footprint, reader, [&] {
+        planned.reset();
+        planning = {};
+    });
+    if (!planned)
+        plan();
+    Admission admission{std::move(*planned), options, is_shared};
+    admission.options.strip_rows = strips.rows;
+    return admission;
+}
+
+Workplace::Admission Workplace::admit_and_measure(const ImageReader& reader, RowSource& rows,
+                                                  Outputs& outputs, const JobSettings& settings) {
+    const Page page(*this, reader, outputs, settings);
+    const DeviceTraits device = workshop_.engine->traits();
+    const auto footprint = [&](const Graph& graph) {
+        const int stated = page.options.strip_rows;
+        return footprint_of(graph, stated > 0 ? stated : preferred_strip_rows(graph, device),
+                            device);
+    };
+
+    // Once rows have been read, it can no longer let go of its memory and wait. So it first takes
+    // what a picture would need that stays whole.
+    Footprint guess;
+    {
+        const auto planning = capacity_.turn_to_plan();
+        const auto reckon = [&](const Footprint& stage) {
+            guess = {std::max(guess.host, stage.host), std::max(guess.device, stage.device)};
+        };
+        PagePlan plan{
+            executor_.new_graph(page.options, [&](const Graph& graph, const Array& result) {
+                reckon(footprint(graph) + page.coders(reader.extent(), {}));
+                capacity_.check(page.name(), guess);
+                return Bytes(result.bytes());
+            })};
+        try {
+            page.fill(plan, {});
+            reckon(footprint(plan.graph) + page.coders(plan.result, plan.side));
+        } catch (const Error& error) {
+            // What does not suit the whole picture may suit the part that is left.
+            if (error.fault() != Fault::file || !plan.graph.has_waited())
+                throw;
+        }
+    }
+    // A turn, or a resize of what is left, may need a little more.
+    hold(Page::fixed() + guess + Footprint{guess.host / 4, guess.device / 4}, reader, [] {});
+
+    const auto grow = [&](const Footprint& needed) {
+        capacity_.check(page.name(), needed);
+        if (!host_.try_grow(needed.host + Page::fixed().host) || !device_.try_grow(needed.device))
+            throw Error(Fault::file, About{page.name()},
+                        "other files hold the memory that it needs")
+                .with_hint("raise {}, or use {} 1", Control::max_memory, Control::jobs);
+    };
+    Admission admission{{executor_.new_graph(page.options)}, page.options};
+    admission.begun = std::make_unique<Execution>(executor_, std::vector{&rows}, page.options);
+    PagePlan& plan = admission.plan;
+    plan.graph = executor_.new_graph(page.options, [&](const Graph& graph, const Array& result) {
+        grow(footprint(graph) + page.coders(reader.extent(), {.sources = plan.side.sources}));
+        for (RowSource* picture : admission.open_pictures())
+            admission.begun->add_source(*picture);
+        return admission.begun->evaluate(graph, result);
+    });
+    page.fill(plan, {});
+    grow(footprint(plan.graph) + page.coders(plan.result, plan.side));
+    if (admission.options.strip_rows == 0)
+        admission.options.strip_rows = preferred_strip_rows(plan.graph, device);
+    return admission;
+}
+
+void Workplace::hold(const Footprint& needed, const ImageReader& reader,
+                     const std::function<void()>& before_waiting) {
     const Footprint with_kept = needed + executor_.kept();
     if (has_large_header_) {
         executor_.free_kept();
@@ -84,18 +196,13 @@ Workplace::Admission Workplace::admit(const ImageReader& reader, Outputs& output
         if (reader.pages() == 1) // The next page's header may be larger still.
             host_.keep(needed.host);
     } else if (!host_.try_hold(with_kept.host) || !device_.try_hold(with_kept.device)) {
-        planned.reset();
-        planning = {};
+        before_waiting();
         give_up_memory();
         host_.wait_for(needed.host);
         device_.wait_for(needed.device);
-        planned = plan();
     }
     if (workshop_.combiner && needed.host > capacity_.host.total())
         workshop_.combiner->close_idle_lanes();
-    Admission admission{std::move(*planned), options, is_shared};
-    admission.options.strip_rows = strips.rows;
-    return admission;
 }
 
 std::optional<Footprint> Workplace::shared_footprint(const PagePlan& plan) const {
@@ -118,9 +225,16 @@ std::optional<Footprint> Workplace::shared_footprint(const PagePlan& plan) const
     return Footprint{.host = layout->host_bytes};
 }
 
-std::vector<Doubt> Workplace::run(const Admission& admission,
-                                  const std::vector<RowSource*>& sources,
+std::vector<Doubt> Workplace::run(Admission& admission, std::vector<RowSource*> sources,
                                   const std::vector<RowSink*>& sinks) {
+    const std::vector<RowSource*> pictures = admission.open_pictures();
+    if (const auto execution = std::move(admission.begun)) {
+        for (RowSource* picture : pictures)
+            execution->add_source(*picture);
+        execution->finish(admission.plan.graph, sinks);
+        return execution->doubts();
+    }
+    sources.insert(sources.end(), pictures.begin(), pictures.end());
     if (!admission.is_shared) {
         Execution execution(executor_, sources, admission.options);
         execution.finish(admission.plan.graph, sinks);

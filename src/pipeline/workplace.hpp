@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/executor.hpp"
+#include "engine/execution.hpp"
 #include "filters/chain.hpp"
 #include "pipeline/capacity.hpp"
 #include "pipeline/outputs.hpp"
@@ -25,6 +25,12 @@ public:
         PagePlan plan;
         RunOptions options;     ///< With the strip height that fits.
         bool is_shared = false; ///< Whether it runs whole, along with other workers' pages.
+        /// Those of `plan.side` that have been opened.
+        std::vector<std::unique_ptr<RowSource>> pictures;
+        std::unique_ptr<Execution> begun; ///< If the plan has waited for results.
+
+        /// Opens the further pictures that are not yet open, and gives those.
+        std::vector<RowSource*> open_pictures();
     };
 
     explicit Workplace(const Workshop& workshop);
@@ -41,13 +47,22 @@ public:
     /// whole pictures, so a page that is too large for them goes to the host's.
     Admission admit(const ImageReader& reader, Outputs& outputs, const JobSettings& settings,
                     Coders wanted);
-    /// Streams are in the order of the graph's nodes.
-    std::vector<Doubt> run(const Admission& admission, const std::vector<RowSource*>& sources,
+    /// The same for a chain that `follows_content`. It reads `rows` while it plans.
+    Admission admit_and_measure(const ImageReader& reader, RowSource& rows, Outputs& outputs,
+                                const JobSettings& settings);
+    /// `sources` has the page's own rows, unless the device decodes them. Sinks are in the order of
+    /// the graph's nodes.
+    std::vector<Doubt> run(Admission& admission, std::vector<RowSource*> sources,
                            const std::vector<RowSink*>& sinks);
     /// Call before waiting for anything that a worker who needs memory may hold.
     void give_up_memory();
 
 private:
+    struct Page;
+
+    /// Waits until it holds `needed`. `before_waiting` frees what the caller can make again.
+    void hold(const Footprint& needed, const ImageReader& reader,
+              const std::function<void()>& before_waiting);
     /// What a page would take of the host in the Combiner. Nothing if it cannot go there.
     [[nodiscard]] std::optional<Footprint> shared_footprint(const PagePlan& plan) const;
 

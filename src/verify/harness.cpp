@@ -16,7 +16,9 @@ void Verdict::add(Failure failure) {
 std::optional<Failure> run_case(Executor& executor, const std::shared_ptr<const Filter>& filter,
                                 const Case& given) {
     const Step step = parse_step(filter, given.settings);
-    const Image input = make_test_image(given.extent, given.content, given.seed);
+    Image input = make_test_image(given.extent, given.content, given.seed);
+    if (Random random(given.seed); filter->draw_for_test)
+        filter->draw_for_test(input, random);
     const NamedImages named = named_images(step, given, input);
     Case test = given;
     test.run.rules.named = &named;

@@ -92,7 +92,7 @@ TEST_CASE("wrong usage is exit 2 and touches nothing") {
     const std::string photo = read_bytes(source_path("images/text.png"));
     folder.write("in.png", photo);
     for (const std::string arguments :
-         {"in.png -f laplacian", "in.png -o a.png", "-f copy -o a.png",
+         {"in.png -f laplacian", "in.png --in-place", "-f copy -o a.png",
           "in.png -f lapalcian -o a.png", "in.png -f copy -o a.xyz", "in.png -f copy -o ./in.png",
           "in.png -f copy -o a.png --quality 0", "in.png -f copy -o a.png --border wrap",
           "in.png -f copy -o a.png --bordr zero", "in.png -f copy -o"}) {

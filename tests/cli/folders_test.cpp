@@ -107,14 +107,13 @@ TEST_CASE("a clash of names is exit 2 before any work") {
 TEST_CASE("a bad file is named and the rest are done") {
     const Tree tree({"in/a.png", "in/z.png"});
     tree.write("in/cut.jpg", read_bytes(source_path("images/rocket.jpg")).substr(0, 50000));
-    tree.write("in/phone.heic", std::string(3, '\0') + "\x10"
-                                                       "ftypheic1234");
+    tree.write("in/phone.jxl", "\xFF\x0A and so on");
     const Outcome outcome = tree.run("copy in -o out/ --json -j 1");
     CHECK(outcome.status == 1);
     CHECK(statuses(outcome.out) ==
-          Names{"in/a.png:ok", "in/cut.jpg:failed", "in/phone.heic:failed", "in/z.png:ok"});
+          Names{"in/a.png:ok", "in/cut.jpg:failed", "in/phone.jxl:failed", "in/z.png:ok"});
     CHECK_HAS(outcome.err, "in/cut.jpg: cannot read: the file is truncated");
-    CHECK_HAS(outcome.err, "in/phone.heic: cannot read: HEIC files are not supported");
+    CHECK_HAS(outcome.err, "in/phone.jxl: cannot read: JPEG XL files are not supported");
     CHECK_HAS(outcome.err, "2 files written, 2 failed");
     CHECK(tree.below("out/") == Names{"a.png", "z.png"});
     CHECK(load_image(tree / "out/z.png") == picture(2));

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "codec/formats.hpp"
 #include "support/check.hpp"
 #include "support/command.hpp"
@@ -21,6 +22,14 @@ TEST_CASE("a slip that would do other work is refused before any") {
           {"apply a.png -f copy -output b.png", "'--output'"},
           {"apply a.png -f copy -out b.png", "'--output'"},
           {"apply a.png -f copy -o out/ -format=jpg", "'--format'"},
+          {"a.png b.jpg", "clfilter apply a.png -o b.jpg"},
+          {"apply a.png -resize 50% -o b.png", "'-resize 50%'; here that is -f 'resize:50%'"},
+          {"apply a.png -resize '80x60>' -o b.png", "-f resize:fit=80x60:enlarge=no"},
+          {"apply a.png -crop 8x6+1+2 -o b.png", "-f crop:1:2:size=8x6"},
+          {"apply a.png -rotate -5 -o b.png", "'-rotate -5'; here that is -f rotate:-5"},
+          {"apply a.png -flip -o b.png", "-f flip:vertical"},
+          {"apply a.png -o b.gif", "GIF can be read, but not written"},
+          {"apply a.png -o out/ --format jxl", "JPEG XL cannot be written"},
           {"bench k.cl -f copy", "put -f before a kernel"},
           {"verify k.cl --against copy --junit ./k.cl", "would replace an input"}}) {
         const Outcome outcome = shell(folder, std::string("clfilter ") + line);
@@ -29,6 +38,15 @@ TEST_CASE("a slip that would do other work is refused before any") {
     }
     CHECK(shell(folder, "cmp a.png $IMAGES/text.png && cmp k.cl $KERNELS/examples/tiled.cl && ls")
               .out == "a.png\nk.cl\n");
+}
+
+TEST_CASE("help fits 80 columns") {
+    const Outcome outcome =
+        shell(TempFolder(), "for word in --help filters 'filters trim' 'apply --help' "
+                            "'verify --help' 'tune --help'; do clfilter $word; done");
+    CHECK_HAS(outcome.out, "Geometry:\n  resize ");
+    for (const std::string_view line : split(outcome.out, '\n'))
+        CHECK_MESSAGE(line.size() <= 80, line);
 }
 
 TEST_CASE("names and values that only look like slips are taken") {

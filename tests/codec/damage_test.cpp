@@ -123,12 +123,9 @@ TEST_CASE("any kind of BMP GIF TGA PNM PFM or NPY survives random damage") {
 
 TEST_CASE("a format that cannot be read is named") {
     const TempFolder folder;
-    for (const auto& kind : {std::pair{"\0\0\0\x14"
-                                       "ftypmif1\0\0\0\0avif"sv,
-                                       "AVIF"},
-                             {"\0\0\0\x14"
-                              "ftypheic\0\0\0\0mif1"sv,
-                              "HEIC"},
+    for (const auto& kind : {std::pair{"\0\0\0\x10"
+                                       "ftypcrx \0\0\0\0"sv,
+                                       "CR3 camera RAW"},
                              {"II*\0\x10\0\0\0CR\2\0"sv, "CR2 camera RAW"},
                              {"v/1\1\2\0\0\0"sv, "OpenEXR"},
                              {"#?RADIANCE\n"sv, "Radiance HDR"}})

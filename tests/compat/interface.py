@@ -11,7 +11,9 @@ def output(binary, *words):
 
 
 def section(text, title):
-    return text.split(f"\n{title}:\n")[1].split("\n\n")[0].splitlines()
+    """Its rows, each on one line."""
+    rows = text.split(f"\n{title}:\n")[1].split("\n\n")[0]
+    return re.sub(r"\n {3,}", " ", rows).splitlines()
 
 
 def choices_in(text):

@@ -1,6 +1,7 @@
 #include "filters/chain.hpp"
 
 #include "support/check.hpp"
+#include "verify/test_image.hpp"
 
 namespace clfilter::test {
 namespace {
@@ -52,9 +53,9 @@ TEST_CASE("a setting whose type does not suit its parameter is a bug") {
 
 TEST_CASE("a wrong filter is refused with the way to mend it") {
     CHECK_HAS(refusal("laplacain"), "did you mean 'laplacian'?");
-    CHECK_HAS(refusal("laplacian:neighbors=4"), "did you mean 'neighbours'?");
+    CHECK_HAS(refusal("laplacian:neigbours=4"), "did you mean 'neighbours'?");
     CHECK_HAS(refusal("blur:2"), "did you mean 'gaussian'?");
-    CHECK(refusal("rotate:-90") == "rotate: angle must be 90, 180 or 270, not '-90'");
+    CHECK_HAS(refusal("rotate:400"), "a number from -360 to 360, not '400'");
     CHECK_HAS(refusal("laplacian:6"), "laplacian: neighbours must be 8 or 4, not '6'");
     CHECK_HAS(refusal("laplacian:4:neighbours=8"), "given twice");
     CHECK_HAS(refusal("gaussian=3"), "values follow colons");
@@ -62,6 +63,29 @@ TEST_CASE("a wrong filter is refused with the way to mend it") {
     CHECK_HAS(refusal("resize:0.5"), "did you mean scale=0.5?");
     CHECK_HAS(refusal("resize:300x200"), "did you mean fit=300x200?");
     CHECK_HAS(refusal("copy:1"), "no parameters");
+}
+
+TEST_CASE("a suggestion is a near one or none") {
+    for (const char* text : {"hue", "fog", "wave", "paint", "glow", "solarize"})
+        CHECK_HAS(refusal(text), "lists them");
+    CHECK_HAS(refusal("gary"), "did you mean 'gray'?");
+    CHECK_HAS(refusal("gauss"), "did you mean 'gaussian'?");
+}
+
+TEST_CASE("a bare word finds its parameter and both spellings work") {
+    const Image image = make_test_image({9, 7, {4, Sample::u8}}, Content::noise, 1);
+    for (const auto& [loose, strict] :
+         {std::pair{"laplacian:abs", "laplacian:output=abs"},
+          {"laplacian:opencv:4", "laplacian:neighbors=4:sign=opencv"},
+          {"adaptive-threshold:sauvola", "adaptive-threshold:method=sauvola"},
+          {"resize:50%", "resize:scale=0.5"},
+          {"rotate:30:expand", "rotate:30:expand=yes"},
+          {"grey", "gray"},
+          {"colourmap", "colormap"},
+          {"flatten:colour=grey", "flatten:color=gray"}})
+        CHECK_MESSAGE(parse_step(loose).reference(image, {}) ==
+                          parse_step(strict).reference(image, {}),
+                      loose);
 }
 
 TEST_CASE("a wrong number is refused with its range") {

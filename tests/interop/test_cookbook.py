@@ -1,11 +1,16 @@
 """Runs the commands of docs/cookbook.md, and checks what they make."""
 
 import os
+from pathlib import Path
 
+import colour_files as icc
 import numpy as np
 import test_docs
 import tifffile
-from PIL import Image
+from heif_files import container, phone_items
+from photo_files import tags_of
+from PIL import Image, ImageFilter, ImageOps
+from scan_files import page, scanned, skew_of
 from scipy import ndimage
 from skimage.metrics import peak_signal_noise_ratio
 from support import IMAGES, photo, read, tool
@@ -17,14 +22,116 @@ def frames_of(video):
     return np.frombuffer(pixels, np.uint8).reshape(-1, 90, 160, 3)
 
 
+def make_phone_folder():
+    """Returns how each picture should look."""
+    os.mkdir("phone")
+    wide, turned = icc.matrix_profile(), Image.Exif()
+    turned[274] = 6
+    face = Image.open(IMAGES / "astronaut.png").resize((2400, 2400)).crop((300, 0, 2100, 2400))
+    face.rotate(90, expand=True).save("phone/a.jpg", quality=95, icc_profile=wide, exif=turned)
+    tool("exiftool", "-overwrite_original", "-GPSLatitude=48", "-Make=Maker", "phone/a.jpg")
+    cup = Image.open(IMAGES / "coffee.png").resize((1000, 700))
+    Path("phone/b.HEIC").write_bytes(container(phone_items(cup.rotate(180), 512, 2, wide)))
+    screen = page(200).convert("RGB")
+    screen.save("phone/c.png")
+    logo = Image.open(IMAGES / "chelsea.png").convert("RGBA")
+    logo.putalpha(Image.radial_gradient("L").resize(logo.size).point(lambda v: 255 * (v < 170)))
+    logo.save("phone/d.png", icc_profile=None)
+    face, cup = (Image.fromarray(icc.converted(each, wide)) for each in (face, cup))
+    return {"a": face, "b": cup, "c": screen, "d": logo}
+
+
+def make_scans():
+    """Returns each page's resolution and clean form."""
+    os.mkdir("scans")
+    pages = []
+    for i, (dpi, angle, kind) in enumerate(
+        [(200, -4.3, "jpg"), (300, 7.6, "tif"), (200, 0, "png")]
+    ):
+        pages.append((dpi, page(dpi, i)))
+        scan = scanned(pages[-1][1], angle, i).convert("RGB" if kind == "jpg" else "L")
+        scan.save(f"scans/{i}.{kind}", dpi=(dpi, dpi))
+    pages.append((200, page(200, 3)))
+    crooked = pages[-1][1].rotate(3, Image.BICUBIC, fillcolor=255)
+    scanned(crooked, 0).save("scans/3.png", dpi=(200, 200))
+    return pages
+
+
+def make_data_set():
+    """Returns the paths of the sharp pictures."""
+    cat, cup = (Image.open(IMAGES / name) for name in ("chelsea.png", "coffee.png"))
+    sharp = {
+        "cats/a.jpg": cat,
+        "cats/b c.png": cat.resize((301, 200)).convert("RGBA"),
+        "cups/a.jpg": cup.rotate(90, expand=True),
+        "cups/b.jpg": cup.convert("L"),
+        "cups/c.png": cup.crop((99, 50, 432, 383)).convert("P"),
+    }
+    for name, picture in {
+        **sharp,
+        "cats/blurry.jpg": cat.filter(ImageFilter.GaussianBlur(3)),
+    }.items():
+        Path("data", name).parent.mkdir(parents=True, exist_ok=True)
+        picture.save(f"data/{name}", icc_profile=None)
+    return [f"data/{name}" for name in sharp]
+
+
 class Cookbook(test_docs.Page):
     def cook(self, word):
-        (line,) = (line for line, _ in test_docs.commands("docs/cookbook.md") if word in line)
-        self.run_line(line)
+        (block,) = (each for each in test_docs.blocks("docs/cookbook.md", "sh") if word in each)
+        self.run_line(block)
 
-    def test_every_command_has_a_test(self):
+    def test_every_job_has_a_test(self):
         tests = [name for name in dir(self) if name.startswith("test_")]
-        self.assertEqual(len(list(test_docs.commands("docs/cookbook.md"))), len(tests) - 1)
+        self.assertEqual(len(test_docs.blocks("docs/cookbook.md", "sh")), len(tests) - 1)
+
+    def test_phone(self):
+        looks = make_phone_folder()
+        self.cook("phone/")
+        for name, look in looks.items():
+            for suffix, side in [("-large", 1600), ("-small", 800), ("", 256)]:
+                actual = Image.open(f"web/{name}{suffix}.webp")
+                self.assertEqual(max(actual.size), min(side, max(look.size)))
+                self.assertEqual((actual.mode, actual.info.get("icc_profile")), (look.mode, None))
+                ImageOps.fit(look, actual.size, Image.LANCZOS).save("expected.webp", quality=80)
+                expected = Image.open("expected.webp")
+                self.assertTrue(suffix or actual.width == actual.height)
+                # Blocks of 16 pixels show the colour, whatever the coding has done.
+                a, b = (
+                    np.array(each.convert("RGBA").convert("RGBa").reduce(16), int)
+                    for each in (actual, expected)
+                )
+                self.assertLess(np.abs(a - b).mean(), 1, f"{name}{suffix}")
+        tags = tags_of("web/a.webp")
+        self.assertEqual((tags["Make"], tags.get("GPSLatitude")), ("Maker", None))
+
+    def test_scans(self):
+        pages = make_scans()
+        self.cook("scans/")
+        with Image.open("document.tif") as document:
+            self.assertEqual(document.n_frames, len(pages))
+            for i, (dpi, clean) in enumerate(pages):
+                document.seek(i)
+                self.assertEqual((document.mode, document.info["compression"]), ("1", "group4"))
+                self.assertEqual(document.info["dpi"], (dpi, dpi))
+                np.testing.assert_allclose(document.size, clean.size, rtol=0.01)
+                self.assertLess(abs(skew_of(document)), 0.1)
+                ink, margin = ~np.array(document), dpi // 2
+                self.assertLess(ink.sum() - ink[margin:-margin, margin:-margin].sum(), 20)
+                self.assertAlmostEqual(ink.sum() / (np.array(clean) < 128).sum(), 1.2, delta=0.3)
+
+    def test_data_set(self):
+        sharp = make_data_set()
+        self.cook("data/")
+        self.assertEqual(Path("sharp.txt").read_text().splitlines(), sharp)
+        for path, actual in zip(sharp, np.load("data.npy"), strict=True):
+            picture = Image.open(path).convert("RGB")
+            size = [side * 256 // min(picture.size) for side in picture.size]
+            x, y = ((side - 224) // 2 for side in size)
+            self.same(
+                actual, picture.resize(size, Image.BILINEAR).crop((x, y, x + 224, y + 224)), 1
+            )
+            self.same(read(f"small/{Path(path[5:]).with_suffix('.png')}"), actual)
 
     def test_background(self):
         stack = planes(3, 2, 150, 170)

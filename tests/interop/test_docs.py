@@ -83,6 +83,20 @@ class Docs(Page):
     def test_numbers(self):
         self.run_page("docs/numbers.md")
 
+    def test_colour(self):
+        self.run_page("docs/colour.md")
+
+    def test_other_tools(self):
+        self.run_page("docs/from-other-tools.md")
+        rows = re.findall(
+            r"^\|.*?\|.*?\| (`.*?`) \|.*\|$", (ROOT / "docs/from-other-tools.md").read_text(), re.M
+        )
+        filters = [
+            word for row in rows for each in re.findall("`(.*?)`", row) for word in ("-f", each)
+        ]
+        self.assertGreater(len(filters), 70)
+        self.clfilter("apply", "images/coffee.png", *filters, "-o", "out.png", "--dry-run")
+
     def test_pictures(self):
         self.run_page("docs/pictures.md")
         (recipe,) = blocks("docs/pictures.md", "text")

@@ -163,9 +163,9 @@ class Carried(PhotoCase):
 
 
 class Colour(PhotoCase):
-    def test_png_tagging_that_is_not_srgb_is_a_loss_elsewhere(self):
+    def test_png_tagging_that_is_not_srgb_is_lost_or_converted_elsewhere(self):
         pq = (b"cICP", b"\x09\x10\0\1")
-        for chunk, loss in [(pq, "HDR"), ((b"gAMA", struct.pack(">I", 100000)), "gamma")]:
+        for chunk, loss in [(pq, "HDR"), ((b"gAMA", struct.pack(">I", 100000)), "converted")]:
             self.assertIn(chunk, chunks_of(self.replaced("a.png", png(chunk), chain="gray")))
             self.assertIn(loss, self.copy("a.png", "out.jpg", "--strip"))
         Path("a.png").write_bytes(

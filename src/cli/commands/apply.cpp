@@ -22,11 +22,13 @@ class Apply : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
         return {"apply",
-                "INPUT... -f FILTER... -o OUTPUT",
+                "INPUT... [-f FILTER]... -o OUTPUT",
                 "Run a chain of filters over files or folders",
-                {"apply photo.jpg -f laplacian -o edges.png",
-                 "apply scans/ -r -f gray -f adaptive-threshold:method=sauvola -o clean/ --depth 1",
-                 "apply photos/ -f resize:fit=1600x1600:enlarge=no -f unsharp -o web/ --strip",
+                {"apply photo.jpg -f laplacian -o edges.png", "apply photo.heic -o photo.jpg",
+                 "apply scans/ -f gray -f trim:frame -f deskew -f trim:frame -f "
+                 "adaptive-threshold:sauvola -f "
+                 "despeckle --depth 1 --join -o clean.tif",
+                 "apply photos/ -f thumbnail:1600x1600 -f srgb -o web/ --format webp --strip",
                  "apply stack.tif -f depth:float:raw=yes -f tophat:15 -o flat.npy",
                  "apply photo.png -f my.cl:gain=2 -o out.png --watch"}};
     }
@@ -49,7 +51,7 @@ public:
 
     bool run(const Operands& operands, Console& console) override {
         select_paths(job_.selection, operands);
-        job_.filters = chain_.filters();
+        job_.filters = filters({});
         refuse_parts_of_a_chain(operands, console.quiet);
         check_destination();
         job_.jobs = jobs_ > 0 ? jobs_ : default_jobs();
@@ -64,6 +66,17 @@ public:
     }
 
 private:
+    /// With none, the files are only converted.
+    [[nodiscard]] std::vector<FilterText> filters(const PathNotice& notice) const {
+        const WriteOptions& write = job_.settings.write;
+        const bool changes_nothing = job_.destination.in_place && !write.quality && !write.depth &&
+                                     !write.strip && !write.strips_location && !write.progressive &&
+                                     !write.fits_tables &&
+                                     write.compression == WriteOptions().compression;
+        return chain_.arguments().empty() && !changes_nothing ? std::vector<FilterText>{{"copy"}}
+                                                              : chain_.filters(notice);
+    }
+
     [[noreturn]] void watch_inputs(Console& console) {
         if (job_.destination.in_place || job_.destination.skip_existing ||
             job_.destination.path == standard_stream || job_.selection.list == standard_stream ||
@@ -79,7 +92,7 @@ private:
         };
         watch(console, inputs, [&](const PathNotice& notice) {
             job_.source.on_path = notice;
-            job_.filters = chain_.filters(notice);
+            job_.filters = filters(notice);
             return run_once(console);
         });
     }
@@ -130,8 +143,8 @@ private:
                          lower_case(text.substr(text.starts_with('.') ? 1 : 0));
                      job_.settings.format = writable_format(job_.destination.extension);
                      if (!job_.settings.format)
-                         throw Error(Fault::usage, "must be {}, not {}",
-                                     one_of(writable_extensions()), quote(text));
+                         throw Error(Fault::usage, "{}",
+                                     format_refusal(job_.destination.extension));
                  },
                  false, writable_extensions()},
                 text_option("--suffix", "TEXT", "Add this to each name in an output folder",
@@ -163,17 +176,26 @@ private:
         static constexpr std::array depths{"1", "8", "16", "float"};
         WriteOptions& write = job_.settings.write;
         return {
-            integer_option("--quality", "JPEG and WebP quality, from 1 to 100 (default 90)", 1, 100,
-                           write.quality),
+            integer_option("--quality", "JPEG, WebP and AVIF quality, from 1 to 100 (default 90)",
+                           1, 100, write.quality),
             integer_option("--compression",
-                           "Effort for PNG, TIFF and lossless WebP, from 0 to 9 (default 2)", 0, 9,
-                           write.compression),
+                           "Effort for PNG, TIFF, AVIF and lossless WebP, from 0 to 9 (default 2)",
+                           0, 9, write.compression),
             {"--depth", choice_list(depths),
              "Bits a sample (default: the image's own, if the format has it)",
              [&write](const std::string& text) {
                  write.depth = std::array{1, 8, 16, 32}[choice_value(text, depths)];
              }},
-            flag_option("--strip", "Keep only the metadata that affects appearance", write.strip)};
+            flag_option("--strip", "Keep only the metadata that affects appearance", write.strip),
+            flag_option("--strip-location",
+                        "Remove coordinates and place names, and keep the other metadata",
+                        write.strips_location),
+            flag_option("--progressive",
+                        "Write JPEGs that show coarsely first, with optimized tables",
+                        write.progressive),
+            flag_option("--optimize",
+                        "Give each JPEG Huffman tables of its own, for a smaller file",
+                        write.fits_tables)};
     }
 
     void check_destination() {

@@ -1,10 +1,19 @@
 #include "cli/command.hpp"
+#include "cli/help.hpp"
 #include "cli/json.hpp"
 #include "cli/shared_options.hpp"
 #include "filters/catalog.hpp"
 
 namespace clfilter {
 namespace {
+
+std::string group_of(const Filter& filter) {
+    for (const FilterGroup& group : filter_groups())
+        for (const auto& member : group.filters)
+            if (member->name == filter.name)
+                return group.title;
+    return "";
+}
 
 Json to_json(const Filter& filter) {
     Json parameters = Json::array();
@@ -14,22 +23,20 @@ Json to_json(const Filter& filter) {
              {"accepts", parameter.accepts()},
              {"default", parameter.fallback.empty() ? Json() : Json(parameter.fallback)},
              {"help", parameter.help}});
-    return {{"name", filter.name},
-            {"summary", filter.summary},
-            {"details", filter.details},
-            {"example", filter.example},
-            {"parameters", parameters}};
+    return {{"name", filter.name},       {"group", group_of(filter)}, {"summary", filter.summary},
+            {"details", filter.details}, {"example", filter.example}, {"parameters", parameters}};
 }
 
 std::string describe(const Filter& filter) {
-    std::string text = fmt::format("{}: {}\n", filter.name, filter.summary);
+    std::string text = help_row("", 0, filter.name + ": " + filter.summary);
     if (!filter.details.empty())
-        text += filter.details + "\n";
-    for (const Parameter& parameter : filter.parameters())
-        text +=
-            fmt::format("\n  {}: {}{}\n      {}\n", parameter.name, parameter.accepts(),
-                        parameter.fallback.empty() ? "" : " (default " + parameter.fallback + ")",
-                        parameter.help);
+        text += help_row("", 0, filter.details);
+    for (const Parameter& parameter : filter.parameters()) {
+        const std::string usual =
+            parameter.fallback.empty() ? "" : " (default " + parameter.fallback + ")";
+        text += "\n" + help_row("", 2, parameter.name + ": " + parameter.accepts() + usual) +
+                help_row("", 6, parameter.help);
+    }
     return text;
 }
 
@@ -53,9 +60,12 @@ public:
         }
         Json list = Json::array();
         std::string table;
-        for (const auto& filter : catalog()) {
-            list.push_back(to_json(*filter));
-            table += fmt::format("{:20}{}\n", filter->name, filter->summary);
+        for (const FilterGroup& group : filter_groups()) {
+            table += (table.empty() ? "" : "\n") + group.title + ":\n";
+            for (const auto& filter : group.filters) {
+                list.push_back(to_json(*filter));
+                table += help_row("  " + filter->name, 22, filter->summary);
+            }
         }
         console.result(json_ ? json_line(list) : table);
         return true;

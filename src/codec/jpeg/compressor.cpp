@@ -44,12 +44,14 @@ void Compressor::configure(const Extent& extent, const Settings& settings) {
     jpeg_set_defaults(&info_);
     jpeg_set_quality(&info_, options.quality.value_or(WriteOptions::usual_quality), TRUE);
     info_.write_JFIF_header = FALSE;
-    info_.optimize_coding = options.fits_tables ? TRUE : FALSE;
+    info_.optimize_coding = options.fits_tables || options.progressive ? TRUE : FALSE;
     info_.restart_interval = options.restart_interval;
     if (const auto& factors = settings.subsampling; factors && extent.format.channels == 3) {
         info_.comp_info[0].h_samp_factor = (*factors)[0];
         info_.comp_info[0].v_samp_factor = (*factors)[1];
     }
+    if (options.progressive)
+        jpeg_simple_progression(&info_);
 }
 
 std::optional<JpegCoding> Compressor::coding() const {

@@ -85,7 +85,12 @@ FileFormat streaming_jpeg(FileFormat format) {
     format.writer_pixel_bytes = nullptr;
     // A row of blocks is up to 32 rows high, and a few more wait to be subsampled.
     format.writer_memory = [](const Extent& extent, const WriteOptions& options) {
-        return 48 * extent.row_bytes() + BandEncoder::memory(extent, options.threads);
+        constexpr std::size_t padding = 32;
+        const std::size_t coefficients = sizeof(JCOEF) * extent.format.channels *
+                                         (extent.width + padding) * (extent.height + padding);
+        return 48 * extent.row_bytes() + (options.fits_tables || options.progressive
+                                              ? coefficients
+                                              : BandEncoder::memory(extent, options.threads));
     };
     return format;
 }

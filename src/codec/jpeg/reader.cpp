@@ -6,6 +6,7 @@
 #include "codec/jpeg/library.hpp"
 #include "codec/jpeg/markers.hpp"
 #include "codec/jpeg/segments.hpp"
+#include "image/colour/foreign_colours.hpp"
 
 #include <jerror.h>
 
@@ -98,8 +99,10 @@ public:
         });
         if (info_.out_color_space == JCS_UNKNOWN)
             file.fail("only grey, RGB and CMYK JPEG files are supported, and this is none of them");
-        if (info_.out_color_space == JCS_CMYK)
+        if (info_.out_color_space == JCS_CMYK) {
             inks_.resize(std::size_t{4} * info_.image_width);
+            press_ = ForeignColours::take(metadata_.icc, ForeignColours::Model::cmyk);
+        }
         extent_ = {static_cast<int>(info_.image_width),
                    static_cast<int>(info_.image_height),
                    {std::min(info_.num_components, 3), Sample::u8}};
@@ -176,10 +179,19 @@ private:
     }
 
     /// Files store the light that each ink lets through, as Photoshop began to, not the ink.
-    void inks_to_rgb(std::uint8_t* rgb) const {
+    void inks_to_rgb(std::uint8_t* rgb) {
+        if (press_) {
+            printed_.resize(inks_.size());
+            std::ranges::transform(inks_, printed_.begin(), [](int light) {
+                return static_cast<std::uint16_t>((255 - light) * 257);
+            });
+            press_->convert(printed_);
+        }
         for (std::size_t at = 0; at < inks_.size(); at += 4)
             for (std::size_t c = 0; c < 3; ++c)
-                *rgb++ = static_cast<std::uint8_t>((inks_[at + c] * inks_[at + 3] + 127) / 255);
+                *rgb++ =
+                    static_cast<std::uint8_t>(press_ ? (printed_[at + c] + 128) / 257
+                                                     : (inks_[at + c] * inks_[at + 3] + 127) / 255);
     }
 
     /// Calls `fail`. A lenient reader notes the Error and goes on, as libjpeg can fill any gap.
@@ -281,7 +293,9 @@ private:
     bool ran_out_ = false;  ///< Whether the file has ended without an end marker.
     bool found_stray_bytes_ = false;
     std::optional<std::uint64_t> restart_padding_;
-    std::vector<JSAMPLE> inks_; ///< A row of a CMYK file.
+    std::vector<JSAMPLE> inks_;                   ///< A row of a CMYK file.
+    std::shared_ptr<const ForeignColours> press_; ///< Its profile, if it has one.
+    std::vector<std::uint16_t> printed_;
     bool uses_bands_ = false;
     std::optional<BandDecoder> bands_;
     int rows_from_bands_ = 0;

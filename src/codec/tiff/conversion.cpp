@@ -19,7 +19,16 @@ std::uint32_t TiffSamples::sample(const std::uint8_t* row, std::size_t index) co
     return window >> (-end % 8) & ((1U << bits_) - 1);
 }
 
-void TiffSamples::convert_lab(const Pixel& stored, Pixel& pixel) const {
+TiffSamples::Pixel TiffSamples::stored_pixel(const std::uint8_t* from, std::size_t plane_pitch,
+                                             std::size_t x) const {
+    Pixel stored{};
+    for (int i = 0; i < used_; ++i)
+        stored[i] =
+            planar_ ? sample(from + i * plane_pitch, x) : sample(from, x * stored_ + positions_[i]);
+    return stored;
+}
+
+std::array<double, 3> TiffSamples::lab_of(const Pixel& stored) const {
     const double step = bits_ == 16 ? 256 : 1;
     const auto chroma = [&](int i) {
         // CIELAB has these as signed numbers, and ICCLAB has 128 added.
@@ -27,12 +36,10 @@ void TiffSamples::convert_lab(const Pixel& stored, Pixel& pixel) const {
         return format_.colours() == 3 ? (stored[i] ^ sign) / step - 128 : 0;
     };
     const double white = model_ == Model::lab ? format_.maximum() : 255 * step;
-    const auto colour = srgb_from_lab(100 * stored[0] / white, chroma(1), chroma(2));
-    for (int i = 0; i < format_.colours(); ++i)
-        pixel[i] = static_cast<std::uint32_t>(std::lround(colour[i] * format_.maximum()));
+    return {100 * stored[0] / white, chroma(1), chroma(2)};
 }
 
-TiffSamples::Pixel TiffSamples::interpreted(Pixel stored) const {
+TiffSamples::Pixel TiffSamples::scaled(const Pixel& stored) const {
     const std::uint32_t white = format_.maximum();
     const std::uint32_t stored_white = (1U << bits_) - 1;
     Pixel pixel{};
@@ -42,6 +49,34 @@ TiffSamples::Pixel TiffSamples::interpreted(Pixel stored) const {
     if (premultiplied_ && alpha > 0)
         for (int i = 0; i < used_ - 1; ++i)
             pixel[i] = std::min((pixel[i] * white + alpha / 2) / alpha, white);
+    return pixel;
+}
+
+std::vector<std::uint16_t> TiffSamples::profiled(const std::uint8_t* from, std::size_t plane_pitch,
+                                                 int width) const {
+    std::vector<std::uint16_t> numbers;
+    for (std::size_t x = 0; x < static_cast<std::size_t>(width); ++x) {
+        const Pixel stored = stored_pixel(from, plane_pitch, x);
+        std::array<double, 4> parts{};
+        if (model_ == Model::cmyk) {
+            const Pixel inks = scaled(stored);
+            for (std::size_t i = 0; i < parts.size(); ++i)
+                parts[i] = 1.0 * inks[i] / format_.maximum();
+        } else {
+            const auto [lightness, a, b] = lab_of(stored);
+            parts = {lightness / 100, (a + 128) / 255, (b + 128) / 255};
+        }
+        for (const double part : parts)
+            numbers.push_back(static_cast<std::uint16_t>(std::lround(std::min(part, 1.0) * 65535)));
+    }
+    profile_->convert(numbers);
+    return numbers;
+}
+
+TiffSamples::Pixel TiffSamples::interpreted(const Pixel& stored) const {
+    const std::uint32_t white = format_.maximum();
+    Pixel pixel = scaled(stored);
+    const std::uint32_t alpha = pixel[used_ - 1];
     if (model_ == Model::inverted_grey)
         pixel[0] = white - pixel[0];
     if (model_ == Model::palette)
@@ -49,8 +84,11 @@ TiffSamples::Pixel TiffSamples::interpreted(Pixel stored) const {
     if (model_ == Model::cmyk)
         for (int i = 0; i < 3; ++i)
             pixel[i] = ((white - pixel[i]) * (white - pixel[3]) + white / 2) / white;
-    if (model_ == Model::lab || model_ == Model::icc_lab)
-        convert_lab(stored, pixel);
+    if (!profile_ && (model_ == Model::lab || model_ == Model::icc_lab)) {
+        const auto colour = std::apply(srgb_from_lab, lab_of(stored));
+        for (int i = 0; i < format_.colours(); ++i)
+            pixel[i] = static_cast<std::uint32_t>(std::lround(colour[i] * white));
+    }
     if (format_.has_alpha())
         pixel[format_.colours()] = alpha;
     return pixel;
@@ -92,12 +130,12 @@ bool TiffSamples::convert(const std::uint8_t* from, std::size_t plane_pitch, int
             to[x] = ((from[x / 8] ^ flip) & 0x80 >> x % 8) != 0 ? 255 : 0;
         return true;
     }
+    const auto colours =
+        profile_ ? profiled(from, plane_pitch, width) : std::vector<std::uint16_t>();
     for (std::size_t x = 0; x < static_cast<std::size_t>(width); ++x) {
-        Pixel stored{};
-        for (int i = 0; i < used_; ++i)
-            stored[i] = planar_ ? sample(from + i * plane_pitch, x)
-                                : sample(from, x * stored_ + positions_[i]);
-        const Pixel pixel = interpreted(stored);
+        Pixel pixel = interpreted(stored_pixel(from, plane_pitch, x));
+        for (int c = 0; profile_ && c < format_.colours(); ++c)
+            pixel[c] = (std::uint32_t{colours[4 * x + c]} * format_.maximum() + 32767) / 65535;
         for (int c = 0; c < format_.channels; ++c, to += format_.sample_bytes()) {
             const auto value = static_cast<std::uint16_t>(pixel[c]);
             if (format_.sample == Sample::u8)

@@ -1,7 +1,8 @@
 #include "codec/tiff/lab.hpp"
 
+#include "image/colour/chunks.hpp"
+
 #include <algorithm>
-#include <cmath>
 
 namespace clfilter {
 
@@ -10,10 +11,7 @@ std::array<double, 3> srgb_from_lab(double lightness, double a, double b) {
         constexpr double knee = 6.0 / 29;
         return t > knee ? t * t * t : 3 * knee * knee * (t - 4.0 / 29);
     };
-    const auto encode = [](double light) {
-        light = std::clamp(light, 0.0, 1.0);
-        return light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
-    };
+    const auto encode = [](double light) { return srgb_from_light(std::clamp(light, 0.0, 1.0)); };
     // XYZ under D50, as in ICC profiles and Photoshop. The matrix includes Bradford's adaptation.
     const double middle = (lightness + 16) / 116;
     const double x = 0.96422 * expand(middle + a / 500);

@@ -52,6 +52,10 @@ TiffSamples::TiffSamples(TiffHandle& tiff, const InputFile& file, const TiffDire
         choose_band(band, metadata);
     if (planar_)
         planes_.assign(positions_.begin(), positions_.begin() + used_);
+    if (model_ == Model::cmyk || model_ == Model::lab || model_ == Model::icc_lab)
+        profile_ =
+            ForeignColours::take(metadata.icc, model_ == Model::cmyk ? ForeignColours::Model::cmyk
+                                                                     : ForeignColours::Model::lab);
     describe(metadata);
 }
 

@@ -2,6 +2,7 @@
 
 #include "codec/tiff/directory.hpp"
 #include "codec/tiff/handle.hpp"
+#include "image/colour/foreign_colours.hpp"
 
 #include <array>
 
@@ -51,9 +52,16 @@ private:
                                        std::uint8_t* to) const;
     void take_palette(TiffHandle& tiff);
     void describe(Metadata& metadata) const;
-    void convert_lab(const Pixel& stored, Pixel& pixel) const;
+    [[nodiscard]] std::array<double, 3> lab_of(const Pixel& stored) const;
     [[nodiscard]] std::uint32_t sample(const std::uint8_t* row, std::size_t index) const;
-    [[nodiscard]] Pixel interpreted(Pixel stored) const;
+    [[nodiscard]] Pixel stored_pixel(const std::uint8_t* from, std::size_t plane_pitch,
+                                     std::size_t x) const;
+    /// On the scale of `format`, and not multiplied by alpha.
+    [[nodiscard]] Pixel scaled(const Pixel& stored) const;
+    [[nodiscard]] Pixel interpreted(const Pixel& stored) const;
+    /// Four numbers of 16 bits for each pixel, of which three are its sRGB.
+    [[nodiscard]] std::vector<std::uint16_t> profiled(const std::uint8_t* from,
+                                                      std::size_t plane_pitch, int width) const;
 
     Model model_ = Model::exotic;
     std::optional<Scalar> number_; ///< If they become floats.
@@ -66,6 +74,7 @@ private:
     bool premultiplied_ = false;
     bool bands_ = false;
     PixelFormat format_;
+    std::shared_ptr<const ForeignColours> profile_;
     std::vector<std::array<std::uint32_t, 3>> palette_;
 };
 

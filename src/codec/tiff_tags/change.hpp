@@ -24,20 +24,6 @@ struct PageChange {
         return placement != Placement{} || before.width != after.width ||
                before.height != after.height;
     }
-    /// Whether it was neither turned nor flipped.
-    [[nodiscard]] bool upright() const { return placement.across.x > 0 && placement.down.y > 0; }
-    /// A new pixel's width and height, in old pixels.
-    [[nodiscard]] Point pixel_size() const {
-        return {std::abs(placement.across.x + placement.across.y),
-                std::abs(placement.down.x + placement.down.y)};
-    }
-    /// Where a point of the old page lies in the new one.
-    [[nodiscard]] Point new_position(Point old) const {
-        const auto& [origin, across, down] = placement;
-        const Point step{old.x - origin.x, old.y - origin.y};
-        return placement.swaps_axes() ? Point{step.y / across.y, step.x / down.x}
-                                      : Point{step.x / across.x, step.y / down.y};
-    }
 
     void lose(std::string what, Loss::Kind kind = Loss::Kind::metadata) const {
         reporter.loss({kind, std::move(what)});

@@ -147,8 +147,9 @@ void fit_position(TiffTags& tags, const PageChange& change) {
     const Point old{position(tag::x_position), position(tag::y_position)};
     if (old == Point{}) // Most programs mean by this that the page has no position.
         return;
-    if (change.upright() && tags.resolution && !is_placeholder(tags)) {
-        const Point cut = change.placement.origin;
+    const Point cut = change.placement.origin;
+    if (change.placement.is_upright() && tags.resolution && !is_placeholder(tags) &&
+        old.x + cut.x / tags.resolution->x >= 0 && old.y + cut.y / tags.resolution->y >= 0) {
         tags.values[tag::x_position] = rational_value(old.x + cut.x / tags.resolution->x);
         tags.values[tag::y_position] = rational_value(old.y + cut.y / tags.resolution->y);
         return;
@@ -164,7 +165,8 @@ void fit_resolution(TiffTags& tags, const PageChange& change) {
     Point& resolution = *tags.resolution;
     if (change.placement.swaps_axes())
         std::swap(resolution.x, resolution.y);
-    resolution = {resolution.x / change.pixel_size().x, resolution.y / change.pixel_size().y};
+    resolution = {resolution.x / change.placement.pixel_size().x,
+                  resolution.y / change.placement.pixel_size().y};
 }
 
 void fit_sample_tags(TiffTags& tags, const PageChange& change) {

@@ -47,7 +47,7 @@ void move_raster(TiffTags& tags, const PageChange& change) {
         tags.values.erase(old);
 
     for (std::size_t at = 0; at + tie_point_size <= ties.size(); at += tie_point_size) {
-        const Point moved = change.new_position({ties[at] + half, ties[at + 1] + half});
+        const Point moved = change.placement.inverse({ties[at] + half, ties[at + 1] + half});
         ties[at] = moved.x - half;
         ties[at + 1] = moved.y - half;
     }
@@ -57,8 +57,8 @@ void move_raster(TiffTags& tags, const PageChange& change) {
         if (scale.size() >= 2) {
             if (change.placement.swaps_axes())
                 std::swap(scale[0], scale[1]);
-            scale[0] *= change.pixel_size().x;
-            scale[1] *= change.pixel_size().y;
+            scale[0] *= change.placement.pixel_size().x;
+            scale[1] *= change.placement.pixel_size().y;
             tags.values[tag::pixel_scale] = double_value(scale);
         }
         return;

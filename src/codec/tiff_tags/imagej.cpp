@@ -62,8 +62,8 @@ void fit_planes(Properties& properties, const TiffTags& tags) {
 
 void fit_position(Properties& properties, const PageChange& change) {
     if (properties.text("xorigin") || properties.text("yorigin")) {
-        const Point origin =
-            change.new_position({properties.number("xorigin", 0), properties.number("yorigin", 0)});
+        const Point origin = change.placement.inverse(
+            {properties.number("xorigin", 0), properties.number("yorigin", 0)});
         properties.set("xorigin", number_text(origin.x));
         properties.set("yorigin", number_text(origin.y));
     }

@@ -134,7 +134,7 @@ void fit_geometry(Node pixels, const PageChange& change) {
             set(pixels, y, across);
         }
     }
-    const Point size = change.pixel_size();
+    const Point size = change.placement.pixel_size();
     for (const auto& [name, factor] :
          {std::pair{"PhysicalSizeX", size.x}, {"PhysicalSizeY", size.y}})
         if (pixels.attribute(name) && factor != 1)
@@ -142,7 +142,7 @@ void fit_geometry(Node pixels, const PageChange& change) {
 
     // OME does not say which point of the picture a stage position is, or which way the axes run.
     const Point corner = change.placement({1.0 * change.after.width, 1.0 * change.after.height});
-    if (change.upright() && change.placement.origin == Point{} &&
+    if (change.placement.is_upright() && change.placement.origin == Point{} &&
         std::hypot(corner.x - change.before.width, corner.y - change.before.height) < 0.5)
         return;
     for (Node plane : elements_named(pixels, "Plane"))

@@ -102,7 +102,8 @@ void fit_xmp(Metadata& metadata, const Reframing& reframing, bool keeps_extensio
     make_true(packet, reframing, metadata.losses);
     XmpPacket extension(metadata.extended_xmp);
     make_true(extension, reframing, metadata.losses);
-    const bool apart = keeps_extension && extension.valid() && !extension.changed();
+    const bool apart = keeps_extension && extension.valid() && !extension.changed() &&
+                       packet.find(extension_property);
     if (!apart)
         packet.erase(packet.find(extension_property));
     if (packet.changed() || metadata.xmp.size() > room)
@@ -117,6 +118,14 @@ void fit_xmp(Metadata& metadata, const Reframing& reframing, bool keeps_extensio
         metadata.xmp = std::move(joined);
     else
         metadata.losses.push_back({Loss::Kind::metadata, "the extended XMP"});
+}
+
+void forget_xmp_colour_space(std::string& xmp) {
+    XmpPacket packet(xmp);
+    for (const char* name : {"photoshop:ICCProfile", "exif:ColorSpace"})
+        packet.erase(packet.find(name));
+    if (packet.changed())
+        xmp = text_of(packet);
 }
 
 std::size_t xmp_memory(const Metadata& metadata) {

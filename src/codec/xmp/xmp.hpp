@@ -20,6 +20,9 @@ void take_xmp(Metadata& metadata, std::string_view packet);
 void fit_xmp(Metadata& metadata, const Reframing& reframing, bool keeps_extension,
              std::size_t room);
 
+/// Removes the name of the profile that the pixels once had.
+void forget_xmp_colour_space(std::string& xmp);
+
 /// The most bytes that reading or fitting the XMP takes.
 std::size_t xmp_memory(const Metadata& metadata);
 

@@ -1,23 +1,21 @@
 #include "base/error.hpp"
 #include "filters/filter.hpp"
+#include "filters/gravity.hpp"
 #include "filters/passes/remap.hpp"
 #include "filters/reference.hpp"
 
 namespace clfilter {
 namespace {
 
-struct Box {
-    int x;
-    int y;
-    int width;
-    int height;
-};
-
 struct Crop {
-    int x;
-    int y;
+    enum class Exact { yes, no };
+    std::optional<int> x;
+    std::optional<int> y;
     std::optional<int> width;
     std::optional<int> height;
+    std::vector<double> size;
+    std::optional<Gravity> gravity;
+    Exact exact;
 };
 
 struct Flip {
@@ -25,25 +23,44 @@ struct Flip {
     Direction direction;
 };
 
-struct Rotate {
-    enum class Angle { quarter, half, three_quarters };
-    Angle angle;
-};
+void prepare_crop(Crop& settings) {
+    if (!settings.size.empty() && (settings.width || settings.height))
+        throw Error(Fault::usage, "give either size, or width and height");
+    if (settings.gravity && (settings.x || settings.y))
+        throw Error(Fault::usage, "give either gravity, or x and y");
+    if (settings.size.empty())
+        return;
+    settings.width = static_cast<int>(settings.size[0]);
+    settings.height = static_cast<int>(settings.size[1]);
+    if (!settings.x && !settings.y)
+        settings.gravity = settings.gravity.value_or(Gravity::center);
+}
 
 Box crop_box(const Crop& settings, const Extent& extent) {
-    const Box box{settings.x, settings.y,
-                  settings.width.value_or(std::max(extent.width - settings.x, 1)),
-                  settings.height.value_or(std::max(extent.height - settings.y, 1))};
+    Box box{settings.x.value_or(0), settings.y.value_or(0)};
+    const auto side = [&](std::optional<int> asked, int room) {
+        const int left = std::max(room, 1);
+        return settings.exact == Crop::Exact::yes ? asked.value_or(left)
+                                                  : std::min(asked.value_or(left), left);
+    };
+    box.width = side(settings.width, extent.width - box.x);
+    box.height = side(settings.height, extent.height - box.y);
     if (box.x + box.width > extent.width || box.y + box.height > extent.height)
-        throw Error(Fault::file, "crop: {}x{} at ({}, {}) does not fit in an image of {}x{}",
-                    box.width, box.height, box.x, box.y, extent.width, extent.height);
+        throw Error(
+            Fault::file, "crop: {}x{}{} does not fit in an image of {}x{}{}", box.width, box.height,
+            settings.gravity ? "" : fmt::format(" at ({}, {})", box.x, box.y), extent.width,
+            extent.height,
+            settings.gravity ? "; resize:cover enlarges it, and exact=no keeps what there is" : "");
+    if (settings.gravity) {
+        const auto [x, y] = corner_of({box.width, box.height}, extent, *settings.gravity);
+        box.x = x;
+        box.y = y;
+    }
     return box;
 }
 
 Plane plan_crop(Graph& graph, const Plane& in, const Crop& settings) {
-    const Box box = crop_box(settings, in);
-    return add_remap(graph, in, coordinates(box.x, box.width), coordinates(box.y, box.height))
-        .placed({.origin = {1.0 * box.x, 1.0 * box.y}});
+    return add_crop(graph, in, crop_box(settings, in));
 }
 
 Image crop(const Image& image, const Crop& settings, const PixelRules& /*rules*/) {
@@ -66,19 +83,6 @@ Image flip(const Image& image, const Flip& settings, const PixelRules& /*rules*/
     });
 }
 
-Plane plan_rotate(Graph& graph, const Plane& in, const Rotate& settings) {
-    constexpr std::array orientations{6, 3, 8};
-    return add_upright(graph, in, orientations.at(static_cast<int>(settings.angle)));
-}
-
-Image rotate(Image image, const Rotate& settings, const PixelRules& /*rules*/) {
-    for (int quarter = 0; quarter <= static_cast<int>(settings.angle); ++quarter)
-        image = reference::generate(
-            {image.height(), image.width(), image.format()},
-            [&](int x, int y, int c) { return image.value(y, image.height() - 1 - x, c); });
-    return image;
-}
-
 } // namespace
 
 Filter crop_filter() {
@@ -95,12 +99,27 @@ Filter crop_filter() {
                      {&Crop::width, Parameter::integer("width", 1, longest_side, "",
                                                        "without it, up to the right edge")},
                      {&Crop::height, Parameter::integer("height", 1, longest_side, "",
-                                                        "without it, down to the bottom")}},
+                                                        "without it, down to the bottom")},
+                     {&Crop::size,
+                      Parameter::size(
+                          "size",
+                          "in place of width and height; without x and y it lies by gravity")},
+                     {&Crop::gravity,
+                      gravity_parameter("in place of x and y: the part that is kept")},
+                     {&Crop::exact,
+                      Parameter::choice(
+                          "exact", {"yes", "no"},
+                          "with no, a rectangle that is too large is cut to the image")}},
+                .prepare = prepare_crop,
                 .plan = plan_crop,
                 .reference = crop,
             },
         .float_error = 0,
-        .trials = {{""}, {"1:1"}, {"3:9:5:2"}, {"width=1:height=1"}},
+        .trials = {{"1:1"},
+                   {"3:9:5:2"},
+                   {"width=1:height=1"},
+                   {"size=6x5"},
+                   {"size=9x30:southeast:exact=no"}},
     };
 }
 
@@ -118,22 +137,6 @@ Filter flip_filter() {
             },
         .float_error = 0,
         .trials = {{"horizontal"}, {"vertical"}, {"both"}},
-    };
-}
-
-Filter rotate_filter() {
-    return {
-        .name = "rotate",
-        .summary = "Turn the image clockwise",
-        .definition =
-            Definition<Rotate>{
-                .parameters = {{&Rotate::angle,
-                                Parameter::choice("angle", {"90", "180", "270"}, "in degrees")}},
-                .plan = plan_rotate,
-                .reference = rotate,
-            },
-        .float_error = 0,
-        .trials = {{"90"}, {"180"}, {"270"}},
     };
 }
 

@@ -82,13 +82,13 @@ Filter save_filter() {
         .summary = "Also write the current picture, under the output's name with a suffix",
         .example = "suffix=-large",
         .definition = Definition<Saving>{
-            .parameters = {{&Saving::suffix,
-                            {.name = "suffix", .help = "it stands before the extension"}},
-                           {&Saving::format,
-                            {.name = "format", .help = "an extension; without it, the output's"}},
-                           {&Saving::quality,
-                            Parameter::integer("quality", 1, 100, "",
-                                               "for JPEG and WebP; without it, the output's")}},
+            .parameters =
+                {{&Saving::suffix, {.name = "suffix", .help = "it stands before the extension"}},
+                 {&Saving::format,
+                  {.name = "format", .help = "an extension; without it, the output's"}},
+                 {&Saving::quality,
+                  Parameter::integer("quality", 1, 100, "",
+                                     "for JPEG, WebP and AVIF; without it, the output's")}},
             .prepare = prepare_saving,
             .plan =
                 [](Graph& graph, const Plane& in, const Saving&) {

@@ -25,17 +25,33 @@ struct Settings {
     Enlarge enlarge;
     std::vector<double> cover;
     Gravity gravity;
+    std::optional<int> short_side;
 };
 
 void prepare(Settings& settings) {
     const std::array ways{settings.width || settings.height, settings.scale.has_value(),
-                          !settings.fit.empty(), !settings.cover.empty()};
+                          !settings.fit.empty(), !settings.cover.empty(),
+                          settings.short_side.has_value()};
     if (std::ranges::count(ways, true) != 1)
         throw Error(Fault::usage, "give the size in one way: width and height or either alone, "
-                                  "scale=0.5, fit=800x600 or cover=256x256");
+                                  "50%, short=256, fit=800x600 or cover=256x256");
 }
 
-Extent target(const Settings& settings, const Extent& given) {
+/// As torchvision has it, so that a data set keeps its pixels: the longer side is rounded down.
+std::array<std::optional<int>, 2> sides_for_short(int side, const Extent& given) {
+    const auto scaled = [&](std::int64_t size) {
+        return static_cast<int>(std::min<std::int64_t>(
+            size * side / std::min(given.width, given.height), std::numeric_limits<int>::max()));
+    };
+    return {scaled(given.width), scaled(given.height)};
+}
+
+Extent target(Settings settings, const Extent& given) {
+    if (settings.short_side) {
+        const auto [width, height] = sides_for_short(*settings.short_side, given);
+        settings.width = width;
+        settings.height = height;
+    }
     const std::vector<double>& fit = settings.fit;
     const std::vector<double>& cover = settings.cover;
     const double scale = settings.scale ? *settings.scale
@@ -61,8 +77,13 @@ Extent target(const Settings& settings, const Extent& given) {
 Extent covered(const Settings& settings, const Extent& resized) {
     if (settings.cover.empty())
         return resized;
-    return {std::min(resized.width, static_cast<int>(settings.cover[0])),
-            std::min(resized.height, static_cast<int>(settings.cover[1])), resized.format};
+    // One that may not grow still gets the box's shape.
+    const double part =
+        std::min({resized.width / settings.cover[0], resized.height / settings.cover[1], 1.0});
+    const auto side = [&](double size) {
+        return std::max(static_cast<int>(std::lround(size * part)), 1);
+    };
+    return {side(settings.cover[0]), side(settings.cover[1]), resized.format};
 }
 
 /// Pillow adds the step up as it goes, and that decides the ties.
@@ -115,11 +136,8 @@ Plane add_resize(Graph& graph, const Plane& in, const Settings& settings) {
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const Plane resized = add_resize(graph, in, settings);
     const Extent box = covered(settings, resized);
-    if (box == resized)
-        return resized;
     const auto [x, y] = corner_of(box, resized, settings.gravity);
-    return add_remap(graph, resized, coordinates(x, box.width), coordinates(y, box.height))
-        .placed({.origin = {1.0 * x, 1.0 * y}});
+    return add_crop(graph, resized, {x, y, box.width, box.height});
 }
 
 /// The weight of a sample `d` output pixels, or input pixels if those are larger, from the centre.
@@ -203,8 +221,9 @@ Image resize(const Image& image, const Settings& settings, const PixelRules& rul
 }
 
 void prepare_thumbnail(Settings& settings) {
-    if (settings.fit.empty())
-        throw Error(Fault::usage, "give the size to fit inside, as in thumbnail:256x256");
+    if (settings.fit.empty() == settings.cover.empty())
+        throw Error(Fault::usage,
+                    "give one size, as in thumbnail:256x256 or thumbnail:cover=256x256");
     settings.method = Method::lanczos;
     settings.enlarge = Enlarge::no;
 }
@@ -218,8 +237,11 @@ int most_shrinking(const Extent& whole, const Settings& settings) {
     return std::max(static_cast<int>(reduction / 1.9), reduction >= 2.4 ? 2 : 1);
 }
 
-Parameter box_parameter(const char* name, const char* help) {
-    return {name, Parameter::Type::size, "", help, {}, 1, longest_side};
+Parameter scale_parameter() {
+    Parameter scale =
+        Parameter::real("scale", 0.000001, 1000, "", "in place of the sides: a factor for both");
+    scale.takes_percent = true;
+    return scale;
 }
 
 } // namespace
@@ -227,22 +249,26 @@ Parameter box_parameter(const char* name, const char* help) {
 Filter thumbnail_filter() {
     return {
         .name = "thumbnail",
-        .summary = "Fit inside a box, quickly, and never enlarge",
-        .details =
-            "As resize:fit=WxH:enlarge=no. But where it is the first filter, a JPEG's decoder "
-            "first shrinks the picture by 2, 4 or 8. Photographs then stay above 38 dB from "
-            "what resize gives; fine print and noise can fall below that.",
+        .summary = "Fit inside a box or fill it, quickly, and never enlarge",
+        .details = "As resize with enlarge=no. But where it is the first filter, a JPEG's decoder "
+                   "first shrinks the picture by 2, 4 or 8. Photographs then stay above 38 dB from "
+                   "what resize gives; fine print and noise can fall below that.",
         .example = "160x160",
         .definition =
             Definition<Settings>{
-                .parameters = {{&Settings::fit, box_parameter("fit", "the box to fit inside")}},
+                .parameters =
+                    {{&Settings::fit, Parameter::size("fit", "the box to fit inside")},
+                     {&Settings::cover,
+                      Parameter::size("cover", "in place of fit: the box to fill whole. A smaller "
+                                               "picture is only cut to its shape")},
+                     {&Settings::gravity, gravity_parameter("for cover: the part that is kept")}},
                 .prepare = prepare_thumbnail,
                 .plan = plan,
                 .reference = resize,
                 .most_shrinking = most_shrinking,
             },
         .tolerance = 1,
-        .trials = {{"30x20"}},
+        .trials = {{"30x20"}, {"cover=9x9:north"}},
     };
 }
 
@@ -256,7 +282,7 @@ Filter resize_filter() {
                    name_of(Control::border) +
                    " has no "
                    "effect. One side alone keeps the aspect.",
-        .example = "scale=0.5",
+        .example = "50%",
         .definition =
             Definition<Settings>{
                 .parameters =
@@ -264,11 +290,9 @@ Filter resize_filter() {
                       Parameter::integer("width", 1, longest_side, "", "in pixels")},
                      {&Settings::height,
                       Parameter::integer("height", 1, longest_side, "", "in pixels")},
-                     {&Settings::scale,
-                      Parameter::real("scale", 0.000001, 1000, "",
-                                      "in place of the sides: a factor for both")},
+                     {&Settings::scale, scale_parameter()},
                      {&Settings::fit,
-                      box_parameter(
+                      Parameter::size(
                           "fit",
                           "in place of the sides: the box to fill as far as the aspect allows")},
                      {&Settings::method,
@@ -278,9 +302,13 @@ Filter resize_filter() {
                      {&Settings::enlarge,
                       Parameter::choice("enlarge", {"yes", "no"}, "with no, neither side grows")},
                      {&Settings::cover,
-                      box_parameter("cover", "in place of the sides: the box to fill whole; what "
-                                             "hangs over is cut off")},
-                     {&Settings::gravity, gravity_parameter("for cover: the part that is kept")}},
+                      Parameter::size("cover", "in place of the sides: the box to fill whole; what "
+                                               "hangs over is cut off")},
+                     {&Settings::gravity, gravity_parameter("for cover: the part that is kept")},
+                     {&Settings::short_side,
+                      Parameter::integer("short", 1, longest_side, "",
+                                         "in place of the sides: the shorter one; the longer is "
+                                         "rounded down, as in torchvision")}},
                 .prepare = prepare,
                 .plan = plan,
                 .reference = resize,
@@ -294,6 +322,7 @@ Filter resize_filter() {
                    {"3:2:method=area"},
                    {"70:9"},
                    {"1:1"},
+                   {"short=5", 3000},
                    {"cover=12x9:gravity=southeast", 3000},
                    {"45:31:method=nearest", 40000, true}},
     };

@@ -63,6 +63,13 @@ Plane add_remap(Graph& graph, const Plane& in, const std::vector<int>& columns,
         {.call = call, .inputs = {{"in", in, reach}}, .constants = constants, .output = result});
 }
 
+Plane add_crop(Graph& graph, const Plane& in, const Box& box) {
+    if (box.width == in.width && box.height == in.height)
+        return in;
+    return add_remap(graph, in, coordinates(box.x, box.width), coordinates(box.y, box.height))
+        .placed({.origin = {1.0 * box.x, 1.0 * box.y}});
+}
+
 Plane add_upright(Graph& graph, const Plane& in, int orientation) {
     if (orientation == 1)
         return in;

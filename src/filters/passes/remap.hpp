@@ -10,6 +10,16 @@ namespace clfilter {
 Plane add_remap(Graph& graph, const Plane& in, const std::vector<int>& columns,
                 const std::vector<int>& rows, bool transposed = false);
 
+struct Box {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+};
+
+/// `box` must lie inside `in`.
+Plane add_crop(Graph& graph, const Plane& in, const Box& box);
+
 /// Sets upright a picture that is stored in an EXIF `orientation`.
 Plane add_upright(Graph& graph, const Plane& in, int orientation);
 

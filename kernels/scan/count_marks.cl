@@ -1,0 +1,45 @@
+// Finds the connected groups of marks in a grey picture, in three rounds. Each mark gets two words:
+// the label of its group's root, and in that root the group's size, counted until it is past
+// `area`.
+
+#include "prelude/forest.cl"
+#include "scan/speck.cl"
+
+kernel void count_marks(global const uchar* restrict in_data, PlaneInfo in_info,
+                        global uchar* restrict out_data, PlaneInfo out_info, float level, int light,
+                        int area, int round) {
+    const InputPlane in = {in_data, in_info};
+    const OutputPlane out = {out_data, out_info};
+    global uint* words = ROW(uint, out, 0);
+    const uint pitch = out.info.pitch / sizeof(uint);
+    FOR_EACH_ROW (y, out) {
+        global const sample* here = ROW(const sample, in, y);
+        global const sample* above = ROW(const sample, in, max(y - 1, 0));
+        FOR_EACH_COLUMN (x, out.info.width) {
+            if (!is_mark(here[x], level, light))
+                continue;
+            const uint own = y * pitch + 2 * x + 1;
+            const bool west = x > 0 && is_mark(here[x - 1], level, light);
+            const bool north = y > 0 && is_mark(above[x], level, light);
+            if (round == 0) {
+                words[own - 1] = north ? own - pitch : west ? own - 2 : own;
+                words[own] = 0;
+            } else if (round == 1) {
+                // Neighbours that touch each other are joined through one another.
+                const bool north_west = x > 0 && y > 0 && is_mark(above[x - 1], level, light);
+                if (north && west && !north_west)
+                    unite(words, own, own - 2);
+                if (!north && !west && north_west)
+                    unite(words, own, own - pitch - 2);
+                if (!north && y > 0 && x + 1 < out.info.width &&
+                    is_mark(above[x + 1], level, light))
+                    unite(words, own, own - pitch + 2);
+            } else {
+                const uint root = root_of(words, own);
+                atomic_min(words + own - 1, root);
+                if (atomic_or(words + root, 0) <= area)
+                    atomic_inc(words + root);
+            }
+        }
+    }
+}

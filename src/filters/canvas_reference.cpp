@@ -1,0 +1,68 @@
+#include "filters/canvas_reference.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <numbers>
+
+namespace clfilter::reference {
+namespace {
+
+double keys_cubic(double distance) {
+    const double d = std::abs(distance);
+    return d < 1 ? 1 - 2.5 * d * d + 1.5 * d * d * d : -0.5 * (d - 1) * (d - 2) * (d - 2);
+}
+
+} // namespace
+
+Canvas::Canvas(const Image& image, const std::vector<double>& levels)
+    : image_(image), levels_(levels.empty() ? std::vector(3, 255.0) : levels),
+      is_clear_(levels.size() > 3 || (levels.empty() && image.format().has_alpha())),
+      format_(image.format()) {
+    if (format_.colours() == 1 && (levels_[0] != levels_[1] || levels_[0] != levels_[2]))
+        format_.channels += 2;
+    if (is_clear_ && !format_.has_alpha())
+        ++format_.channels;
+}
+
+double Canvas::at(int x, int y, int channel, std::optional<Border> border) const {
+    const bool is_alpha = channel == format_.colours();
+    if (!border && (x < 0 || y < 0 || x >= image_.width() || y >= image_.height())) {
+        const double value = is_clear_ ? 0 : (is_alpha ? 255 : levels_[channel]) * format_.unit();
+        return format_.is_float() ? value : std::round(value);
+    }
+    const PixelFormat own = image_.format();
+    if (is_alpha && !own.has_alpha())
+        return own.white();
+    return sample(image_, x, y, is_alpha ? own.colours() : channel % own.colours(),
+                  border.value_or(Border::clamp));
+}
+
+Image Canvas::turned(double degrees, int width, int height, const PixelRules& rules,
+                     std::optional<Border> border) const {
+    using Place = std::complex<double>;
+    const Place back = std::polar(1.0, -degrees / 180 * std::numbers::pi);
+    const int alpha = format_.colours();
+    const bool weighted = format_.has_alpha() && rules.alpha == Alpha::weighted;
+    return generate({width, height, format_}, [&](int x, int y, int c) {
+        const Place from = Place(x - (width - 1) / 2.0, y - (height - 1) / 2.0) * back +
+                           Place((image_.width() - 1) / 2.0, (image_.height() - 1) / 2.0);
+        // Rounded, so that a place that is whole reaches the same pixels as on the device.
+        const double u = std::round(from.real() * 0x1p24) * 0x1p-24;
+        const double v = std::round(from.imag() * 0x1p24) * 0x1p-24;
+        double sum = 0;
+        double cover = 0;
+        for (int k = 0; k < 16; ++k) {
+            const int column = static_cast<int>(std::floor(u)) - 1 + k % 4;
+            const int row = static_cast<int>(std::floor(v)) - 1 + k / 4;
+            double weight = keys_cubic(column - u) * keys_cubic(row - v);
+            if (weighted && c != alpha)
+                weight *= at(column, row, alpha, border);
+            sum += weight * at(column, row, c, border);
+            cover += weight;
+        }
+        return weighted && c != alpha ? sum / std::max(cover, least_alpha(format_)) : sum;
+    });
+}
+
+} // namespace clfilter::reference

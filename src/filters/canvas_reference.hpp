@@ -1,0 +1,30 @@
+#pragma once
+
+#include "filters/reference.hpp"
+
+// What the references of rotate, pad and deskew share.
+
+namespace clfilter::reference {
+
+/// `image` on an endless background, whose `levels` are those of `Parameter::background`.
+class Canvas {
+public:
+    Canvas(const Image& image, const std::vector<double>& levels);
+
+    /// The image's, with any channels that the background needs.
+    [[nodiscard]] PixelFormat format() const { return format_; }
+    /// Outside the image it finds the background or, with a `border`, what that rule gives.
+    [[nodiscard]] double at(int x, int y, int channel, std::optional<Border> border = {}) const;
+
+    /// Turned clockwise, with bicubic interpolation.
+    [[nodiscard]] Image turned(double degrees, int width, int height, const PixelRules& rules,
+                               std::optional<Border> border = {}) const;
+
+private:
+    const Image& image_;
+    std::vector<double> levels_;
+    bool is_clear_;
+    PixelFormat format_;
+};
+
+} // namespace clfilter::reference

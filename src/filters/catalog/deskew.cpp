@@ -1,0 +1,119 @@
+#include "filters/canvas_reference.hpp"
+#include "filters/filter.hpp"
+#include "filters/passes/canvas.hpp"
+#include "filters/passes/tone.hpp"
+#include "filters/skew.hpp"
+#include "scan/constants.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace clfilter {
+namespace {
+
+struct Settings {
+    double limit;
+    std::vector<double> background;
+};
+
+/// Turning blurs a little, which a page that is this straight is not worth.
+bool is_worth_turning(std::optional<double> skew) {
+    return skew && std::abs(*skew) > 0.04;
+}
+
+Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
+    InkStrips ink = InkStrips::of(in);
+    if (ink.count == 0)
+        return in;
+    const Plane grey = add_gray(graph, in, false);
+    KernelCall call = graph.pixel_call("scan/ink_strips", grey);
+    call.columns = ink.count;
+    call.array_rows = in.height;
+    call.effort = 10;
+    const Array sums =
+        graph.add_array({.call = call,
+                         .inputs = {{"in", grey, Reach::whole(in.height)}},
+                         .constants = {{"strip_width", ink.width}, {"stroke", ink_stroke(in)}},
+                         .output = ArrayExtent{Scalar::u16, ink.sums.size()}});
+    ink.sums = numbers_of<std::uint16_t>(graph.wait_for(sums, {in}));
+
+    const auto skew = find_skew(ink, settings.limit);
+    graph.surroundings().note(
+        skew ? fmt::format("deskew finds its lines turned by {:.2f} degrees", *skew)
+             : "deskew finds no lines");
+    if (!is_worth_turning(skew))
+        return in;
+    return add_rotation(graph, in, -skew.value_or(0), in.width, in.height,
+                        settings.background.empty()
+                            ? std::nullopt
+                            : std::optional(Background(settings.background, in.format)));
+}
+
+Image deskew(const Image& image, const Settings& settings, const PixelRules& rules) {
+    const Image grey = reference::gray(image);
+    InkStrips ink = InkStrips::of(image.extent());
+    const auto paper = [&](int x, int y, int direction) {
+        int brightest = 0;
+        for (const int strokes : {1, 2, 4}) {
+            const int row =
+                std::clamp(y + direction * strokes * ink_stroke(image.extent()), 0, ink.rows - 1);
+            brightest = std::max(brightest, reference::whole_level(grey, x, row));
+        }
+        return brightest;
+    };
+    for (int x = 0; x < ink.count * ink.width; ++x) {
+        for (int y = 0; y < ink.rows; ++y) {
+            const int depth =
+                std::min(paper(x, y, -1), paper(x, y, 1)) - reference::whole_level(grey, x, y);
+            if (depth > FAINTEST_INK)
+                ink.sums[ink.place(x / ink.width, y)] +=
+                    static_cast<std::uint16_t>(depth - FAINTEST_INK);
+        }
+    }
+    const auto skew = ink.count > 0 ? find_skew(ink, settings.limit) : std::nullopt;
+    if (!is_worth_turning(skew))
+        return image;
+    return reference::Canvas(image, settings.background)
+        .turned(-skew.value_or(0), image.width(), image.height(), rules,
+                settings.background.empty() ? std::optional(Border::clamp) : std::nullopt);
+}
+
+/// Slanted dark lines on paper, through which the random content shows faintly.
+void draw_lines(Image& image, Random& random) {
+    const double slope = random.between(-200, 200) / 1000.0;
+    const PixelFormat format = image.format();
+    image = reference::map_colours(image, [&](int x, int y, int c) {
+        const double phase = std::abs(std::remainder(y - slope * x, 11));
+        return (40 + 170 * std::min(phase / 2, 1.0)) * format.unit() + image.value(x, y, c) / 100;
+    });
+}
+
+} // namespace
+
+Filter deskew_filter() {
+    return {
+        .name = "deskew",
+        .summary = "Turn a page so that its lines of text are level",
+        .details = "It finds the angle at which dark, thin strokes line up best, to within 0.1 "
+                   "degree, and turns the page back as rotate does, at the same size. A picture "
+                   "that has no such lines, or is within 0.05 degree of level, keeps every pixel.",
+        .definition =
+            Definition<Settings>{
+                .parameters = {{&Settings::limit, Parameter::real("limit", 1, 30, "12",
+                                                                  "the largest angle, in degrees")},
+                               {&Settings::background,
+                                Parameter::background(
+                                    "background", "for the corners; without it, the edge pixels "
+                                                  "go on, whether they are paper or frame")}},
+                .plan = plan,
+                .reference = deskew,
+                .links = [](const Settings&) { return Links{.follows_content = true}; },
+            },
+        .tolerance = 1,
+        .trials = {{""}, {"background=90"}},
+        .draw_for_test = draw_lines,
+    };
+}
+
+} // namespace clfilter

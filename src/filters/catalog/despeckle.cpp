@@ -1,0 +1,121 @@
+#include "base/error.hpp"
+#include "filters/filter.hpp"
+#include "filters/passes/tone.hpp"
+#include "filters/reference.hpp"
+
+namespace clfilter {
+namespace {
+
+struct Settings {
+    enum class Specks { dark, light };
+    int area;
+    Specks specks;
+    Level level;
+
+    [[nodiscard]] float stored_level(PixelFormat format) const {
+        return static_cast<float>(level.stored(format));
+    }
+};
+
+/// A label is a 32-bit place in a padded plane, of two words a pixel.
+constexpr std::size_t most_labels = 2'000'000'000;
+
+Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
+    if (in.pixels() + std::size_t{128} * in.height > most_labels)
+        throw Error(Fault::file, "despeckle cannot label an image as large as {}", in.name());
+    const Plane grey = add_gray(graph, in, false);
+    const std::vector<Constant> constants{{"level", settings.stored_level(in.format)},
+                                          {"light", static_cast<int>(settings.specks)},
+                                          {"area", settings.area}};
+    KernelCall count = graph.pixel_call("scan/count_marks", grey);
+    count.tile.rows = graph.tuned(16, 1);
+    count.rounds = 3;
+    count.effort = 40;
+    const Plane groups = graph.add({.call = count,
+                                    .inputs = {{"in", grey, Reach::whole(in.height)}},
+                                    .constants = constants,
+                                    .output = in.with({2, Sample::u32})});
+    return graph.add(
+        {.call = graph.pixel_call("scan/despeckle", in),
+         .inputs = {{"in", in}, {"grey", grey}, {"groups", groups, Reach::whole(in.height)}},
+         .constants = constants,
+         .output = in});
+}
+
+using Place = std::array<int, 2>;
+using Marks = std::vector<std::vector<bool>>;
+
+/// The marks that are connected to `start`, which it takes out of `unseen`.
+std::vector<Place> take_group(Marks& unseen, Place start) {
+    std::vector<Place> group;
+    const auto take = [&](int x, int y) {
+        if (y >= 0 && y < std::ssize(unseen) && x >= 0 && x < std::ssize(unseen[y]) &&
+            unseen[y][x]) {
+            unseen[y][x] = false;
+            group.push_back({x, y});
+        }
+    };
+    take(start[0], start[1]);
+    for (std::size_t done = 0; done < group.size();) {
+        const auto [x, y] = group[done++];
+        for (int k = 0; k < 9; ++k)
+            take(x + k % 3 - 1, y + k / 3 - 1);
+    }
+    return group;
+}
+
+Image despeckle(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
+    const Image grey = reference::gray(image);
+    const PixelFormat format = image.format();
+    const bool is_dark = settings.specks == Settings::Specks::dark;
+    Marks marks(image.height(), std::vector<bool>(image.width()));
+    for (int y = 0; y < image.height(); ++y)
+        for (int x = 0; x < image.width(); ++x)
+            marks[y][x] = (grey.value(x, y, 0) < settings.stored_level(format)) == is_dark;
+    const auto paper = [&](int x, int y, int c) {
+        for (const int step : {-1, 1})
+            for (int at = x; at >= 0 && at < image.width(); at += step)
+                if (!marks[y][at])
+                    return image.value(at, y, c);
+        return is_dark ? format.white() : 0;
+    };
+    Image result = image;
+    Marks unseen = marks;
+    for (int y = 0; y < image.height(); ++y)
+        for (int x = 0; x < image.width(); ++x)
+            if (const auto group = take_group(unseen, {x, y}); std::ssize(group) <= settings.area)
+                for (const auto& [column, row] : group)
+                    for (int c = 0; c < format.colours(); ++c)
+                        result.set_value(column, row, c, paper(column, row, c));
+    return result;
+}
+
+} // namespace
+
+Filter despeckle_filter() {
+    return {
+        .name = "despeckle",
+        .summary = "Remove small specks from a page",
+        .details =
+            "A speck is a group of dark pixels that touch, by sides or corners. It takes the "
+            "colour of the paper beside it, and all other pixels stay. The dot of an i in "
+            "10-point type has about 8 pixels at 200 dpi, and 16 at 300.",
+        .definition =
+            Definition<Settings>{
+                .parameters =
+                    {{&Settings::area, Parameter::integer("area", 1, 100000, "4",
+                                                          "the most pixels that a speck has")},
+                     {&Settings::specks,
+                      Parameter::choice("specks", {"dark", "light"},
+                                        "light fills holes in ink, or cleans a dark picture")},
+                     {&Settings::level, Parameter::level("level", 0, 255, "128",
+                                                         "a pixel whose luma is less is dark")}},
+                .plan = plan,
+                .reference = despeckle,
+            },
+        .float_error = 0,
+        .trials = {{"level=100"}, {"30:light:level=150"}, {""}},
+    };
+}
+
+} // namespace clfilter

@@ -1,0 +1,115 @@
+#include "base/error.hpp"
+#include "filters/canvas_reference.hpp"
+#include "filters/filter.hpp"
+#include "filters/passes/canvas.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace clfilter {
+namespace {
+
+struct Settings {
+    enum class Expand { yes, no };
+    std::optional<double> angle;
+    Expand expand;
+    std::vector<double> background;
+
+    [[nodiscard]] double degrees() const { return angle.value_or(90); }
+    /// From 0 to 3, if the angle is a right one.
+    [[nodiscard]] std::optional<int> quarters() const {
+        if (std::fmod(degrees(), 90) != 0)
+            return std::nullopt;
+        return (static_cast<int>(degrees() / 90) + 4) % 4;
+    }
+};
+
+/// Of a slanted picture. With `expand` it grows alike on both sides, as in Pillow.
+Extent canvas_for(const Settings& settings, const Extent& given) {
+    if (settings.expand == Settings::Expand::no)
+        return given;
+    const double angle = settings.degrees() * std::numbers::pi / 180;
+    const auto side = [&](int own, int other) {
+        const double span = own * std::abs(std::cos(angle)) + other * std::abs(std::sin(angle));
+        const double grown = own + 2 * std::ceil((span - own) / 2);
+        if (grown > longest_side)
+            throw Error(Fault::file, "rotate: a side of {} is past the limit of {} pixels", grown,
+                        longest_side);
+        return static_cast<int>(grown);
+    };
+    return {side(given.width, given.height), side(given.height, given.width), given.format};
+}
+
+Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
+    const Background background(settings.background, in.format);
+    if (const auto quarters = settings.quarters()) {
+        constexpr std::array orientations{1, 6, 3, 8};
+        const Plane turned = add_upright(graph, in, orientations.at(*quarters));
+        const int more = turned.width - in.width;
+        if (settings.expand == Settings::Expand::yes || more == 0)
+            return turned;
+        return add_canvas(graph, turned, {more / 2, -more / 2, in.width, in.height}, background);
+    }
+    const Extent canvas = canvas_for(settings, in);
+    return add_rotation(graph, in, settings.degrees(), canvas.width, canvas.height, background);
+}
+
+Image rotate(const Image& given, const Settings& settings, const PixelRules& rules) {
+    if (!settings.quarters()) {
+        const Extent canvas = canvas_for(settings, given.extent());
+        return reference::Canvas(given, settings.background)
+            .turned(settings.degrees(), canvas.width, canvas.height, rules);
+    }
+    Image image = given;
+    for (int quarter = 0; quarter < *settings.quarters(); ++quarter)
+        image = reference::generate(
+            {image.height(), image.width(), image.format()},
+            [&](int x, int y, int c) { return image.value(y, image.height() - 1 - x, c); });
+    if (settings.expand == Settings::Expand::yes || image.extent() == given.extent())
+        return image;
+    const reference::Canvas canvas(image, settings.background);
+    return reference::generate(given.extent().with(canvas.format()), [&](int x, int y, int c) {
+        return canvas.at(x + (image.width() - given.width()) / 2,
+                         y + (image.height() - given.height()) / 2, c);
+    });
+}
+
+Parameter angle_parameter() {
+    Parameter angle = Parameter::real("angle", -360, 360, "90", "in degrees");
+    angle.choices = {"90", "180", "270"};
+    return angle;
+}
+
+} // namespace
+
+Filter rotate_filter() {
+    return {
+        .name = "rotate",
+        .summary = "Turn the image clockwise, by any angle",
+        .details = "Right angles only move pixels. Other angles are bicubic (Catmull-Rom), about "
+                   "the centre, and the picture's edges blend into the background.",
+        .example = "-12",
+        .definition =
+            Definition<Settings>{
+                .parameters = {{&Settings::angle, angle_parameter()},
+                               {&Settings::expand,
+                                Parameter::choice(
+                                    "expand", {"yes", "no"},
+                                    "with no, the size stays and the corners are cut off")},
+                               {&Settings::background,
+                                Parameter::background(
+                                    "background",
+                                    "without it, transparent if there is alpha, and else white")}},
+                .plan = plan,
+                .reference = rotate,
+            },
+        .tolerance = 1,
+        .trials = {{.settings = "90", .exact = true},
+                   {.settings = "180", .exact = true},
+                   {.settings = "-90:expand=no:red", .exact = true},
+                   {"-17.3", 600},
+                   {"128:expand=no:background=40", 10000}},
+    };
+}
+
+} // namespace clfilter

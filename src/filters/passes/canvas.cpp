@@ -1,0 +1,78 @@
+#include "filters/passes/canvas.hpp"
+
+#include "filters/passes/mix.hpp"
+#include "image/image.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace clfilter {
+
+Background::Background(const std::vector<double>& levels, PixelFormat picture) {
+    const bool is_clear = levels.empty() ? picture.has_alpha() : levels.size() == 4;
+    const bool is_grey = levels.empty() || (levels[0] == levels[1] && levels[1] == levels[2]);
+    const int colours = is_grey ? picture.colours() : 3;
+    format = {colours + (is_clear || picture.has_alpha() ? 1 : 0), picture.sample};
+    for (int c = 0; c < format.channels && !is_clear; ++c) {
+        const double value =
+            c == colours || levels.empty() ? format.white() : levels[c] * format.unit();
+        pixel.at(c) = format.is_float() ? static_cast<float>(value) : std::round(value);
+    }
+}
+
+Plane add_canvas(Graph& graph, const Plane& in, const Box& box, const Background& background) {
+    Image fill({1, 1, background.format});
+    for (int c = 0; c < background.format.channels; ++c)
+        fill.set_value(0, 0, c, background.pixel.at(c));
+    const KernelCall call{"geometry/canvas",
+                          {"PIXEL_BYTES=" + std::to_string(background.format.pixel_bytes())},
+                          box.width,
+                          graph.tuned(Tile{32768, 1}, Tile{1, 4, {128, 1}})};
+    const Reach reach{[top = box.y](RowRange rows) {
+        return RowRange{rows.begin + top, rows.end + top};
+    }};
+    return graph
+        .add({.call = call,
+              .inputs = {{"in", add_reformat(graph, in, background.format), reach}},
+              .constants = {{"left", box.x},
+                            {"top", box.y},
+                            {"fill", Table::of(Bytes(fill.bytes().begin(), fill.bytes().end()))}},
+              .output = Extent{box.width, box.height, background.format}})
+        .placed({.origin = {1.0 * box.x, 1.0 * box.y}});
+}
+
+Plane add_rotation(Graph& graph, const Plane& in, double degrees, int width, int height,
+                   const std::optional<Background>& background) {
+    const double angle = degrees * std::numbers::pi / 180;
+    Placement placement{.across = {std::cos(angle), -std::sin(angle)},
+                        .down = {std::sin(angle), std::cos(angle)}};
+    const Point centre = placement({width / 2.0, height / 2.0});
+    placement.origin = {in.width / 2.0 - centre.x, in.height / 2.0 - centre.y};
+
+    const Point first = placement({0.5, 0.5});
+    std::vector<std::int64_t> steps;
+    for (const double value : {first.x - 0.5, first.y - 0.5, placement.across.x, placement.across.y,
+                               placement.down.x, placement.down.y})
+        steps.push_back(std::llround(std::ldexp(value, 40)));
+    std::vector<float> fill(4);
+    if (background)
+        std::ranges::copy(background->pixel, fill.begin());
+
+    const Plane source = background ? add_reformat(graph, in, background->format) : in;
+    const Extent result{width, height, source.format};
+    KernelCall call = graph.pixel_call("geometry/slant", result);
+    // A squarish tile reads few rows, at any angle.
+    call.tile = graph.tuned(Tile{256, 32}, Tile{1, 1, {32, 4}});
+    call.effort = 40;
+    call.define_if(graph.weights_by_alpha(result.format), "WEIGHTED");
+    return graph
+        .add({.call = call,
+              .inputs = {{"in", source, Reach::whole(in.height)}},
+              .constants = {{"steps", Table::of(steps)},
+                            {"fill", Table::of(fill)},
+                            {"extends_edges", background ? 0 : 1}},
+              .output = result})
+        .placed(placement);
+}
+
+} // namespace clfilter

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "filters/passes/remap.hpp"
+
+// Passes that lay a picture on a larger or a turned canvas.
+
+namespace clfilter {
+
+/// What fills the part of a canvas that the picture leaves.
+struct Background {
+    /// `levels` are those of `Parameter::background`. Without any, it is transparent for a picture
+    /// with alpha, and else white.
+    Background(const std::vector<double>& levels, PixelFormat picture);
+
+    PixelFormat format;            ///< The picture's, with colour or alpha if this needs them.
+    std::array<double, 4> pixel{}; ///< In its stored values.
+};
+
+/// The part `box` of an endless background, on which `in` lies at (0, 0).
+Plane add_canvas(Graph& graph, const Plane& in, const Box& box, const Background& background);
+
+/// Turns `in` clockwise about its centre, which becomes that of the result. Without a background
+/// its edge pixels go on for ever.
+Plane add_rotation(Graph& graph, const Plane& in, double degrees, int width, int height,
+                   const std::optional<Background>& background);
+
+} // namespace clfilter
