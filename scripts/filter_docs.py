@@ -43,8 +43,9 @@ A filter is `name[:value][:key=value]...`. Repeat `-f` for a chain, which stays 
   evaluation, without bias. Where `unsharp` or Sauvola's method compares a real number with a
   threshold, a sample within 0.001 level of it may fall on either side.
 - `gaussian`, `box`, `bilateral`, `nlmeans`, `resize` and `rotate` weight colour by alpha, so hidden
-  colours never bleed in, and so does the blur inside `unsharp`. `--alpha straight` makes them treat all
-  channels alike, as OpenCV does. Edge, tone, rank and threshold filters leave alpha untouched.
+  colours never bleed in, and so does the blur inside `unsharp`. `--alpha straight` makes them
+  treat all channels alike, as OpenCV does. Edge, tone, rank and threshold filters leave alpha
+  untouched.
 - `--border clamp|mirror|zero` says what lies outside the image, at any radius. OpenCV's default for
   most filters is `mirror`.
 - Rows stream, except through the filters that need the whole image first: `canny`, `autocontrast`,

@@ -3,8 +3,12 @@
 #pragma once
 
 enum {
-    DARKEST_PAPER = 85, // A level. Anything darker at the picture's edge is the scanner's frame.
-    LEAST_PAPER = 8,    // Pixels in a row. Fewer bright ones are dust on the frame.
-    LEAST_RISE = 16,    // Levels from pixel to pixel, in the blurred edge of the paper.
-    FAINTEST_INK = 24,  // Levels below the paper that lies above it and below it.
+    DARKEST_PAPER =
+        85, // A level. Anything darker at the picture's edge may be the scanner's frame.
+    DARKEST_MARK = 110, // A level. Within a frame, anything darker is its noise.
+    // Paper is bright for this many pixels in a row, or for a hundredth of the line if that is
+    // more.
+    LEAST_PAPER = 8,
+    LEAST_RISE = 16,   // Levels from pixel to pixel, in the blurred edge of the paper.
+    FAINTEST_INK = 24, // Levels below the paper that lies above it and below it.
 };

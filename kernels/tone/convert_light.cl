@@ -2,7 +2,8 @@
 // The host defines one of these:
 // - FROM_CURVES: each colour goes through one of `curves`, which have `points` each and run from 0
 //   to 1, and then all go through `matrix`, whose rows have an offset at the end.
-// - FROM_SRGB or FROM_LIGHT, for floats.
+// - FROM_SRGB, for floats.
+// - FROM_LIGHT.
 
 #include "prelude/pixels.cl"
 
@@ -75,7 +76,7 @@ kernel void convert_light(global const uchar* restrict in_data, PlaneInfo in_inf
 #elif defined(FROM_SRGB)
                 given[c] = decoded(to_floats(pixels.channel[c]));
 #else
-                given[c] = to_floats(pixels.channel[c]);
+                given[c] = to_floats(pixels.channel[c]) * (1.0f / WHITE);
 #endif
             }
             UNROLL

@@ -7,7 +7,7 @@ set(library_codecs
     png/reader.cpp png/writer.cpp
     ${tiff_codec}
     webp.cpp)
-set(heif_codec heif/library.cpp heif/reader.cpp heif/writer.cpp)
+set(heif_codec heif/decoded.cpp heif/library.cpp heif/reader.cpp heif/writer.cpp)
 
 clfilter_library(codec USES image LINKS pugixml::pugixml
     WITHOUT ${library_codecs} ${heif_codec} png/deflate_stb.cpp)

@@ -17,8 +17,8 @@ bool names_a_place(std::string_view name) {
     const std::string own = lower_case(name.substr(name.rfind(':') + 1));
     constexpr std::array<std::string_view, 7> parts{
         "gps", "latitude", "longitude", "longtitude", "altitude", "location", "lrftarget"};
-    constexpr std::array<std::string_view, 6> wholes{"city",    "state",       "provincestate",
-                                                     "country", "countrycode", "countryname"};
+    constexpr std::array<std::string_view, 7> wholes{
+        "coverage", "city", "state", "provincestate", "country", "countrycode", "countryname"};
     const auto holds = [&](std::string_view part) { return own.find(part) != own.npos; };
     return own != "subjectlocation" && // That one is a place in the picture.
            (std::ranges::any_of(parts, holds) || std::ranges::count(wholes, own) > 0);

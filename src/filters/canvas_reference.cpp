@@ -50,18 +50,27 @@ Image Canvas::turned(double degrees, int width, int height, const PixelRules& ru
         // Rounded, so that a place that is whole reaches the same pixels as on the device.
         const double u = std::round(from.real() * 0x1p24) * 0x1p-24;
         const double v = std::round(from.imag() * 0x1p24) * 0x1p-24;
-        double sum = 0;
+        const bool by_alpha = weighted && c != alpha;
+        std::array<double, 16> weights{};
+        std::array<double, 16> values{};
         double cover = 0;
+        double size = 0;
         for (int k = 0; k < 16; ++k) {
             const int column = static_cast<int>(std::floor(u)) - 1 + k % 4;
             const int row = static_cast<int>(std::floor(v)) - 1 + k / 4;
-            double weight = keys_cubic(column - u) * keys_cubic(row - v);
-            if (weighted && c != alpha)
-                weight *= at(column, row, alpha, border);
-            sum += weight * at(column, row, c, border);
-            cover += weight;
+            values.at(k) = at(column, row, c, border);
+            weights.at(k) = keys_cubic(column - u) * keys_cubic(row - v) *
+                            (by_alpha ? at(column, row, alpha, border) : 1);
+            cover += weights.at(k);
+            size += std::abs(weights.at(k));
         }
-        return weighted && c != alpha ? sum / std::max(cover, least_alpha(format_)) : sum;
+        // Weights that nearly cancel are moved toward their sizes.
+        const double least = least_alpha(format_);
+        const double part = by_alpha ? std::max(0.5 - cover / std::max(size, least), 0.0) : 0;
+        double sum = 0;
+        for (int k = 0; k < 16; ++k)
+            sum += (weights.at(k) + part * std::abs(weights.at(k))) * values.at(k);
+        return by_alpha ? sum / std::max(cover + part * size, least) : sum;
     });
 }
 

@@ -1,19 +1,47 @@
 #pragma once
 
 #include "filters/passes/remap.hpp"
-
-#include <span>
+#include "image/image.hpp"
 
 namespace clfilter {
 
-struct Paper {
-    Box box;
-    /// Whether a frame surrounds it on all sides, with straight edges and nothing else in it.
-    bool is_plainly_framed = false;
+/// What kernels/scan/frame_depths.cl finds along one line.
+struct FrameLine {
+    int depth = 0;
+    int mark = 0;
 };
 
-/// From the result of frame_depths.cl. Along a straight side the box has no frame left in it, and
-/// along a crooked one it loses no paper. Nothing if there is no paper.
-std::optional<Paper> find_paper(std::span<const int> depths, const Extent& page);
+/// A sheet of paper on a scanner's dark lid.
+class Paper {
+public:
+    /// Measures on the device, and waits for that. `in` is kept.
+    static Paper wait_for(Graph& graph, const Plane& in);
+    /// The same in plain loops, for references.
+    static Paper in(const Image& image);
+
+    /// Along a straight side it has no frame left in it, and along a crooked one it loses no paper.
+    /// A dark band with something light in it is kept. Nothing if there is no paper.
+    [[nodiscard]] std::optional<Box> box() const;
+    /// Whether the picture is plainly a level page with some frame around it.
+    [[nodiscard]] bool is_framed() const;
+    /// By how many degrees its edges are turned clockwise, if at least two agree.
+    [[nodiscard]] std::optional<double> skew() const;
+
+private:
+    struct Side {
+        std::vector<FrameLine> lines;
+        int length = 0; ///< Of each line.
+    };
+    struct Edge {
+        int depth = 0;
+        bool is_straight = false;
+        bool has_print = false;
+    };
+
+    Paper(const std::vector<FrameLine>& lines, const Extent& page);
+    static std::optional<Edge> edge_of(const Side& side);
+
+    std::array<Side, 4> sides_; ///< Left, right, top and bottom.
+};
 
 } // namespace clfilter

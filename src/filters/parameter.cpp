@@ -219,12 +219,20 @@ std::vector<double> Parameter::parse(std::string_view text,
         throw Error(Fault::usage, "{} needs a value", name);
     std::string with_point(text);
     std::replace(with_point.begin(), with_point.end(), ',', '.');
-    throw Error(Fault::usage, "{} must be {}, not {}{}{}", name, accepts(), quote(text),
-                (type == Type::real || type == Type::level) && parse_real(with_point) &&
-                        with_point != text
-                    ? "; decimals take a point, as in " + with_point
-                    : (parse_real(text) ? "" : suggestion(text, choices)),
-                other_use(others, *this, text));
+    std::string hint = parse_real(text) ? "" : suggestion(text, choices);
+    if ((type == Type::real || type == Type::level) && parse_real(with_point) && with_point != text)
+        hint = "; decimals take a point, as in " + with_point;
+    if (type == Type::size && parse_integer(text))
+        hint = fmt::format("; did you mean {0}x{0}?", text);
+    hint += other_use(others, *this, text);
+    if (hint.empty() && others.size() > 1 && !parse_real(text)) {
+        std::vector<std::string> keys;
+        for (const Parameter& other : others)
+            if (&other != this)
+                keys.push_back(other.name + "=");
+        hint = "; if it is meant for another parameter, put " + one_of(keys) + " before it";
+    }
+    throw Error(Fault::usage, "{} must be {}, not {}{}", name, accepts(), quote(text), hint);
 }
 
 } // namespace clfilter

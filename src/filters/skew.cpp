@@ -144,7 +144,8 @@ std::optional<double> find_skew(const InkStrips& ink, double limit) {
     // Steps that cannot miss a peak, with rows so coarse that it is that wide.
     constexpr double step = 0.25;
     const int bin = std::max(ink.width * ink.count / 400, 1);
-    const int steps = static_cast<int>(std::ceil(limit / step)) + 1;
+    // Lines that lie past the limit have a lesser peak within it, so the search goes further.
+    const int steps = static_cast<int>(std::ceil(std::max(limit + 5, 15.0) / step));
 
     // The lines of two columns seldom continue each other, and would seem to at a wrong angle. So
     // each column counts by itself. To find them, narrow parts of the page give a first guess.
@@ -157,15 +158,13 @@ std::optional<double> find_skew(const InkStrips& ink, double limit) {
         2 * step;
     const std::vector<InkStrips> columns = cut_apart(ink, gutters_of(ink, guess), guess);
 
-    // Lines show by how far their angle stands out from others, however few of those are allowed.
-    const int compared = std::max(steps, 60);
-    std::vector<double> scores = sweep(columns, bin, 0, compared, step);
-    const int best =
-        place_of_most(std::span(scores).subspan(compared - steps, 2 * steps + 1)) - steps;
-    const double peak = scores[compared + best];
+    // Lines show by how far their angle stands out from the others.
+    std::vector<double> scores = sweep(columns, bin, 0, steps, step);
+    const int best = place_of_most(scores) - steps;
+    const double peak = scores[steps + best];
     std::ranges::sort(scores);
     constexpr double least_prominence = 4;
-    if (std::abs(best) == steps || peak <= least_prominence * scores[compared])
+    if (std::abs(best) == steps || peak <= least_prominence * scores[steps])
         return std::nullopt;
 
     constexpr int fine_steps = 8;

@@ -24,7 +24,7 @@ struct InkStrips {
 int ink_stroke(const Extent& page);
 
 /// By how many degrees the lines of a page are turned clockwise, to a hundredth. Nothing unless it
-/// has lines, within `limit` degrees of level.
+/// has lines. It looks somewhat further than `limit` degrees from level.
 std::optional<double> find_skew(const InkStrips& ink, double limit);
 
 } // namespace clfilter

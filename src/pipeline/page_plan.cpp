@@ -16,6 +16,11 @@ Meaning meaning_of(const std::optional<Scalar>& number) {
 Plane looking_the_same_in(const ImageWriter& writer, Graph& graph, const Plane& plane,
                           SideStreams& side) {
     const ColourTagging tagging = graph.colours_of(plane).tagging;
+    if (graph.colours_of(plane).before_linear &&
+        writer.format().numbers == FileFormat::Numbers::integers &&
+        !writer.loses(tagging, plane.format))
+        side.warnings.emplace_back("the result is in linear light, which looks dark wherever its "
+                                   "profile is ignored; end the chain with srgb");
     if (writer.format().is_for_numbers || plane.meaning != Meaning::shades ||
         !writer.loses(tagging, plane.format))
         return plane;

@@ -62,6 +62,8 @@ TEST_CASE("a wrong filter is refused with the way to mend it") {
     CHECK_HAS(refusal("negate"), "did you mean 'invert'?");
     CHECK_HAS(refusal("resize:0.5"), "did you mean scale=0.5?");
     CHECK_HAS(refusal("resize:300x200"), "did you mean fit=300x200?");
+    CHECK_HAS(refusal("thumbnail:256"), "did you mean 256x256?");
+    CHECK_HAS(refusal("pad:10:yellow"), "color=");
     CHECK_HAS(refusal("copy:1"), "no parameters");
 }
 

@@ -82,7 +82,8 @@ def press_profile():
 def converted(image, icc):
     source, target = ImageCms.ImageCmsProfile(io.BytesIO(icc)), ImageCms.createProfile("sRGB")
     mode = "RGBA" if image.mode == "RGBA" else "RGB"
-    return np.array(ImageCms.profileToProfile(image, source, target, outputMode=mode))
+    intent = ImageCms.Intent.RELATIVE_COLORIMETRIC if image.mode == "CMYK" else 0
+    return np.array(ImageCms.profileToProfile(image, source, target, intent, mode))
 
 
 def seen(image):

@@ -130,6 +130,9 @@ class Colour(Case):
             inks.save(name, icc_profile=icc.press_profile())
             self.assertNotIn("profile", self.copy(name, "o.png"))
             self.same(icc.seen(Image.open("o.png")), icc.seen(Image.open(name)), 1)
+        pale = icc.table_profile(b"CMYK", lambda ink: 0.184 * icc.D50 + 0 * ink[:, :3])
+        inks.save("in.jpg", icc_profile=pale)
+        self.same(self.decoded("in.jpg"), np.full((21, 37, 3), 119, np.uint8), 1)
 
     def test_lab_is_read_by_its_profile(self):
         greys = icc.table_profile(b"Lab ", lambda lab: (lab[:, :1] ** 3 / 2 + 0.02) * icc.D50)

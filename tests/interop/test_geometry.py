@@ -59,6 +59,14 @@ class Geometry(Case):
             self.same(result[inside], expected[inside], 3)
             self.assertEqual(list(result[0, 0]), [0, 0, 255])
 
+    def test_a_turned_logo_keeps_its_colour_to_the_edge(self):
+        logo = noise(4).astype(np.float32) / 255
+        logo[..., 3] = logo[..., 3] > 0.6
+        logo[logo[..., 3] == 1, :3] = (0.8, 0.4, 0.2)
+        result = self.through(logo, "rotate:25")
+        shown = result[np.abs(result[..., 3]) > 1e-4, :3]
+        np.testing.assert_allclose(shown, np.broadcast_to((0.8, 0.4, 0.2), shown.shape), atol=1e-5)
+
     def test_a_slanted_map_keeps_its_place_and_resolution(self):
         tags = [(33550, "d", 3, (10, 10, 0)), (33922, "d", 6, (0, 0, 0, 5000, 9000, 0))]
         pixels = noise(1, width=40, height=20)

@@ -90,6 +90,33 @@ class Heif(PhotoCase):
             with self.subTest(options):
                 self.same(self.decoded("in.avif"), expected)
 
+    def test_what_libheif_would_get_wrong_is_refused(self):
+        photo().save("in.png")
+        tool("avifenc", "-s", "10", "-r", "limited", "--cicp", "1/13/0", "in.png", "in.avif")
+        self.refused(Path("in.avif").read_bytes(), "RGB in video range")
+
+    def test_grey_stays_grey(self):
+        pixels = smooth(1, np.uint8)[..., 0]
+        write("in.png", pixels)
+        for form in ("-d 8", "-d 8 -r limited", "-d 10 -r limited"):
+            tool(
+                "avifenc",
+                "-s",
+                "10",
+                "--min",
+                "0",
+                "--max",
+                "0",
+                "-y",
+                "400",
+                *form.split(),
+                "in.png",
+                "in.avif",
+            )
+            self.same(self.decoded("in.avif", "--depth", "8"), pixels, 1)
+        tool("heif-enc", "-q", "95", "-p", "preset=ultrafast", "-o", "in.heic", "in.png")
+        self.near(self.decoded("in.heic"), pixels, 1)
+
     def test_a_phones_photo(self):
         stored = Image.open(IMAGES / "coffee.png").resize((200, 150))
         exif = Image.Exif()

@@ -24,7 +24,7 @@ class Publishing(Case):
         photo().save("in.tif")
         secret = """GPSLatitude=48.8577 GPSLongitude=2.295 GPSAreaInformation=Secret XMP:City=Secret
             XMP:GPSLatitude=48.8577 XMP:LocationShownCity=Secret IPTC:City=Secret
-            IPTC:Sub-location=Secret""".split()
+            IPTC:Sub-location=Secret XMP-dc:Coverage=Secret""".split()
         kept = ["EXIF:Make=Maker", "EXIF:ISO=200", "XMP:Title=Cup", "IPTC:Credit=Us"]
         tool("exiftool", *(f"-{each}" for each in secret + kept), "in.jpg", "in.tif")
         # 48 degrees and 51 minutes, as EXIF stores them.

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import tifffile
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 from scan_files import page, scanned, skew_of
 from scipy import ndimage
 from support import IMAGES, Case, chain, noise, photo, read, write
@@ -67,11 +67,36 @@ class Scans(Case):
         sheet = page()
         self.same(self.through(np.array(sheet), "trim:frame"), sheet)
         two_sides = ImageOps.expand(sheet, (0, 0, 40, 25), 10)
-        self.same(self.through(np.array(two_sides), "trim:frame"), sheet)
+        self.same(self.through(np.array(two_sides), "trim"), sheet)
         crooked = np.array(ImageOps.expand(sheet.rotate(8, expand=True), 50))
         result = self.through(crooked, "trim:frame")
         self.assertLess(result.shape[0], crooked.shape[0] - 90)
         self.assertGreater((result > 128).sum(), (crooked > 128).sum() - 200)
+
+    def test_trim_keeps_a_dark_band_that_has_print(self):
+        for size, band, place in [
+            (12, (0, 0, 870, 90), (200, 30)),
+            (70, (0, 0, 870, 110), (99, 9)),
+            (14, (0, 0, 100, 1245), (9, 600)),
+        ]:
+            sheet = page()
+            draw = ImageDraw.Draw(sheet)
+            draw.rectangle(band, 25)
+            draw.text(place, "Tel. 42", 240, ImageFont.truetype("DejaVuSans.ttf", size))
+            self.same(self.through(np.array(sheet), "trim:frame"), sheet)
+        tight = np.array(page())[128:400, 125:700]
+        self.same(self.through(tight, "trim:frame"), tight)
+
+    def test_a_blank_or_sideways_page_goes_by_its_edges(self):
+        for sheet in (page(lines=0), page().rotate(90, expand=True)):
+            result = self.through(np.array(scanned(sheet, -3.4)), "deskew:edges", "trim")
+            np.testing.assert_allclose(result.shape[::-1], sheet.size, atol=7)
+
+    def test_deskew_warns_past_its_limit(self):
+        page().rotate(14, Image.BICUBIC, fillcolor=255).save("in.png")
+        done = self.clfilter("apply", "in.png", "-f", "deskew", "-o", "out.png")
+        self.assertIn("turned by -14 degrees", done.stderr)
+        self.same(read("out.png"), read("in.png"))
 
     def test_trim_margins(self):
         inner = np.array(photo())

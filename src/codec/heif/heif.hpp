@@ -31,4 +31,12 @@ HeifBoxes survey_boxes(InputFile& file);
 /// `bytes` of a file, up to their `HeifBoxes::end`. No data moves.
 void mend_turns(std::string& bytes);
 
+struct ItemCoding {
+    bool is_grey = false;
+    bool is_grid = false;
+};
+
+/// How an item of the file with these `bytes` is coded, which libheif 1.15 does not tell.
+ItemCoding coding_of_item(std::string_view bytes, std::uint32_t item);
+
 } // namespace clfilter

@@ -47,6 +47,7 @@
     F(image_get_height) \
     F(image_get_bits_per_pixel_range) \
     F(image_get_plane) \
+    F(image_get_nclx_color_profile) \
     F(image_set_raw_color_profile) \
     F(image_set_nclx_color_profile) \
     F(context_get_encoder_for_format) \

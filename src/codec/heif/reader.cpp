@@ -1,15 +1,14 @@
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "codec/exif.hpp"
+#include "codec/heif/decoded.hpp"
 #include "codec/heif/heif.hpp"
-#include "codec/heif/library.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/xmp/xmp.hpp"
 #include "image/colour/chunks.hpp"
 #include "image/orientation.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace clfilter::heif {
 namespace {
@@ -53,10 +52,12 @@ public:
         image_.reset();
         next_row_ = 0;
         const int bits = heif_.image_handle_get_luma_bits_per_pixel(handle);
+        const bool has_alpha = heif_.image_handle_has_alpha_channel(handle) != 0;
+        choose_channels(coding_of_item(bytes_, pictures_[page]), has_alpha);
         extent_ = {
             heif_.image_handle_get_width(handle),
             heif_.image_handle_get_height(handle),
-            {heif_.image_handle_has_alpha_channel(handle) != 0 ? 4 : 3, integer_sample(bits)}};
+            {(channels_[0] == heif_channel_Y ? 1 : 3) + (has_alpha ? 1 : 0), integer_sample(bits)}};
         options_.limits.check_size(file_.name(), extent_);
         // The decoder's frame, its copy, planes of RGB, those turned, and the interleaved result.
         memory_ = 2 * bytes_.size() + 16 * mebibyte + 5 * extent_.row_bytes() * extent_.height;
@@ -76,22 +77,7 @@ public:
     void read(Rows rows) override {
         if (!image_)
             decode();
-        int pitch = 0;
-        const std::uint8_t* pixels =
-            heif_.image_get_plane(image_.get(), heif_channel_interleaved, &pitch);
-        copy_rows({pixels + std::ptrdiff_t{pitch} * next_row_, static_cast<std::size_t>(pitch),
-                   extent_.row_bytes(), rows.count},
-                  rows);
-        const int bits =
-            heif_.image_get_bits_per_pixel_range(image_.get(), heif_channel_interleaved);
-        const bool is_premultiplied = extent_.format.has_alpha() &&
-                                      heif_.image_handle_is_premultiplied_alpha(handle_.get()) != 0;
-        for (int y = 0;
-             (extent_.format.sample == Sample::u16 || is_premultiplied) && y < rows.count; ++y)
-            with_integer_type(extent_.format.sample, [&]<typename T>(T) {
-                rescale(std::span(reinterpret_cast<T*>(rows[y].data()), extent_.row_samples()),
-                        std::clamp<int>(bits, 8, 8 * sizeof(T)), is_premultiplied);
-            });
+        image_->copy(next_row_, rows, extent_.format);
         next_row_ += rows.count;
         if (next_row_ == extent_.height)
             image_.reset();
@@ -105,20 +91,26 @@ private:
                bytes_.find("hevc:2015:auxid:1") != bytes_.npos;
     }
 
-    /// From `bits` to all of a sample's.
-    template <typename T>
-    void rescale(std::span<T> samples, int bits, bool is_premultiplied) const {
-        const std::uint64_t white = extent_.format.maximum();
-        const auto channels = static_cast<std::size_t>(extent_.format.channels);
-        for (std::size_t at = 0; at < samples.size(); at += channels) {
-            for (std::size_t c = 0; c < channels; ++c) {
-                const std::uint64_t full = is_premultiplied && c < 3
-                                               ? std::max<std::uint64_t>(samples[at + 3], 1)
-                                               : (std::uint64_t{1} << bits) - 1;
-                samples[at + c] =
-                    static_cast<T>(std::min((samples[at + c] * white + full / 2) / full, white));
-            }
-        }
+    [[nodiscard]] Owner<heif_color_profile_nclx> colour_codes() const {
+        heif_color_profile_nclx* codes = nullptr;
+        const bool found =
+            heif_.image_handle_get_nclx_color_profile(handle_.get(), &codes).code == heif_error_Ok;
+        return {found ? codes : nullptr, heif_.nclx_color_profile_free};
+    }
+
+    /// libheif gets a narrow range wrong in grey and in planes of RGB. It gives only a lone grey
+    /// picture as it is coded.
+    void choose_channels(ItemCoding coding, bool has_alpha) {
+        const auto codes = colour_codes();
+        if (codes && codes->full_range_flag == 0 &&
+            (coding.is_grey ? coding.is_grid
+                            : codes->matrix_coefficients == heif_matrix_coefficients_RGB_GBR))
+            file_.fail(fmt::format("{} in video range is not supported",
+                                   coding.is_grey ? "a grey grid" : "RGB"),
+                       "convert it with avifdec or FFmpeg first");
+        channels_ = {coding.is_grey && !coding.is_grid ? heif_channel_Y : heif_channel_interleaved};
+        if (has_alpha && channels_[0] == heif_channel_Y)
+            channels_.push_back(heif_channel_Alpha);
     }
 
     void check(const heif_error& error) const {
@@ -156,10 +148,9 @@ private:
             check(heif_.image_handle_get_raw_color_profile(handle_.get(), metadata_.icc.data()));
             return;
         }
-        heif_color_profile_nclx* found = nullptr;
-        if (heif_.image_handle_get_nclx_color_profile(handle_.get(), &found).code != heif_error_Ok)
+        const auto codes = colour_codes();
+        if (!codes)
             return;
-        const Owner<heif_color_profile_nclx> codes(found, heif_.nclx_color_profile_free);
         const PngChunk chunk = cicp_chunk(codes->color_primaries, codes->transfer_characteristics);
         if (stated_space({.chunks = {chunk}}) != StatedSpace())
             metadata_.png_colour = {chunk};
@@ -198,19 +189,19 @@ private:
 
     void decode() {
         const bool has_alpha = extent_.format.has_alpha();
-        static_assert(std::endian::native == std::endian::little);
         const heif_chroma layout =
             extent_.format.sample == Sample::u8
                 ? (has_alpha ? heif_chroma_interleaved_RGBA : heif_chroma_interleaved_RGB)
                 : (has_alpha ? heif_chroma_interleaved_RRGGBBAA_LE
                              : heif_chroma_interleaved_RRGGBB_LE);
+        const bool as_coded = channels_[0] != heif_channel_interleaved;
         heif_image* image = nullptr;
-        const heif_error outcome =
-            heif_.decode_image(handle_.get(), &image, heif_colorspace_RGB, layout, nullptr);
-        image_.reset(image);
-        check(outcome);
-        if (heif_.image_get_width(image, heif_channel_interleaved) != extent_.width ||
-            heif_.image_get_height(image, heif_channel_interleaved) != extent_.height)
+        check(heif_.decode_image(handle_.get(), &image,
+                                 as_coded ? heif_colorspace_undefined : heif_colorspace_RGB,
+                                 as_coded ? heif_chroma_undefined : layout, nullptr));
+        image_.emplace(image, channels_,
+                       has_alpha && heif_.image_handle_is_premultiplied_alpha(handle_.get()) != 0);
+        if (!image_->fills(extent_))
             file_.fail("it is damaged: its image data has another size than its header says");
         if (heif_error doubt{}; heif_.image_get_decoding_warnings(image, 0, &doubt, 1) > 0)
             add_loss(metadata_, {Loss::Kind::damage, printable(doubt.message)});
@@ -224,7 +215,8 @@ private:
     Owner<heif_context> context_{nullptr, heif_.context_free};
     std::vector<heif_item_id> pictures_;
     Owner<const heif_image_handle> handle_{nullptr, heif_.image_handle_release};
-    std::unique_ptr<heif_image, void (*)(const heif_image*)> image_{nullptr, heif_.image_release};
+    std::vector<heif_channel> channels_;
+    std::optional<Decoded> image_;
     int next_row_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "filters/canvas_reference.hpp"
 #include "filters/filter.hpp"
+#include "filters/paper.hpp"
 #include "filters/passes/canvas.hpp"
 #include "filters/passes/tone.hpp"
 #include "filters/skew.hpp"
@@ -13,13 +14,20 @@ namespace clfilter {
 namespace {
 
 struct Settings {
+    enum class Edges { no, yes };
     double limit;
     std::vector<double> background;
+    Edges edges;
 };
 
-/// Turning blurs a little, which a page that is this straight is not worth.
-bool is_worth_turning(std::optional<double> skew) {
-    return skew && std::abs(*skew) > 0.04;
+/// An angle at the very limit may be found a little past it.
+bool is_too_crooked(double skew, const Settings& settings) {
+    return std::abs(skew) > settings.limit + 0.1;
+}
+
+/// Turning blurs a little, which a page that is nearly straight is not worth.
+bool is_worth_turning(std::optional<double> skew, const Settings& settings) {
+    return skew && std::abs(*skew) > 0.04 && !is_too_crooked(*skew, settings);
 }
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
@@ -38,11 +46,18 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
                          .output = ArrayExtent{Scalar::u16, ink.sums.size()}});
     ink.sums = numbers_of<std::uint16_t>(graph.wait_for(sums, {in}));
 
-    const auto skew = find_skew(ink, settings.limit);
-    graph.surroundings().note(
-        skew ? fmt::format("deskew finds its lines turned by {:.2f} degrees", *skew)
-             : "deskew finds no lines");
-    if (!is_worth_turning(skew))
+    auto skew = find_skew(ink, settings.limit);
+    const bool by_edges = !skew && settings.edges == Settings::Edges::yes;
+    if (by_edges)
+        skew = Paper::wait_for(graph, in).skew();
+    if (skew && is_too_crooked(*skew, settings))
+        graph.surroundings().warn(fmt::format(
+            "deskew leaves it as it is: it seems turned by {:.0f} degrees, and limit is {}", *skew,
+            settings.limit));
+    graph.surroundings().note(skew ? fmt::format("deskew finds its {} turned by {:.2f} degrees",
+                                                 by_edges ? "edges" : "lines", *skew)
+                                   : "deskew finds no lines");
+    if (!is_worth_turning(skew, settings))
         return in;
     return add_rotation(graph, in, -skew.value_or(0), in.width, in.height,
                         settings.background.empty()
@@ -53,6 +68,8 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
 Image deskew(const Image& image, const Settings& settings, const PixelRules& rules) {
     const Image grey = reference::gray(image);
     InkStrips ink = InkStrips::of(image.extent());
+    if (ink.count == 0)
+        return image;
     const auto paper = [&](int x, int y, int direction) {
         int brightest = 0;
         for (const int strokes : {1, 2, 4}) {
@@ -71,8 +88,10 @@ Image deskew(const Image& image, const Settings& settings, const PixelRules& rul
                     static_cast<std::uint16_t>(depth - FAINTEST_INK);
         }
     }
-    const auto skew = ink.count > 0 ? find_skew(ink, settings.limit) : std::nullopt;
-    if (!is_worth_turning(skew))
+    auto skew = find_skew(ink, settings.limit);
+    if (!skew && settings.edges == Settings::Edges::yes)
+        skew = Paper::in(image).skew();
+    if (!is_worth_turning(skew, settings))
         return image;
     return reference::Canvas(image, settings.background)
         .turned(-skew.value_or(0), image.width(), image.height(), rules,
@@ -97,7 +116,9 @@ Filter deskew_filter() {
         .summary = "Turn a page so that its lines of text are level",
         .details = "It finds the angle at which dark, thin strokes line up best, to within 0.1 "
                    "degree, and turns the page back as rotate does, at the same size. A picture "
-                   "that has no such lines, or is within 0.05 degree of level, keeps every pixel.",
+                   "that has no such lines, or is within 0.05 degree of level, keeps every pixel. "
+                   "The result has shades of grey, even from a 1-bit file. Pixels are taken to be "
+                   "square, so resize a fax first.",
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::limit, Parameter::real("limit", 1, 30, "12",
@@ -105,13 +126,18 @@ Filter deskew_filter() {
                                {&Settings::background,
                                 Parameter::background(
                                     "background", "for the corners; without it, the edge pixels "
-                                                  "go on, whether they are paper or frame")}},
+                                                  "are repeated, whether they are paper or frame")},
+                               {&Settings::edges,
+                                Parameter::choice(
+                                    "edges", {"no", "yes"},
+                                    "with yes, a page that is blank or lies sideways goes by the "
+                                    "edges of its paper in a dark frame")}},
                 .plan = plan,
                 .reference = deskew,
                 .links = [](const Settings&) { return Links{.follows_content = true}; },
             },
         .tolerance = 1,
-        .trials = {{""}, {"background=90"}},
+        .trials = {{""}, {"background=90:edges"}},
         .draw_for_test = draw_lines,
     };
 }

@@ -251,16 +251,17 @@ Filter thumbnail_filter() {
         .name = "thumbnail",
         .summary = "Fit inside a box or fill it, quickly, and never enlarge",
         .details = "As resize with enlarge=no. But where it is the first filter, a JPEG's decoder "
-                   "first shrinks the picture by 2, 4 or 8. Photographs then stay above 38 dB from "
-                   "what resize gives; fine print and noise can fall below that.",
+                   "first shrinks the picture by 2, 4 or 8. Photographs then look the same as with "
+                   "resize (a PSNR of over 38 dB); fine print and noise can differ more.",
         .example = "160x160",
         .definition =
             Definition<Settings>{
                 .parameters =
                     {{&Settings::fit, Parameter::size("fit", "the box to fit inside")},
                      {&Settings::cover,
-                      Parameter::size("cover", "in place of fit: the box to fill whole. A smaller "
-                                               "picture is only cut to its shape")},
+                      Parameter::size("cover",
+                                      "in place of fit: the box to fill whole. A smaller picture "
+                                      "is cropped to the box's proportions, and not enlarged")},
                      {&Settings::gravity, gravity_parameter("for cover: the part that is kept")}},
                 .prepare = prepare_thumbnail,
                 .plan = plan,

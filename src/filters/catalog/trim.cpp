@@ -4,8 +4,6 @@
 #include "filters/paper.hpp"
 #include "filters/passes/canvas.hpp"
 #include "filters/passes/mix.hpp"
-#include "filters/passes/tone.hpp"
-#include "scan/constants.h"
 
 #include <cmath>
 
@@ -21,9 +19,9 @@ struct Settings {
     [[nodiscard]] float stored_tolerance(PixelFormat format) const {
         return static_cast<float>(tolerance.value_or(Level{10}).stored(format));
     }
-    /// Whether the paper that was found settles it.
+    /// Whether the frame is to be cut, and not a margin. `paper` is known unless that is ruled out.
     [[nodiscard]] bool takes(const std::optional<Paper>& paper) const {
-        return what == What::frame || (paper && paper->is_plainly_framed);
+        return paper && (what == What::frame || paper->is_framed());
     }
 };
 
@@ -35,29 +33,14 @@ void prepare(Settings& settings) {
     settings.what = Settings::What::margin;
 }
 
-/// An item for each of `count` lines.
-KernelCall lines_call(const Graph& graph, const char* name, const Extent& extent, int count) {
-    KernelCall call = graph.pixel_call(name, extent);
-    call.columns = count;
-    call.tile.columns = graph.tuned(64, 1);
-    return call;
-}
-
-std::optional<Paper> wait_for_paper(Graph& graph, const Plane& in) {
-    const Plane grey = add_gray(graph, in, false);
-    const int lines = 2 * (in.width + in.height);
-    const Array depths =
-        graph.add_array({.call = lines_call(graph, "scan/frame_depths", grey, lines),
-                         .inputs = {{"in", grey, Reach::whole(in.height)}},
-                         .output = ArrayExtent{Scalar::i32, static_cast<std::size_t>(lines)}});
-    return find_paper(numbers_of<int>(graph.wait_for(depths, {in})), in);
-}
-
 std::optional<Box> wait_for_content(Graph& graph, const Plane& in, const Settings& settings) {
     const Background color(settings.color, in.format);
     const Plane compared = add_reformat(graph, in, color.format);
+    KernelCall call = graph.pixel_call("geometry/blank_ends", compared);
+    call.columns = in.height;
+    call.tile.columns = graph.tuned(64, 1);
     const Array array = graph.add_array(
-        {.call = lines_call(graph, "geometry/blank_ends", compared, in.height),
+        {.call = call,
          .inputs = {{"in", compared, Reach::whole(in.height)}},
          .constants = {{"color",
                         Table::of(std::vector<float>(color.pixel.begin(), color.pixel.end()))},
@@ -78,11 +61,10 @@ std::optional<Box> wait_for_content(Graph& graph, const Plane& in, const Setting
 }
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
-    const auto paper =
-        settings.what == Settings::What::margin ? std::nullopt : wait_for_paper(graph, in);
-    const std::optional<Box> box = !settings.takes(paper) ? wait_for_content(graph, in, settings)
-                                   : paper                ? std::optional(paper->box)
-                                                          : std::nullopt;
+    const auto paper = settings.what == Settings::What::margin
+                           ? std::nullopt
+                           : std::optional(Paper::wait_for(graph, in));
+    const auto box = settings.takes(paper) ? paper->box() : wait_for_content(graph, in, settings);
     if (!box) {
         graph.surroundings().warn("trim would leave nothing of it, so it stays whole");
         return in;
@@ -90,40 +72,6 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     graph.surroundings().note(
         fmt::format("trim keeps {}x{} at ({}, {})", box->width, box->height, box->x, box->y));
     return add_crop(graph, in, *box);
-}
-
-int frame_depth(const std::vector<int>& levels) {
-    const int length = static_cast<int>(levels.size());
-    const auto is_paper = [](int level) { return level >= DARKEST_PAPER; };
-    for (int start = 0; start < length; ++start) {
-        const int end = std::min(start + LEAST_PAPER, length);
-        if (!std::all_of(&levels[start], levels.data() + end, is_paper) ||
-            (start > 0 && end - start < LEAST_PAPER))
-            continue;
-        int depth = start;
-        while (start > 0 && depth + 1 < end && levels[depth + 1] > levels[depth] + LEAST_RISE)
-            ++depth;
-        return depth;
-    }
-    return length;
-}
-
-std::optional<Paper> reference_paper(const Image& image) {
-    const Image grey = reference::gray(image);
-    std::vector<int> depths;
-    for (int side = 0; side < 4; ++side) {
-        const bool along_rows = side < 2;
-        for (int line = 0; line < (along_rows ? grey.height() : grey.width()); ++line) {
-            std::vector<int> levels(along_rows ? grey.width() : grey.height());
-            for (int at = 0; at < std::ssize(levels); ++at)
-                levels[at] =
-                    reference::whole_level(grey, along_rows ? at : line, along_rows ? line : at);
-            if (side % 2 == 1)
-                std::ranges::reverse(levels);
-            depths.push_back(frame_depth(levels));
-        }
-    }
-    return find_paper(depths, image.extent());
 }
 
 std::optional<Box> reference_content(const Image& image, const Settings& settings) {
@@ -167,10 +115,9 @@ std::optional<Box> reference_content(const Image& image, const Settings& setting
 
 Image trim(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
     const auto paper =
-        settings.what == Settings::What::margin ? std::nullopt : reference_paper(image);
-    const Box whole{0, 0, image.width(), image.height()};
-    const Box box = settings.takes(paper) ? paper.value_or(Paper{whole}).box
-                                          : reference_content(image, settings).value_or(whole);
+        settings.what == Settings::What::margin ? std::nullopt : std::optional(Paper::in(image));
+    const Box box = (settings.takes(paper) ? paper->box() : reference_content(image, settings))
+                        .value_or(Box{0, 0, image.width(), image.height()});
     return reference::generate({box.width, box.height, image.format()}, [&](int x, int y, int c) {
         return image.value(box.x + x, box.y + y, c);
     });
@@ -200,10 +147,11 @@ Filter trim_filter() {
         .summary = "Cut off a plain margin, or a scanner's dark frame",
         .details =
             "margin keeps the smallest rectangle that holds all pixels unlike the background. "
-            "frame cuts off what is darker than level 85 around a page, with any dust on it. At a "
-            "straight edge it leaves no frame, and at a crooked one it cuts no paper, so deskew "
-            "first. auto takes frame if a straight page fills over a third of the picture and has "
-            "a frame on all sides, and else margin. A picture that is all background stays whole, "
+            "frame cuts off what is darker than level 85 around a page, with any dust on it; a "
+            "dark "
+            "band with light print in it stays. Around a crooked page, wedges of frame remain, so "
+            "deskew first. auto takes frame if it finds a level page that has one and fills over a "
+            "third of the picture, and else margin. A picture that is all background stays whole, "
             "with a warning.",
         .definition =
             Definition<Settings>{

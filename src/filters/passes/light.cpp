@@ -153,10 +153,10 @@ Plane add_encoding(Graph& graph, const Plane& in, const Space& space) {
         return in;
     if (needs_cube(*space, in) && in.format.sample == Sample::u8)
         return add_every_colour(graph, in, space);
-    if (needs_cube(*space, in) ||
-        (space->kind() == ColourSpace::Kind::linear && in.format.is_float()))
+    if (needs_cube(*space, in))
         return add_light_pass(graph, add_light(graph, in, space), nullptr, true);
-    return add_light_pass(graph, in, space, true);
+    return add_light_pass(graph, in, space->kind() == ColourSpace::Kind::linear ? nullptr : space,
+                          true);
 }
 
 /// Other passes may read `in`, so a result that is still that plane has to be copied.

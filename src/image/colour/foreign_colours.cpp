@@ -10,9 +10,10 @@ std::shared_ptr<const ForeignColours> ForeignColours::take(std::string& icc, Mod
     if (big_endian(icc, 16, 4) != (is_cmyk ? cmsSigCmykData : cmsSigLabData))
         return nullptr;
     auto colours = cms::remembered<ForeignColours>(icc, [&](const std::string&) {
+        // The perceptual intent would stretch the darkest ink to black, however pale that is.
         const cms::Transform transform =
             cms::transform(cms::open(icc), is_cmyk ? TYPE_CMYK_16 : TYPE_Lab_16 | EXTRA_SH(1),
-                           cms::srgb(), TYPE_RGBA_16);
+                           cms::srgb(), TYPE_RGBA_16, INTENT_RELATIVE_COLORIMETRIC);
         return transform ? std::make_shared<ForeignColours>(transform) : nullptr;
     });
     if (colours)

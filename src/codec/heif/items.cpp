@@ -37,7 +37,7 @@ std::string_view child_box(std::string_view parent, std::size_t skipped, std::st
 class Associations {
 public:
     Associations(std::string_view ipma, std::string_view ipco)
-        : ipma_(ipma), properties_(boxes_in(ipco.substr(8))),
+        : ipma_(ipma), properties_(boxes_in(ipco.substr(std::min<std::size_t>(8, ipco.size())))),
           index_size_((big_endian(ipma, 11, 1) & 1) != 0 ? 2 : 1) {
         const std::size_t id_size = big_endian(ipma, 8, 1) == 0 ? 2 : 4;
         for (std::size_t at = 16; at + id_size < ipma.size();) {
@@ -97,15 +97,25 @@ std::vector<std::uint32_t> tiles_of(std::uint32_t grid, std::string_view iref) {
 
 } // namespace
 
+ItemCoding coding_of_item(std::string_view bytes, std::uint32_t item) {
+    const std::string_view meta = child_box(bytes, 0, "meta");
+    const std::string_view iprp = child_box(meta, 12, "iprp");
+    const Associations items(child_box(iprp, 8, "ipma"), child_box(iprp, 8, "ipco"));
+    const std::vector<std::uint32_t> tiles = tiles_of(item, child_box(meta, 12, "iref"));
+    const std::uint32_t coded = tiles.empty() ? item : tiles[0];
+    // AV1's settings have a flag for it, and HEVC's the chroma format 0.
+    const std::string_view hevc = items.property(coded, "hvcC");
+    return {(big_endian(items.property(coded, "av1C"), 10, 1) & 0x10) != 0 ||
+                (hevc.size() > 24 && (hevc[24] & 3) == 0),
+            !tiles.empty()};
+}
+
 void mend_turns(std::string& bytes) {
     const std::string_view meta = child_box(bytes, 0, "meta");
     const std::string_view pitm = child_box(meta, 12, "pitm");
     const std::string_view iprp = child_box(meta, 12, "iprp");
     const std::string_view ipma = child_box(iprp, 8, "ipma");
-    const std::string_view ipco = child_box(iprp, 8, "ipco");
-    if (ipma.empty() || ipco.empty())
-        return;
-    const Associations items(ipma, ipco);
+    const Associations items(ipma, child_box(iprp, 8, "ipco"));
     const std::uint32_t primary = big_endian(pitm, 12, big_endian(pitm, 8, 1) == 0 ? 2 : 4);
     const std::vector<std::string_view> moves = items.moves(primary);
     if (moves.empty())
