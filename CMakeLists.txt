@@ -33,7 +33,11 @@ if(CLFILTER_SANITIZE)
     include(cmake/sanitizers.cmake)
 endif()
 function(use_common_headers target)
-    if(TARGET common_headers)
+    # Unoptimized, the loops over pixels in these would take most of the sanitized tests' time. The
+    # precompiled headers then do not fit.
+    if(CLFILTER_SANITIZE STREQUAL "address" AND target MATCHES "^clfilter_(image|user_kernel|verify)$")
+        target_compile_options(${target} PRIVATE -O1)
+    elseif(TARGET common_headers)
         target_precompile_headers(${target} REUSE_FROM common_headers)
     endif()
 endfunction()

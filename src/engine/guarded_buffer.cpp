@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace clfilter {
 
@@ -53,8 +54,12 @@ std::optional<Breach> GuardedBuffer::breach(Queue& queue) const {
     }
     queue.read(outer_, found.size() + inner_.size(), found);
     if (found != bands_[1]) {
-        const auto last = std::mismatch(found.rbegin(), found.rend(), bands_[1].rbegin()).first;
-        return Breach{Side::after, static_cast<std::size_t>(found.rend() - last)};
+        // Most breaches are short, and memcmp is far quicker than a search from the end.
+        std::size_t end = found.size();
+        for (const std::size_t step : {4096, 1})
+            while (end > step && std::memcmp(&found[end - step], &bands_[1][end - step], step) == 0)
+                end -= step;
+        return Breach{Side::after, end};
     }
     return std::nullopt;
 }

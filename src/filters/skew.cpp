@@ -21,7 +21,8 @@ public:
           sums_(static_cast<std::size_t>(count_) * rows_) {
         for (std::size_t strip = 0; strip < static_cast<std::size_t>(count_); ++strip)
             for (int y = 0; y < ink.rows; ++y)
-                sums_[strip * rows_ + y / bin] += ink.sums[strip * ink.rows + y];
+                sums_[strip * rows_ + y / bin] +=
+                    static_cast<float>(ink.sums[strip * ink.rows + y]);
     }
 
     /// How sharply the ink rises and falls from line to line, if lines lie at this angle.

@@ -89,7 +89,7 @@ TEST_CASE("random damage gives a picture or a file error that names the file") {
     }
 }
 
-TEST_CASE("any kind of BMP GIF TGA PNM PFM or NPY survives random damage") {
+TEST_CASE("any kind of BMP GIF TGA PNM PFM NPY or AVIF survives random damage") {
     const TempFolder folder;
     Reporter silent;
     int kinds = 0;
@@ -97,7 +97,8 @@ TEST_CASE("any kind of BMP GIF TGA PNM PFM or NPY survives random damage") {
          std::filesystem::recursive_directory_iterator(source_path("tests/fuzz/seeds"))) {
         const std::string extension = extension_of(entry.path().string());
         if (entry.path().parent_path().filename() != "pnm" && extension != "bmp" &&
-            extension != "gif" && extension != "npy" && extension != "pfm" && extension != "tga")
+            extension != "gif" && extension != "npy" && extension != "pfm" && extension != "tga" &&
+            extension != "avif")
             continue;
         ++kinds;
         const std::string whole = read_bytes(entry.path());
@@ -109,7 +110,7 @@ TEST_CASE("any kind of BMP GIF TGA PNM PFM or NPY survives random damage") {
                     static_cast<char>(random.next() % (i % 2 == 0 ? 256 : 17));
             const ReadOptions options{.page = 1 + (i % 4 == 1 ? 1 : 0),
                                       .lenient = i % 5 == 0,
-                                      .limits = {.pixels = 10'000}};
+                                      .limits = {.pixels = 20'000}};
             try {
                 read_with(folder.write("bad", bytes), options, silent);
             } catch (const Error& error) {

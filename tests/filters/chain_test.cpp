@@ -76,18 +76,17 @@ TEST_CASE("a suggestion is a near one or none") {
 
 TEST_CASE("a bare word finds its parameter and both spellings work") {
     const Image image = make_test_image({9, 7, {4, Sample::u8}}, Content::noise, 1);
-    for (const auto& [loose, strict] :
-         {std::pair{"laplacian:abs", "laplacian:output=abs"},
-          {"laplacian:opencv:4", "laplacian:neighbors=4:sign=opencv"},
-          {"adaptive-threshold:sauvola", "adaptive-threshold:method=sauvola"},
-          {"resize:50%", "resize:scale=0.5"},
-          {"rotate:30:expand", "rotate:30:expand=yes"},
-          {"grey", "gray"},
-          {"colourmap", "colormap"},
-          {"flatten:colour=grey", "flatten:color=gray"}})
-        CHECK_MESSAGE(parse_step(loose).reference(image, {}) ==
-                          parse_step(strict).reference(image, {}),
-                      loose);
+    for (const auto& forms : {std::pair{"laplacian:abs", "laplacian:output=abs"},
+                              {"laplacian:opencv:4", "laplacian:neighbors=4:sign=opencv"},
+                              {"adaptive-threshold:sauvola", "adaptive-threshold:method=sauvola"},
+                              {"resize:50%", "resize:scale=0.5"},
+                              {"rotate:30:expand", "rotate:30:expand=yes"},
+                              {"grey", "gray"},
+                              {"colourmap", "colormap"},
+                              {"flatten:colour=grey", "flatten:color=gray"}})
+        CHECK_MESSAGE(parse_step(forms.first).reference(image, {}) ==
+                          parse_step(forms.second).reference(image, {}),
+                      forms.first);
 }
 
 TEST_CASE("a wrong number is refused with its range") {

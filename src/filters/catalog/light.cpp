@@ -68,7 +68,8 @@ Image to_linear(const Image& image, const Settings& settings, const PixelRules& 
 }
 
 template <Plane (*add)(Graph&, const Plane&, const ColourTagging&)>
-Definition<Settings> conversion(decltype(Definition<Settings>::reference) reference) {
+Definition<Settings> conversion(Image (*reference)(const Image&, const Settings&,
+                                                   const PixelRules&)) {
     return {.parameters = {{&Settings::from,
                             Parameter::choice(
                                 "from", {"tagged", "srgb", "linear", "display-p3", "adobe-rgb"},
@@ -78,7 +79,7 @@ Definition<Settings> conversion(decltype(Definition<Settings>::reference) refere
                 [](Graph& graph, const Plane& in, const Settings& settings) {
                     return add(graph, in, settings.tagging(graph.colours_of(in).tagging));
                 },
-            .reference = std::move(reference)};
+            .reference = reference};
 }
 
 } // namespace

@@ -60,9 +60,10 @@ ColourSpace::ColourSpace(const ColourTagging& tagging, std::string key)
     kind_ = !to_light_ || (stated_ && !stated_->is_known)
                 ? Kind::unusable
                 : probed_kind(!is_grey_ && takes_a_table(own));
-    if (kind_ == Kind::table &&
-        !(to_srgb_ = cms::transform(own, TYPE_RGB_8, cms::srgb(), TYPE_RGB_8)))
-        kind_ = Kind::unusable;
+    if (kind_ != Kind::table)
+        return;
+    to_srgb_ = cms::transform(own, TYPE_RGB_8, cms::srgb(), TYPE_RGB_8);
+    kind_ = to_srgb_ ? Kind::table : Kind::unusable;
 }
 
 ColourSpace::Kind ColourSpace::probed_kind(bool has_table) const {
