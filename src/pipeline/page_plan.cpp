@@ -15,14 +15,15 @@ Meaning meaning_of(const std::optional<Scalar>& number) {
 /// `plane` in sRGB, if the file cannot say what it is. Numbers are never changed for their looks.
 Plane looking_the_same_in(const ImageWriter& writer, Graph& graph, const Plane& plane,
                           SideStreams& side) {
-    const ColourTagging tagging = graph.colours_of(plane).tagging;
-    if (graph.colours_of(plane).before_linear &&
-        writer.format().numbers == FileFormat::Numbers::integers &&
-        !writer.loses(tagging, plane.format))
-        side.warnings.emplace_back("the result is in linear light, which looks dark wherever its "
-                                   "profile is ignored; end the chain with srgb");
-    if (writer.format().is_for_numbers || plane.meaning != Meaning::shades ||
-        !writer.loses(tagging, plane.format))
+    const auto [tagging, before_linear] = graph.colours_of(plane);
+    if (!writer.loses(tagging, plane.format)) {
+        if (before_linear && writer.format().numbers == FileFormat::Numbers::integers)
+            side.warnings.emplace_back(
+                "the result is in linear light, which looks dark wherever its "
+                "profile is ignored; end the chain with srgb");
+        return plane;
+    }
+    if (writer.format().is_for_numbers || plane.meaning != Meaning::shades)
         return plane;
     const auto space = ColourSpace::of(tagging);
     if (space->kind() == ColourSpace::Kind::unusable || space->is_hdr())
