@@ -1,6 +1,7 @@
 #include "engine/transfer.hpp"
 
 #include "base/sizes.hpp"
+#include "graph/border.hpp"
 
 #include <algorithm>
 
@@ -12,12 +13,9 @@ namespace {
 void fill_margins(const PlaneLayout& plane, Rows rows) {
     const int width = plane.extent.width;
     const int size = plane.extent.format.pixel_bytes();
-    const int period = std::max(2 * (width - 1), 1);
     for (int k = 0; k < 2 * plane.margin; ++k) {
         const int x = k < plane.margin ? k - plane.margin : width + k - plane.margin;
-        const int phase = std::abs(x) % period;
-        const int from = plane.border == Border::mirror ? std::min(phase, period - phase)
-                                                        : std::clamp(x, 0, width - 1);
+        const int from = coordinate_inside(x, width, plane.border);
         for (int y = 0; y < rows.count; ++y) {
             std::uint8_t* row = rows[y].data();
             if (plane.border == Border::zero)

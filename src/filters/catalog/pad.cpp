@@ -3,6 +3,7 @@
 #include "filters/filter.hpp"
 #include "filters/gravity.hpp"
 #include "filters/passes/canvas.hpp"
+#include "graph/border.hpp"
 
 #include <cmath>
 
@@ -55,13 +56,10 @@ Box box_around(const Settings& settings, const Extent& given) {
     return {-x, -y, outer.width, outer.height};
 }
 
-std::vector<int> extended(int first, int count, int size, bool mirrors) {
+std::vector<int> extended(int first, int count, int size, Border border) {
     std::vector<int> places = coordinates(first, count);
-    const int period = std::max(2 * (size - 1), 1);
-    for (int& place : places) {
-        const int phase = std::abs(place) % period;
-        place = mirrors ? std::min(phase, period - phase) : std::clamp(place, 0, size - 1);
-    }
+    for (int& place : places)
+        place = coordinate_inside(place, size, border);
     return places;
 }
 
@@ -74,9 +72,10 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
         zeros.pixel = {};
         return add_canvas(graph, in, box, zeros);
     }
-    const bool mirrors = settings.border == Settings::Rule::mirror;
-    return add_remap(graph, in, extended(box.x, box.width, in.width, mirrors),
-                     extended(box.y, box.height, in.height, mirrors))
+    const Border border =
+        settings.border == Settings::Rule::mirror ? Border::mirror : Border::clamp;
+    return add_remap(graph, in, extended(box.x, box.width, in.width, border),
+                     extended(box.y, box.height, in.height, border))
         .placed({.origin = {1.0 * box.x, 1.0 * box.y}});
 }
 
