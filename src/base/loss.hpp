@@ -9,6 +9,7 @@ struct Loss {
     enum class Kind {
         content,  ///< Pictures, samples, colour tagging, or bytes whose meaning is unknown.
         metadata, ///< What a user who asks to strip metadata wants removed anyway.
+        coding,   ///< What decoding leaves behind, and a copy of the coded picture keeps.
         rounding, ///< Numbers that floats do not hold exactly. The reader has warned of it.
         damage,   ///< The pixels could be read, but are probably not those that were saved.
     };

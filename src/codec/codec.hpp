@@ -31,11 +31,13 @@ struct ReadOptions {
 
 struct WriteOptions {
     static constexpr int usual_quality = 90;
+    static constexpr int usual_compression = 2;
 
-    std::optional<int> quality; ///< For JPEG, WebP and AVIF, from 1 to 100.
-    int compression = 2;        ///< For the lossless codings, from 0 (none) to 9.
-    std::optional<int> depth;   ///< 1, 8, 16, or 32 for floats; nothing for the image's own.
-    bool strip = false;         ///< Keep only the metadata that affects appearance.
+    std::optional<int> quality;          ///< For JPEG, WebP and AVIF, from 1 to 100.
+    int compression = usual_compression; ///< For the lossless codings, from 0 (none) to 9.
+    std::optional<int> depth; ///< 1, 8, 16, or 32 for floats; nothing for the image's own.
+    std::optional<ChromaSize> subsampling; ///< For JPEG and AVIF.
+    bool strip = false;                    ///< Keep only the metadata that affects appearance.
     bool strips_location = false;
     int threads = 1;             ///< It changes no byte.
     bool in_place = false;       ///< The output replaces its input, so what is rounded off is lost.
@@ -45,6 +47,19 @@ struct WriteOptions {
     std::size_t spool_bytes = 0; ///< See `Limits::spool_bytes`.
     std::shared_ptr<const Descriptor>
         stream; ///< The output, if it is a stream that is open already.
+
+    /// Whether the output is to be coded as finely as the input that it replaces.
+    [[nodiscard]] bool keeps_coding() const { return in_place && !quality; }
+
+    /// Unless one is asked for, that of the `source`. In place, it turns with the picture.
+    [[nodiscard]] ChromaSize subsampling_for(const Metadata& source) const {
+        if (subsampling)
+            return *subsampling;
+        if (const auto& own = source.subsampling)
+            return in_place && source.placement.swaps_axes() ? ChromaSize{(*own)[1], (*own)[0]}
+                                                             : *own;
+        return quality > usual_quality ? ChromaSize{1, 1} : ChromaSize{2, 2};
+    }
 };
 
 /// A decoder of pixels as they are stored. Its constructor reads only the header, and takes no
@@ -165,6 +180,10 @@ struct FileFormat {
     bool holds_pages = false;
     bool holds_bands = false;
     bool holds_profile = false;
+    bool takes_quality = false;
+    bool takes_subsampling = false;
+    /// Whether, in place, the writer stores samples in as many `Metadata::bits` as the file did.
+    bool keeps_bits = false;
     /// The memory that the writer takes for each pixel; null if it streams.
     std::size_t (*writer_pixel_bytes)(const Metadata&, const WriteOptions&) = nullptr;
     /// The memory that it takes beside that, such as strips and a compressor's tables; or null.
@@ -172,6 +191,13 @@ struct FileFormat {
     /// How the writer would code such a page, if another may do that for it; or null.
     std::optional<JpegCoding> (*jpeg_coding)(const Extent&, const Metadata&,
                                              const WriteOptions&) = nullptr;
+    /// Copies the coded pictures of a file whose reader has given its last row, and has found this
+    /// metadata. Only what `strip_metadata` keeps goes with them. It returns all that the copy
+    /// lacks, but for damage. Null if the format has none.
+    std::vector<Loss> (*copier)(InputFile&, const Metadata&, AtomicFile&,
+                                const WriteOptions&) = nullptr;
+    /// Whether the `copier` takes this file; null if it takes all.
+    bool (*can_copy)(InputFile&, const ReadOptions&) = nullptr;
 };
 
 template <typename Reader>

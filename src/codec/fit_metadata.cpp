@@ -129,16 +129,20 @@ void fit_to_format(Metadata& metadata, const Target& target, bool strips) {
 
 } // namespace
 
+void strip_metadata(Metadata& metadata, const WriteOptions& options) {
+    if (options.strip)
+        strip(metadata);
+    if (options.strips_location)
+        remove_location(metadata);
+}
+
 void fit_metadata(Page& page, bool two_levels, const FileFormat& format,
                   const WriteOptions& options, Reporter& reporter) {
     Metadata& metadata = page.metadata;
     const Target target(format);
     metadata.losses.clear(); // The reader has reported its own.
     fit_colour(metadata, page.extent.format, two_levels, format);
-    if (options.strip)
-        strip(metadata);
-    if (options.strips_location)
-        remove_location(metadata);
+    strip_metadata(metadata, options);
     if (!target.holds_exif_and_xmp() && !target.bmp && tells_a_size(metadata.density))
         lose(metadata, "the resolution");
     describe_new_pixels(metadata, page.extent, target);

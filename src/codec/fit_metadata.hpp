@@ -9,4 +9,7 @@ namespace clfilter {
 void fit_metadata(Page& page, bool two_levels, const FileFormat& format,
                   const WriteOptions& options, Reporter& reporter);
 
+/// Removes what the options ask to be stripped. What has to go unasked is added to the `losses`.
+void strip_metadata(Metadata& metadata, const WriteOptions& options);
+
 } // namespace clfilter

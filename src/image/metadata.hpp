@@ -6,6 +6,7 @@
 #include "image/tiff_tags.hpp"
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,7 +41,12 @@ struct Joining {
     bool are_alike = true; ///< Whether all have the same axes, size and format.
 };
 
-inline constexpr const char* cmyk_inks = "the CMYK inks";
+inline const Loss cmyk_inks{Loss::Kind::coding, "the CMYK inks"};
+
+/// The pixels to one chroma sample, across and down.
+using ChromaSize = std::array<int, 2>;
+/// A JPEG's steps of quantization for one component, row by row.
+using JpegSteps = std::array<std::uint16_t, 64>;
 
 /// What a file holds beside its pixels. An empty string is something that it does not have.
 struct Metadata {
@@ -82,10 +88,14 @@ struct Metadata {
     /// What the reader had to assume, for the user to hear.
     std::vector<std::string> assumptions;
 
-    bool bilevel = false; ///< Stored as 1 bit a pixel, in black and white.
-    bool lossy = false;   ///< Whether the pixels came out of a lossy coding.
-    /// A colour JPEG's pixels to one chroma sample, across and down.
-    std::optional<std::array<int, 2>> subsampling;
+    bool bilevel = false;     ///< Stored as 1 bit a pixel, in black and white.
+    bool lossy = false;       ///< Whether the pixels came out of a lossy coding.
+    bool has_palette = false; ///< Whether the file stores indices that are not the samples.
+    int bits = 0;             ///< Of a stored sample, if they are stretched to the picture's type.
+    /// For a coding that stores luma and chroma apart.
+    std::optional<ChromaSize> subsampling;
+    std::vector<JpegSteps> jpeg_steps; ///< For each component.
+    bool progressive = false;          ///< Whether it is a JPEG of several scans.
 };
 
 } // namespace clfilter

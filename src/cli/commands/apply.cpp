@@ -174,6 +174,7 @@ private:
 
     Options write_options() {
         static constexpr std::array depths{"1", "8", "16", "float"};
+        static constexpr std::array samplings{"420", "422", "444"};
         WriteOptions& write = job_.settings.write;
         return {
             integer_option("--quality", "JPEG, WebP and AVIF quality, from 1 to 100 (default 90)",
@@ -181,6 +182,12 @@ private:
             integer_option("--compression",
                            "Effort for PNG, TIFF, AVIF and lossless WebP, from 0 to 9 (default 2)",
                            0, 9, write.compression),
+            {"--subsampling", choice_list(samplings),
+             "JPEG and AVIF chroma (default: the source's; else 420, or 444 above quality 90)",
+             [&write](const std::string& text) {
+                 static constexpr std::array<ChromaSize, 3> sizes{{{2, 2}, {2, 1}, {1, 1}}};
+                 write.subsampling = sizes.at(choice_value(text, samplings));
+             }},
             {"--depth", choice_list(depths),
              "Bits a sample (default: the image's own, if the format has it)",
              [&write](const std::string& text) {

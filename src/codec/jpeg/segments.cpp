@@ -51,7 +51,7 @@ void take_frame(JpegHeader& header, std::string_view frame) {
     const std::array factors{ratio(byte(7) >> 4, byte(10) >> 4),
                              ratio(byte(7) & 15, byte(10) & 15)};
     if (byte(5) == 4)
-        header.metadata.losses.push_back({.what = cmyk_inks});
+        header.metadata.losses.push_back(cmyk_inks);
     // An interleaved scan has room for 10 blocks, of which chroma takes two.
     if (byte(5) >= 3 && factors[0] * factors[1] <= 8)
         header.metadata.subsampling = factors;

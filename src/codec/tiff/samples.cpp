@@ -141,7 +141,7 @@ void TiffSamples::choose_alpha(TiffHandle& tiff, const TiffDirectory& directory,
 
 void TiffSamples::describe(Metadata& metadata) const {
     if (model_ == Model::cmyk)
-        metadata.losses.push_back({.what = cmyk_inks});
+        metadata.losses.push_back(cmyk_inks);
     if (model_ == Model::lab || model_ == Model::icc_lab)
         metadata.losses.push_back({.what = "the Lab colours, which become sRGB"});
     if (stored_ > used_ && metadata.bands == 0)
