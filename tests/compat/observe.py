@@ -47,6 +47,8 @@ def json_lines(command, text):
     values = [json.loads(line) for line in text.splitlines()]
     if command == "devices":
         return [steady(devices[0], set(devices[0])) for devices in values]
+    if command == "tune":
+        return [steady(value, set(value)) for value in values]
     return steady(values, VARYING | ({"passed", "failed"} if command == "verify" else set()))
 
 
@@ -57,6 +59,18 @@ def hex_rows(samples):
 
 
 def picture(data):
+    if data.startswith(b"\x93NUMPY"):
+        array = np.load(io.BytesIO(data))
+        return {"kind": f"NPY {array.dtype} {array.shape}", "numbers": array.ravel().tolist()}
+    if data.startswith(b"PF"):
+        samples = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
+        return {"kind": f"PFM {samples.shape}", "numbers": samples.ravel().tolist()}
+    if data[4:12] == b"ftypavif":
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "in.avif").write_bytes(data)
+            words = ["avifdec", "in.avif", "out.png"]
+            subprocess.run(words, cwd=folder, check=True, capture_output=True)
+            return picture(Path(folder, "out.png").read_bytes()) | {"kind": "AVIF"}
     if data.startswith(b"P7"):  # Pillow reads no PAM.
         header, samples = data.split(b"ENDHDR\n", 1)
         fields = dict(line.split() for line in header.decode().splitlines()[1:])

@@ -1,16 +1,16 @@
-"""Usage: /usr/bin/python3 -B recorder.py RELEASED_BINARY [GROUP...]
+"""Usage: /usr/bin/python3 -B recorder.py COMMIT RELEASED_BINARY [GROUP...]
 
-Rewrites record/ with what a release does. Never record a development build: the test would then
-compare that build with itself.
+Rewrites record/COMMIT with what a release does. Never record a development build: the test would
+then compare that build with itself.
 """
 
 import json
 import sys
 from pathlib import Path
 
-from cases import GROUPS
 from interface import interface, output
 from observe import HERE, observe_all
+from releases import RELEASES
 
 
 def layout(value, indent=""):
@@ -26,15 +26,14 @@ def layout(value, indent=""):
     return f"{ends[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{ends[1]}"
 
 
-def save(name, value):
-    (HERE / "record" / f"{name}.json").write_text(layout(value) + "\n")
+def main(release, path, *groups):
+    def save(name, value):
+        (HERE / "record" / release / f"{name}.json").write_text(layout(value) + "\n")
 
-
-def main(path, *groups):
     binary = Path(path).resolve()
     save("interface", {"release": output(binary, "--version").strip(), **interface(binary)})
-    for group in groups or GROUPS:
-        cases = GROUPS[group]
+    for group in groups or RELEASES[release]:
+        cases = RELEASES[release][group]
         record = {}
         for case, (result, messages) in zip(cases, observe_all(binary, cases), strict=True):
             record[case.line] = result
@@ -44,6 +43,6 @@ def main(path, *groups):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
     main(*sys.argv[1:])

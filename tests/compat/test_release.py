@@ -1,4 +1,4 @@
-"""The binary in $CLFILTER does all that the release did. It may offer and print more."""
+"""The binary in $CLFILTER does all that each release did. It may offer and print more."""
 
 import json
 import math
@@ -7,9 +7,9 @@ import re
 import shutil
 import unittest
 
-from cases import GROUPS
 from interface import interface, uncovered
 from observe import HERE, observe_all, type_of
+from releases import RELEASES
 
 SUITE_KEYS = """version kernel name against against-command input golden global local arguments
     expect tolerance ignore-border pixels border define include""".split()
@@ -17,8 +17,8 @@ BINDING_OPTIONS = """kernel input output layout out packed range offset local ro
     sampler alpha halo size encoding prelude""".split()
 
 
-def recorded(name):
-    return json.loads((HERE / "record" / f"{name}.json").read_text())
+def recorded(release, name):
+    return json.loads((HERE / "record" / release / f"{name}.json").read_text())
 
 
 def rows_match(expected, actual, tolerance):
@@ -54,8 +54,12 @@ def differences(expected, actual, tolerance=0, where=""):
 
 class Release(unittest.TestCase):
     def replay(self, group):
-        record = recorded(group)
-        cases = [c for c in GROUPS[group] if "--deep" not in c.line or shutil.which("oclgrind")]
+        record, cases = {}, []
+        for release, groups in RELEASES.items():
+            record |= recorded(release, group)
+            cases += [
+                c for c in groups[group] if "--deep" not in c.line or shutil.which("oclgrind")
+            ]
         results = observe_all(os.environ["CLFILTER"], cases)
         for case, (result, messages) in zip(cases, results, strict=True):
             with self.subTest(case.line):
@@ -75,17 +79,20 @@ class Release(unittest.TestCase):
         self.replay("kernels")
 
     def test_interface(self):
-        offered = recorded("interface")
-        del offered["release"]
-        self.assertEqual(list(differences(offered, interface(os.environ["CLFILTER"]))), [])
+        present = interface(os.environ["CLFILTER"])
+        for release in RELEASES:
+            offered = recorded(release, "interface")
+            del offered["release"]
+            self.assertEqual(list(differences(offered, present)), [], release)
 
     def test_coverage(self):
         results = {}
-        for group, cases in GROUPS.items():
-            self.assertEqual(list(recorded(group)), [case.line for case in cases])
-            results |= recorded(group)
-        succeeded = [line for line, result in results.items() if result["exit"] not in (2, 3, 4)]
-        self.assertEqual(uncovered(recorded("interface"), succeeded), [])
+        for release, groups in RELEASES.items():
+            for group, cases in groups.items():
+                self.assertEqual(list(recorded(release, group)), [case.line for case in cases])
+                results |= recorded(release, group)
+            succeeded = [line for line, done in results.items() if done["exit"] not in (2, 3, 4)]
+            self.assertEqual(uncovered(recorded(release, "interface"), succeeded), [], release)
         self.assertLessEqual({0, 1, 2, 3, 4}, {result["exit"] for result in results.values()})
 
         suite = (HERE / "inputs/suite.toml").read_text()
