@@ -79,7 +79,9 @@ class Case(unittest.TestCase):
     def same(self, actual, expected, tolerance=0):
         actual, expected = np.array(actual), np.array(expected)
         self.assertEqual((actual.shape, actual.dtype), (expected.shape, expected.dtype))
-        self.assertLessEqual(np.abs(actual.astype(int) - expected).max(), tolerance)
+        # A NaN on either side makes the maximum NaN, which fails.
+        wide = np.longdouble if actual.dtype.itemsize == 8 else float
+        self.assertLessEqual(np.abs(actual.astype(wide) - expected.astype(wide)).max(), tolerance)
 
     def equal(self, actual, expected):
         """For any numbers. NaN equals NaN."""

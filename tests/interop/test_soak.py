@@ -12,7 +12,7 @@ from unittest import mock
 import cv2
 import numpy as np
 from PIL import Image
-from support import IMAGES, Case, read
+from support import IMAGES, Case, noise, read, write
 
 SEED = int(os.environ.get("CLFILTER_SOAK_SEED", "1"))
 ROUNDS = int(os.environ.get("CLFILTER_SOAK_ROUNDS", "3"))
@@ -65,10 +65,15 @@ class Soak(Case):
     def test_more_sizes_than_the_driver_remembers(self):
         Path("in").mkdir()
         for number in range(400):
-            Image.new("RGB" if number % 50 else "L", (40, 4 + 4 * number), "grey").save(
-                f"in/{number:03}.pnm", "PPM"
-            )
+            pixels = noise(3 if number % 50 else 1, width=40, height=4 + 4 * number, seed=number)
+            write(f"in/{number:03}.pnm", pixels)
         with mock.patch.dict(os.environ, MANY_CORES):
-            self.apply("in", ["equalize", "laplacian"], "out/", 16)
+            self.apply("in", ["gray", "equalize", "laplacian:output=abs"], "out/", 16)
+        self.apply("in", ["gray"], "grey/", 1)
         self.assertEqual(len(os.listdir("out")), 400)
-        self.assertFalse(any(read(f"out/{name}").any() for name in os.listdir("out")))
+        mask = np.array([[1, 1, 1], [1, -8, 1], [1, 1, 1]])
+        for name in os.listdir("out"):
+            even = cv2.equalizeHist(read(f"grey/{name}"))
+            edges = cv2.filter2D(even, cv2.CV_16S, mask, borderType=cv2.BORDER_REPLICATE)
+            self.assertTrue(edges.any())
+            self.same(read(f"out/{name}"), cv2.convertScaleAbs(edges))
