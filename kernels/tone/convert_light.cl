@@ -4,6 +4,7 @@
 //   to 1, and then all go through `matrix`, whose rows have an offset at the end.
 // - FROM_SRGB, for floats.
 // - FROM_LIGHT.
+// With TONE_MAPS, bright light is rolled off before it is encoded.
 
 #include "prelude/pixels.cl"
 
@@ -38,6 +39,14 @@ INLINE floats encoded(floats v) {
     const floats size = larger(v, -v);
     return with_sign_of(
         size <= 0.0031308f ? size * 12.92f : 1.055f * raised(size, 1 / 2.4f) - 0.055f, v);
+}
+
+// The factor for a pixel whose brightest colour is `peak`. Light up to the knee stays, and the rest
+// nears white along a hyperbola of the same slope there. One factor for all colours keeps the hue.
+INLINE floats rolled_off(floats peak) {
+    const float knee = 0.5f;
+    const floats above = larger(peak, (floats)(knee));
+    return (1 - (1 - knee) * (1 - knee) / (above + 1 - 2 * knee)) / above;
 }
 
 INLINE floats along(global const float* curve, int points, ints stored) {
@@ -79,20 +88,29 @@ kernel void convert_light(global const uchar* restrict in_data, PlaneInfo in_inf
                 given[c] = to_floats(pixels.channel[c]) * (1.0f / WHITE);
 #endif
             }
+            floats light[COLOURS];
+            floats peak = 0;
             UNROLL
             for (int c = 0; c < COLOURS; ++c) {
-                floats light = given[c];
+                light[c] = given[c];
 #ifdef FROM_CURVES
-                light = matrix[4 * c + 3];
+                light[c] = matrix[4 * c + 3];
                 UNROLL
                 for (int k = 0; k < COLOURS; ++k) {
-                    light += matrix[4 * c + k] * given[k];
+                    light[c] += matrix[4 * c + k] * given[k];
                 }
 #endif
-#ifdef ENCODES
-                light = encoded(light);
+                peak = larger(peak, light[c]);
+            }
+            UNROLL
+            for (int c = 0; c < COLOURS; ++c) {
+#ifdef TONE_MAPS
+                light[c] *= rolled_off(peak);
 #endif
-                pixels.channel[c] = quantize(light * WHITE);
+#ifdef ENCODES
+                light[c] = encoded(light[c]);
+#endif
+                pixels.channel[c] = quantize(light[c] * WHITE);
             }
             store_pixels(ROW(sample, out, y), x, pixels);
         }

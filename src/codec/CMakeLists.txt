@@ -3,8 +3,8 @@ find_package(pugixml REQUIRED)
 file(GLOB tiff_codec RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS tiff/*.cpp)
 set(library_codecs
     jpeg/band_decoder.cpp jpeg/band_encoder.cpp jpeg/compressor.cpp jpeg/jpeg.cpp jpeg/reader.cpp
-    png/deflate.cpp png/metadata_chunks.cpp png/plain_reader.cpp png/png.cpp png/prediction.cpp
-    png/reader.cpp png/writer.cpp
+    png/copier.cpp png/deflate.cpp png/metadata_chunks.cpp png/plain_reader.cpp png/png.cpp
+    png/prediction.cpp png/reader.cpp png/writer.cpp
     ${tiff_codec}
     webp.cpp)
 set(heif_codec heif/decoded.cpp heif/library.cpp heif/reader.cpp heif/writer.cpp)

@@ -48,6 +48,11 @@ struct WriteOptions {
     std::shared_ptr<const Descriptor>
         stream; ///< The output, if it is a stream that is open already.
 
+    /// Whether any option that concerns the pixels' coding is given.
+    [[nodiscard]] bool sets_coding() const {
+        return quality || depth || subsampling || fits_tables || progressive ||
+               compression != usual_compression;
+    }
     /// Whether the output is to be coded as finely as the input that it replaces.
     [[nodiscard]] bool keeps_coding() const { return in_place && !quality; }
 

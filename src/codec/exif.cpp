@@ -1,9 +1,13 @@
 #include "codec/exif.hpp"
 
 #include "codec/density.hpp"
+#include "codec/maker_note.hpp"
+#include "codec/tiff_tags/catalog.hpp"
 #include "codec/xmp/xmp.hpp"
+#include "image/colour/colour_space.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace clfilter {
@@ -39,6 +43,32 @@ std::set<int> content_tags(std::string_view block) {
     }
     std::erase_if(tags, tells_of_storage);
     return tags;
+}
+
+void add_value_sizes(const std::vector<Field>& fields, std::vector<std::size_t>& sizes) {
+    for (const Field& field : fields) {
+        sizes.push_back(field.value.size());
+        add_value_sizes(field.children, sizes);
+    }
+}
+
+void erase_values_from(std::size_t size, std::vector<Field>& fields) {
+    std::vector<Field> kept;
+    for (Field& field : fields) {
+        const bool is_directory = !field.children.empty();
+        erase_values_from(size, field.children);
+        if (is_directory ? !field.children.empty() : field.value.size() < size)
+            kept.push_back(std::move(field));
+    }
+    fields = std::move(kept);
+}
+
+bool has_adobe_primaries(const Directory& directory) {
+    const Field* primaries = directory.find(tag::primaries);
+    for (std::size_t i = 0; primaries && i < 6; ++i)
+        if (std::abs(primaries->real(i) - adobe_rgb.chromaticities.at(i + 2)) > 0.005)
+            return false;
+    return primaries != nullptr;
 }
 
 } // namespace
@@ -87,9 +117,50 @@ bool exif_covers(std::string_view block, std::string_view other) {
     return std::ranges::includes(content_tags(block), content_tags(other));
 }
 
-std::string exif_block(const std::vector<Field>& fields) {
-    const std::string header("II*\0\x08\0\0\0", 8);
-    return header + directory_bytes(fields, header.size(), false);
+std::string exif_block(const std::vector<Field>& fields, Endian order) {
+    const std::string header = (order == Endian::big ? "MM" : "II") + number_bytes(42, 2, order) +
+                               number_bytes(8, 4, order);
+    std::string block = header + directory_bytes(fields, header.size(), false, order);
+    relocate_maker_note(fields, block, 0);
+    return block;
+}
+
+bool shrink_exif(std::string& block, std::size_t room) {
+    auto reader = DirectoryReader::over(block);
+    std::vector<Field> fields = reader.read(reader.first()).fields;
+    const std::string whole = exif_block(fields, reader.order());
+    const std::size_t excess = whole.size() - std::min(whole.size(), room);
+    // The values of this size and above make up for the excess.
+    std::vector<std::size_t> sizes;
+    add_value_sizes(fields, sizes);
+    std::ranges::sort(sizes, std::greater());
+    std::size_t too_large = SIZE_MAX;
+    for (std::size_t i = 0, saved = 0; i < sizes.size() && saved < excess; ++i)
+        saved += too_large = sizes[i];
+    erase_values_from(too_large, fields);
+    block = fields.empty() ? "" : exif_block(fields, reader.order());
+    if (block.size() > room)
+        block.clear();
+    return excess == 0;
+}
+
+void take_exif_colour_space(Metadata& metadata) {
+    constexpr int rules = 1;
+    constexpr std::uint64_t sony_adobe_rgb = 2;
+    constexpr std::uint64_t uncalibrated = 0xFFFF;
+    if (!ColourTagging::of(metadata).empty() || metadata.exif.empty())
+        return;
+    auto reader = DirectoryReader::over(metadata.exif);
+    const Directory first = reader.read(reader.first());
+    const Directory details = first.below(tag::exif_directory);
+    const Directory interoperability = details.below(tag::interoperability_directory);
+    const Field* space = details.find(tag::colour_space);
+    const Field* index = interoperability.find(rules);
+    const bool is_option_file =
+        index ? index->value.starts_with("R03") : has_adobe_primaries(first);
+    if (space &&
+        (space->number() == sony_adobe_rgb || (space->number() == uncalibrated && is_option_file)))
+        metadata.icc = adobe_rgb_tagging().icc;
 }
 
 std::vector<Field> density_fields(const Density& density) {
@@ -106,11 +177,8 @@ std::vector<Field> density_fields(const Density& density) {
 }
 
 bool has_makers_note(std::string_view exif) {
-    constexpr int makers_note = 37500;
     auto reader = DirectoryReader::over(exif);
-    const Directory first = reader.read(reader.first());
-    const Field* details = first.find(tag::exif_directory);
-    return details && Directory{details->children}.find(makers_note);
+    return reader.read(reader.first()).below(tag::exif_directory).find(tag::makers_note) != nullptr;
 }
 
 } // namespace clfilter

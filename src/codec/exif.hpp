@@ -5,8 +5,8 @@
 #include "image/metadata.hpp"
 #include "image/pixel_format.hpp"
 
-// An EXIF block is edited where it lies and never rebuilt, because makers' notes hold offsets into
-// it that only their makers understand.
+// An EXIF block is edited where it lies whenever that can be done, because makers' notes hold
+// offsets into it that only their makers understand.
 
 namespace clfilter {
 
@@ -18,6 +18,9 @@ inline constexpr std::string_view exif_prefix{"Exif\0\0", 6};
 void take_exif(Metadata& metadata, std::string_view block);
 /// Takes only those two, from the first directory of an EXIF block or from a TIFF's page.
 void take_geometry(Metadata& metadata, const Directory& directory);
+/// For RGB pixels. Cameras embed no profile for Adobe RGB, and mark it in EXIF as CIPA DC-009 says.
+/// Such a picture gets the profile, unless it has other tagging.
+void take_exif_colour_space(Metadata& metadata);
 std::optional<Density> exif_density(std::string_view block);
 /// Whether `block` tells more than how the pixels were stored, and by which program.
 bool exif_has_content(std::string_view block);
@@ -26,7 +29,9 @@ bool has_makers_note(std::string_view exif);
 bool exif_covers(std::string_view block, std::string_view other);
 
 /// A new block of `fields`, which must be in the order of their tags.
-std::string exif_block(const std::vector<Field>& fields);
+std::string exif_block(const std::vector<Field>& fields, Endian order = Endian::little);
+/// Builds `block` anew in at most `room` bytes. False if its largest fields had to go for that.
+bool shrink_exif(std::string& block, std::size_t room);
 std::vector<Field> density_fields(const Density& density);
 
 /// Makes `block` true of filtered pixels: the orientation is reset, sizes, resolutions and the
@@ -34,10 +39,8 @@ std::vector<Field> density_fields(const Density& density);
 void reframe_exif(std::string& block, const Reframing& reframing);
 /// Makes `block`, which may be empty, give this `density`.
 void set_exif_density(std::string& block, const Density& density);
-/// Changes the block's word on the colour space, if it has one.
+/// Changes the block's word on the colour space, if it has one, and erases what told of the old.
 void set_exif_colour_space(std::string& block, bool is_srgb);
-/// Unlinks the GPS directory, and overwrites it and its values.
-void erase_exif_gps(std::string& block);
 /// For the numbers of a subject's point, circle or rectangle. None are left if it was cut off.
 std::vector<double> moved_subject(std::vector<double> numbers, const Reframing& reframing);
 

@@ -1,6 +1,7 @@
 #include "codec/density.hpp"
 #include "codec/exif.hpp"
 #include "codec/thumbnails.hpp"
+#include "codec/tiff_tags/catalog.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -122,35 +123,20 @@ void reframe_exif(std::string& block, const Reframing& reframing) {
 }
 
 void set_exif_colour_space(std::string& block, bool is_srgb) {
-    constexpr int colour_space = 40961;
+    constexpr int gamma = 42240;
     auto reader = DirectoryReader::over(block);
-    const Directory first = reader.read(reader.first());
-    if (const Field* details = first.find(tag::exif_directory))
-        Editor{block, reader.order(), details->number(), {details->children}}.set(
-            colour_space, is_srgb ? 1 : 0xFFFF);
-}
-
-void erase_exif_gps(std::string& block) {
-    const auto wipe = [&](std::uint64_t at, std::uint64_t size) {
-        if (at < block.size())
-            std::fill_n(&block[at], std::min<std::uint64_t>(size, block.size() - at), '\0');
-    };
-    const auto erase_from = [&](Editor editor) {
-        for (const Field& pointer : editor.directory.fields) {
-            if (pointer.tag != tag::gps_directory)
-                continue;
-            for (const Field& field : pointer.children)
-                wipe(field.position, field.value.size());
-            if (const std::uint64_t at = pointer.number(); !pointer.children.empty())
-                wipe(at, 2 + number_at(block, at, 2, editor.order) * entry_size + 4);
-            editor.erase(tag::gps_directory);
-        }
-    };
-    auto reader = DirectoryReader::over(block);
-    const Directory first = reader.read(reader.first());
-    if (const Field* details = first.find(tag::exif_directory))
-        erase_from({block, reader.order(), details->number(), {details->children}});
-    erase_from({block, reader.order(), reader.first(), first});
+    Editor first{block, reader.order(), reader.first(), reader.read(reader.first())};
+    if (const Field* pointer = first.directory.find(tag::exif_directory)) {
+        Editor details{block, first.order, pointer->number(), {pointer->children}};
+        details.set(tag::colour_space, is_srgb ? 1 : 0xFFFF);
+        for (const Field& field : details.directory.below(tag::interoperability_directory).fields)
+            if (field.value.starts_with("R03"))
+                block.replace(field.position, 3, "R98");
+        details.erase(gamma);
+    }
+    if (first.offset != 0)
+        for (const int old : {tag::white_point, tag::primaries})
+            first.erase(old);
 }
 
 void set_exif_density(std::string& block, const Density& density) {

@@ -37,7 +37,7 @@ void fit_chunks(Metadata& metadata, PixelFormat format, const FileFormat& file) 
         if (file.name == "AVIF" && chunk.type == "cICP" && big_endian(chunk.data, 3, 1) != 0)
             metadata.png_colour.push_back(chunk);
         if (chunk.type.starts_with("mDC") || chunk.type.starts_with("cLL"))
-            add_loss(metadata, {.what = "the HDR tagging"});
+            add_loss(metadata, {Loss::Kind::metadata, "the record of its brightest light"});
     }
     std::optional<StatedSpace> space = stated_space({metadata.icc, chunks});
     if (!space || !metadata.png_colour.empty() || (!metadata.icc.empty() && !space->is_hdr()))

@@ -6,7 +6,7 @@
 #include "codec/fit_colour.hpp"
 #include "codec/jpeg/markers.hpp"
 #include "codec/jpeg/segments.hpp"
-#include "codec/location.hpp"
+#include "codec/location/location.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/photoshop.hpp"
 #include "codec/png/metadata.hpp"
@@ -62,7 +62,8 @@ void describe_new_pixels(Metadata& metadata, const Extent& extent, const Target&
     if (metadata.density)
         metadata.density = placed(*metadata.density, metadata.placement);
     reframe_exif(metadata.exif, reframing);
-    fit_xmp(metadata, reframing, target.jpeg, target.jpeg ? jpeg_xmp_room : SIZE_MAX);
+    fit_xmp(metadata, {.reframing = &reframing,
+                       .jpeg_room = target.jpeg ? std::optional(jpeg_xmp_room) : std::nullopt});
     reframe_photoshop(metadata, reframing);
     reframe_png_chunks(metadata, reframing);
     erase_jpegs(metadata.iptc);

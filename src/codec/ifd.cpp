@@ -9,13 +9,6 @@
 namespace clfilter {
 namespace {
 
-/// 0 for a type that TIFF does not define.
-std::size_t type_size(int type) {
-    constexpr std::array<std::size_t, 19> sizes{0, 1, 1, 2, 4, 8, 1, 1, 2, 4,
-                                                8, 4, 8, 4, 0, 0, 8, 8, 8};
-    return type < std::ssize(sizes) ? sizes[type] : 0;
-}
-
 void reverse_numbers(Field& field) {
     constexpr int signed_rational = 10;
     const bool pair = field.type == Field::rational || field.type == signed_rational;
@@ -30,6 +23,12 @@ bool points_to_directory(int tag) {
 }
 
 } // namespace
+
+std::size_t type_size(int type) {
+    constexpr std::array<std::size_t, 19> sizes{0, 1, 1, 2, 4, 8, 1, 1, 2, 4,
+                                                8, 4, 8, 4, 0, 0, 8, 8, 8};
+    return type < std::ssize(sizes) ? sizes[type] : 0;
+}
 
 std::uint64_t Field::number(std::size_t index) const {
     return number_at(value, index * type_size(type), type_size(type), Endian::little);
@@ -107,24 +106,27 @@ Directory DirectoryReader::read(std::uint64_t offset, int depth) {
     return directory;
 }
 
-std::string directory_bytes(const std::vector<Field>& fields, std::uint64_t offset, bool big_tiff) {
-    const auto bytes = [](std::uint64_t value, std::size_t size) {
-        return number_bytes(value, size, Endian::little);
+std::string directory_bytes(const std::vector<Field>& fields, std::uint64_t offset, bool big_tiff,
+                            Endian order) {
+    const auto bytes = [order](std::uint64_t value, std::size_t size) {
+        return number_bytes(value, size, order);
     };
     const std::size_t word = big_tiff ? 8 : 4;
     std::string table = bytes(fields.size(), big_tiff ? 8 : 2);
     const std::uint64_t values_offset =
         offset + table.size() + fields.size() * (4 + 2 * word) + word;
     std::string values;
-    for (const Field& field : fields) {
+    for (Field field : fields) {
         const std::uint64_t here = values_offset + values.size();
         table += bytes(field.tag, 2);
         if (!field.children.empty()) {
             table += bytes(big_tiff ? Field::uint64 : Field::uint32, 2) + bytes(1, word) +
                      bytes(here, word);
-            values += directory_bytes(field.children, here, big_tiff);
+            values += directory_bytes(field.children, here, big_tiff, order);
             continue;
         }
+        if (order == Endian::big)
+            reverse_numbers(field);
         table += bytes(field.type, 2) + bytes(field.count, word);
         if (field.value.size() <= word) {
             table += field.value + std::string(word - field.value.size(), '\0');

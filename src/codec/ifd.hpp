@@ -16,11 +16,13 @@ constexpr int y_resolution = 283;
 constexpr int resolution_unit = 296;
 constexpr int exif_directory = 34665;
 constexpr int gps_directory = 34853;
+constexpr int makers_note = 37500;
+constexpr int colour_space = 40961;
 constexpr int interoperability_directory = 40965;
 } // namespace tag
 
 struct Field {
-    enum Type { ascii = 2, uint16 = 3, uint32 = 4, rational = 5, uint64 = 16 };
+    enum Type { ascii = 2, uint16 = 3, uint32 = 4, rational = 5, undefined = 7, uint64 = 16 };
 
     int tag = 0;
     int type = 0;
@@ -35,12 +37,19 @@ struct Field {
     [[nodiscard]] double real(std::size_t index = 0) const;
 };
 
+/// The bytes of one value of a type; 0 for a type that TIFF does not define.
+std::size_t type_size(int type);
+
 struct Directory {
     std::vector<Field> fields;
     std::uint64_t link_position = 0; ///< Where the offset of the next directory lies.
     std::uint64_t next = 0;
 
     [[nodiscard]] const Field* find(int tag) const;
+    /// The directory that the field of this tag points to, or an empty one.
+    [[nodiscard]] Directory below(int tag) const {
+        return find(tag) ? Directory{find(tag)->children} : Directory();
+    }
 };
 
 /// Reads directories. Whatever is damaged or out of bounds is left out.
@@ -70,7 +79,8 @@ private:
 /// The value of a `rational` field that is nearest to a positive `value`.
 std::string rational_bytes(double value, Endian order);
 
-/// `fields` as a little-endian directory, then its values, to be placed at the even `offset`.
-std::string directory_bytes(const std::vector<Field>& fields, std::uint64_t offset, bool big_tiff);
+/// `fields` as a directory, then its values, to be placed at the even `offset`.
+std::string directory_bytes(const std::vector<Field>& fields, std::uint64_t offset, bool big_tiff,
+                            Endian order = Endian::little);
 
 } // namespace clfilter

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "codec/formats.hpp"
 #include "codec/metadata_size.hpp"
+#include "codec/xmp/xmp.hpp"
 
 #include <algorithm>
 
@@ -88,6 +89,8 @@ void ImageReader::shrink() {
 
 void ImageReader::report_losses() const {
     for (const Loss& loss : reader_->metadata().losses) {
+        if (is_copied_ && loss.kind != Loss::Kind::damage)
+            continue;
         if (loss.kind == Loss::Kind::damage)
             reporter_.warning(
                 fmt::format("{}: it is probably damaged: {}", file_.name(), loss.what));
@@ -123,6 +126,35 @@ void ImageReader::read(Rows rows) {
         reporter_.warning(fmt::format("{}; {} keeps what could be read", damage, Control::lenient));
         reporter_.loss({Loss::Kind::damage, "a part of it cannot be read"});
     }
+}
+
+bool ImageReader::can_copy() {
+    return format_.copier && options_.page == 0 && !options_.lenient &&
+           (!format_.can_copy || format_.can_copy(file_, options_));
+}
+
+std::size_t ImageReader::copy_memory(const WriteOptions& options) const {
+    // A copier may read the file's structure again, beside the decoder.
+    constexpr std::size_t metadata_copies = 8;
+    const bool holds_coefficients = options.fits_tables || options.progressive;
+    return file_memory_ + 2 * reader_->memory() + metadata_copies * metadata_bytes(metadata_) +
+           xmp_memory(metadata_) + (holds_coefficients ? 8 * extent_.pixels() : 0);
+}
+
+void ImageReader::copy_to(AtomicFile& output, const WriteOptions& options,
+                          const std::function<void()>& before_each_page) {
+    is_copied_ = true;
+    for (int page = 0; page < pages(); ++page) {
+        if (page > 0)
+            turn_to(page);
+        before_each_page();
+        Image row({reader_->extent().width, 1, extent_.format});
+        for (int y = 0; y < reader_->extent().height; ++y)
+            reader_->read(row.rows());
+        report_losses();
+    }
+    for (const Loss& loss : format_.copier(file_, reader_->metadata(), output, options))
+        reporter_.loss(loss);
 }
 
 void ImageReader::read_stored(Rows rows) {

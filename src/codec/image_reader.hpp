@@ -42,6 +42,15 @@ public:
 
     void read(Rows rows) override;
 
+    /// Whether its format's `copier` takes the file.
+    [[nodiscard]] bool can_copy();
+    /// The bytes that `copy_to` takes for this page.
+    [[nodiscard]] std::size_t copy_memory(const WriteOptions& options) const;
+    /// In place of `read`: decodes all pages to find any damage, copies them as they are coded, and
+    /// reports what the copy lacks.
+    void copy_to(AtomicFile& output, const WriteOptions& options,
+                 const std::function<void()>& before_each_page);
+
     /// In place of `read`: the pixels as they are coded, and the orientation in which they are.
     [[nodiscard]] std::optional<JpegScan> jpeg_scan() const { return reader_->jpeg_scan(); }
     [[nodiscard]] int orientation() const { return reader_->metadata().orientation; }
@@ -64,6 +73,7 @@ private:
     std::optional<int> band_ = options_.first_band();
     std::size_t file_memory_ = 0;
     int rows_done_ = 0;
+    bool is_copied_ = false;
     std::string damage_; ///< Why a lenient read could not go on.
 };
 

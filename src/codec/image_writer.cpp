@@ -39,7 +39,7 @@ bool ImageWriter::loses(const ColourTagging& tagging, PixelFormat given) const {
         return false;
     Metadata trial{.icc = tagging.icc, .png_colour = tagging.chunks};
     fit_colour(trial, format_.stores(given), false, format_);
-    return !trial.losses.empty();
+    return std::ranges::count(trial.losses, Loss::Kind::content, &Loss::kind) > 0;
 }
 
 std::size_t ImageWriter::memory(const Extent& extent, const Metadata& metadata) const {

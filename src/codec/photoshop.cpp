@@ -15,6 +15,7 @@ enum Id : std::uint32_t {
     jpeg_quality = 1030,
     guides = 1032,
     old_thumbnail = 1033,
+    copyright_mark = 1034,
     web_address = 1035,
     thumbnail = 1036,
     icc_copy = 1039,
@@ -22,6 +23,7 @@ enum Id : std::uint32_t {
     exif_copy = 1058,
     second_exif_copy = 1059,
     xmp_copy = 1060,
+    pixel_shape = 1064,
     working_path = 1025,
     first_path = 2000,
     path_origins = 3000,
@@ -110,6 +112,15 @@ void reframe_photoshop(Metadata& metadata, const Reframing& reframing) {
     metadata.photoshop = std::move(kept);
     if (lost)
         metadata.losses.push_back({Loss::Kind::metadata, "Photoshop's paths or guides"});
+}
+
+void keep_photoshop_drawings(std::string& resources) {
+    constexpr std::array settings{guides, copyright_mark, web_address, pixel_shape};
+    std::string kept;
+    for (std::string_view list = resources; const auto resource = next_resource(list);)
+        if (resource->is_path() || std::ranges::count(settings, resource->id) > 0)
+            resource->append_to(kept);
+    resources = std::move(kept);
 }
 
 bool photoshop_has_content(std::string_view resources) {

@@ -10,6 +10,8 @@ namespace clfilter {
 void take_photoshop(Metadata& metadata, std::string_view resources);
 /// Removes the paths and guides that no longer lie where they did, and adds to the `losses`.
 void reframe_photoshop(Metadata& metadata, const Reframing& reframing);
+/// Keeps only the paths, the guides, the copyright's mark and address, and a pixel's shape.
+void keep_photoshop_drawings(std::string& resources);
 /// Whether any resource is somebody's work, such as a clipping path, and not a mere setting.
 bool photoshop_has_content(std::string_view resources);
 /// The IPTC records as a resource; empty if there are none.

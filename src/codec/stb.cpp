@@ -2,6 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "base/sizes.hpp"
+#include "codec/jpeg/copier.hpp"
 #include "codec/jpeg/segments.hpp"
 #include "codec/png/checksums.hpp"
 
@@ -127,7 +128,8 @@ class StbWriter : public RowWriter {
 public:
     StbWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
         : file_(file), metadata_(page.metadata),
-          quality_(options.quality.value_or(WriteOptions::usual_quality)),
+          quality_(options.quality.value_or(options.in_place ? finest_quality
+                                                             : WriteOptions::usual_quality)),
           image_(within_reach(file, page.extent)), sink_(image_.rows()) {}
 
     void write(ConstRows rows) override { sink_.write(rows); }
@@ -169,6 +171,9 @@ private:
         else
             return run(stbi_write_tga_to_func);
     }
+
+    /// stb takes no tables, and this is no coarser than any file's own.
+    static constexpr int finest_quality = 100;
 
     AtomicFile& file_;
     Metadata metadata_;
@@ -234,7 +239,10 @@ FileFormat stb_jpeg() {
                 },
             .longest_side = 65500,
             .holds_profile = true,
-            .writer_pixel_bytes = writer_pixel_bytes<Encoding::jpeg>};
+            .takes_quality = true,
+            .writer_pixel_bytes = writer_pixel_bytes<Encoding::jpeg>,
+            .copier = [](InputFile& file, const Metadata&, AtomicFile& to,
+                         const WriteOptions& options) { return copy_jpeg(file, to, options); }};
 }
 
 FileFormat stb_tga() {

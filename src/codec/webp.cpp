@@ -2,6 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "base/sizes.hpp"
+#include "codec/copying.hpp"
 #include "codec/webp_chunks.hpp"
 #include "image/convert.hpp"
 
@@ -51,6 +52,8 @@ public:
         constexpr int lossy = 1;
         metadata_ = read_webp_metadata(file, size, options.limits);
         metadata_.lossy = features.format == lossy;
+        if (metadata_.lossy)
+            metadata_.subsampling = {2, 2};
     }
 
 private:
@@ -107,6 +110,53 @@ std::size_t writer_memory(const Extent& extent, const WriteOptions& /*options*/)
     return 2 * mebibyte + (extent.format.has_alpha() ? 14 * extent.pixels() : 0);
 }
 
+/// Writes the pictures of `mux`, which is null if they could not be put there, with `metadata`.
+void assemble(WebPMux* mux, const Metadata& metadata, AtomicFile& file) {
+    bool fine = mux != nullptr;
+    const auto add = [&](const char* name, const std::string& bytes) {
+        const WebPData data = data_of(bytes);
+        fine = fine && (data.size == 0 || WebPMuxSetChunk(mux, name, &data, 0) == WEBP_MUX_OK);
+    };
+    add("ICCP", metadata.icc);
+    add("EXIF", metadata.exif);
+    add("XMP ", metadata.xmp);
+    for (const auto& [type, bytes] : metadata.webp_chunks)
+        add(type.c_str(), bytes);
+    Held<WebPData, WebPDataClear> whole;
+    if (!fine || WebPMuxAssemble(mux, &whole) != WEBP_MUX_OK)
+        file.fail("libwebp could not put the file together");
+    file.write(whole.bytes, whole.size);
+}
+
+std::vector<Loss> copy_webp(InputFile& file, const Metadata& read, AtomicFile& to,
+                            const WriteOptions& options) {
+    const std::string bytes = file.bytes_at(0, std::uint64_t{8} + little_endian(file.head(), 4, 4));
+    const WebPData data = data_of(bytes);
+    const Owner<WebPMux> old(WebPMuxCreate(&data, 0), WebPMuxDelete);
+    const Owner<WebPMux> mux(WebPMuxNew(), WebPMuxDelete);
+    WebPMuxAnimParams playing{};
+    const bool is_animated = WebPMuxGetAnimationParams(old.get(), &playing) == WEBP_MUX_OK;
+    int frames = 1;
+    int width = 0;
+    int height = 0;
+    bool fine = old && mux;
+    if (fine && is_animated)
+        fine = WebPMuxNumChunks(old.get(), WEBP_CHUNK_ANMF, &frames) == WEBP_MUX_OK &&
+               WebPMuxGetCanvasSize(old.get(), &width, &height) == WEBP_MUX_OK &&
+               WebPMuxSetCanvasSize(mux.get(), width, height) == WEBP_MUX_OK &&
+               WebPMuxSetAnimationParams(mux.get(), &playing) == WEBP_MUX_OK;
+    for (int number = 1; fine && number <= frames; ++number) {
+        WebPMuxFrameInfo frame{};
+        fine = WebPMuxGetFrame(old.get(), number, &frame) == WEBP_MUX_OK &&
+               (is_animated ? WebPMuxPushFrame(mux.get(), &frame, 1)
+                            : WebPMuxSetImage(mux.get(), &frame.bitstream, 1)) == WEBP_MUX_OK;
+        WebPDataClear(&frame.bitstream);
+    }
+    const Metadata kept = metadata_for_copy(read, options);
+    assemble(fine ? mux.get() : nullptr, kept, to);
+    return kept.losses;
+}
+
 class WebpWriter : public RowWriter {
 public:
     WebpWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
@@ -126,22 +176,8 @@ public:
         encode(encoded);
         const Owner<WebPMux> mux(WebPMuxNew(), WebPMuxDelete);
         const WebPData image{encoded.mem, encoded.size};
-        bool fine = mux && WebPMuxSetImage(mux.get(), &image, 0) == WEBP_MUX_OK;
-        for (const auto& [name, bytes] :
-             {std::pair{"ICCP", &metadata_.icc}, std::pair{"EXIF", &metadata_.exif},
-              std::pair{"XMP ", &metadata_.xmp}}) {
-            const WebPData data = data_of(*bytes);
-            fine = fine &&
-                   (data.size == 0 || WebPMuxSetChunk(mux.get(), name, &data, 0) == WEBP_MUX_OK);
-        }
-        for (const auto& [type, bytes] : metadata_.webp_chunks) {
-            const WebPData data = data_of(bytes);
-            fine = fine && WebPMuxSetChunk(mux.get(), type.c_str(), &data, 0) == WEBP_MUX_OK;
-        }
-        Held<WebPData, WebPDataClear> whole;
-        if (!fine || WebPMuxAssemble(mux.get(), &whole) != WEBP_MUX_OK)
-            file_.fail("libwebp could not put the file together");
-        file_.write(whole.bytes, whole.size);
+        assemble(mux && WebPMuxSetImage(mux.get(), &image, 0) == WEBP_MUX_OK ? mux.get() : nullptr,
+                 metadata_, file_);
     }
 
 private:
@@ -183,7 +219,8 @@ FileFormat webp_format() {
         return PixelFormat{given.has_alpha() ? 4 : 3, Sample::u8};
     };
     format.longest_side = WEBP_MAX_DIMENSION;
-    format.holds_profile = true;
+    format.holds_profile = format.takes_quality = true;
+    format.copier = copy_webp;
     format.writer_pixel_bytes = writer_pixel_bytes;
     format.writer_memory = writer_memory;
     return format;

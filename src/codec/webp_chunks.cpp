@@ -65,6 +65,7 @@ Metadata read_webp_metadata(InputFile& file, std::uint64_t end, const Limits& li
         cursor.skip(size + size % 2);
     }
     take_exif(metadata, std::exchange(metadata.exif, ""));
+    take_exif_colour_space(metadata);
     if (const auto loss = check_trailing_data(file, end))
         add_loss(metadata, *loss);
     return metadata;

@@ -18,6 +18,7 @@ public:
     struct Colours {
         ColourTagging tagging;
         std::optional<Sample> before_linear; ///< The type that `linear` made these floats from.
+        bool is_hdr_light = false;           ///< Whether it made them from HDR.
     };
     /// A pass, and what later passes ask of its output.
     struct Node : Pass {

@@ -60,7 +60,7 @@ void write_integers(std::span<const float> from, double factor, std::uint8_t* to
     constexpr auto highest = static_cast<double>(Limits::max());
     // The largest number may have been rounded up when it was read.
     constexpr double last_unclipped = static_cast<float>(Limits::max()) + 0.5;
-    Clipping found;
+    Clipping found{.samples = from.size()};
     for (const float given : from) {
         const double value = given * factor;
         found.not_numbers += std::isnan(value) ? 1 : 0;

@@ -23,10 +23,12 @@ std::string number_type_name(Scalar type);
 
 /// The floats that did not fit into a narrower type.
 struct Clipping {
+    std::uint64_t samples = 0; ///< All that were converted.
     std::uint64_t clipped = 0;
     std::uint64_t not_numbers = 0;
 
     void add(const Clipping& more) {
+        samples += more.samples;
         clipped += more.clipped;
         not_numbers += more.not_numbers;
     }

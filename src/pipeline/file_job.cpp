@@ -39,17 +39,20 @@ bool FileRunner::convert(const Entry& entry, FileReport& report, const Replaceme
                          bool may_stay_bilevel, FileOutcome& outcome) {
     ImageReader reader(entry.path, begin_file(entry), report);
     const std::string& name = reader.file().name();
-    const FileFormat& format = settings_.format_for(entry.output, reader);
-    if (!format.holds_pages || !reader.format().holds_pages)
+    const FileFormat* copied = settings_.copied_format(entry.output, reader);
+    const FileFormat& format = copied ? *copied : settings_.format_for(entry.output, reader);
+    if (!copied && (!format.holds_pages || !reader.format().holds_pages))
         reader.expect_one_page();
 
     Outputs outputs(entry.output, format, settings_, report, reader.pages());
     outputs.replacement = replacement;
+    FileOutcome done;
+    if (copied)
+        pages_.copy(reader, outputs, done);
     if (replacement)
         Replacement::report_losses(outputs.main().writer.file(), report);
-    FileOutcome done;
     try {
-        for (int page = 0; page < reader.pages(); ++page) {
+        for (int page = 0; page < reader.pages() && !copied; ++page) {
             if (page > 0)
                 reader.turn_to(page);
             pages_.run(reader, outputs, done, may_stay_bilevel);

@@ -18,6 +18,14 @@ void add_once(std::vector<T>& items, const T& item) {
         items.push_back(item);
 }
 
+/// A sharp edge overshoots in a few samples of any large picture.
+bool is_worth_telling(const Clipping& clipping) {
+    constexpr std::uint64_t handful = 100;
+    constexpr std::uint64_t rare = 1000;
+    return clipping.not_numbers > 0 ||
+           clipping.clipped > std::min(handful, clipping.samples / rare);
+}
+
 std::string misfits(const Clipping& clipping) {
     std::vector<std::string> parts;
     if (clipping.clipped > 0)
@@ -30,9 +38,18 @@ std::string misfits(const Clipping& clipping) {
 } // namespace
 
 void FileReport::warning(const std::string& text) {
+    // Each page may give the same warning with numbers of its own.
+    const auto words_of = [](std::string words) {
+        std::erase_if(words, [](char c) { return c >= '0' && c <= '9'; });
+        return words;
+    };
+    {
+        const std::lock_guard lock(mutex_);
+        if (std::ranges::count(warnings_, words_of(text), words_of) > 0)
+            return;
+        warnings_.push_back(text);
+    }
     run_.warning(text);
-    const std::lock_guard lock(mutex_);
-    add_once(warnings_, text);
 }
 
 void FileReport::loss(const Loss& loss) {
@@ -40,6 +57,13 @@ void FileReport::loss(const Loss& loss) {
     if (losses_.size() <= most_named_losses &&
         !(strips_metadata_ && loss.kind == Loss::Kind::metadata))
         add_once(losses_, loss);
+}
+
+void FileReport::withdraw(const std::vector<Loss>& losses) {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(losses_, [&](const Loss& loss) {
+        return loss.kind != Loss::Kind::damage && std::ranges::count(losses, loss) > 0;
+    });
 }
 
 void FileReport::count(const Clipping& clipping) {
@@ -74,7 +98,7 @@ void FileReport::warn_of_losses(const std::string& name) {
     lock.unlock();
     if (!parts.empty())
         warning(fmt::format("{}: the output lacks {}", name, parts));
-    if (clipping.clipped + clipping.not_numbers > 0)
+    if (is_worth_telling(clipping))
         warning(fmt::format("{}: some floats did not fit the output's numbers: {}; {} normalize "
                             "fits the range, and a "
                             "TIFF or .npy of floats keeps it",

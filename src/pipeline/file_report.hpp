@@ -12,7 +12,7 @@ namespace clfilter {
 class FileReport : public Reporter {
 public:
     /// With `strips_metadata`, losing metadata is what the user asked for. Each warning is added to
-    /// `warnings`, once.
+    /// `warnings`, unless one there differs only in its numbers.
     FileReport(Reporter& run, bool strips_metadata, std::vector<std::string>& warnings)
         : run_(run), strips_metadata_(strips_metadata), warnings_(warnings) {}
 
@@ -21,6 +21,8 @@ public:
     void diagnostic(const std::string& text) override { run_.diagnostic(text); }
     void detail(const std::string& text) override { run_.detail(text); }
 
+    /// Takes back these losses, but for damage, of a file that turns out to be copied.
+    void withdraw(const std::vector<Loss>& losses);
     void count(const Clipping& clipping);
 
     /// A file Error if anything has been lost so far, which the file `name` must not be replaced

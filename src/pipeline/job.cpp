@@ -25,11 +25,13 @@ std::string text_of(const Job& job) {
     for (const auto* more : {&job.source.redefines, &job.source.build_options})
         flags.insert(flags.end(), more->begin(), more->end());
     return fmt::format(
-        "{}\n-D {}\n{} {} {} {} {} {}{}{}{}", join(filters, "\n"), join(flags, " "),
+        "{}\n-D {}\n{} {} {} {} {} {}{}{}{}{}", join(filters, "\n"), join(flags, " "),
         border_names.at(static_cast<int>(rules.border)),
         alpha_names.at(static_cast<int>(rules.alpha)), write.quality.value_or(0), write.compression,
         write.depth.value_or(0), write.strip, write.strips_location ? " no location" : "",
-        write.progressive ? " progressive" : "", write.fits_tables ? " optimized" : "");
+        write.progressive ? " progressive" : "", write.fits_tables ? " optimized" : "",
+        write.subsampling ? fmt::format(" {}x{}", (*write.subsampling)[0], (*write.subsampling)[1])
+                          : "");
 }
 
 bool is_stream(const Job& job, const std::vector<Entry>& entries) {

@@ -2,6 +2,7 @@
 
 #include "base/controls.hpp"
 #include "codec/formats.hpp"
+#include "pipeline/kept_coding.hpp"
 
 namespace clfilter {
 
@@ -23,6 +24,14 @@ const FileFormat& JobSettings::format_for(const std::string& output, ImageReader
                     "{} cannot be written, so it cannot be replaced", input.format().name)
             .with_hint("use {}", Control::output);
     return *writable_format("png");
+}
+
+const FileFormat* JobSettings::copied_format(const std::string& output, ImageReader& input) const {
+    if (!is_unfiltered)
+        return nullptr;
+    const FileFormat& wanted =
+        write.in_place && !format ? input.format() : format_for(output, input);
+    return is_copied(input, wanted, write) ? &wanted : nullptr;
 }
 
 ReadOptions JobSettings::read_for(const std::string& output) const {

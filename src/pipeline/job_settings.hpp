@@ -17,6 +17,7 @@ struct JobSettings {
     bool allow_loss = false; ///< Whether a file is replaced although a part of it is lost.
     /// Where JPEG is coded, if the file allows it. Nothing for where that is faster.
     std::optional<Site> codec;
+    bool is_unfiltered = false; ///< Whether the user gave no filter, not even `copy`.
     bool make_folders = false;
     /// Whether decoder and encoder get threads of their own. That costs two copies of each row,
     /// so it pays only if cores would otherwise be idle.
@@ -29,6 +30,9 @@ struct JobSettings {
     /// Null if only the input can tell.
     [[nodiscard]] const FileFormat* format_for(const std::string& output) const;
     [[nodiscard]] const FileFormat& format_for(const std::string& output, ImageReader& input) const;
+    /// The input's format, if its coded picture is to be copied to `output`; or else null.
+    [[nodiscard]] const FileFormat* copied_format(const std::string& output,
+                                                  ImageReader& input) const;
     /// `read`, for an input whose result goes to `output`.
     [[nodiscard]] ReadOptions read_for(const std::string& output) const;
 };

@@ -15,7 +15,7 @@ Meaning meaning_of(const std::optional<Scalar>& number) {
 /// `plane` in sRGB, if the file cannot say what it is. Numbers are never changed for their looks.
 Plane looking_the_same_in(const ImageWriter& writer, Graph& graph, const Plane& plane,
                           SideStreams& side) {
-    const auto [tagging, before_linear] = graph.colours_of(plane);
+    const auto [tagging, before_linear, is_hdr_light] = graph.colours_of(plane);
     if (!writer.loses(tagging, plane.format)) {
         if (before_linear && writer.format().numbers == FileFormat::Numbers::integers)
             side.warnings.emplace_back(
@@ -26,11 +26,11 @@ Plane looking_the_same_in(const ImageWriter& writer, Graph& graph, const Plane& 
     if (writer.format().is_for_numbers || plane.meaning != Meaning::shades)
         return plane;
     const auto space = ColourSpace::of(tagging);
-    if (space->kind() == ColourSpace::Kind::unusable || space->is_hdr())
+    if (space->kind() == ColourSpace::Kind::unusable)
         return plane;
-    side.warnings.push_back(fmt::format(
-        "the {} output cannot hold its colour profile, so the pixels are converted to sRGB",
-        writer.format().name));
+    side.warnings.push_back(
+        fmt::format("the {} output cannot hold its {}, so the pixels are converted to sRGB",
+                    writer.format().name, space->is_hdr() ? "HDR" : "colour profile"));
     return add_srgb(graph, plane, tagging);
 }
 
@@ -80,6 +80,11 @@ private:
 
 } // namespace
 
+Metadata placed(Metadata metadata, const Plane& plane) {
+    metadata.placement = metadata.placement.then(plane.placement);
+    return metadata;
+}
+
 std::vector<Plane> SideStreams::saved() const {
     std::vector<Plane> planes;
     for (const Sink& sink : sinks)
@@ -122,7 +127,7 @@ void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,
     result = as_wanted_by(
         writer, graph, plan_chain(graph, chain, source, &reader, pictures, side, &outputs), side);
     const auto coding = wanted.encoder == Site::device
-                            ? writer.jpeg_coding(result, reader.metadata())
+                            ? writer.jpeg_coding(result, placed(reader.metadata(), result))
                             : std::nullopt;
     if (coding && device_encodes(*coding)) {
         coders.encoder = Site::device;

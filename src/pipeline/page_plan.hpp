@@ -29,6 +29,9 @@ struct SideStreams {
     [[nodiscard]] std::vector<Plane> saved() const;
 };
 
+/// The `metadata` of a source, which also says where the pixels of `plane` lie in it.
+Metadata placed(Metadata metadata, const Plane& plane);
+
 /// Adds the passes of `chain` for `source`, and notes in `side` what else they need. `input` is
 /// the reader of the source, if it has one.
 Plane plan_chain(Graph& graph, const Plan& chain, const Plane& source, const ImageReader* input,

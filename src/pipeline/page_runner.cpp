@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "codec/fit_colour.hpp"
 #include "device_jpeg/device_jpeg.hpp"
+#include "pipeline/kept_coding.hpp"
 
 #include <deque>
 
@@ -66,10 +67,10 @@ bool rounds_in_kernel(const Graph& graph) {
     });
 }
 
-void begin_page(ImageWriter& writer, const Graph& graph, const Plane& plane, Metadata metadata,
+void begin_page(ImageWriter& writer, const Graph& graph, const Plane& plane, const Metadata& source,
                 const Outputs& outputs) {
+    Metadata metadata = placed(source, plane);
     retag(metadata, graph.colours_of(plane).tagging);
-    metadata.placement = metadata.placement.then(plane.placement);
     metadata.joining = outputs.joining;
     if (metadata.number && !is_real(*metadata.number) && plane.meaning != Meaning::file_integers)
         metadata.number = Scalar::f32;
@@ -94,6 +95,15 @@ void PageRunner::run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome
         reader.choose_band(run_bands(reader, outputs) ? std::optional(0) : std::nullopt);
     run_picture(reader, outputs, outcome, may_stay_bilevel);
     outcome.device = workplace().executor().engine().device().name;
+}
+
+void PageRunner::copy(ImageReader& reader, Outputs& outputs, FileOutcome& outcome) {
+    const Outputs::File main = outputs.main();
+    main.report.withdraw(reader.metadata().losses);
+    reader.copy_to(main.writer.file(), settings_.write,
+                   [&] { workplace().admit_copy(reader, settings_.write); });
+    outcome.device = workplace().executor().engine().device().name;
+    reporter_.detail(fmt::format("{}: its coded picture is copied", reader.file().name()));
 }
 
 bool PageRunner::run_bands(ImageReader& reader, Outputs& outputs) {
@@ -173,6 +183,9 @@ void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome&
     RowSink& sink =
         bilevel ? check.emplace(main.writer, result.format) : static_cast<RowSink&>(main.writer);
     begin_page(main.writer, admission.plan.graph, result, metadata, outputs);
+    if (outputs.replacement)
+        report_unkept_coding(reader, result, result.placement, settings_.write,
+                             main.writer.file().path(), main.report);
     outputs.check_losses(reader.file().name());
     std::vector<RowSink*> saved;
     for (const Plane& plane : admission.plan.side.saved()) {

@@ -28,6 +28,8 @@ public:
     /// `overlap`, decoding begins before the workshop is ready.
     void run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
              bool may_stay_bilevel = false);
+    /// In place of that: copies all pages as they are coded. See `JobSettings::copied_format`.
+    void copy(ImageReader& reader, Outputs& outputs, FileOutcome& outcome);
 
 private:
     /// Filters each of the page's bands as grey, into the outputs' WaitingBands. False if the chain

@@ -187,6 +187,12 @@ Workplace::Admission Workplace::admit_and_measure(const ImageReader& reader, Row
     return admission;
 }
 
+void Workplace::admit_copy(const ImageReader& reader, const WriteOptions& options) {
+    const Footprint needed{.host = reader.copy_memory(options) + coder_bytes(reader.extent())};
+    capacity_.check(reader.file().name(), needed);
+    hold(needed, reader, [] {});
+}
+
 void Workplace::hold(const Footprint& needed, const ImageReader& reader,
                      const std::function<void()>& before_waiting) {
     const Footprint with_kept = needed + executor_.kept();

@@ -50,6 +50,8 @@ public:
     /// The same for a chain that `follows_content`. It reads `rows` while it plans.
     Admission admit_and_measure(const ImageReader& reader, RowSource& rows, Outputs& outputs,
                                 const JobSettings& settings);
+    /// The same for a page that is only decoded, and then copied as it is coded.
+    void admit_copy(const ImageReader& reader, const WriteOptions& options);
     /// `sources` has the page's own rows, unless the device decodes them. Sinks are in the order of
     /// the graph's nodes.
     std::vector<Doubt> run(Admission& admission, std::vector<RowSource*> sources,

@@ -99,5 +99,34 @@ TEST_CASE("damage to a photo's further parts gives a picture or an error that na
     }
 }
 
+TEST_CASE("a copy of a damaged file has its pixels, or is refused") {
+    const TempFolder folder;
+    Random random(3);
+    Reporter silent;
+    const ReadOptions options{.limits = {.pixels = 100'000}};
+    int copies = 0;
+    for (const std::string name : {"parts.jpg", "parts.png", "parts.webp", "map.tif"}) {
+        const std::string whole = seed("image/" + name);
+        for (int i = 0; i < 150; ++i) {
+            const std::string path = folder.write("bad", mutated(whole, random));
+            try {
+                ImageReader reader(path, options, silent);
+                if (reader.pages() > 1 || !reader.can_copy())
+                    continue;
+                AtomicFile copy(folder / "copy");
+                reader.copy_to(copy, {.strips_location = true}, [] {});
+                copy.commit();
+            } catch (const Error& error) {
+                CHECK(error.fault() == Fault::file);
+                continue;
+            }
+            ++copies;
+            CHECK(
+                std::ranges::equal(load_image(folder / "copy").bytes(), load_image(path).bytes()));
+        }
+    }
+    CHECK(copies > 50);
+}
+
 } // namespace
 } // namespace clfilter::test

@@ -52,7 +52,7 @@ def grey_profile(exponent):
     return profile(b"mntr", b"GRAY", b"XYZ ", {b"kTRC": power(exponent)})
 
 
-def table_profile(space, to_xyz, points=9):
+def table_profile(space, to_xyz, points=9, tags=(b"A2B0",)):
     """`to_xyz` takes rows of samples from 0 to 1."""
     count = 4 if space == b"CMYK" else 3
     grid = np.indices([points] * count).reshape(count, -1).T / (points - 1)
@@ -70,12 +70,14 @@ def table_profile(space, to_xyz, points=9):
         + np.round(lab.clip(0, 1) * 65280).astype(">u2").tobytes()
         + straight * 3
     )
-    return profile(b"scnr", space, b"Lab ", {b"A2B0": table})
+    return profile(b"scnr", space, b"Lab ", dict.fromkeys(tags, table))
 
 
 def press_profile():
     return table_profile(
-        b"CMYK", lambda ink: ((1 - 0.9 * ink[:, :3]) * (1 - 0.8 * ink[:, 3:])) ** 2 @ P3.T
+        b"CMYK",
+        lambda ink: ((1 - 0.9 * ink[:, :3]) * (1 - 0.8 * ink[:, 3:])) ** 2 @ P3.T,
+        tags=(b"A2B0", b"A2B1"),
     )
 
 
@@ -83,7 +85,9 @@ def converted(image, icc):
     source, target = ImageCms.ImageCmsProfile(io.BytesIO(icc)), ImageCms.createProfile("sRGB")
     mode = "RGBA" if image.mode == "RGBA" else "RGB"
     intent = ImageCms.Intent.RELATIVE_COLORIMETRIC if image.mode == "CMYK" else 0
-    return np.array(ImageCms.profileToProfile(image, source, target, intent, mode))
+    black_point_compensation = 0x2000
+    flags = black_point_compensation if image.mode == "CMYK" else 0
+    return np.array(ImageCms.profileToProfile(image, source, target, intent, mode, flags=flags))
 
 
 def seen(image):

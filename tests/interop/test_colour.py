@@ -70,9 +70,52 @@ class Colour(Case):
             Path("in.png").write_bytes(png((b"cICP", bytes([9, curve, 0, 1])), image=RAMP))
             self.clfilter("apply", "in.png", "-f", "linear", "-o", "light.npy")
             self.assertAlmostEqual(np.load("light.npy")[0, white], 1, delta=0.01)
-            self.assertIn(
-                "HDR", self.clfilter("apply", "in.png", "-f", "srgb", "-o", "o.png").stderr
-            )
+
+    def test_hdr_is_tone_mapped_where_the_output_cannot_hold_it(self):
+        for curve, white in [(16, 148), (18, 191)]:
+            Path("in.png").write_bytes(png((b"cICP", bytes([9, curve, 0, 1])), image=RAMP))
+            self.clfilter("apply", "in.png", "-f", "linear", "-o", "light.npy")
+            light = np.load("light.npy").astype(float)
+            rolled = np.where(light > 0.5, 1 - 0.25 / np.maximum(light, 0.5), light)
+            mapped = self.srgb("in.png")
+            self.same(mapped, levels(icc.encoded(rolled)), 1)
+            self.assertAlmostEqual(int(mapped[0, white]), 225, delta=1)
+            self.same(self.srgb("in.png", "linear"), mapped, 1)
+            for name in ("o.tif", "o.pgm"):
+                self.assertIn("cannot hold its HDR", self.copy("in.png", name))
+                self.same(read(name), mapped)
+            self.same(self.decoded("in.png"), RAMP)
+
+    def test_a_camera_states_adobe_rgb_in_exif_alone(self):
+        Image.new("RGB", (16, 16), (200, 40, 40)).save("in.jpg", quality=100)
+        tool("exiftool", "-ColorSpace#=65535", "-InteropIndex#=R03", "in.jpg")
+        red = np.full((16, 16, 3), (233, 35, 36), np.uint8)
+        self.same(self.srgb("in.jpg"), red, 2)
+        for words in (["--strip"], ["-f", "copy", "--strip"], ["-f", "srgb:from=adobe-rgb"]):
+            for name in ("out.jpg", "out.tif", "out.webp"):
+                self.clfilter("apply", "in.jpg", *words, "--quality", "100", "-o", name)
+                self.same(icc.seen(Image.open(name)), red, 3)
+                self.same(self.srgb(name), red, 3)
+        self.assertEqual(tool("exiftool", "-s3", "-n", "-InteropIndex", "out.jpg"), b"R98\n")
+        self.clfilter("apply", "in.jpg", "--strip", "--in-place")
+        self.same(icc.seen(Image.open("in.jpg")), red, 2)
+
+    def test_a_further_picture_keeps_its_colours_in_any_space(self):
+        wide = icc.matrix_profile(icc.PROPHOTO, (icc.power(1.8),) * 3)
+        pale = Image.fromarray(noise(3) // 2 + 64)
+        for under in (None, icc.matrix_profile(), wide):
+            for top in (None, icc.matrix_profile()):
+                Image.new("RGB", pale.size).save("in.png", icc_profile=under)
+                pale.save("top.png", icc_profile=top)
+                for mixing in (["overlay:top.png"], ["linear", "blend:top.png:1"]):
+                    # In 16 bits, since a level of a wide space is several of sRGB.
+                    result = self.srgb("in.png", "depth:16", *mixing) / 257
+                    self.same(np.uint8(result.round()), icc.seen(Image.open("top.png")), 1)
+
+    def test_a_grey_picture_takes_a_further_one_into_its_curve(self):
+        RAMP.save("in.png", icc_profile=icc.grey_profile(1.5))
+        RAMP.save("top.png")
+        self.same(self.srgb("in.png", "depth:16", "overlay:top.png") // 257, np.uint16(RAMP), 1)
 
     def test_resizing_in_linear_light(self):
         Image.fromarray(np.uint8(np.indices((64, 64)).sum(0) % 2 * 255)).save("in.png")
@@ -130,9 +173,14 @@ class Colour(Case):
             inks.save(name, icc_profile=icc.press_profile())
             self.assertNotIn("profile", self.copy(name, "o.png"))
             self.same(icc.seen(Image.open("o.png")), icc.seen(Image.open(name)), 1)
-        pale = icc.table_profile(b"CMYK", lambda ink: 0.184 * icc.D50 + 0 * ink[:, :3])
-        inks.save("in.jpg", icc_profile=pale)
-        self.same(self.decoded("in.jpg"), np.full((21, 37, 3), 119, np.uint8), 1)
+
+    def test_the_darkest_ink_is_black(self):
+        pale = icc.table_profile(
+            b"CMYK", lambda ink: (1 - 0.98 * ink.max(1, keepdims=True)) * icc.D50
+        )
+        inks = Image.frombytes("CMYK", (2, 1), bytes([255] * 4 + [0] * 4))
+        inks.save("in.tif", icc_profile=pale)
+        self.same(self.decoded("in.tif"), np.uint8([[[0] * 3, [255] * 3]]), 2)
 
     def test_lab_is_read_by_its_profile(self):
         greys = icc.table_profile(b"Lab ", lambda lab: (lab[:, :1] ** 3 / 2 + 0.02) * icc.D50)

@@ -52,6 +52,7 @@ public:
     bool run(const Operands& operands, Console& console) override {
         select_paths(job_.selection, operands);
         job_.filters = filters({});
+        job_.settings.is_unfiltered = chain_.arguments().empty();
         refuse_parts_of_a_chain(operands, console.quiet);
         check_destination();
         job_.jobs = jobs_ > 0 ? jobs_ : default_jobs();
@@ -69,10 +70,8 @@ private:
     /// With none, the files are only converted.
     [[nodiscard]] std::vector<FilterText> filters(const PathNotice& notice) const {
         const WriteOptions& write = job_.settings.write;
-        const bool changes_nothing = job_.destination.in_place && !write.quality && !write.depth &&
-                                     !write.strip && !write.strips_location && !write.progressive &&
-                                     !write.fits_tables &&
-                                     write.compression == WriteOptions().compression;
+        const bool changes_nothing = job_.destination.in_place && !write.sets_coding() &&
+                                     !write.strip && !write.strips_location;
         return chain_.arguments().empty() && !changes_nothing ? std::vector<FilterText>{{"copy"}}
                                                               : chain_.filters(notice);
     }
@@ -194,8 +193,7 @@ private:
                  write.depth = std::array{1, 8, 16, 32}[choice_value(text, depths)];
              }},
             flag_option("--strip", "Keep only the metadata that affects appearance", write.strip),
-            flag_option("--strip-location",
-                        "Remove coordinates and place names, and keep the other metadata",
+            flag_option("--strip-location", "Keep only the metadata that is known to hold no place",
                         write.strips_location),
             flag_option("--progressive",
                         "Write JPEGs that show coarsely first, with optimized tables",

@@ -49,6 +49,11 @@ private:
         // A profile for colour would not fit grey pixels.
         grey &= metadata_.icc.empty() || metadata_.icc.compare(16, 4, "GRAY") == 0;
         metadata_.bilevel = grey && bilevel;
+        // Grey is written with a palette in which each index is its own shade.
+        bool is_ramp = grey && header_.bits == 8;
+        for (std::size_t i = 0; i < header_.palette.size(); ++i)
+            is_ramp &= header_.palette[i][0] == i;
+        metadata_.has_palette = !metadata_.bilevel && !is_ramp;
         return {grey ? 1 : 3, Sample::u8};
     }
 
@@ -64,6 +69,8 @@ private:
             add_loss(metadata_,
                      {.what = fmt::format("all but 16 bits of a channel of {}", widest)});
         const PixelFormat format{header_.masks[3] != 0 ? 4 : 3, integer_sample(widest)};
+        if (widest < format.bits())
+            metadata_.bits = widest;
         for (int c = 0; c < format.channels; ++c)
             fields_.emplace_back(header_.masks.at(c), format.bits());
         return format;

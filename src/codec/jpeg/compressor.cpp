@@ -8,8 +8,38 @@
 
 namespace clfilter::libjpeg {
 
+Compressor::Settings::Settings(const WriteOptions& options, const Metadata& source)
+    : quality(options.quality.value_or(WriteOptions::usual_quality)),
+      subsampling(options.subsampling_for(source)),
+      is_progressive(options.progressive || (options.in_place && source.progressive)),
+      fits_tables(options.fits_tables || is_progressive),
+      restart_interval(options.restart_interval) {
+    if (options.keeps_coding())
+        steps = source.jpeg_steps;
+    // A turned picture has across what it had down.
+    for (JpegSteps& table : steps)
+        for (int row = 0; row < DCTSIZE && source.placement.swaps_axes(); ++row)
+            for (int column = 0; column < row; ++column)
+                std::swap(table.at(DCTSIZE * row + column), table.at(DCTSIZE * column + row));
+}
+
 Compressor::Compressor(const Extent& extent, const Settings& settings, Write write)
-    : write_(std::move(write)) {
+    : Compressor(std::move(write)) {
+    trap_.run([&] { configure(extent, settings); });
+}
+
+Compressor::Compressor(jpeg_decompress_struct& source, bool is_progressive, Write write)
+    : Compressor(std::move(write)) {
+    trap_.run([&] {
+        jpeg_copy_critical_parameters(&source, &info_);
+        info_.write_JFIF_header = info_.write_Adobe_marker = FALSE;
+        info_.optimize_coding = TRUE;
+        if (is_progressive)
+            jpeg_simple_progression(&info_);
+    });
+}
+
+Compressor::Compressor(Write write) : write_(std::move(write)) {
     info_.err = jpeg_std_error(&errors_);
     info_.client_data = this;
     errors_.error_exit = [](j_common_ptr info) {
@@ -31,26 +61,33 @@ Compressor::Compressor(const Extent& extent, const Settings& settings, Write wri
     trap_.run([&] {
         jpeg_create_compress(&info_);
         info_.dest = &destination_;
-        configure(extent, settings);
     });
 }
 
 void Compressor::configure(const Extent& extent, const Settings& settings) {
-    const WriteOptions& options = settings.options;
     info_.image_width = static_cast<JDIMENSION>(extent.width);
     info_.image_height = static_cast<JDIMENSION>(extent.height);
     info_.input_components = extent.format.channels;
     info_.in_color_space = extent.format.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(&info_);
-    jpeg_set_quality(&info_, options.quality.value_or(WriteOptions::usual_quality), TRUE);
-    info_.write_JFIF_header = FALSE;
-    info_.optimize_coding = options.fits_tables || options.progressive ? TRUE : FALSE;
-    info_.restart_interval = options.restart_interval;
-    if (const auto& factors = settings.subsampling; factors && extent.format.channels == 3) {
-        info_.comp_info[0].h_samp_factor = (*factors)[0];
-        info_.comp_info[0].v_samp_factor = (*factors)[1];
+    jpeg_set_quality(&info_, settings.quality, TRUE);
+    for (int c = 0; c < info_.num_components && !settings.steps.empty(); ++c) {
+        const JpegSteps& own = settings.steps[std::min<std::size_t>(c, settings.steps.size() - 1)];
+        const auto table =
+            static_cast<int>(std::ranges::find(settings.steps, own) - settings.steps.begin());
+        std::array<unsigned, DCTSIZE2> steps{};
+        std::ranges::copy(own, steps.begin());
+        jpeg_add_quant_table(&info_, table, steps.data(), 100, TRUE);
+        info_.comp_info[c].quant_tbl_no = table;
     }
-    if (options.progressive)
+    info_.write_JFIF_header = FALSE;
+    info_.optimize_coding = settings.fits_tables ? TRUE : FALSE;
+    info_.restart_interval = settings.restart_interval;
+    if (extent.format.channels == 3) {
+        info_.comp_info[0].h_samp_factor = settings.subsampling[0];
+        info_.comp_info[0].v_samp_factor = settings.subsampling[1];
+    }
+    if (settings.is_progressive)
         jpeg_simple_progression(&info_);
 }
 
@@ -80,6 +117,11 @@ void Compressor::write(ConstRows rows) {
 
 void Compressor::finish() {
     trap_.run([&] { jpeg_finish_compress(&info_); });
+}
+
+void Compressor::write_coefficients(jvirt_barray_ptr* blocks) {
+    trap_.run([&] { jpeg_write_coefficients(&info_, blocks); });
+    finish();
 }
 
 void Compressor::flush(j_compress_ptr info, std::size_t size) {

@@ -9,13 +9,22 @@ namespace clfilter::libjpeg {
 class Compressor {
 public:
     struct Settings {
-        WriteOptions options;
-        std::optional<std::array<int, 2>> subsampling;
+        Settings() : Settings({}, {}) {}
+        Settings(const WriteOptions& options, const Metadata& source);
+
+        int quality;
+        std::vector<JpegSteps> steps; ///< For each component, in place of a quality; or empty.
+        ChromaSize subsampling;
+        bool is_progressive;
+        bool fits_tables;
+        int restart_interval;
     };
     using Write = std::function<void(std::string_view)>;
 
     /// `write` gets all that follows the start-of-image marker.
     Compressor(const Extent& extent, const Settings& settings, Write write);
+    /// For the coefficients of `source`.
+    Compressor(jpeg_decompress_struct& source, bool is_progressive, Write write);
 
     /// Nothing if the tables are not known before the last row.
     [[nodiscard]] std::optional<JpegCoding> coding() const;
@@ -24,8 +33,11 @@ public:
     void write(ConstRows rows);
     /// Writes the rest of the scan, and the end-of-image marker.
     void finish();
+    /// In place of rows and `finish`.
+    void write_coefficients(jvirt_barray_ptr* blocks);
 
 private:
+    explicit Compressor(Write write);
     void configure(const Extent& extent, const Settings& settings);
     static void flush(j_compress_ptr info, std::size_t size);
 

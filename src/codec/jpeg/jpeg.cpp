@@ -2,6 +2,8 @@
 
 #include "codec/jpeg/band_encoder.hpp"
 #include "codec/jpeg/compressor.hpp"
+#include "codec/jpeg/copier.hpp"
+#include "codec/jpeg/markers.hpp"
 #include "codec/jpeg/segments.hpp"
 
 #include <utility>
@@ -11,11 +13,9 @@ namespace {
 
 using namespace libjpeg;
 
-constexpr std::string_view end_of_image = "\xFF\xD9";
-
 std::optional<JpegCoding> coding_for(const Extent& extent, const Metadata& metadata,
                                      const WriteOptions& options) {
-    return Compressor(extent, {options, metadata.subsampling}, {}).coding();
+    return Compressor(extent, {options, metadata}, {}).coding();
 }
 
 std::string scan_of(const Compressor::Settings& settings, const Extent& extent, ConstRows rows) {
@@ -25,15 +25,14 @@ std::string scan_of(const Compressor::Settings& settings, const Extent& extent, 
     scan.clear();
     compressor.write(rows);
     compressor.finish();
-    scan.resize(scan.size() - end_of_image.size());
+    scan.resize(scan.size() - end_of_image_bytes.size());
     return scan;
 }
 
 class JpegWriter : public RowWriter {
 public:
     JpegWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
-        : file_(file),
-          trailer_(jpeg_trailer(page.metadata)), settings_{options, page.metadata.subsampling},
+        : file_(file), trailer_(jpeg_trailer(page.metadata)), settings_{options, page.metadata},
           compressor_(page.extent, settings_,
                       [&file](std::string_view bytes) { file.write(bytes); }) {
         file.write(jpeg_preamble(page.metadata));
@@ -55,7 +54,7 @@ public:
 
     void finish() override {
         if (has_foreign_scan_)
-            file_.write(end_of_image);
+            file_.write(end_of_image_bytes);
         else
             compressor_.finish();
         file_.write(trailer_);
@@ -82,7 +81,20 @@ FileFormat streaming_jpeg(FileFormat format) {
     format.reader = open_reader;
     format.writer = make_writer<JpegWriter>;
     format.jpeg_coding = coding_for;
-    format.writer_pixel_bytes = nullptr;
+    format.takes_subsampling = true;
+    format.copier = [](InputFile& file, const Metadata&, AtomicFile& to,
+                       const WriteOptions& options) {
+        return copy_jpeg(file, to, options,
+                         options.fits_tables || options.progressive ? recode_scans
+                                                                    : copy_jpeg_scans);
+    };
+    // Fitted tables need all coefficients.
+    format.writer_pixel_bytes = [](const Metadata& source, const WriteOptions& options) {
+        const bool is_counted_below = options.fits_tables || options.progressive;
+        return Compressor::Settings(options, source).fits_tables && !is_counted_below
+                   ? 3 * sizeof(JCOEF)
+                   : 0;
+    };
     // A row of blocks is up to 32 rows high, and a few more wait to be subsampled.
     format.writer_memory = [](const Extent& extent, const WriteOptions& options) {
         constexpr std::size_t padding = 32;

@@ -82,5 +82,7 @@ std::optional<JpegCoding> coding_of(const Info& info,
 }
 
 std::unique_ptr<RowReader> open_reader(InputFile& file, const ReadOptions& options);
+/// A ScanCopier that changes no pixel, and writes fitted tables and, if asked, several scans.
+void recode_scans(InputFile& file, AtomicFile& to, const WriteOptions& options);
 
 } // namespace clfilter::libjpeg

@@ -15,6 +15,13 @@ bool is_marker(int code) {
 
 } // namespace
 
+std::string jpeg_segment(int code, std::string_view prefix, std::string_view data) {
+    return number_bytes(0xFF00 | code, 2, Endian::big)
+        .append(number_bytes(2 + prefix.size() + data.size(), 2, Endian::big))
+        .append(prefix)
+        .append(data);
+}
+
 bool is_padding(InputFile& file, std::uint64_t start, std::uint64_t end) {
     for (Cursor cursor(file, start); cursor.offset() < end;)
         if (const int next = cursor.byte(); next != 0 && next != 0xFF)
@@ -60,7 +67,7 @@ int MarkerWalk::next() {
         offset_ += at + 1;
         if (!is_marker(code))
             continue;
-        ++offset_;
+        start_ = offset_++ - 1;
         if (code != marker::start_of_image && code != marker::end_of_image) {
             size_ = std::max(big_endian(bytes(offset_, 2), 0, 2), 2U) - 2;
             offset_ += 2 + size_;

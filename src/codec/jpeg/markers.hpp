@@ -17,6 +17,7 @@ constexpr int app1 = 0xE1;
 constexpr int app2 = 0xE2;
 constexpr int app11 = 0xEB;
 constexpr int app13 = 0xED;
+constexpr int app14 = 0xEE;
 constexpr int app15 = 0xEF;
 constexpr int comment = 0xFE;
 } // namespace marker
@@ -29,8 +30,14 @@ constexpr auto xmp = "http://ns.adobe.com/xap/1.0/\0"sv;
 constexpr auto extended_xmp = "http://ns.adobe.com/xmp/extension/\0"sv;
 constexpr auto icc = "ICC_PROFILE\0"sv;
 constexpr auto mpf = "MPF\0"sv;
+constexpr auto gain_map = "urn:iso:std:iso:ts:21496"sv;
 constexpr auto photoshop = "Photoshop 3.0\0"sv;
 } // namespace jpeg_prefix
+
+inline constexpr std::string_view end_of_image_bytes = "\xFF\xD9";
+
+/// A whole segment, with its marker and its length.
+std::string jpeg_segment(int code, std::string_view prefix, std::string_view data);
 
 /// Whether the bytes from `start` to `end` are all 0 or 0xFF.
 bool is_padding(InputFile& file, std::uint64_t start, std::uint64_t end);
@@ -47,6 +54,8 @@ public:
     int next();
     /// The segment of that marker, without its length. It is short if the file ends first.
     std::string data() { return std::string(bytes(offset_ - size_, size_).substr(0, size_)); }
+    /// Where that marker is.
+    [[nodiscard]] std::uint64_t start() const { return start_; }
     /// The end of that segment.
     [[nodiscard]] std::uint64_t offset() const { return offset_; }
 
@@ -56,6 +65,7 @@ private:
 
     InputFile& file_;
     std::uint64_t offset_;
+    std::uint64_t start_ = 0;
     std::size_t size_ = 0;
     std::string buffer_;
     std::uint64_t buffer_offset_ = 0;

@@ -31,7 +31,7 @@ constexpr auto harmless = std::to_array<Kind>({
     {0, "JFXX"},
     {0, "AVI1"},
     {2, "FPXR"},
-    {2, "urn:iso:std:iso:ts:21496"},
+    {2, jpeg_prefix::gain_map},
     {4, "FPXR"},
     {4, "SCALADO"},
     {13, "Adobe_CM"},

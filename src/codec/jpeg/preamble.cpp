@@ -22,13 +22,6 @@ std::string two_bytes(std::uint64_t value) {
     return number_bytes(value, 2, Endian::big);
 }
 
-std::string segment(int code, std::string_view prefix, std::string_view data) {
-    return two_bytes(0xFF00 | code)
-        .append(two_bytes(2 + prefix.size() + data.size()))
-        .append(prefix)
-        .append(data);
-}
-
 /// `data` over as many segments as it needs. `prefix_at` is given each piece's offset.
 template <typename Prefix>
 std::string spread(int code, std::string_view data, Prefix prefix_at) {
@@ -36,7 +29,7 @@ std::string spread(int code, std::string_view data, Prefix prefix_at) {
     for (std::size_t at = 0; at < data.size();) {
         const std::string prefix(prefix_at(at));
         const std::string_view piece = data.substr(at, longest_segment - prefix.size());
-        bytes += segment(code, prefix, piece);
+        bytes += jpeg_segment(code, prefix, piece);
         at += piece.size();
     }
     return bytes;
@@ -82,22 +75,26 @@ void drop_what_jpeg_cannot_hold(Metadata& metadata) {
             add_loss(metadata, {kind, fmt::format("the {}, which is too large for JPEG", name)});
         }
     };
-    limit(metadata.exif, longest_segment - exif_prefix.size(), Loss::Kind::metadata, "EXIF data");
+    if (const std::size_t room = longest_segment - exif_prefix.size();
+        metadata.exif.size() > room && !shrink_exif(metadata.exif, room))
+        add_loss(metadata,
+                 {Loss::Kind::metadata, "the largest EXIF fields, which are too large for JPEG"});
     limit(metadata.xmp, jpeg_xmp_room, Loss::Kind::metadata, "XMP");
     limit(metadata.icc, 255 * icc_piece, Loss::Kind::content, "colour profile");
 }
 
-std::string jpeg_preamble(const Metadata& metadata) {
+std::string jpeg_preamble(const Metadata& metadata, bool has_jfif) {
     constexpr int version = 0x0101;
-    std::string bytes =
-        "\xFF\xD8" +
-        segment(marker::app0, jpeg_prefix::jfif,
-                two_bytes(version) + jfif_density(metadata.density.value_or(Density{1, 1, false})) +
-                    two_bytes(0));
+    std::string bytes = "\xFF\xD8";
+    if (has_jfif)
+        bytes += jpeg_segment(marker::app0, jpeg_prefix::jfif,
+                              two_bytes(version) +
+                                  jfif_density(metadata.density.value_or(Density{1, 1, false})) +
+                                  two_bytes(0));
     if (!metadata.exif.empty())
-        bytes += segment(marker::app1, exif_prefix, metadata.exif);
+        bytes += jpeg_segment(marker::app1, exif_prefix, metadata.exif);
     if (!metadata.xmp.empty())
-        bytes += segment(marker::app1, jpeg_prefix::xmp, metadata.xmp);
+        bytes += jpeg_segment(marker::app1, jpeg_prefix::xmp, metadata.xmp);
     if (const std::string& extension = metadata.extended_xmp; !extension.empty()) {
         const std::string prefix = std::string(jpeg_prefix::extended_xmp) +
                                    extended_xmp_name(metadata.xmp) +
@@ -113,7 +110,7 @@ std::string jpeg_preamble(const Metadata& metadata) {
                     [](std::size_t) { return jpeg_prefix::photoshop; });
     for (const auto& [code, data] : metadata.jpeg_segments)
         if (code != marker::end_of_image)
-            bytes += segment(code, "", data);
+            bytes += jpeg_segment(code, "", data);
     for (const std::string& comment : metadata.comments)
         bytes += spread(marker::comment, comment, [](std::size_t) { return ""; });
     return bytes;

@@ -103,6 +103,10 @@ public:
             inks_.resize(std::size_t{4} * info_.image_width);
             press_ = ForeignColours::take(metadata_.icc, ForeignColours::Model::cmyk);
         }
+        for (const jpeg_component_info& part : std::span(info_.comp_info, info_.num_components))
+            if (part.quant_tbl_no < NUM_QUANT_TBLS && info_.quant_tbl_ptrs[part.quant_tbl_no])
+                std::ranges::copy(info_.quant_tbl_ptrs[part.quant_tbl_no]->quantval,
+                                  metadata_.jpeg_steps.emplace_back().begin());
         extent_ = {static_cast<int>(info_.image_width),
                    static_cast<int>(info_.image_height),
                    {std::min(info_.num_components, 3), Sample::u8}};
@@ -157,6 +161,15 @@ public:
                 read_alone(rows.slice(0, 1));
         }
         read_alone(rows);
+    }
+
+    /// In place of `read`: codes the same coefficients anew, with tables that fit them.
+    void recode(const WriteOptions& options, AtomicFile& to) {
+        jvirt_barray_ptr* blocks = nullptr;
+        trap_.run([&] { blocks = jpeg_read_coefficients(&info_); });
+        Compressor(info_, options.progressive || metadata_.progressive,
+                   [&](std::string_view bytes) { to.write(bytes); })
+            .write_coefficients(blocks);
     }
 
 private:
@@ -311,6 +324,11 @@ private:
 
 std::unique_ptr<RowReader> open_reader(InputFile& file, const ReadOptions& options) {
     return std::make_unique<JpegReader>(file, options);
+}
+
+void recode_scans(InputFile& file, AtomicFile& to, const WriteOptions& options) {
+    // The file has been read once, so any damage has been reported and allowed.
+    std::make_unique<JpegReader>(file, ReadOptions{.lenient = true})->recode(options, to);
 }
 
 } // namespace clfilter::libjpeg

@@ -1,6 +1,7 @@
 #include "codec/jpeg/segments.hpp"
 
 #include "base/bytes.hpp"
+#include "codec/exif.hpp"
 #include "codec/jpeg/markers.hpp"
 #include "codec/jpeg/metadata.hpp"
 #include "codec/jpeg/trailer.hpp"
@@ -50,6 +51,7 @@ void take_frame(JpegHeader& header, std::string_view frame) {
     };
     const std::array factors{ratio(byte(7) >> 4, byte(10) >> 4),
                              ratio(byte(7) & 15, byte(10) & 15)};
+    header.suits_jfif &= byte(5) != 4 && byte(6) != 'R';
     if (byte(5) == 4)
         header.metadata.losses.push_back(cmyk_inks);
     // An interleaved scan has room for 10 blocks, of which chroma takes two.
@@ -65,6 +67,7 @@ JpegHeader read_jpeg_header(InputFile& file, const Limits& limits) {
     MetadataAllowance allowance(file, limits);
     MarkerWalk walk(file, 0);
     bool scanned = false;
+    bool has_three_channels = false;
     int code = 0;
     while ((code = walk.next()) != 0 && !(scanned && code == marker::end_of_image)) {
         if (code == marker::start_of_scan) {
@@ -78,8 +81,12 @@ JpegHeader read_jpeg_header(InputFile& file, const Limits& limits) {
                 file.fail_truncated();
             refuse_unsupported(file, code, walk.data());
             take_frame(header, walk.data());
+            has_three_channels = big_endian(walk.data(), 5, 1) == 3;
+            header.metadata.progressive = (code & 3) == 2;
             limits.check_size(file.name(), header.extent);
         } else if ((code >= marker::app0 && code <= marker::app15) || code == marker::comment) {
+            if (code == marker::app14 && walk.data().starts_with("Adobe"))
+                header.suits_jfif &= big_endian(walk.data(), 11, 1) == 1;
             if (std::string data = walk.data(); allowance.take(data.size(), header.metadata))
                 segments.take({code, std::move(data)});
         }
@@ -87,6 +94,8 @@ JpegHeader read_jpeg_header(InputFile& file, const Limits& limits) {
     if (!scanned)
         file.fail_truncated();
     segments.finish();
+    if (has_three_channels)
+        take_exif_colour_space(header.metadata);
     if (code == marker::end_of_image) {
         header.end = walk.offset() - 2;
         account_for_trailer(file, walk.offset(), segments.picture_index(), header);

@@ -9,7 +9,8 @@ namespace clfilter {
 struct JpegHeader {
     Extent extent; ///< CMYK counts as RGB.
     Metadata metadata;
-    std::uint64_t end = 0; ///< Where its end-of-image marker is, or 0 if it has none.
+    std::uint64_t end = 0;  ///< Where its end-of-image marker is, or 0 if it has none.
+    bool suits_jfif = true; ///< Whether a JFIF segment would leave its colours as they are.
 };
 
 /// Walks the whole file, and accounts for each segment and for what follows the image.
@@ -21,7 +22,7 @@ inline constexpr std::size_t jpeg_xmp_room = 65504;
 /// Removes what would overflow its segments, and adds it to the `losses`.
 void drop_what_jpeg_cannot_hold(Metadata& metadata);
 /// The start-of-image marker, a JFIF segment, and the segments for `metadata`.
-std::string jpeg_preamble(const Metadata& metadata);
+std::string jpeg_preamble(const Metadata& metadata, bool has_jfif = true);
 /// What is to follow the end-of-image marker.
 std::string jpeg_trailer(const Metadata& metadata);
 /// Whether a JFIF segment, which has only whole numbers, can give this density.

@@ -32,11 +32,13 @@ public:
 
     void add_losses(PngHeader& header) const {
         if (header.frames > 1 && !first_is_frame_)
-            header.losses.push_back({.what = "the still picture that stands in for the animation"});
+            header.losses.push_back(
+                {Loss::Kind::coding, "the still picture that stands in for the animation"});
         if (header.frames == 1 ? has_later_frames_ : controls_ > header.frames)
-            header.losses.push_back({.what = "further frames of an animation"});
+            header.losses.push_back({Loss::Kind::coding, "further frames of an animation"});
         if (has_stray_data_)
-            header.losses.push_back({.what = "image data that stands apart from the rest"});
+            header.losses.push_back(
+                {Loss::Kind::coding, "image data that stands apart from the rest"});
     }
 
 private:

@@ -91,6 +91,11 @@ public:
         if (!exif_.empty() && !exif_covers(exif_, raw_exif_))
             add_loss(metadata_, {Loss::Kind::metadata, "a second EXIF block"});
         take_exif(metadata_, exif_.empty() ? raw_exif_ : exif_);
+        if (header_.extent.format.colours() == 3)
+            take_exif_colour_space(metadata_);
+        metadata_.has_palette = header_.colour_type == 3 && !metadata_.bilevel;
+        if (header_.colour_type == 0 && header_.stored_depth < 8 && !metadata_.bilevel)
+            metadata_.bits = header_.stored_depth;
         std::erase_if(metadata_.png_text, [&](const PngChunk& chunk) {
             const std::string_view keyword = PngText(chunk).keyword;
             return is_stale_copy(keyword, !metadata_.exif.empty()) || is_leftover(keyword);

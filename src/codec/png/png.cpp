@@ -14,6 +14,7 @@ FileFormat streaming_png(FileFormat format) {
         return (header.plain ? open_plain_png : open_any_png)(file, header, std::move(metadata));
     };
     format.writer = open_png_writer;
+    format.copier = copy_png;
     format.stores = [](PixelFormat any) { return any; };
     format.bilevel = FileFormat::Bilevel::on_request;
     format.holds_profile = true;

@@ -18,9 +18,13 @@ std::unique_ptr<RowWriter> open_png_writer(AtomicFile& file, const Page& page,
 /// The most bytes that such a writer takes.
 std::size_t png_writer_memory(const Extent& extent, const WriteOptions& options);
 
+/// A `FileFormat::copier`.
+std::vector<Loss> copy_png(InputFile& file, const Metadata& read, AtomicFile& to,
+                           const WriteOptions& options);
+
 /// The loss of what a file's image data holds past its last row.
 inline Loss surplus_image_data() {
-    return {.what = "the image data past its last row"};
+    return {Loss::Kind::coding, "the image data past its last row"};
 }
 
 /// The chunks that hold the metadata of `page`.

@@ -33,6 +33,9 @@ public:
             ++extent_.format.channels;
         premultiplied_ = stated == TgaAlpha::premultiplied && extent_.format.has_alpha();
         metadata_.bilevel = header_.bits == 1;
+        metadata_.has_palette = header_.kind == TgaHeader::Kind::indexed;
+        if (header_.kind == TgaHeader::Kind::colour && header_.bits <= 16)
+            metadata_.bits = 5;
         memory_ = plain_.memory() + header_.palette.size() + sizeof(Start) * starts_.size() +
                   2 * sizeof(Colour) * header_.width;
     }

@@ -18,8 +18,9 @@ std::ptrdiff_t number_size(std::string_view kind) {
     return kind == "luts" || kind == "roi " || kind == "over" || kind == "plot" ? 1 : 0;
 }
 
-std::string word(std::uint64_t number) {
-    return number_bytes(number, 4, Endian::little);
+void swap_numbers(std::string& bytes, std::ptrdiff_t size) {
+    for (auto number = bytes.begin(); bytes.end() - number >= size; number += size)
+        std::reverse(number, number + size);
 }
 
 } // namespace
@@ -47,29 +48,34 @@ std::optional<std::vector<ImageJItem>> read_imagej_items(const TiffStructure& st
                 return std::nullopt;
             std::string item = bytes.substr(next, sizes[index]);
             next += item.size();
-            for (auto number = item.begin(); order == Endian::big && item.end() - number >= unit;
-                 number += unit)
-                std::reverse(number, number + unit);
+            if (order == Endian::big)
+                swap_numbers(item, unit);
             items.push_back({kind, std::move(item)});
         }
     }
     return items;
 }
 
-std::vector<Field> imagej_fields(const std::vector<ImageJItem>& items) {
+std::vector<Field> imagej_fields(const std::vector<ImageJItem>& items, Endian order) {
+    const auto word = [](std::uint64_t number) { return number_bytes(number, 4, Endian::little); };
     std::string header = "JIJI";
     std::string sizes;
     std::string body;
     std::size_t run = 0;
     for (std::size_t i = 0; i < items.size(); ++i) {
         sizes += word(items[i].bytes.size());
-        body += items[i].bytes;
+        std::string bytes = items[i].bytes;
+        if (order == Endian::big)
+            swap_numbers(bytes, number_size(items[i].kind));
+        body += bytes;
         ++run;
         if (i + 1 == items.size() || items[i + 1].kind != items[i].kind) {
             header += word(big_endian(items[i].kind, 0, 4)) + word(run);
             run = 0;
         }
     }
+    if (order == Endian::big)
+        swap_numbers(header, 4);
     constexpr int byte_type = 1;
     return {{tag::imagej_sizes, Field::uint32, items.size() + 1, word(header.size()) + sizes},
             {tag::imagej_items, byte_type, header.size() + body.size(), header + body}};

@@ -11,7 +11,7 @@ namespace clfilter {
 /// Nothing if the two tags disagree, or hold a kind whose byte order is not known.
 std::optional<std::vector<ImageJItem>> read_imagej_items(const TiffStructure& structure,
                                                          const TiffDirectory& directory);
-/// The two fields for a little-endian file.
-std::vector<Field> imagej_fields(const std::vector<ImageJItem>& items);
+/// The two fields for a file of this `order`.
+std::vector<Field> imagej_fields(const std::vector<ImageJItem>& items, Endian order);
 
 } // namespace clfilter

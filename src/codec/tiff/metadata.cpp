@@ -4,7 +4,6 @@
 #include "codec/exif.hpp"
 #include "codec/photoshop.hpp"
 #include "codec/tiff/imagej_items.hpp"
-#include "codec/tiff/maker_note.hpp"
 #include "codec/tiff_tags/catalog.hpp"
 #include "codec/tiff_tags/descriptions.hpp"
 #include "codec/tiff_tags/values.hpp"
@@ -187,7 +186,9 @@ private:
                 exif_.fields.push_back(field);
         std::ranges::sort(exif_.fields, {}, &Field::tag);
         metadata_.exif = exif_block(exif_.fields);
-        relocate_maker_note(exif_.fields, metadata_.exif, 0);
+        if (const auto model = structure_.number(directory_, TIFFTAG_PHOTOMETRIC);
+            model == PHOTOMETRIC_RGB || model == PHOTOMETRIC_YCBCR)
+            take_exif_colour_space(metadata_);
     }
 
     const TiffStructure& structure_;

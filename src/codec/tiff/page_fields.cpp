@@ -1,8 +1,8 @@
 #include "codec/tiff/page_fields.hpp"
 
 #include "base/sizes.hpp"
+#include "codec/maker_note.hpp"
 #include "codec/tiff/imagej_items.hpp"
-#include "codec/tiff/maker_note.hpp"
 #include "codec/tiff_tags/catalog.hpp"
 #include "codec/tiff_tags/values.hpp"
 #include "image/convert.hpp"
@@ -14,38 +14,45 @@
 
 namespace clfilter {
 
-PageFields::PageFields(const Page& page, int number)
-    : number_(page.number), lowest_(page.samples(), HUGE_VAL), highest_(page.samples(), -HUGE_VAL) {
-    const Metadata& metadata = page.metadata;
+std::vector<Field> metadata_fields(const Metadata& metadata, Endian order) {
+    std::vector<Field> fields;
+    const auto add = [&](int tag, const TiffValue& value) {
+        if (value.count > 0)
+            fields.push_back({tag, value.type, value.count, value.bytes});
+    };
     auto exif = DirectoryReader::over(metadata.exif);
     for (const Field& field : exif.read(exif.first()).fields)
         if (use_of_tag(field.tag) == TagUse::exif &&
-            std::ranges::count(fields_, field.tag, &Field::tag) == 0)
-            fields_.push_back(field);
+            std::ranges::count(fields, field.tag, &Field::tag) == 0)
+            fields.push_back(field);
     for (const std::string& text : metadata.tiff.descriptions)
         add(tag::description, text_value(text));
-    for (const auto& [tag, value] : metadata.tiff.values) {
+    for (const auto& [tag, value] : metadata.tiff.values)
+        if (use_of_tag(tag) != TagUse::range)
+            add(tag, value);
+    if (!metadata.tiff.imagej.empty())
+        for (Field& field : imagej_fields(metadata.tiff.imagej, order))
+            fields.push_back(std::move(field));
+    add(TIFFTAG_ICCPROFILE, {TIFF_UNDEFINED, metadata.icc.size(), metadata.icc});
+    add(TIFFTAG_XMLPACKET, {TIFF_BYTE, metadata.xmp.size(), metadata.xmp});
+    // By custom IPTC counts as 32-bit words, whose bytes must then not be swapped.
+    std::string iptc = metadata.iptc;
+    iptc.resize(round_up<std::size_t>(iptc.size(), 4));
+    add(TIFFTAG_RICHTIFFIPTC, order == Endian::little
+                                  ? TiffValue{TIFF_LONG, iptc.size() / 4, iptc}
+                                  : TiffValue{TIFF_UNDEFINED, iptc.size(), iptc});
+    return fields;
+}
+
+PageFields::PageFields(const Page& page, int number)
+    : number_(page.number), fields_(metadata_fields(page.metadata, Endian::little)),
+      lowest_(page.samples(), HUGE_VAL), highest_(page.samples(), -HUGE_VAL) {
+    const Metadata& metadata = page.metadata;
+    for (const auto& [tag, value] : metadata.tiff.values)
         if (use_of_tag(tag) == TagUse::range)
             ranges_[tag] = value;
-        else
-            add(tag, value);
-    }
-    if (!metadata.tiff.imagej.empty())
-        for (Field& field : imagej_fields(metadata.tiff.imagej))
-            fields_.push_back(std::move(field));
     if (page.count > 1 && page.count <= 0xFFFF && !metadata.tiff.values.contains(tag::page_number))
         add(tag::page_number, short_value({number, page.count}));
-
-    const auto add_bytes = [&](int tag, int type, const std::string& bytes) {
-        if (!bytes.empty())
-            add(tag, {type, bytes.size(), bytes});
-    };
-    add_bytes(TIFFTAG_ICCPROFILE, TIFF_UNDEFINED, metadata.icc);
-    add_bytes(TIFFTAG_XMLPACKET, TIFF_BYTE, metadata.xmp);
-    if (std::string iptc = metadata.iptc; !iptc.empty()) {
-        iptc.resize(round_up<std::size_t>(iptc.size(), 4)); // By custom it counts as 32-bit words.
-        add(TIFFTAG_RICHTIFFIPTC, {TIFF_LONG, iptc.size() / 4, iptc});
-    }
     add_resolution(metadata);
 }
 

@@ -7,6 +7,10 @@
 
 namespace clfilter {
 
+/// The fields for `metadata` in a file of this `order`, but for the resolution and the samples'
+/// range.
+std::vector<Field> metadata_fields(const Metadata& metadata, Endian order);
+
 /// The fields that hold a page's metadata. libtiff would write only those that it knows, and round
 /// fractions, so they are added to the directory after it has written that.
 class PageFields {

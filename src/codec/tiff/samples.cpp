@@ -151,6 +151,10 @@ void TiffSamples::describe(Metadata& metadata) const {
         return colour[0] == colour[1] && colour[0] == colour[2] && colour[0] % 255 == 0;
     };
     metadata.bilevel = bits_ == 1 && stored_ == 1 && std::ranges::all_of(palette_, black_or_white);
+    metadata.has_palette = model_ == Model::palette && !metadata.bilevel;
+    if (bits_ != format_.bits() && !exotic() && !number_ && !metadata.bilevel &&
+        !metadata.has_palette)
+        metadata.bits = bits_;
     metadata.tiff.samples = stored_;
     metadata.tiff.planar = planar_;
     metadata.tiff.bands = bands_;

@@ -14,6 +14,11 @@ std::unique_ptr<RowReader> open_tiff_reader(InputFile& file, const ReadOptions& 
 std::unique_ptr<RowWriter> open_tiff_writer(AtomicFile& file, const Page& page,
                                             const WriteOptions& options);
 std::size_t tiff_writer_memory(const Extent& extent, const WriteOptions& options);
+/// Not one whose directories leave its pixels' place open: an old JPEG, or a stack in one
+/// directory.
+bool can_copy_tiff(InputFile& file, const ReadOptions& options);
+std::vector<Loss> copy_tiff(InputFile& file, const Metadata& read, AtomicFile& to,
+                            const WriteOptions& options);
 
 /// What a build without libtiff knows of the format.
 inline FileFormat tiff_without_codec() {
@@ -29,6 +34,8 @@ inline FileFormat tiff_format() {
     format.numbers = FileFormat::Numbers::any;
     format.holds_pages = format.holds_bands = format.holds_profile = true;
     format.writer_memory = tiff_writer_memory;
+    format.copier = copy_tiff;
+    format.can_copy = can_copy_tiff;
     return format;
 }
 

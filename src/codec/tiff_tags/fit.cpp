@@ -30,15 +30,6 @@ bool is_srgb(int number, const TiffValue& value) {
                               [](double a, double b) { return std::abs(a - b) < 0.001; });
 }
 
-void strip(TiffTags& tags) {
-    tags.descriptions.clear();
-    tags.imagej.clear();
-    std::erase_if(tags.values, [](const auto& field) {
-        return use_of_tag(field.first) != TagUse::curve &&
-               use_of_tag(field.first) != TagUse::chromaticity;
-    });
-}
-
 void report_description(const std::string& text, const PageChange& change) {
     const Description kind = description_kind(text);
     if (kind == Description::imagej && imagej_has_measures(text))
@@ -204,6 +195,15 @@ void adopt_exif(Metadata& metadata, const PageChange& change) {
 
 } // namespace
 
+void strip_tiff_tags(TiffTags& tags) {
+    tags.descriptions.clear();
+    tags.imagej.clear();
+    std::erase_if(tags.values, [](const auto& field) {
+        return use_of_tag(field.first) != TagUse::curve &&
+               use_of_tag(field.first) != TagUse::chromaticity;
+    });
+}
+
 void fit_tiff_tags(Page& page, const FileFormat& format, const WriteOptions& options,
                    Reporter& reporter) {
     Metadata& metadata = page.metadata;
@@ -230,7 +230,7 @@ void fit_tiff_tags(Page& page, const FileFormat& format, const WriteOptions& opt
     else if (joins && !metadata.page_axes.empty())
         metadata.page_axes[0] *= metadata.joining->files;
     if (options.strip)
-        strip(tags);
+        strip_tiff_tags(tags);
     if (format.name != "TIFF") {
         report_all(metadata, change);
         if (tags.bands && extent.format.colours() == 3 && !format.holds_bands)

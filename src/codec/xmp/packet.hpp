@@ -45,6 +45,8 @@ public:
     [[nodiscard]] bool changed() const { return changed_; }
     [[nodiscard]] std::string text() const;
 
+    /// What holds the outermost element.
+    [[nodiscard]] pugi::xml_node root() const { return document_; }
     /// The groups that the properties stand in.
     [[nodiscard]] std::size_t descriptions() const;
     /// Those at the top level. A value must not be used once it has been erased.

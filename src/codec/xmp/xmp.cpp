@@ -26,17 +26,12 @@ constexpr std::array<std::pair<std::string_view, const char*>, 4> payloads{{
     {"GAudio:Data", "the sound in its XMP"},
 }};
 
-void make_true(XmpPacket& packet, const Reframing& reframing, std::vector<Loss>& losses) {
-    for (const auto& property : packet.properties()) {
-        for (const auto& [name, what] : payloads)
-            if (const Loss loss{.what = what};
-                property.name == name && std::ranges::find(losses, loss) == losses.end())
-                losses.push_back(loss);
+void erase_stale(XmpPacket& packet, std::vector<Loss>& losses) {
+    add_xmp_payloads(packet, losses);
+    for (const auto& property : packet.properties())
         if (std::ranges::any_of(stale,
                                 [&](auto start) { return property.name.starts_with(start); }))
             packet.erase(property.value);
-    }
-    reframe_xmp(packet, reframing, losses);
 }
 
 /// For text that cannot be parsed: whether it may say something that is no longer true.
@@ -87,10 +82,47 @@ void take_xmp(Metadata& metadata, std::string_view packet) {
         metadata.losses.push_back(loss);
 }
 
-void fit_xmp(Metadata& metadata, const Reframing& reframing, bool keeps_extension,
-             std::size_t room) {
+void add_xmp_payloads(const XmpPacket& packet, std::vector<Loss>& losses) {
+    for (const auto& property : packet.properties())
+        for (const auto& [name, what] : payloads)
+            if (const Loss loss{.what = what};
+                property.name == name && std::ranges::find(losses, loss) == losses.end())
+                losses.push_back(loss);
+}
+
+void forget_extended_xmp_name(std::string& xmp) {
+    XmpPacket packet(xmp);
+    packet.erase(packet.find(extension_property));
+    if (packet.changed())
+        xmp = text_of(packet);
+}
+
+bool set_xmp_gain_map_size(std::string& xmp, std::size_t bytes) {
+    XmpPacket packet(xmp);
+    for (const XmpValue& entry : packet.find("Container:Directory").items()) {
+        const XmpValue item = entry.field("Item");
+        const std::string_view role = item.field("Semantic").text();
+        if (role == "GainMap")
+            packet.set(item.field("Length"), std::to_string(bytes));
+        else if (role != "Primary")
+            return false;
+        packet.set(item.field("Padding"), "0");
+    }
+    if (packet.changed())
+        xmp = packet.text();
+    return true;
+}
+
+void fit_xmp(Metadata& metadata, const XmpChange& change) {
     if (metadata.xmp.empty())
         return;
+    const std::size_t room = change.jpeg_room.value_or(SIZE_MAX);
+    const auto make_true = [&](XmpPacket& part) {
+        if (!change.keeps_further_pictures)
+            erase_stale(part, metadata.losses);
+        if (change.reframing)
+            reframe_xmp(part, *change.reframing, metadata.losses);
+    };
     XmpPacket packet(metadata.xmp);
     if (!packet.valid()) {
         if (may_be_stale(metadata.xmp)) {
@@ -99,10 +131,10 @@ void fit_xmp(Metadata& metadata, const Reframing& reframing, bool keeps_extensio
         }
         return;
     }
-    make_true(packet, reframing, metadata.losses);
+    make_true(packet);
     XmpPacket extension(metadata.extended_xmp);
-    make_true(extension, reframing, metadata.losses);
-    const bool apart = keeps_extension && extension.valid() && !extension.changed() &&
+    make_true(extension);
+    const bool apart = change.jpeg_room && extension.valid() && !extension.changed() &&
                        packet.find(extension_property);
     if (!apart)
         packet.erase(packet.find(extension_property));

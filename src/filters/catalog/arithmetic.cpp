@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "filters/filter.hpp"
+#include "filters/passes/light.hpp"
 #include "filters/passes/mix.hpp"
 #include "filters/reference.hpp"
 
@@ -27,11 +28,14 @@ Links links(const Settings& settings) {
     return {{settings.picture}};
 }
 
-/// Both pictures in one format. `filter` has a warning if their scales probably differ.
+/// Both pictures in one format. A filter that `mixes_colours` gets them in one colour space, and
+/// with alpha if either has it. `filter` has a warning if their scales probably differ.
 std::pair<Plane, Plane> add_alike(Graph& graph, const Plane& in, const Settings& settings,
                                   const std::string& filter, bool needs_one_scale,
-                                  bool joins_alpha) {
-    const Plane other = picture_like(graph, in, settings.picture, filter);
+                                  bool mixes_colours) {
+    const Plane given = picture_like(graph, in, settings.picture, filter);
+    const Plane other =
+        mixes_colours && settings.raw != Raw::yes ? add_in_space_of(graph, given, in) : given;
     const Meaning meaning = std::max(in.meaning, other.meaning);
     if (needs_one_scale && !settings.raw && meaning != Meaning::shades &&
         in.format.is_float() != other.format.is_float())
@@ -40,7 +44,7 @@ std::pair<Plane, Plane> add_alike(Graph& graph, const Plane& in, const Settings&
                         "but the floats may be counts; "
                         "add raw=yes to keep the integers' numbers, or raw=no if this is right",
                         filter, quote(settings.picture)));
-    const bool alpha = in.format.has_alpha() || (joins_alpha && other.format.has_alpha());
+    const bool alpha = in.format.has_alpha() || (mixes_colours && other.format.has_alpha());
     const PixelFormat format{std::max(in.format.colours(), other.format.colours()) +
                                  (alpha ? 1 : 0),
                              wider_sample(in.format, other.format)};

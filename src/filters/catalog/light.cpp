@@ -9,7 +9,7 @@ namespace clfilter {
 namespace {
 
 struct Settings {
-    enum class From { tagged, srgb, linear, display_p3, adobe_rgb };
+    enum class From { tagged, srgb, linear, display_p3, adobe_rgb, pq, hlg };
     From from;
 
     [[nodiscard]] ColourTagging tagging(const ColourTagging& own) const {
@@ -22,11 +22,14 @@ struct Settings {
             return linear_tagging(3);
         case From::display_p3:
             return {.chunks = {cicp_chunk(12, 13)}};
+        case From::pq:
+            return {.chunks = {cicp_chunk(9, 16)}};
+        case From::hlg:
+            return {.chunks = {cicp_chunk(9, 18)}};
         case From::adobe_rgb:
             break;
         }
-        return {.chunks =
-                    chunks_for({0.3127, 0.329, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06}, 563 / 256.0)};
+        return {.chunks = chunks_for(adobe_rgb.chromaticities, adobe_rgb.power)};
     }
 };
 
@@ -56,7 +59,15 @@ double light_at(const Image& image, int x, int y, int channel, const ColourSpace
 Image to_srgb(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
     const auto space = ColourSpace::of(settings.tagging({}));
     return reference::map_colours(image, [&](int x, int y, int c) {
-        return srgb_from_light(light_at(image, x, y, c, *space)) * image.format().white();
+        double light = light_at(image, x, y, c, *space);
+        if (space->is_hdr() && !image.format().is_float()) {
+            double brightest = 0;
+            for (int k = 0; k < image.format().colours(); ++k)
+                brightest = std::max(brightest, light_at(image, x, y, k, *space));
+            if (brightest > 0.5)
+                light *= (1 - 0.25 / brightest) / brightest;
+        }
+        return srgb_from_light(light) * image.format().white();
     });
 }
 
@@ -71,10 +82,11 @@ template <Plane (*add)(Graph&, const Plane&, const ColourTagging&)>
 Definition<Settings> conversion(Image (*reference)(const Image&, const Settings&,
                                                    const PixelRules&)) {
     return {.parameters = {{&Settings::from,
-                            Parameter::choice(
-                                "from", {"tagged", "srgb", "linear", "display-p3", "adobe-rgb"},
-                                "what the picture is; tagged goes by its profile or "
-                                "colour chunks, and without any it is sRGB")}},
+                            Parameter::choice("from",
+                                              {"tagged", "srgb", "linear", "display-p3",
+                                               "adobe-rgb", "pq", "hlg"},
+                                              "what the picture is; tagged goes by its profile or "
+                                              "colour chunks, and without any it is sRGB")}},
             .plan =
                 [](Graph& graph, const Plane& in, const Settings& settings) {
                     return add(graph, in, settings.tagging(graph.colours_of(in).tagging));
@@ -89,13 +101,14 @@ Filter srgb_filter() {
         .name = "srgb",
         .summary = "Convert from the picture's colour profile to sRGB",
         .details = "The result is within 1 level of LittleCMS's, and has no profile. Integers clip "
-                   "the colours that sRGB lacks, and floats keep them. After linear, it goes back "
+                   "the colours that sRGB lacks and tone-map HDR, and floats keep both. After "
+                   "linear, it goes back "
                    "to the sample type from before. from=srgb only drops the profile.",
         .example = "from=adobe-rgb",
         .definition = conversion<add_srgb>(to_srgb),
         .tolerance = 1,
         .float_error = 1e-4, // Near black, the curve multiplies the matrix's rounding by 13.
-        .trials = {{"display-p3", 10000}, {"adobe-rgb", 10000}, {"linear"}},
+        .trials = {{"display-p3", 10000}, {"adobe-rgb", 10000}, {"linear"}, {"hlg", 10000}},
     };
 }
 

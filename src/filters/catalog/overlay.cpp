@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "filters/chain.hpp"
 #include "filters/gravity.hpp"
+#include "filters/passes/light.hpp"
 #include "filters/passes/mix.hpp"
 #include "filters/reference.hpp"
 
@@ -29,7 +30,7 @@ Step scaling(const Extent& under, double scale) {
 }
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
-    Plane top = graph.picture(settings.picture);
+    Plane top = add_in_space_of(graph, graph.picture(settings.picture), in);
     if (settings.scale)
         top = scaling(in, *settings.scale).plan(graph, top);
     const int colours = std::max(in.format.colours(), top.format.colours());

@@ -1,5 +1,7 @@
 #include "filters/passes/light.hpp"
 
+#include "base/error.hpp"
+#include "filters/passes/mix.hpp"
 #include "image/colour/colour_space.hpp"
 
 #include <fmt/core.h>
@@ -60,8 +62,10 @@ Table curves_of(const Space& space, int colours, int points) {
             }};
 }
 
+enum class LightTarget { light, srgb, tone_mapped_srgb };
+
 /// `space` is null for linear light.
-Plane add_light_pass(Graph& graph, const Plane& in, const Space& space, bool encodes) {
+Plane add_light_pass(Graph& graph, const Plane& in, const Space& space, LightTarget target) {
     const int colours = in.format.colours();
     const int points = in.format.sample == Sample::u8 ? 256 : 65536;
     const bool has_curves = space && space->kind() != ColourSpace::Kind::srgb;
@@ -69,7 +73,8 @@ Plane add_light_pass(Graph& graph, const Plane& in, const Space& space, bool enc
     KernelCall call =
         graph.run_call("tone/convert_light", in, in.format.channels, graph.light_rows());
     call.defines.emplace_back(has_curves ? "FROM_CURVES" : space ? "FROM_SRGB" : "FROM_LIGHT");
-    call.define_if(encodes, "ENCODES");
+    call.define_if(target != LightTarget::light, "ENCODES");
+    call.define_if(target == LightTarget::tone_mapped_srgb, "TONE_MAPS");
     call.effort = 15;
     return graph
         .add(
@@ -82,14 +87,16 @@ Plane add_light_pass(Graph& graph, const Plane& in, const Space& space, bool enc
         .as_shades();
 }
 
-/// Light varies smoothly, and is not yet clipped, so a coarse cube holds it well.
-Plane add_light_cube(Graph& graph, const Plane& floats, const Space& space) {
+/// To light or, with a `target`, on to its samples. Both vary smoothly, so a coarse cube holds
+/// them.
+Plane add_light_cube(Graph& graph, const Plane& floats, const Space& space,
+                     const Space& target = {}) {
     constexpr int size = 65;
     constexpr float last = size - 1;
     const Table cube{
         {Scalar::f32, std::size_t{4} * size * size * size},
-        "cube for " + space->key(),
-        [space](std::uint8_t* bytes) {
+        "cube for " + space->key() + (target ? " to " + target->key() : ""),
+        [space, target](std::uint8_t* bytes) {
             auto* to = reinterpret_cast<std::array<float, 4>*>(bytes);
             const auto step = [](int i) { return static_cast<float>(i) / last; };
             for (int line = 0; line < size * size; ++line) {
@@ -97,6 +104,8 @@ Plane add_light_cube(Graph& graph, const Plane& floats, const Space& space) {
                 for (int red = 0; red < size; ++red)
                     colours.at(red) = {step(red), step(line % size), step(line / size)};
                 space->to_light(colours);
+                if (target)
+                    target->from_light(colours);
                 for (const Colour& light : colours)
                     *to++ = {light[0], light[1], light[2], 0};
             }
@@ -145,18 +154,18 @@ Plane add_light(Graph& graph, const Plane& in, const Space& space) {
     if (space->kind() == ColourSpace::Kind::linear)
         return floats.as_shades();
     return needs_cube(*space, in) ? add_light_cube(graph, floats, space)
-                                  : add_light_pass(graph, floats, space, false);
+                                  : add_light_pass(graph, floats, space, LightTarget::light);
 }
 
-Plane add_encoding(Graph& graph, const Plane& in, const Space& space) {
+Plane add_encoding(Graph& graph, const Plane& in, const Space& space, LightTarget target) {
     if (space->kind() == ColourSpace::Kind::srgb)
         return in;
     if (needs_cube(*space, in) && in.format.sample == Sample::u8)
         return add_every_colour(graph, in, space);
     if (needs_cube(*space, in))
-        return add_light_pass(graph, add_light(graph, in, space), nullptr, true);
+        return add_light_pass(graph, add_light(graph, in, space), nullptr, target);
     return add_light_pass(graph, in, space->kind() == ColourSpace::Kind::linear ? nullptr : space,
-                          true);
+                          target);
 }
 
 /// Other passes may read `in`, so a result that is still that plane has to be copied.
@@ -175,14 +184,43 @@ Plane add_srgb(Graph& graph, const Plane& in, const ColourTagging& tagging) {
     const Sample sample = in.format.is_float()
                               ? graph.colours_of(in).before_linear.value_or(Sample::f32)
                               : in.format.sample;
-    if (space->is_hdr() && sample != Sample::f32)
-        graph.surroundings().warn("it is HDR: what is brighter than white paper is clipped");
-    return tagged(graph, in, graph.add_conversion(add_encoding(graph, in, space), sample), {});
+    const bool is_hdr = space->is_hdr() || graph.colours_of(in).is_hdr_light;
+    const LightTarget target =
+        is_hdr && sample != Sample::f32 ? LightTarget::tone_mapped_srgb : LightTarget::srgb;
+    return tagged(graph, in, graph.add_conversion(add_encoding(graph, in, space, target), sample),
+                  {});
 }
 
 Plane add_linear(Graph& graph, const Plane& in, const ColourTagging& tagging) {
-    return tagged(graph, in, add_light(graph, in, usable_space(graph, tagging)),
-                  {linear_tagging(in.format.colours()), in.format.sample});
+    const Space space = usable_space(graph, tagging);
+    return tagged(graph, in, add_light(graph, in, space),
+                  {linear_tagging(in.format.colours()), in.format.sample,
+                   space->is_hdr() || graph.colours_of(in).is_hdr_light});
+}
+
+Plane add_in_space_of(Graph& graph, const Plane& other, const Plane& current) {
+    using Kind = ColourSpace::Kind;
+    const ColourTagging tagging = graph.colours_of(other).tagging;
+    const ColourTagging wanted = graph.colours_of(current).tagging;
+    if (tagging == wanted || other.meaning != Meaning::shades || current.meaning != Meaning::shades)
+        return other;
+    const Space target = usable_space(graph, wanted);
+    if (target->kind() == Kind::srgb)
+        return add_srgb(graph, other, tagging);
+    if (target->kind() == Kind::linear)
+        return add_linear(graph, other, tagging);
+    if (!target->takes_light())
+        throw Error(Fault::file, "its colour profile cannot take the colours of another picture")
+            .with_hint("begin the chain with srgb");
+    const int alpha = other.format.has_alpha() ? 1 : 0;
+    const Plane colours =
+        add_light_cube(graph, add_reformat(graph, other, {3 + alpha, Sample::f32}),
+                       usable_space(graph, tagging), target);
+    const Plane alike =
+        other.format.colours() == 3
+            ? colours
+            : add_channels(graph, colours, alpha > 0 ? std::vector{1, 3} : std::vector{1});
+    return graph.add_conversion(alike, wider_sample(other.format, current.format));
 }
 
 } // namespace clfilter

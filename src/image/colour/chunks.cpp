@@ -56,6 +56,10 @@ StatedSpace space_of_numbers(const PngChunk* gamma, const PngChunk* chroma) {
     return space;
 }
 
+double hlg_scene_light(double v) {
+    return v <= 0.5 ? v * v / 3 : (std::exp((v - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+}
+
 } // namespace
 
 double StatedSpace::light(double sample) const {
@@ -67,14 +71,23 @@ double StatedSpace::light(double sample) const {
                         1 / 0.1593017578125) *
                10000 / 203;
     }
-    if (curve == Curve::hlg) {
-        const auto scene = [](double x) {
-            return x <= 0.5 ? x * x / 3
-                            : (std::exp((x - 0.55991073) / 0.17883277) + 0.28466892) / 12;
-        };
-        return std::pow(scene(v) / scene(0.75), 1.2);
-    }
+    if (curve == Curve::hlg)
+        return std::pow(hlg_scene_light(v) / hlg_scene_light(0.75), 1.2);
     return curve == Curve::power ? std::pow(v, power) : light_from_srgb(v);
+}
+
+double StatedSpace::sample(double light) const {
+    const double l = std::max(light, 0.0);
+    double v = curve == Curve::power ? std::pow(l, 1 / power) : srgb_from_light(l);
+    if (curve == Curve::pq) {
+        const double root = std::pow(l * 203 / 10000, 0.1593017578125);
+        v = std::pow((0.8359375 + 18.8515625 * root) / (1 + 18.6875 * root), 78.84375);
+    } else if (curve == Curve::hlg) {
+        const double scene = std::pow(l, 1 / 1.2) * hlg_scene_light(0.75);
+        v = scene <= 1.0 / 12 ? std::sqrt(3 * scene)
+                              : 0.17883277 * std::log(12 * scene - 0.28466892) + 0.55991073;
+    }
+    return is_narrow ? (v * 219 + 16) / 255 : v;
 }
 
 std::optional<StatedSpace> stated_space(const ColourTagging& tagging) {

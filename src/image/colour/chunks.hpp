@@ -23,9 +23,14 @@ struct StatedSpace {
     [[nodiscard]] bool is_hdr() const { return curve == Curve::pq || curve == Curve::hlg; }
     /// For a sample from 0 to 1. White paper has 1, and HDR goes beyond that.
     [[nodiscard]] double light(double sample) const;
+    /// The other way.
+    [[nodiscard]] double sample(double light) const;
 
     friend bool operator==(const StatedSpace&, const StatedSpace&) = default;
 };
+
+inline constexpr StatedSpace adobe_rgb{
+    {0.3127, 0.329, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06}, StatedSpace::Curve::power, 563 / 256.0};
 
 /// Nothing if the profile counts: cICP overrides a profile, which overrides sRGB, which overrides
 /// gAMA and cHRM.

@@ -60,6 +60,9 @@ ColourSpace::ColourSpace(const ColourTagging& tagging, std::string key)
     kind_ = !to_light_ || (stated_ && !stated_->is_known)
                 ? Kind::unusable
                 : probed_kind(!is_grey_ && takes_a_table(own));
+    if (kind_ != Kind::unusable)
+        from_light_ = cms::transform(cms::profile_for(linear_space, 3), TYPE_RGB_FLT, own,
+                                     is_grey_ ? TYPE_GRAY_FLT : TYPE_RGB_FLT);
     if (kind_ != Kind::table)
         return;
     to_srgb_ = cms::transform(own, TYPE_RGB_8, cms::srgb(), TYPE_RGB_8);
@@ -105,6 +108,23 @@ void ColourSpace::to_light(std::span<Colour> colours) const {
                        static_cast<std::uint32_t>(colours.size()));
 }
 
+void ColourSpace::from_light(std::span<Colour> colours) const {
+    if (!is_grey_)
+        cmsDoTransform(from_light_.get(), colours.data(), colours.data(),
+                       static_cast<std::uint32_t>(colours.size()));
+    for (Colour& colour : colours) {
+        for (float& value : colour) {
+            if (stated_) {
+                value = static_cast<float>(stated_->sample(value));
+            } else if (is_grey_) {
+                const Colour grey{value, value, value};
+                cmsDoTransform(from_light_.get(), grey.data(), &value, 1);
+            }
+            value = value > 0 ? std::min(value, 1.0F) : 0;
+        }
+    }
+}
+
 void ColourSpace::to_srgb(std::span<std::uint8_t> samples) const {
     cmsDoTransform(to_srgb_.get(), samples.data(), samples.data(),
                    static_cast<std::uint32_t>(samples.size() / 3));
@@ -122,6 +142,11 @@ std::string profile_bytes(const StatedSpace& space, int colours) {
         return "";
     constexpr std::size_t date = 24;
     return bytes.replace(date, 12, "\x07\xD0\0\x01\0\x01\0\0\0\0\0\0", 12); // 1 January 2000
+}
+
+const ColourTagging& adobe_rgb_tagging() {
+    static const ColourTagging tagging{profile_bytes(adobe_rgb, 3)};
+    return tagging;
 }
 
 const ColourTagging& linear_tagging(int colours) {

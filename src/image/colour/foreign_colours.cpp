@@ -10,10 +10,15 @@ std::shared_ptr<const ForeignColours> ForeignColours::take(std::string& icc, Mod
     if (big_endian(icc, 16, 4) != (is_cmyk ? cmsSigCmykData : cmsSigLabData))
         return nullptr;
     auto colours = cms::remembered<ForeignColours>(icc, [&](const std::string&) {
-        // The perceptual intent would stretch the darkest ink to black, however pale that is.
-        const cms::Transform transform =
-            cms::transform(cms::open(icc), is_cmyk ? TYPE_CMYK_16 : TYPE_Lab_16 | EXTRA_SH(1),
-                           cms::srgb(), TYPE_RGBA_16, INTENT_RELATIVE_COLORIMETRIC);
+        const cms::Profile own = cms::open(icc);
+        // LittleCMS finds a black point only in a table that the profile has.
+        const bool is_relative =
+            own &&
+            cmsIsIntentSupported(own.get(), INTENT_RELATIVE_COLORIMETRIC, LCMS_USED_AS_INPUT) != 0;
+        const cms::Transform transform = cms::transform(
+            own, is_cmyk ? TYPE_CMYK_16 : TYPE_Lab_16 | EXTRA_SH(1), cms::srgb(), TYPE_RGBA_16,
+            is_relative || !is_cmyk ? INTENT_RELATIVE_COLORIMETRIC : INTENT_PERCEPTUAL,
+            is_cmyk ? cmsFLAGS_BLACKPOINTCOMPENSATION : 0);
         return transform ? std::make_shared<ForeignColours>(transform) : nullptr;
     });
     if (colours)

@@ -39,12 +39,11 @@ Profile profile_for(const StatedSpace& space, int colours) {
 }
 
 Transform transform(const Profile& from, std::uint32_t from_layout, const Profile& to,
-                    std::uint32_t to_layout, std::uint32_t intent) {
+                    std::uint32_t to_layout, std::uint32_t intent, std::uint32_t flags) {
     if (!from || !to)
         return nullptr;
     // A shortcut in floats would clip what lies outside sRGB.
-    const std::uint32_t flags =
-        cmsFLAGS_NOCACHE | (T_FLOAT(to_layout) != 0 ? cmsFLAGS_NOOPTIMIZE : 0);
+    flags |= cmsFLAGS_NOCACHE | (T_FLOAT(to_layout) != 0 ? cmsFLAGS_NOOPTIMIZE : 0);
     return owned(cmsCreateTransform(from.get(), from_layout, to.get(), to_layout, intent, flags),
                  cmsDeleteTransform);
 }

@@ -22,7 +22,8 @@ Profile srgb();
 /// For a `space` of full range that is not HDR.
 Profile profile_for(const StatedSpace& space, int colours);
 Transform transform(const Profile& from, std::uint32_t from_layout, const Profile& to,
-                    std::uint32_t to_layout, std::uint32_t intent = INTENT_PERCEPTUAL);
+                    std::uint32_t to_layout, std::uint32_t intent = INTENT_PERCEPTUAL,
+                    std::uint32_t flags = 0);
 
 /// What `make` gave for these `bytes` before, since a folder's files mostly share a few profiles.
 template <typename T, typename Make>

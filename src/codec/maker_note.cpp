@@ -1,6 +1,4 @@
-#include "codec/tiff/maker_note.hpp"
-
-#include <tiffio.h>
+#include "codec/maker_note.hpp"
 
 #include <cstring>
 
@@ -11,17 +9,17 @@ namespace {
 /// directory, and its offsets count from the start of the note's source.
 std::vector<std::size_t> absolute_offsets(const Field& note, std::size_t start, Endian order) {
     constexpr std::size_t entry_size = 12;
+    constexpr int last_plain_type = 13;
     const std::string& bytes = note.value;
     const std::size_t table_end = start + 2 + entry_size * number_at(bytes, start, 2, order);
     if (table_end > bytes.size())
         return {};
     std::vector<std::size_t> places;
     for (std::size_t at = start + 2; at < table_end; at += entry_size) {
-        const std::uint64_t type = number_at(bytes, at + 2, 2, order);
-        if (type > TIFF_IFD)
+        const int type = static_cast<int>(number_at(bytes, at + 2, 2, order));
+        if (type > last_plain_type)
             return {};
-        if (number_at(bytes, at + 4, 4, order) * TIFFDataWidth(static_cast<TIFFDataType>(type)) <=
-            4)
+        if (number_at(bytes, at + 4, 4, order) * type_size(type) <= 4)
             continue;
         const std::uint64_t target = number_at(bytes, at + 8, 4, order);
         if (target != 0 && target < note.position + table_end)
@@ -60,7 +58,7 @@ void relocate_maker_note(const std::vector<Field>& fields, std::string& bytes,
                          std::uint64_t offset) {
     for (const Field& field : fields)
         for (const Field& child : field.children)
-            if (field.tag == tag::exif_directory && child.tag == EXIFTAG_MAKERNOTE) {
+            if (field.tag == tag::exif_directory && child.tag == tag::makers_note) {
                 relocate(child, bytes, offset);
                 return;
             }

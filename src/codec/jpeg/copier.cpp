@@ -1,0 +1,169 @@
+#include "codec/jpeg/copier.hpp"
+
+#include "codec/copying.hpp"
+#include "codec/exif.hpp"
+#include "codec/jpeg/markers.hpp"
+#include "codec/jpeg/picture_index.hpp"
+#include "codec/jpeg/segments.hpp"
+#include "codec/metadata_size.hpp"
+
+#include <algorithm>
+
+namespace clfilter {
+namespace {
+
+bool is_metadata(int code) {
+    return (code >= marker::app0 && code <= marker::app15) || code == marker::comment;
+}
+
+/// The application segments that a decoder needs.
+struct CodingSegments {
+    explicit CodingSegments(InputFile& file) {
+        constexpr std::size_t adobe_size = 12;
+        MarkerWalk walk(file, 0);
+        for (int code = 0; (code = walk.next()) != 0 && code != marker::start_of_scan;) {
+            const std::string data = walk.data();
+            has_jfif |= code == marker::app0 && data.starts_with(jpeg_prefix::jfif);
+            if (code == marker::app14 && data.starts_with("Adobe"))
+                adobe = {{code, data.substr(0, adobe_size)}};
+            if (code == marker::app2 && data.starts_with(jpeg_prefix::gain_map))
+                gain_map = {{code, data}};
+            if (code == marker::app2 && data.starts_with(jpeg_prefix::mpf))
+                index = PictureIndex(data.substr(jpeg_prefix::mpf.size()),
+                                     walk.offset() - data.size() + jpeg_prefix::mpf.size());
+        }
+    }
+
+    bool has_jfif = false;
+    std::optional<JpegSegment> adobe;    ///< It says whether the channels are YCbCr.
+    std::optional<JpegSegment> gain_map; ///< ISO 21496's numbers.
+    PictureIndex index;
+};
+
+/// One picture of a file, ready to be written.
+class PictureCopy {
+public:
+    PictureCopy(InputFile& file, const WriteOptions& options)
+        : file_(file), options_(options), header_(read_jpeg_header(file, {})), segments_(file) {}
+
+    [[nodiscard]] const PictureIndex& index() const { return segments_.index; }
+    [[nodiscard]] Metadata& metadata() { return header_.metadata; }
+
+    /// Strips the metadata, and gives all that precedes the picture's tables.
+    std::string preamble(bool keeps_further_pictures) {
+        Metadata& kept = header_.metadata;
+        kept = metadata_for_copy(
+            kept, options_,
+            {.keeps_further_pictures = keeps_further_pictures, .jpeg_room = jpeg_xmp_room});
+        // JFIF would overrule what says that the channels are RGB or CMYK.
+        const bool needs_density = options_.strip && kept.density;
+        const bool has_jfif = segments_.has_jfif || (needs_density && header_.suits_jfif);
+        if (needs_density && !has_jfif)
+            set_exif_density(kept.exif, *kept.density);
+        if (segments_.adobe)
+            kept.jpeg_segments.push_back(*segments_.adobe);
+        if (segments_.gain_map && keeps_further_pictures)
+            kept.jpeg_segments.push_back(*segments_.gain_map);
+        drop_what_jpeg_cannot_hold(kept);
+        return jpeg_preamble(kept, has_jfif);
+    }
+
+private:
+    InputFile& file_;
+    const WriteOptions& options_;
+    JpegHeader header_;
+    CodingSegments segments_;
+};
+
+/// Calls `take(offset, size)` for each segment that is no metadata, and for each scan's data.
+template <typename Take>
+void for_each_coded_part(InputFile& file, Take take) {
+    MarkerWalk walk(file, 0);
+    std::optional<std::uint64_t> scan;
+    for (int code = 0; (code = walk.next()) != 0;) {
+        if (scan)
+            take(*scan, walk.start() - *scan);
+        if (code == marker::end_of_image)
+            return;
+        if (!is_metadata(code))
+            take(walk.start(), walk.offset() - walk.start());
+        scan = code == marker::start_of_scan ? std::optional(walk.offset()) : std::nullopt;
+    }
+    if (scan && *scan < file.size())
+        take(*scan, file.size() - *scan);
+}
+
+struct FurtherPicture {
+    PictureIndex::Entry entry;
+    std::string preamble;
+    std::uint64_t size = 0; ///< Of the whole copy.
+};
+
+/// None unless each that the index lists, but for previews, is a JPEG that loses nothing.
+std::vector<FurtherPicture> further_pictures(InputFile& file, const PictureIndex& index,
+                                             const WriteOptions& options) {
+    std::vector<FurtherPicture> pictures;
+    for (const PictureIndex::Entry& entry : index.further) {
+        if (entry.is_preview())
+            continue;
+        if (entry.offset + entry.size > file.size() || file.bytes_at(entry.offset, 2) != "\xFF\xD8")
+            return {};
+        InputFile part(file, entry.offset, entry.size);
+        try {
+            PictureCopy copy(part, options);
+            FurtherPicture& picture = pictures.emplace_back(entry, copy.preamble(true));
+            if (!copy.metadata().losses.empty())
+                return {};
+            picture.size = picture.preamble.size() + end_of_image_bytes.size();
+            for_each_coded_part(part,
+                                [&](std::uint64_t, std::uint64_t size) { picture.size += size; });
+        } catch (const Error&) {
+            return {};
+        }
+    }
+    return pictures;
+}
+
+} // namespace
+
+void copy_jpeg_scans(InputFile& file, AtomicFile& to, const WriteOptions& /*options*/) {
+    for_each_coded_part(file, [&](std::uint64_t offset, std::uint64_t size) {
+        copy_bytes(file, offset, size, to);
+    });
+    to.write(end_of_image_bytes);
+}
+
+std::vector<Loss> copy_jpeg(InputFile& file, AtomicFile& to, const WriteOptions& options,
+                            ScanCopier scans) {
+    PictureCopy first(file, options);
+    Metadata& metadata = first.metadata();
+    std::vector<FurtherPicture> further;
+    if (!options.strip)
+        further = further_pictures(file, first.index(), options);
+    if (!further.empty() && !set_xmp_gain_map_size(metadata.xmp, further.front().size))
+        further.clear();
+    if (!further.empty())
+        std::erase_if(metadata.losses, is_listed_picture);
+
+    to.write(first.preamble(!further.empty()));
+    std::vector<PictureIndex::Entry> entries{first.index().first};
+    for (const FurtherPicture& picture : further)
+        entries.push_back({picture.entry.kind, picture.size});
+    const std::uint64_t index_place = to.size();
+    if (!further.empty())
+        to.write(picture_index_segment(entries, index_place));
+    scans(file, to, options);
+    if (!further.empty()) {
+        entries.front().size = to.size();
+        to.write_at(index_place, picture_index_segment(entries, index_place));
+    }
+    for (const FurtherPicture& picture : further) {
+        InputFile part(file, picture.entry.offset, picture.entry.size);
+        to.write(picture.preamble);
+        copy_jpeg_scans(part, to, options);
+    }
+    to.write(jpeg_trailer(metadata));
+    return metadata.losses;
+}
+
+} // namespace clfilter
