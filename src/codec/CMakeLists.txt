@@ -7,7 +7,7 @@ set(library_codecs
     png/prediction.cpp png/reader.cpp png/writer.cpp
     ${tiff_codec}
     webp.cpp)
-set(heif_codec heif/decoded.cpp heif/library.cpp heif/reader.cpp heif/writer.cpp)
+set(heif_codec heif/decoder.cpp heif/encoder.cpp heif/reader.cpp heif/writer.cpp)
 
 clfilter_library(codec USES image LINKS pugixml::pugixml
     WITHOUT ${library_codecs} ${heif_codec} png/deflate_stb.cpp)
@@ -32,7 +32,7 @@ else()
     target_link_libraries(library_codecs PRIVATE clfilter_image pugixml::pugixml
         JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::ISAL PkgConfig::WEBP)
     if(CLFILTER_HEIF)
-        pkg_check_modules(HEIF libheif>=1.15)
+        pkg_check_modules(HEIF libheif>=1.15 aom>=3.1)
     endif()
     if(CLFILTER_HEIF AND HEIF_FOUND)
         target_sources(library_codecs PRIVATE ${heif_codec})

@@ -34,6 +34,11 @@ void fit_profile(Metadata& metadata, PixelFormat format, bool two_levels) {
 void fit_chunks(Metadata& metadata, PixelFormat format, const FileFormat& file) {
     const std::vector<PngChunk> chunks = std::exchange(metadata.png_colour, {});
     for (const PngChunk& chunk : chunks) {
+        // An AVIF holds the light levels too, beside the codes that it has kept.
+        if (!metadata.png_colour.empty() && (chunk.type == "mDCV" || chunk.type == "cLLI")) {
+            metadata.png_colour.push_back(chunk);
+            continue;
+        }
         if (file.name == "AVIF" && chunk.type == "cICP" && big_endian(chunk.data, 3, 1) != 0)
             metadata.png_colour.push_back(chunk);
         if (chunk.type.starts_with("mDC") || chunk.type.starts_with("cLL"))

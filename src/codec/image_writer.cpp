@@ -144,7 +144,7 @@ PixelFormat ImageWriter::stored_format(PixelFormat given, const Metadata& source
         warn("has 8 bits a sample: 16-bit values are rounded");
         lose(old.sample == Sample::u16, "the lower 8 of its 16 bits a sample");
     }
-    if (stored.bits() > format_.most_bits)
+    if (stored.bits() > format_.most_bits && (source.bits == 0 || source.bits > format_.most_bits))
         warn(fmt::format("has {} bits a sample: 16-bit values are rounded", format_.most_bits));
     if (two_levels_ && format_.bilevel == FileFormat::Bilevel::never)
         warn("has no 1-bit form: black and white are stored in 8 bits");

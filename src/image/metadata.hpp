@@ -96,6 +96,7 @@ struct Metadata {
     std::optional<ChromaSize> subsampling;
     std::vector<JpegSteps> jpeg_steps; ///< For each component.
     bool progressive = false;          ///< Whether it is a JPEG of several scans.
+    std::optional<int> quantizer;      ///< An AVIF's, from 0 (lossless) to 255.
 };
 
 } // namespace clfilter

@@ -1,29 +1,74 @@
-"""HEIC and AVIF, against libheif's and libavif's own programs."""
+"""Reading HEIC and AVIF, against libheif's and libavif's own programs and the standards' formulas."""
 
+import itertools
 import os
+import re
+import struct
 import subprocess
 from pathlib import Path
 
 import colour_files as icc
+import heif_files as heif
 import numpy as np
-from heif_files import box, container, gain_map, phone_items
+from heif_files import (
+    ALPHA,
+    Item,
+    box,
+    by_libavif,
+    container,
+    exact_av1,
+    exact_hevc,
+    exact_rgb,
+    gain_map,
+    phone_items,
+    smooth,
+)
 from photo_files import VIDEO, PhotoCase, tags_of
 from PIL import Image
 from support import IMAGES, noise, photo, read, tool, write
 
-
-def smooth(channels, dtype, width=130, height=66):
-    y, x = np.indices((height, width)) / [[[height]], [[width]]]
-    planes = [0.1 + 0.8 * x, 0.9 - 0.7 * y, 0.2 + 0.6 * x * y, 0.3 + 0.7 * y]
-    return (np.dstack(planes[:channels]) * np.iinfo(dtype).max).astype(dtype)
+CODERS = (exact_av1, exact_hevc)
 
 
-def decoded_by_libavif(name):
-    tool("avifdec", name, "theirs.png")
-    return read("theirs.png")
+def random_planes(bits, across=1, down=1, width=64, height=64):
+    random = np.random.default_rng(bits)
+    shapes = [(height, width), *2 * [(-(-height // down), -(-width // across))]]
+    return [random.integers(0, 1 << bits, shape) for shape in shapes]
+
+
+def doubled(plane, axis, length):
+    """By linear interpolation, with each sample midway between its two pixels."""
+    count = plane.shape[axis]
+    places = np.arange(length) if count == length else np.arange(length) / 2 - 0.25
+    return np.apply_along_axis(lambda line: np.interp(places, range(count), line), axis, plane)
+
+
+def colours_of(planes, bits=8, full=True, matrix=6):
+    """By ITU-T H.273."""
+    height, width = planes[0].shape
+    y, u, v = (doubled(doubled(plane, 0, height), 1, width) for plane in planes)
+    level, half = 1 << (bits - 8), 1 << (bits - 1)
+    black, span, chroma_span = (16 * level, 219 * level, 224 * level)
+    if full:
+        black, span, chroma_span = (0, 2 * half - 1, 2 * half - 1)
+    if matrix == 0:
+        rgb = (np.dstack([v, y, u]) - black) / span
+    elif matrix == 8:
+        rgb = (np.dstack([y - u + v, y + u - half, y - u - v + 2 * half]) - black) / span
+    else:
+        kr, kb = {1: (0.2126, 0.0722), 6: (0.299, 0.114), 9: (0.2627, 0.0593)}[matrix]
+        y = (y - black) / span
+        r, b = (y + 2 * (1 - k) * (c - half) / chroma_span for k, c in [(kr, v), (kb, u)])
+        rgb = np.dstack([r, (y - kr * r - kb * b) / (1 - kr - kb), b])
+    dtype = np.uint8 if bits == 8 else np.uint16
+    return np.round(rgb.clip(0, 1) * np.iinfo(dtype).max).astype(dtype)
 
 
 class Heif(PhotoCase):
+    def shown(self, *items):
+        Path("in.heif").write_bytes(container(items))
+        return self.decoded("in.heif")
+
     def near(self, actual, expected, levels):
         """On average, since the coding is lossy."""
         actual, expected = np.array(actual), np.array(expected)
@@ -36,19 +81,7 @@ class Heif(PhotoCase):
             pixels = smooth(channels, dtype)
             write("in.png", pixels)
             tool("heif-enc", "-q", "95", "-p", "preset=ultrafast", "-o", "in.heic", "in.png")
-            tool(
-                "avifenc",
-                "-s",
-                "10",
-                "--min",
-                "0",
-                "--max",
-                "4",
-                "-d",
-                str(6 + 2 * pixels.itemsize),
-                "in.png",
-                "in.avif",
-            )
+            by_libavif("in.png", "in.avif", f"--min 0 --max 4 -d {6 + 2 * pixels.itemsize}")
             for name in ("in.heic", "in.avif"):
                 with self.subTest(name=name, channels=channels, dtype=dtype):
                     self.near(self.decoded(name), pixels, 1.5)
@@ -65,18 +98,7 @@ class Heif(PhotoCase):
             "-y 444 --premultiply",
         ]
         for form in forms:
-            tool(
-                "avifenc",
-                "-s",
-                "10",
-                "--min",
-                "0",
-                "--max",
-                "2",
-                *form.split(),
-                "in.png",
-                "in.avif",
-            )
+            by_libavif("in.png", "in.avif", f"--min 0 --max 2 {form}")
             with self.subTest(form):
                 self.near(self.decoded("in.avif", "--depth", "8"), pixels, 1.5)
         for options, expected in [
@@ -90,29 +112,11 @@ class Heif(PhotoCase):
             with self.subTest(options):
                 self.same(self.decoded("in.avif"), expected)
 
-    def test_what_libheif_would_get_wrong_is_refused(self):
-        photo().save("in.png")
-        tool("avifenc", "-s", "10", "-r", "limited", "--cicp", "1/13/0", "in.png", "in.avif")
-        self.refused(Path("in.avif").read_bytes(), "RGB in video range")
-
     def test_grey_stays_grey(self):
         pixels = smooth(1, np.uint8)[..., 0]
         write("in.png", pixels)
         for form in ("-d 8", "-d 8 -r limited", "-d 10 -r limited"):
-            tool(
-                "avifenc",
-                "-s",
-                "10",
-                "--min",
-                "0",
-                "--max",
-                "0",
-                "-y",
-                "400",
-                *form.split(),
-                "in.png",
-                "in.avif",
-            )
+            by_libavif("in.png", "in.avif", f"--min 0 --max 0 -y 400 {form}")
             self.same(self.decoded("in.avif", "--depth", "8"), pixels, 1)
         tool("heif-enc", "-q", "95", "-p", "preset=ultrafast", "-o", "in.heic", "in.png")
         self.near(self.decoded("in.heic"), pixels, 1)
@@ -136,21 +140,7 @@ class Heif(PhotoCase):
 
     def test_colour_codes(self):
         photo().save("in.png")
-        tool(
-            "avifenc",
-            "-s",
-            "10",
-            "-y",
-            "444",
-            "--min",
-            "0",
-            "--max",
-            "0",
-            "--cicp",
-            "12/13/6",
-            "in.png",
-            "in.avif",
-        )
+        by_libavif("in.png", "in.avif", "-y 444 --min 0 --max 0 --cicp 12/13/6")
         self.clfilter("apply", "in.avif", "-f", "srgb", "-o", "out.png")
         self.near(read("out.png"), icc.converted(photo(), icc.matrix_profile()), 1)
         self.assertEqual(self.copy("in.avif", "out.avif"), "")
@@ -162,6 +152,8 @@ class Heif(PhotoCase):
             (container([*items, gain_map(photo(), [1])]), "gain map"),
             (container(items) + box(b"mpvd", VIDEO), "the video"),
             (container(items) + VIDEO, "the video"),
+            (container(items, stray=b"Old Street"), "10 bytes that no item uses"),
+            (container([*items, heif.coded(photo())]), "a hidden picture"),
         ]:
             Path("in.heic").write_bytes(data)
             self.assertIn(what, self.copy("in.heic", "out.png"))
@@ -173,12 +165,141 @@ class Heif(PhotoCase):
         self.clfilter("apply", "two.heic", "--split", "-o", "frames/")
         self.assertEqual(len(os.listdir("frames")), 2)
 
-    def test_a_newer_file_is_read_or_the_library_is_blamed(self):
+    def test_depths_ranges_matrices_and_chroma(self):
+        forms = [
+            (8, True, 6, (2, 2)),
+            (8, False, 1, (2, 1)),
+            (10, False, 9, (2, 2)),
+            (12, True, 1, (1, 1)),
+            (8, False, 0, (1, 1)),
+            (10, True, 8, (1, 1)),
+        ]
+        for coder, (bits, full, matrix, chroma) in itertools.product(CODERS, forms):
+            with self.subTest(coder=coder.__name__, bits=bits, full=full, matrix=matrix):
+                size = (67, 65) if coder is exact_av1 else (70, 66)
+                planes = random_planes(bits, *chroma, *size)
+                item = coder(planes, bits, full, (1, 1, matrix))
+                self.same(self.shown(item), colours_of(planes, bits, full, matrix), 1)
+
+    def test_a_grids_codes_override_its_tiles_and_theirs_the_streams(self):
+        planes = random_planes(8, 2, 2, 128, 64)
+        for coder in CODERS:
+            halves = [[np.hsplit(plane, 2)[i] for plane in planes] for i in (0, 1)]
+            tiles = [coder(half, full=False) for half in halves]
+            grid = heif.grid_of(1, 2, (128, 64))
+            self.same(self.shown(grid, *tiles), colours_of(planes, full=False), 1)
+            tiles = [tile.having(heif.codes(matrix=1)) for tile in tiles]
+            self.same(self.shown(grid, *tiles), colours_of(planes, matrix=1), 1)
+            grid = grid.having(heif.codes(matrix=9))
+            self.same(self.shown(grid, *tiles), colours_of(planes, matrix=9), 1)
+
+    def test_grey_grids_and_alpha_in_video_range(self):
+        stored = np.linspace(16, 235, 64 * 64).round().reshape(64, 64)
+        levels = np.round((stored - 16) * 255 / 219).astype(np.uint8)
+        pixels = noise(3, width=64, height=64)
+        for coder in CODERS:
+            tile = coder([stored], full=False)
+            shown = self.shown(heif.grid_of(2, 1, (61, 100)), tile, tile)
+            self.same(shown, np.vstack([levels, levels])[:100, :61])
+            shown = self.shown(exact_rgb(pixels, coder), tile.serving_as(ALPHA, [1]))
+            self.same(shown, np.dstack([pixels, levels]))
+
+    def test_alpha_of_another_depth_or_size(self):
+        planes = random_planes(10)
+        alpha = noise(1, width=64, height=64)
+        for coder in CODERS:
+            shown = self.shown(coder(planes, 10), coder([alpha]).serving_as(ALPHA, [1]))
+            self.same(shown[..., 3], alpha.astype(np.uint16) * 257)
+            self.same(shown[..., :3], colours_of(planes, 10), 1)
+        small = exact_av1([alpha[:32, :32]]).serving_as(ALPHA, [1])
+        expected = doubled(doubled(alpha[:32, :32] * 1.0, 0, 64), 1, 64).round().astype(np.uint8)
+        self.same(self.shown(exact_av1(random_planes(8)), small)[..., 3], expected, 1)
+
+    def test_moves_in_any_order(self):
+        pixels = noise(4, width=80, height=64)
+        colours = exact_rgb(pixels)
+        alpha = exact_av1([pixels[..., 3]]).serving_as(ALPHA, [1])
+        for n, order in enumerate(2 * list(itertools.permutations(["crop", "turn", "mirror"]))):
+            expected, moves = pixels, []
+            quarters, axis = 1 + n % 3, n // 2 % 2
+            for move in order:
+                if move == "crop":
+                    moves.append(heif.crop(3, 5, 41, 30, expected.shape[1::-1]))
+                    expected = expected[5:35, 3:44]
+                elif move == "turn":
+                    moves.append(heif.turn(quarters))
+                    expected = np.rot90(expected, quarters)
+                else:
+                    moves.append(heif.mirror(axis))
+                    expected = np.flip(expected, axis)
+            # Some programs repeat the moves on the alpha, and some list them before the size.
+            picture = Item(b"av01", colours.data, moves + colours.properties)
+            with self.subTest(order=order, n=n):
+                self.same(self.shown(picture, alpha.having(*moves * (n // 6))), expected)
+
+    def test_an_odd_crop_of_subsampled_chroma(self):
+        planes = random_planes(10, 2, 2)
+        moves = [heif.crop(1, 1, 61, 63, (64, 64)), heif.turn(1), heif.mirror(1)]
+        expected = np.rot90(colours_of(planes, 10)[1:, 1:62])[:, ::-1]
+        self.same(self.shown(exact_hevc(planes, 10).having(*moves)), expected, 1)
+
+    def test_derived_pictures(self):
+        pixels = noise(4, width=80, height=64)
+        source = exact_rgb(pixels).having(heif.turn(1))
+        identity = Item(b"iden", b"", [heif.size_of(64, 80), heif.mirror(0)], {b"dimg": [2]})
+        self.same(self.shown(identity, source), np.rot90(pixels[..., :3])[::-1])
+
+        recipe = struct.pack(">2x4H2H2h", 0xFFFF, 0, 0, 0xFFFF, 90, 70, -4, 3)
+        overlay = Item(b"iovl", recipe, [heif.size_of(90, 70)], {b"dimg": [2]})
+        alpha = exact_av1([pixels[..., 3]]).serving_as(ALPHA, [2])
+        expected = Image.new("RGB", (90, 70), "red")
+        expected.paste(Image.fromarray(pixels), (-4, 3), Image.fromarray(pixels))
+        self.same(self.shown(overlay, exact_rgb(pixels), alpha), expected, 1)
+
+        tiles = [exact_rgb(pixels), exact_rgb(pixels)]
+        alphas = [alpha.having(auxl=[n]) for n in (2, 3)]
+        shown = self.shown(heif.grid_of(1, 2, (150, 64)), *tiles, *alphas)
+        self.same(shown, np.hstack([pixels, pixels])[:, :150])
+
+    def test_without_codes_the_streams_colours_count(self):
+        pixels = np.array(photo())
+        item = exact_av1([pixels[..., c] for c in (1, 2, 0)], cicp=(12, 13, 0))
+        Path("in.avif").write_bytes(container([item]))
+        self.clfilter("apply", "in.avif", "-f", "srgb", "-o", "out.png")
+        self.near(read("out.png"), icc.converted(photo(), icc.matrix_profile()), 1)
+
+    def test_zeros_in_the_place_of_pixels_are_damage_but_padding_is_not(self):
+        pixels = noise(3, width=64, height=64)
+        for coder in CODERS:
+            item = exact_rgb(pixels, coder)
+            data = container([item])
+            for count in (200, len(item.data) // 2, len(item.data)):
+                with self.subTest(coder=coder.__name__, count=count):
+                    self.refused(data[:-count] + bytes(count), "it is damaged")
+            self.same(self.shown(Item(item.kind, item.data + bytes(99), item.properties)), pixels)
+        self.refused(data[:-900] + bytes(512) + data[-388:], "overwritten with zeros")
+        at = 0
+        while at + 4 + heif.number(item.data, at, 4) < len(item.data):
+            at += 4 + heif.number(item.data, at, 4)
+        last = item.data[at + 4 :] + bytes(40)
+        padded = item.data[:at] + struct.pack(">I", len(last)) + last
+        self.same(self.shown(Item(item.kind, padded, item.properties)), pixels)
+
+    def test_what_is_not_supported_is_not_called_damaged(self):
+        item = exact_av1(random_planes(8))
+        self.refused(container([item.having(box(b"must"))]), "its property 'must' is not supported")
+        self.refused(container([item.having(heif.codes(matrix=14))]), "matrix, 14, is not supported")
+        self.refused(container([Item(b"code", item.data, [heif.size_of(64, 64)])]), "'code'")
+        self.same(self.shown(item.having(box(b"hint"))), colours_of(random_planes(8)), 1)
+
+    def test_a_photo_of_ios_18(self):
         items = phone_items(photo(), 128)
-        Path("in.heic").write_bytes(container([*items, gain_map(photo(), [1, 2])], b"tmap"))
-        words = [os.environ["CLFILTER"], "apply", "in.heic", "-o", "out.png"]
-        done = subprocess.run(words, capture_output=True, text=True, check=False)
-        self.assertIn("is too old for this file" if done.returncode else "gain map", done.stderr)
+        tone_map = Item(b"tmap", bytes(62), [heif.size_of(128, 96)], {b"dimg": [1, 3]}, shown=True)
+        packet = heif.xmp_item(b"<x:xmpmeta xmlns:x='adobe:ns:meta/'/>", 4)
+        data = container([*items, gain_map(photo(), [1, 4]), tone_map, packet], b"tmap")
+        Path("in.heic").write_bytes(data)
+        self.assertIn("gain map", self.copy("in.heic", "out.png"))
+        self.near(read("out.png"), photo(), 4)
 
     def test_truncation_and_limits(self):
         photo().save("in.png")
@@ -189,39 +310,16 @@ class Heif(PhotoCase):
             self.refused(data, "--max-pixels", "--max-pixels", "1000")
             self.refused(data, "--max-memory", "--max-memory", "4M")
 
-    def test_writing(self):
-        for channels, dtype, size in [
-            (3, np.uint8, (131, 67)),
-            (4, np.uint8, (64, 48)),
-            (3, np.uint16, (99, 70)),
-            (4, np.uint16, (70, 50)),
-        ]:
-            pixels = smooth(channels, dtype, *size)
-            write("in.png", pixels)
-            with self.subTest(channels=channels, dtype=dtype):
-                self.assertEqual("12 bits" in self.copy("in.png", "out.avif"), dtype == np.uint16)
-                self.near(decoded_by_libavif("out.avif"), pixels, 2)
-                self.near(self.decoded("out.avif"), pixels, 2)
-        for pixels in (noise(3), noise(4), noise(3, width=1, height=1)):
-            write("in.png", pixels)
-            self.copy("in.png", "out.avif", "--quality", "100")
-            self.same(decoded_by_libavif("out.avif"), pixels)
-            self.same(self.decoded("out.avif"), pixels)
-
-    def test_writing_keeps_metadata(self):
-        photo().save("in.jpg", icc_profile=icc.matrix_profile())
-        tool("exiftool", "-EXIF:Make=Maker", "-XMP:Title=Cup", "in.jpg")
-        self.assertEqual(self.copy("in.jpg", "out.avif"), "")
-        self.copy("out.avif", "back.png")
-        for name in ("out.avif", "back.png"):
-            self.assertEqual([tags_of(name)[tag] for tag in ("Make", "Title")], ["Maker", "Cup"])
-        self.assertEqual(Image.open("back.png").info["icc_profile"], icc.matrix_profile())
-
-    def test_other_runs_do_not_load_the_library(self):
+    def test_other_runs_do_not_load_the_libraries(self):
         photo().save("in.png")
-        for output, loads in [("out.jpg", False), ("out.avif", True)]:
-            words = [os.environ["CLFILTER"], "apply", "in.png", "-o", output]
+        for source, output, loads in [
+            ("in.png", "out.jpg", []),
+            ("in.png", "out.avif", [b"libaom"]),
+            ("out.avif", "out.jpg", [b"libheif"]),
+        ]:
+            words = [os.environ["CLFILTER"], "apply", source, "-o", output]
             done = subprocess.run(
                 words, env=os.environ | {"LD_DEBUG": "files"}, capture_output=True, check=True
             )
-            self.assertEqual(b"libheif" in done.stderr, loads)
+            opened = re.findall(rb"file=(libaom|libheif)\S* .*dynamically loaded", done.stderr)
+            self.assertEqual(opened, loads)

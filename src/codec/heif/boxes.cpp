@@ -1,90 +1,95 @@
-#include "base/bytes.hpp"
+#include "codec/heif/boxes.hpp"
+
+#include "base/sizes.hpp"
 #include "base/text.hpp"
-#include "codec/heif/heif.hpp"
-#include "codec/trailing_data.hpp"
 
-#include <algorithm>
-
-namespace clfilter {
+namespace clfilter::heif {
 namespace {
 
-bool is_avif(std::string_view head) {
-    return has_brand(head, "avif") || has_brand(head, "avis");
-}
-
-/// AVIF files carry the general brands too.
-bool is_heic(std::string_view head) {
-    constexpr std::array brands{"heic", "heix", "heim", "heis", "hevc", "hevx", "mif1", "msf1"};
-    return !is_avif(head) &&
-           std::ranges::any_of(brands, [&](const char* brand) { return has_brand(head, brand); });
-}
-
-/// What a box holds that is no part of the still picture; empty for padding.
-std::string content_of(std::string_view type) {
+/// What a box holds that is no part of the still picture.
+Loss loss_of_box(InputFile& file, std::string_view type, Stretch body) {
     if (type == "moov")
-        return "the frames of its sequence";
-    if (type == "mpvd")
-        return "the video that follows the image";
-    if (type == "sefd")
-        return "the camera's records that follow the image";
-    return type == "free" || type == "skip" ? "" : "the box " + quote(type);
+        return {.what = "the frames of its sequence"};
+    // Samsung puts a motion photo's video first among its records.
+    if (type == "mpvd" ||
+        file.bytes_at(body.offset, std::min<std::uint64_t>(body.size, 64 * kibibyte))
+                .find("ftyp") != std::string::npos)
+        return {.what = "the video that follows the image"};
+    return {Loss::Kind::metadata, type == "sefd" ? "the camera's records that follow the image"
+                                                 : "the box " + quote(type)};
 }
 
 } // namespace
 
-FileFormat heic_without_codec() {
-    return {.name = "HEIC", .extensions = {"heic", "heif", "hif"}, .recognizes = is_heic};
+void fail_damaged(const InputFile& file, std::string_view cause) {
+    file.fail(fmt::format("it is damaged: {}", cause));
 }
 
-FileFormat avif_without_codec() {
-    return {.name = "AVIF", .extensions = {"avif"}, .recognizes = is_avif};
+void fail_unsupported(const InputFile& file, std::string_view what) {
+    file.fail(fmt::format("{} is not supported", what));
 }
 
-bool has_brand(std::string_view head, std::string_view brand) {
-    if (head.size() < 8 || head.substr(4, 4) != "ftyp")
-        return false;
-    const std::string_view box = head.substr(0, big_endian(head, 0, 4));
-    for (std::size_t at = 8; at < box.size(); at += 4)
-        if (box.substr(at, 4) == brand)
-            return true;
-    return false;
+std::string_view BoxReader::bytes(std::uint64_t size) {
+    if (size > rest_.size())
+        fail_damaged(file_, fmt::format("its box {} is too short", quote(type_)));
+    const std::string_view taken = rest_.substr(0, size);
+    rest_.remove_prefix(size);
+    return taken;
 }
 
-HeifBoxes survey_boxes(InputFile& file) {
+std::string_view BoxReader::text() {
+    const std::string_view taken = bytes(std::min(rest_.find('\0'), rest_.size()));
+    rest_.remove_prefix(rest_.empty() ? 0 : 1);
+    return taken;
+}
+
+std::optional<Box> BoxReader::child() {
+    if (rest_.size() < 8)
+        return std::nullopt;
+    const std::uint32_t size = number(4);
+    const std::string_view type = bytes(4);
+    // A size below that of the header wraps around, and is then too long.
+    return Box{type, bytes(size == 0   ? left()
+                           : size == 1 ? wide_number(8) - 16
+                                       : std::uint64_t{size} - 8)};
+}
+
+Outline outline_of(InputFile& file) {
     constexpr int most_boxes = 4096;
     const std::uint64_t length = file.size();
-    HeifBoxes boxes;
-    bool has_data = false;
-    std::uint64_t at = 0;
-    for (int count = 0; at < length; ++count) {
+    Outline outline;
+    for (int count = 0; outline.end < length; ++count) {
         if (count == most_boxes)
             file.fail(fmt::format("it has more than {} boxes", most_boxes));
+        const std::uint64_t at = outline.end;
         const std::string header = file.bytes_at(at, 16);
         const std::string type = header.size() < 8 ? "" : header.substr(4, 4);
         const std::uint32_t stated = big_endian(header, 0, 4);
         const std::uint64_t size = stated == 0   ? length - at
                                    : stated == 1 ? number_at(header, 8, 8, Endian::big)
                                                  : stated;
-        const bool is_needed = type == "ftyp" || type == "meta" || type == "mdat";
-        const bool is_box = size >= 8 && size <= length - at && !type.empty() &&
+        const std::uint64_t skipped = stated == 1 ? 16 : 8;
+        const bool is_box = size >= skipped && size <= length - at && !type.empty() &&
                             std::ranges::all_of(type, [](char c) { return c >= ' ' && c <= '~'; });
-        if (!is_box && (is_needed || !boxes.has_picture || !has_data))
+        if (!is_box && (type == "mdat" || (!outline.meta && !outline.has_sequence)))
             file.fail_truncated();
         if (!is_box || (type == "ftyp" && at > 0))
             break;
-        at += size;
-        boxes.has_picture |= type == "meta";
-        has_data |= type == "mdat";
-        if (is_needed)
-            boxes.end = at;
-        else if (const std::string what = content_of(type); !what.empty())
-            boxes.losses.push_back({.what = what});
+        const Stretch body{at + skipped, size - skipped};
+        outline.end = body.end();
+        outline.has_sequence |= type == "moov";
+        if (type == "ftyp")
+            outline.brands = body;
+        else if (type == "meta" && !outline.meta)
+            outline.meta = body;
+        else if (type == "mdat")
+            outline.data.push_back(body);
+        else if (type == "mini")
+            fail_unsupported(file, "a file with the short header 'mini'");
+        else if (!is_among(type, {"free", "skip", "etyp"}))
+            outline.losses.push_back(loss_of_box(file, type, body));
     }
-    if (boxes.losses.empty() && !boxes.has_picture)
-        file.fail_truncated();
-    if (const auto rest = check_trailing_data(file, at))
-        boxes.losses.push_back(*rest);
-    return boxes;
+    return outline;
 }
 
-} // namespace clfilter
+} // namespace clfilter::heif
