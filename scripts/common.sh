@@ -62,7 +62,7 @@ install_packages() {
     # One unreachable source must not stop an install that the others can serve.
     as_root apt-get update -qq >&2 </dev/null || true
     as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+        apt-get -o DPkg::Lock::Timeout=600 install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
 # install_build_packages [PACKAGE...]: what a build needs, a driver if there is none, and the rest.
@@ -107,10 +107,23 @@ run_tests() {
         --parallel "$(getconf _NPROCESSORS_ONLN)" "${@:2}")
 }
 
-# configure_sanitized address|fuzz|thread: sets up the build folder of that name. These precompile
-# headers, which ccache cannot serve.
+# configure_sanitized address|fuzz|thread: sets up the build folder of that name.
 configure_sanitized() {
     install_build_packages clang libclang-rt-dev llvm
     configure "$root/build-$1" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
-        -DCMAKE_CXX_COMPILER_LAUNCHER=env "-DCLFILTER_SANITIZE=$1"
+        "-DCLFILTER_SANITIZE=$1"
+}
+
+# run_stages COMMAND...: runs each in turn until one fails, and then prints the time of each.
+run_stages() {
+    local stage began status=0 times=()
+    for stage in "$@"; do
+        began=$SECONDS
+        $stage || status=$?
+        times+=("$((SECONDS - began))" "$stage")
+        ((status == 0)) || break
+    done
+    printf '%5d s  %s\n' "${times[@]}" "$SECONDS" "in all"
+    ((status == 0)) || echo "$stage failed." >&2
+    return "$status"
 }
