@@ -20,7 +20,7 @@ def write_strip(path, coded, compression, width, height):
 class Ordinary(TiffCase):
     def test_other_programs_files_are_replaced_without_loss(self):
         photo().save("pillow.tif", dpi=(300, 300), compression="tiff_lzw")
-        photo().save("pages.tif", save_all=True, append_images=[photo(), photo().convert("P")])
+        photo().save("pages.tif", save_all=True, append_images=[photo(), photo().convert("L")])
         write("opencv.tif", noise(4))
         tifffile.imwrite("array.tif", planes(2, 5, 8, 9), compression="zlib", tile=(16, 16))
         tifffile.imwrite("big.tif", planes(2, 8, 9), bigtiff=True, byteorder=">", ome=True)

@@ -102,7 +102,8 @@ bool sieve_makers_note(Field& note) {
     });
     note.value = std::string(heading) + directory_bytes(fields, heading.size(), false, Endian::big);
     note.count = note.value.size();
-    return !fields.empty() && note.type == Field::undefined;
+    note.type = Field::undefined;
+    return !fields.empty();
 }
 
 bool sieve_fields(std::vector<Field>& fields, Endian order, const Places& places);
