@@ -310,6 +310,25 @@ class Heif(PhotoCase):
             self.refused(data, "--max-pixels", "--max-pixels", "1000")
             self.refused(data, "--max-memory", "--max-memory", "4M")
 
+    def test_memory_stays_within_what_is_asked_for(self):
+        def run(*words):
+            command = ["time", "-o", "peak", "-f", "%M", os.environ["CLFILTER"], "apply", *words]
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            return done, int(Path("peak").read_text().split()[-1]) / 1024
+
+        tile = heif.coded(photo().resize((512, 512)))
+        grid = heif.grid_of(6, 8, (4032, 3024)).having(heif.turn(1), dimg=48 * [2])
+        Path("in.heic").write_bytes(container([grid, tile]))
+        write("in.png", smooth(4, np.uint16, 1500, 1000))
+        by_libavif("in.png", "in.avif", "-d 10 -y 444")
+        photo().save("small.png")
+        idle = min(run("small.png", "-o", "out.pam")[1] for _ in range(2))
+        for source, output in [("in.heic", "a.pam"), ("in.avif", "a.pam"), ("in.png", "a.avif")]:
+            limit = 16
+            while (result := run(source, "-o", output, f"--max-memory={limit}M"))[0].returncode:
+                limit = max(limit + 1, int(re.findall(r"needs (\d+) MiB", result[0].stderr)[0]))
+            self.assertLess(result[1], idle + limit, source)
+
     def test_other_runs_do_not_load_the_libraries(self):
         photo().save("in.png")
         for source, output, loads in [

@@ -146,7 +146,11 @@ Cleaned cleaned_av1(const InputFile& file, std::string_view settings, std::strin
         });
     };
     stream.settings = settings.substr(0, av1c_header_size);
-    filter(obus_of(settings), stream.settings);
+    // Some programs leave other bytes there, which no decoder needs.
+    if (each_obu(obus_of(settings), [](const Obu&) {}))
+        filter(obus_of(settings), stream.settings);
+    else
+        stream.lacks_something = true;
     stream.data.reserve(data.size());
     filter(data, stream.data);
     return stream;

@@ -6,6 +6,7 @@
 #include "codec/heif/heif.hpp"
 #include "codec/heif/map_xmp.hpp"
 #include "codec/heif/properties.hpp"
+#include "codec/xmp/xmp.hpp"
 
 #include <set>
 
@@ -207,6 +208,9 @@ private:
 
     Metadata stripped(Metadata block) {
         strip_metadata(block, options_);
+        const bool lacks_video =
+            std::ranges::count(container_.losses(), Loss::Kind::content, &Loss::kind) > 0;
+        fit_xmp(block, {.keeps_further_pictures = !lacks_video});
         for (const Loss& loss : block.losses)
             add_loss(lacking_, loss);
         return block;
