@@ -15,8 +15,11 @@ namespace {
 using namespace std::string_view_literals;
 
 void account_for_gap(InputFile& file, std::uint64_t begin, std::uint64_t end, Metadata& metadata) {
-    if (begin < end && past_padding(file, begin).value_or(end) < end)
-        add_loss(metadata, {.what = counted(end - begin, "byte") + " of unknown data inside it"});
+    if (begin >= end || past_padding(file, begin).value_or(end) >= end)
+        return;
+    if (begins_again(file, begin, end))
+        refuse_several_pictures(file);
+    add_loss(metadata, {.what = counted(end - begin, "byte") + " of unknown data inside it"});
 }
 
 } // namespace
@@ -34,12 +37,8 @@ void FileParts::account_for_rest(InputFile& file, Metadata& metadata) {
 }
 
 void account_for_trailer(InputFile& file, std::uint64_t end, Metadata& metadata) {
-    const std::optional<std::uint64_t> start = past_padding(file, end);
-    if (!start)
-        return;
-    if (has_image_signature(file.bytes_at(*start, 32)))
-        refuse_several_pictures(file);
-    add_loss(metadata, trailing_loss(file, end));
+    if (const auto loss = check_trailing_data(file, end))
+        add_loss(metadata, *loss);
 }
 
 bool has_image_signature(std::string_view bytes) {

@@ -2,106 +2,86 @@
 
 #include "base/bytes.hpp"
 #include "base/sizes.hpp"
-#include "codec/exif.hpp"
-#include "codec/file_parts.hpp"
-#include "codec/jpeg/markers.hpp"
-#include "codec/jpeg/trailer.hpp"
+#include "base/text.hpp"
 #include "codec/pfm.hpp"
 #include "codec/png/chunks.hpp"
 #include "codec/pnm/header.hpp"
 #include "codec/pnm/pnm.hpp"
+#include "codec/trailing_data.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace clfilter {
 namespace {
 
-constexpr std::size_t signature_size = 3;
-constexpr std::string_view jpeg_signature = "\xFF\xD8\xFF";
-
-/// Where the first picture of a file ends. Nothing if all of the file belongs to it.
-using End = std::optional<std::uint64_t>;
+/// Nothing if all of the file belongs to its first picture.
+using Measured = std::optional<FramePicture>;
 
 void check_size(const InputFile& file, const Limits& limits, std::uint32_t width,
                 std::uint32_t height) {
     limits.check_size(file.name(), {side_from_header(width), side_from_header(height)});
 }
 
-End end_of_pnm(InputFile& file, const Limits& limits) {
+/// Nothing marks the end of plain samples, so a frame that was cut short takes in the next one's
+/// start. In a longer stream the bytes that are left over tell that, and here the header does.
+FramePicture raw_picture(InputFile& file, std::uint64_t end, bool is_first) {
+    constexpr std::size_t longest_start = 16;
+    FramePicture picture{.size = end, .is_raw = true};
+    if (is_first && file.may_go_past(end)) {
+        std::string start = file.bytes_at(0, std::min<std::uint64_t>(end, longest_start));
+        start.resize(std::min(start.find('\n', 3), start.size()));
+        picture.repeats_header = file.find(start, 1, end).has_value();
+    }
+    return picture;
+}
+
+Measured measure_pnm(InputFile& file, const Limits& limits, bool is_first) {
     PnmScanner scanner(file);
     const PnmHeader header = scanner.header();
     limits.check_size(file.name(), header.extent);
     if (header.is_text())
         return std::nullopt;
-    return scanner.cursor().offset() + header.stored_row_bytes() * header.extent.height;
+    return raw_picture(file,
+                       scanner.cursor().offset() + header.stored_row_bytes() * header.extent.height,
+                       is_first);
 }
 
-End end_of_png(InputFile& file, const Limits& limits) {
+std::uint64_t end_of_png(InputFile& file, const Limits& limits) {
     constexpr std::size_t framing = 12;
+    std::uint64_t previous = 1;
     for (std::uint64_t at = png_signature.size();;) {
         const std::string head = file.bytes_at(at, 8);
         const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
+        // A frame that was cut short ends where the next begins.
         if (head.size() < 8 || !std::all_of(head.begin() + 4, head.end(), is_letter))
-            return at + head.size();
+            return file.find(png_signature, previous, at + head.size() + png_signature.size())
+                .value_or(at + head.size());
         if (head.ends_with("IHDR")) {
             const std::string sides = file.bytes_at(at + 8, 8);
             check_size(file, limits, big_endian(sides, 0, 4), big_endian(sides, 4, 4));
         }
-        at += framing + big_endian(head, 0, 4);
+        previous = std::exchange(at, at + framing + big_endian(head, 0, 4));
         if (head.ends_with("IEND"))
             return at;
     }
 }
 
-bool begins_frame(std::string_view bytes);
-
-/// Cameras put records, videos and previews behind a photo, so only what follows it can tell where
-/// one with EXIF data ends.
-bool ends_photo(InputFile& file, std::uint64_t end, bool may_have_preview) {
-    const auto next = past_padding(file, end);
-    const std::string head = next ? file.bytes_at(*next, 64) : "";
-    return !next ||
-           (begins_frame(head) && (!may_have_preview || !head.starts_with(jpeg_signature) ||
-                                   head.find(exif_prefix) != std::string::npos));
-}
-
-End end_of_jpeg(InputFile& file, const Limits& limits) {
-    MarkerWalk walk(file, 0);
-    std::string exif;
-    for (int code = 0; (code = walk.next()) != marker::end_of_image;) {
-        if (code == 0)
-            return std::nullopt;
-        if (code == marker::start_of_image) // This frame was cut short.
-            return walk.offset() - 2;
-        const std::string data = walk.data();
-        if (announces_pictures(data))
-            return std::nullopt;
-        if (code == marker::app1 && data.starts_with(exif_prefix))
-            exif = data.substr(exif_prefix.size());
-        if (code >= 0xC0 && code <= 0xC2)
-            check_size(file, limits, big_endian(data, 3, 2), big_endian(data, 1, 2));
-    }
-    if (!exif.empty() && !ends_photo(file, walk.offset(), has_makers_note(exif)))
+/// The picture at the start of `file`.
+Measured measure(InputFile& file, const Limits& limits, bool is_first) {
+    const std::string signature = file.bytes_at(0, frame_signature_size);
+    if (!begins_frame(signature))
         return std::nullopt;
-    return walk.offset();
-}
-
-using Measure = End (*)(InputFile&, const Limits&);
-
-/// Null unless `bytes` begin as a frame does.
-Measure measure_for(std::string_view bytes) {
-    if (is_pnm(bytes))
-        return end_of_pnm;
-    if (is_pfm(bytes))
-        return
-            [](InputFile& file, const Limits& limits) -> End { return end_of_pfm(file, limits); };
-    if (bytes.starts_with(png_signature.substr(0, signature_size)))
-        return end_of_png;
-    return bytes.starts_with(jpeg_signature) ? end_of_jpeg : nullptr;
-}
-
-bool begins_frame(std::string_view bytes) {
-    return measure_for(bytes) != nullptr;
+    if (is_pnm(signature))
+        return measure_pnm(file, limits, is_first);
+    if (is_pfm(signature))
+        return raw_picture(file, end_of_pfm(file, limits), is_first);
+    if (signature != jpeg_signature)
+        return FramePicture{.size = end_of_png(file, limits)};
+    JpegOutline outline = outline_at(file, 0);
+    if (outline.pixels() > 0)
+        check_size(file, limits, outline.width, outline.height);
+    return FramePicture{end_of_jpeg(file, 0), std::move(outline)};
 }
 
 } // namespace
@@ -118,44 +98,80 @@ std::optional<InputFile> FrameReader::next(const std::function<void()>& notice) 
         rest_.reset();
         return std::nullopt;
     }
-    const std::string signature = rest_->bytes_at(0, signature_size);
-    const Measure measure = options_.page == 0 ? measure_for(signature) : nullptr;
-    if (measure && number_ == 1)
-        signature_ = signature;
-    if (const End end = measure ? measure(*rest_, options_.limits) : std::nullopt)
-        return rest_->take_front(*end);
-    return std::exchange(rest_, std::nullopt);
+    if (options_.page != 0 || !begins_frame(rest_->bytes_at(0, frame_signature_size)))
+        return std::exchange(rest_, std::nullopt);
+    last_.emplace(); // From here on, errors have a frame's number.
+    Measured picture = measure(*rest_, options_.limits, number_ == 1);
+    if (!picture)
+        return std::exchange(rest_, std::nullopt);
+    last_ = std::move(picture);
+    last_size_ = last_->size;
+    if (last_->is_photo()) {
+        gap_ = gap_after(*rest_, last_size_, *last_);
+        last_size_ = std::exchange(gap_->begin, 0);
+        gap_->end -= last_size_;
+    }
+    return rest_->take_front(last_size_);
 }
 
 bool FrameReader::find_next() {
-    std::optional<std::uint64_t> start = past_padding(*rest_, 0);
-    if (start && rest_->bytes_at(*start, 2) == "\xFF\xD9") // Some writers close a JPEG twice.
-        start = past_padding(*rest_, *start + 2);
-    if (!start)
-        return false;
-    if (begins_frame(rest_->bytes_at(*start, signature_size))) {
-        if (*start > 0)
-            rest_->take_front(*start);
-        return true;
+    const FrameGap gap = gap_ ? *std::exchange(gap_, std::nullopt) : gap_after(*rest_, 0, *last_);
+    const Spacing spacing{last_size_ + gap.begin, gap.end - gap.begin};
+    const bool is_lone = number_ == 2 && !gap.has_next;
+    if (gap.end > 0) {
+        InputFile dropped = rest_->take_front(gap.end);
+        if (is_lost_frame(gap, spacing))
+            dropped.fail(gap.is_blank ? counted(spacing.gap, "blank byte") +
+                                            " stand where a picture should be"
+                                      : "something else stands where a picture should begin");
+        // A small frame may have been where there is less room than a like one needs.
+        const bool may_hide_frame =
+            is_lone ? last_->could_fill(spacing.gap) && spacing.gap > 64 * kibibyte
+                    : spacing.gap >= kibibyte && !is_regular(gap, spacing);
+        if (gap.begin > 0 || !gap.is_blank || may_hide_frame)
+            reporter_.loss(
+                is_lone ? trailing_loss(dropped, 0)
+                        : Loss{.what = "the bytes between its frames, which are no picture"});
     }
-    if (number_ > 2 || hides_frame(*start))
-        rest_->fail("something else stands where a picture should begin");
-    reporter_.loss(trailing_loss(*rest_, 0));
-    return false;
+    earlier_ = spacing;
+    had_stray_bytes_ |= !gap.is_blank;
+    if (gap.has_next && !begins_frame(rest_->bytes_at(0, frame_signature_size)))
+        rest_->fail("only PNG, JPEG, PNM and PFM pictures can follow one another");
+    return gap.has_next;
 }
 
-bool FrameReader::hides_frame(std::uint64_t start) {
-    constexpr std::size_t step = 64 * kibibyte;
-    const std::string head = rest_->bytes_at(start, 32);
-    if (has_image_signature(head) || signature_.starts_with(head))
+bool FrameReader::is_regular(const FrameGap& gap, Spacing spacing) {
+    // Writers fill up to a round size, or to that of a buffer, or put the same between all frames.
+    const std::uint64_t stride = spacing.frame + spacing.gap;
+    if (spacing.gap < std::uint64_t{1} << std::countr_zero(stride) && gap.is_blank)
         return true;
-    if (head.find("ftyp") != std::string::npos) // A video may hold anything.
+    std::optional<Spacing> other = earlier_;
+    if (const Measured picture =
+            !other && gap.has_next ? measure(*rest_, options_.limits, false) : std::nullopt) {
+        const FrameGap later = gap_after(*rest_, picture->size, *picture);
+        other = {later.begin, later.end - later.begin};
+    }
+    return other && (other->gap == spacing.gap || other->frame + other->gap == stride);
+}
+
+bool FrameReader::is_lost_frame(const FrameGap& gap, Spacing spacing) {
+    const bool is_lone = number_ == 2 && !gap.has_next;
+    if (spacing.gap == 0)
         return false;
-    for (std::string block; !(block = rest_->bytes_at(start, step + signature_size)).empty();
-         start += step)
-        if (block.find(signature_) != std::string::npos)
-            return true;
-    return false;
+    if (gap.remains == FrameGap::Remains::header || last_->repeats_header ||
+        spacing.gap % spacing.frame == 0)
+        return true;
+    if (gap.is_blank)
+        return !is_lone && last_->could_fill(spacing.gap) && !is_regular(gap, spacing);
+    if (gap.remains == FrameGap::Remains::ending)
+        return !is_regular(gap, spacing);
+    if (is_lone || last_->is_photo())
+        return false;
+    // Bytes that are left over after plain samples show that these were not where they seemed.
+    if (last_->is_raw)
+        return true;
+    return !had_stray_bytes_ &&
+           (!gap.has_next || (last_->could_fill(spacing.gap) && !is_regular(gap, spacing)));
 }
 
 Error numbered(const Error& error, std::string_view noun, int number) {

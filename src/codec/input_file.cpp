@@ -107,6 +107,20 @@ std::string InputFile::ready_bytes_at(std::uint64_t offset, std::uint64_t least,
     return available(offset, least) == 0 ? "" : bytes_at(offset, std::min(most, size_ - offset));
 }
 
+std::optional<std::uint64_t> InputFile::find(std::string_view bytes, std::uint64_t from,
+                                             std::uint64_t to) {
+    while (from < to && to - from >= bytes.size()) {
+        const std::string block =
+            ready_bytes_at(from, bytes.size(), std::min<std::uint64_t>(to - from, 64 * kibibyte));
+        if (block.size() < bytes.size())
+            break;
+        if (const std::size_t at = block.find(bytes); at != std::string::npos)
+            return from + at;
+        from += block.size() - bytes.size() + 1;
+    }
+    return std::nullopt;
+}
+
 void InputFile::fail(std::string_view cause, std::string_view hint) const {
     throw Error(Fault::file, About{name_}, "cannot read: {}", printable(cause))
         .with_hint("{}", hint);

@@ -34,6 +34,12 @@ public:
     /// The same, but it waits for no more than `least` bytes of a pipe.
     std::string ready_bytes_at(std::uint64_t offset, std::uint64_t least, std::uint64_t most);
 
+    /// The offset of the first `bytes` that lie between `from` and `to`. A pipe is read no further.
+    std::optional<std::uint64_t> find(std::string_view bytes, std::uint64_t from,
+                                      std::uint64_t to = UINT64_MAX);
+    /// False if it is known, without waiting, to end at or before `offset`.
+    [[nodiscard]] bool may_go_past(std::uint64_t offset) const { return pipe_ || size_ > offset; }
+
     /// Cuts off the first `size` bytes, as a file of their own. This one then begins behind them.
     InputFile take_front(std::uint64_t size);
     /// `notice` is called five times a second while a pipe is silent, and may throw.

@@ -3,8 +3,11 @@
 #include "base/controls.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
+#include "codec/file_parts.hpp"
 #include "codec/png/chunks.hpp"
 #include "codec/webp.hpp"
+
+#include <algorithm>
 
 namespace clfilter {
 
@@ -26,9 +29,25 @@ std::optional<std::uint64_t> past_padding(InputFile& file, std::uint64_t offset)
     }
 }
 
+bool begins_heif(std::string_view bytes) {
+    constexpr std::array brands{"ftypheic"sv, "ftypheix"sv, "ftypmif1"sv, "ftypavif"sv,
+                                "ftypavis"sv, "ftypmsf1"sv, "ftyphevc"sv};
+    // The zeros of its first box's size may have been passed over as padding.
+    return std::ranges::any_of(brands, [&](auto brand) {
+        return bytes.substr(0, 12).find(brand) != std::string_view::npos;
+    });
+}
+
 bool begins_picture(std::string_view bytes) {
     return bytes.starts_with("\xFF\xD8\xFF") || bytes.starts_with(png_signature) ||
-           is_webp(bytes) || bytes.starts_with("GIF87a") || bytes.starts_with("GIF89a");
+           is_webp(bytes) || bytes.starts_with("GIF87a") || bytes.starts_with("GIF89a") ||
+           begins_heif(bytes);
+}
+
+bool begins_again(InputFile& file, std::uint64_t from, std::uint64_t to) {
+    // In most formats these bytes include the picture's size, and none of its pixels.
+    const std::size_t size = file.head().starts_with(png_signature) ? 24 : 18;
+    return file.find(file.head().substr(0, size), std::max<std::uint64_t>(from, 1), to).has_value();
 }
 
 void refuse_several_pictures(const InputFile& file) {
@@ -49,7 +68,7 @@ std::optional<Loss> check_trailing_data(InputFile& file, std::uint64_t offset) {
     const auto start = past_padding(file, offset);
     if (!start)
         return std::nullopt;
-    if (begins_picture(file.bytes_at(*start, 12)))
+    if (has_image_signature(file.bytes_at(*start, 32)) || begins_again(file, offset))
         refuse_several_pictures(file);
     return trailing_loss(file, offset);
 }

@@ -5,14 +5,19 @@
 
 #include <optional>
 
-// What follows the end of a JPEG, PNG or WebP image in its file.
+// What follows the end of an image in its file.
 
 namespace clfilter {
 
 /// The offset of the first byte from `offset` on that is not padding; nothing if there is none.
 std::optional<std::uint64_t> past_padding(InputFile& file, std::uint64_t offset);
+/// Whether `bytes` begin a HEIC or AVIF file, which has the form of a video.
+bool begins_heif(std::string_view bytes);
 /// Whether `bytes` begin with the signature of an image file.
 bool begins_picture(std::string_view bytes);
+/// Whether the file's own first bytes recur between `from` and `to`. Past stray bytes, only that
+/// tells a further frame from a picture inside an archive or a video.
+bool begins_again(InputFile& file, std::uint64_t from, std::uint64_t to = UINT64_MAX);
 /// The Error for pictures that stand one after another.
 [[noreturn]] void refuse_several_pictures(const InputFile& file);
 /// Names the bytes from `offset` to the end of the file.

@@ -83,6 +83,7 @@ class Streams(Case):
                         answer += running.stdout.read(len(expected)) or b"?" * len(expected)
                     self.assertEqual(answer, expected)
                 running.stdin.write(b"nonsense " * 9)
+                running.stdin.close()
                 self.assertEqual(running.wait(60), 1)
 
     def test_a_broken_frame_ends_the_run_with_its_number(self):

@@ -9,7 +9,4 @@ namespace clfilter {
 void account_for_trailer(InputFile& file, std::uint64_t offset, std::string_view picture_index,
                          JpegHeader& header);
 
-/// Whether a segment tells of pictures that follow the image and belong to it.
-bool announces_pictures(std::string_view segment);
-
 } // namespace clfilter

@@ -3,6 +3,7 @@
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "codec/tiff/tiff.hpp"
+#include "codec/trailing_data.hpp"
 
 #include <tiffio.h>
 
@@ -173,7 +174,8 @@ std::vector<Loss> TiffCoverage::leftovers() {
             continue;
         }
         const std::string start = file.bytes_at(gap.begin, piece);
-        if (is_tiff(start.substr(std::min(start.find_first_not_of('\0'), start.size()))))
+        if (is_tiff(start.substr(std::min(start.find_first_not_of('\0'), start.size()))) ||
+            begins_again(file, gap.begin))
             file.fail("it holds several TIFF files, one after another",
                       "give each picture a file of its own");
         // GDAL repeats a tile's last four bytes after it.
