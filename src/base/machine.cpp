@@ -14,39 +14,101 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <limits>
 #include <thread>
 
 namespace clfilter {
+namespace {
 
-int usable_cores() {
-    cpu_set_t allowed;
-    if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return CPU_COUNT(&allowed);
-    return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
+namespace fs = std::filesystem;
+
+bool lists(std::string_view items, std::string_view item) {
+    return std::ranges::count(split(items, ','), item) > 0;
 }
 
-std::size_t usable_memory(const std::string& root) {
-    auto memory = static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+/// Where the groups from `top` down are to be seen.
+struct GroupMount {
+    std::string folder;
+    fs::path top = "/";
+};
+
+/// `controller` is empty for version 2.
+std::vector<GroupMount> group_mounts(const std::string& root, std::string_view controller) {
+    std::vector<GroupMount> mounts;
+    std::ifstream table(root + "/proc/self/mountinfo");
+    // A line is ID PARENT DEVICE TOP FOLDER ... TYPE SOURCE OPTIONS.
+    for (std::string line; std::getline(table, line);) {
+        const auto fields = split(line, ' ');
+        if (fields.size() < 10)
+            continue;
+        const std::string_view type = fields[fields.size() - 3];
+        if (controller.empty() ? type == "cgroup2"
+                               : type == "cgroup" && lists(fields.back(), controller))
+            mounts.push_back({std::string(fields[4]), fields[3]});
+    }
+    if (mounts.empty())
+        mounts.push_back({fmt::format("/sys/fs/cgroup/{}", controller)});
+    return mounts;
+}
+
+/// The folders of this process's control groups, of either version, and of those that enclose them,
+/// whose limits hold too.
+std::vector<std::string> group_folders(const std::string& root, std::string_view controller) {
+    std::vector<std::string> folders;
     std::ifstream groups(root + "/proc/self/cgroup");
     // A line is NUMBER:CONTROLLERS:PATH. Version 2 names no controller.
     for (std::string line; std::getline(groups, line);) {
         const auto fields = split(line, ':');
-        if (fields.size() < 3)
+        if (fields.size() < 3 || (!fields[1].empty() && !lists(fields[1], controller)))
             continue;
-        const bool version_2 = fields[1].empty();
-        if (!version_2 && std::ranges::count(split(fields[1], ','), "memory") == 0)
-            continue;
-        // The limit of every enclosing group holds too. A container sees its own as the topmost.
-        for (std::filesystem::path group = line.substr(fields[0].size() + fields[1].size() + 2);;
-             group = group.parent_path()) {
-            std::ifstream file(fmt::format("{}/sys/fs/cgroup/{}{}/memory.{}", root, fields[1],
-                                           group.native(), version_2 ? "max" : "limit_in_bytes"));
-            if (std::size_t limit = 0; file >> limit)
-                memory = std::min(memory, limit);
-            if (!group.has_relative_path())
-                break;
+        const fs::path own = line.substr(fields[0].size() + fields[1].size() + 2);
+        for (const GroupMount& mount : group_mounts(root, fields[1].empty() ? "" : controller)) {
+            fs::path folder = root + mount.folder;
+            folders.push_back(folder);
+            for (const fs::path& part : own.lexically_relative(mount.top)) {
+                if (part == "." || part == "..")
+                    break;
+                folders.push_back(folder /= part);
+            }
         }
     }
+    return folders;
+}
+
+} // namespace
+
+std::optional<int> cores_by_quota(const std::string& root) {
+    std::optional<int> cores;
+    for (const std::string& folder : group_folders(root, "cpu")) {
+        // No quota is "max" in version 2, and -1 in version 1.
+        std::int64_t quota = 0;
+        std::int64_t period = 0;
+        if (!(std::ifstream(folder + "/cpu.max") >> quota >> period)) {
+            std::ifstream(folder + "/cpu.cfs_quota_us") >> quota;
+            std::ifstream(folder + "/cpu.cfs_period_us") >> period;
+        }
+        if (quota > 0 && period > 0)
+            cores = static_cast<int>(std::min<std::int64_t>(
+                (quota - 1) / period + 1, cores.value_or(std::numeric_limits<int>::max())));
+    }
+    return cores;
+}
+
+int usable_cores() {
+    static const std::optional<int> quota = cores_by_quota();
+    cpu_set_t allowed;
+    const int cores = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                          ? CPU_COUNT(&allowed)
+                          : std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
+    return std::min(cores, quota.value_or(cores));
+}
+
+std::size_t usable_memory(const std::string& root) {
+    auto memory = static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+    for (const std::string& folder : group_folders(root, "memory"))
+        for (const char* name : {"/memory.max", "/memory.limit_in_bytes"})
+            if (std::size_t limit = 0; std::ifstream(folder + name) >> limit)
+                memory = std::min(memory, limit);
     return memory;
 }
 

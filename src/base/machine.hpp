@@ -3,14 +3,17 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace clfilter {
 
-/// The cores that this process may run on.
+/// The cores that this process may run on, or fewer if its quota would not keep them busy.
 int usable_cores();
-/// The machine's RAM in bytes, or less where a container or a cluster's scheduler sets a limit.
+/// The CPU time that a container or a service may use, in cores and rounded up, if it is limited.
 /// `root` is where /proc and /sys are found.
+std::optional<int> cores_by_quota(const std::string& root = "");
+/// The machine's RAM in bytes, or less where a container or a cluster's scheduler sets a limit.
 std::size_t usable_memory(const std::string& root = "");
 /// Its value, or `otherwise` if it is unset or empty.
 std::string environment_variable(const char* name, const std::string& otherwise = "");
