@@ -9,10 +9,12 @@
 
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
+#include <link.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <span>
 
 namespace clfilter {
 namespace {
@@ -20,7 +22,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Khronos's loader opens the libraries of the first, and takes the second for a folder of .icd
-/// files. ocl-icd takes the second for such a folder, or one such file, or a library.
+/// files. ocl-icd ignores the first, and takes the second for such a folder, one such file, or a
+/// library.
 constexpr const char* libraries_variable = "OCL_ICD_FILENAMES";
 constexpr const char* vendors_variable = "OCL_ICD_VENDORS";
 
@@ -38,18 +41,55 @@ bool abbreviates(const std::string& name, const std::string& library) {
            (file_name(library) + ".").starts_with(name + ".");
 }
 
+/// The constants and code of the ICD loader, as they lie in memory.
+std::vector<std::string_view> loader_segments() {
+    std::vector<std::string_view> segments;
+    ::dl_iterate_phdr(
+        [](dl_phdr_info* library, std::size_t, void* found) {
+            if (!file_name(library->dlpi_name).starts_with("libOpenCL."))
+                return 0;
+            for (const auto& part : std::span(library->dlpi_phdr, library->dlpi_phnum))
+                if (part.p_type == PT_LOAD && (part.p_flags & (PF_R | PF_W)) == PF_R)
+                    static_cast<decltype(segments)*>(found)->emplace_back(
+                        // NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives a number.
+                        reinterpret_cast<const char*>(library->dlpi_addr + part.p_vaddr),
+                        part.p_filesz);
+            return 1;
+        },
+        &segments);
+    return segments;
+}
+
+/// A variable's value, if the loader reads it. Loaders differ in that, and asking one who it is
+/// starts every driver. But none can read a variable whose name it does not hold.
+std::string loader_setting(const char* name, const std::string& otherwise = "") {
+    const std::string value = environment_variable(name);
+    const auto holds_name = [&](std::string_view segment) {
+        return segment.find(name) != std::string_view::npos;
+    };
+    return !value.empty() && std::ranges::any_of(loader_segments(), holds_name) ? value : otherwise;
+}
+
+/// Loaders take off a line feed, and nothing else.
+std::string library_in(const fs::path& icd_file) {
+    std::string library = read_file(icd_file, 4 * kibibyte, Fault::device);
+    if (library.ends_with('\n'))
+        library.pop_back();
+    return library;
+}
+
 std::set<std::string> listed_libraries() {
     std::set<std::string> libraries;
-    const std::string list = environment_variable(libraries_variable);
+    const std::string list = loader_setting(libraries_variable);
     for (const std::string_view library : split(list, ':'))
         libraries.emplace(library);
     std::error_code failure;
-    const std::string folder = environment_variable(
-        vendors_variable, environment_variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors"));
+    const std::string folder = loader_setting(
+        vendors_variable, loader_setting("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors"));
     for (fs::directory_iterator file(folder, failure), end; file != end; file.increment(failure)) {
         try {
             if (file->path().extension() == ".icd" && file->is_regular_file(failure))
-                libraries.emplace(trim(read_file(file->path(), 4 * kibibyte, Fault::device)));
+                libraries.insert(library_in(file->path()));
         } catch (const Error&) {
             continue; // So does the loader.
         }

@@ -101,6 +101,20 @@ class DeviceRule(Case):
             self.apply("small.png", LIGHT, "--device", "cpu", OCL_ICD_FILENAMES=short)[0]
         )
 
+    def test_apply_uses_no_driver_that_devices_does_not_see(self):
+        pocl = Path("vendors/cpu.icd").read_text().strip()
+        plain = {k: v for k, v in os.environ.items() if not k.startswith("OCL_ICD")}
+        # Only some loaders read the variable, and none takes off a carriage return.
+        for listed, variables in [("", {"OCL_ICD_FILENAMES": pocl}), (pocl + "\r\n", {})]:
+            Path("vendors/cpu.icd").write_text(listed or GPU_DRIVER)
+            seen = subprocess.run(
+                [os.environ["CLFILTER"], "devices"],
+                env=plain | variables | {"OCL_ICD_VENDORS": "vendors"},
+                capture_output=True,
+                check=False,
+            )
+            self.apply("small.png", LIGHT, status=seen.returncode, **variables)
+
     def test_nvidias_driver_without_a_gpu_does_not_hide_the_cpu(self):
         Path("vendors/gpu.icd").write_text("/gone/libnvidia-opencl.so.1\n")
         messages = self.apply("large.png", HEAVY)[1]
