@@ -3,6 +3,9 @@
 #include "jpeg/blocks.cl"
 #include "jpeg/coded_block.cl"
 
+// Rusticl 22.3 crashes while it compiles this as a private array.
+constant uchar zigzag[64] = {ZIGZAG};
+
 INLINE bool is_outside(global const Frame* frame, int mcu, int slot) {
     global const Component* component = &frame->components[frame->slots[slot].component];
     const int2 position = block_position(frame, mcu, slot);
@@ -19,7 +22,6 @@ INLINE int8 quantize(int8 values, int8 steps) {
 
 kernel void forward_dct(global const Frame* restrict frame, global const uchar* restrict samples,
                         global uint4* restrict out) {
-    const uchar zigzag[64] = {ZIGZAG};
     FOR_EACH_COLUMN (block, frame->blocks) {
         const int mcu = block / frame->slot_count;
         // A block that only fills up its MCU has the DC of the block before it, and no AC.
