@@ -132,7 +132,7 @@ std::shared_ptr<const Filter> find_filter(std::string_view name) {
 #define LIST(name) {#name, shared<name##_filter>},
     constexpr std::pair<std::string_view, std::shared_ptr<const Filter> (*)()> entries[] = {
         CATALOG(IGNORE, LIST)};
-    const std::string spelled = american(name);
+    const std::string spelled = american(lower_case(name));
     for (const auto& [entry, filter] : entries)
         if (std::ranges::equal(spelled, entry,
                                [](char a, char b) { return a == (b == '_' ? '-' : b); }))

@@ -34,6 +34,12 @@ std::shared_ptr<const Filter> filter_of(std::string_view text) {
                                                     : parse_step(text).filter;
 }
 
+std::string with_plain_name(std::string_view text) {
+    const std::string_view name = text.substr(0, text.find(':'));
+    return find_filter(trim(name)) ? lower_case(name).append(text.substr(name.size()))
+                                   : std::string(text);
+}
+
 bool is_picture_name(std::string_view text) {
     return !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
         return std::isalnum(c) != 0 || c == '_' || c == '-' || c >= 0x80;

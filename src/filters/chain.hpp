@@ -25,6 +25,9 @@ Step parse_step(const std::shared_ptr<const Filter>& filter, std::string_view se
 /// there.
 std::shared_ptr<const Filter> filter_of(std::string_view text);
 
+/// `text` with the name of its built-in filter, if it has one, in small letters.
+std::string with_plain_name(std::string_view text);
+
 /// Whether `text` may name a picture: it has letters, digits, - and _.
 bool is_picture_name(std::string_view text);
 

@@ -47,16 +47,17 @@ TextTable TextTable::load(const std::string& path, std::size_t limit) {
 TextTable::TextTable(std::string path, std::string_view bytes)
     : path_(std::move(path)), text_(plain(unmarked_text(std::string(bytes)))) {}
 
-std::vector<TableLine> TextTable::lines() const {
+std::vector<TableLine> TextTable::all_lines() const {
     std::vector<TableLine> lines;
     int number = 0;
-    for (const std::string_view line : split(text_, '\n')) {
-        ++number;
-        const std::string_view text = trim(without_comment(line));
-        // A spreadsheet's empty row has its separators.
-        if (text.find_first_not_of(",; \t\"") != npos)
-            lines.push_back({number, text});
-    }
+    for (const std::string_view line : split(text_, '\n'))
+        lines.push_back({++number, trim(without_comment(line)), line});
+    return lines;
+}
+
+std::vector<TableLine> TextTable::lines() const {
+    std::vector<TableLine> lines = all_lines();
+    std::erase_if(lines, [](const TableLine& line) { return line.is_empty(); });
     return lines;
 }
 

@@ -9,7 +9,13 @@ namespace clfilter {
 /// A line of a text file of numbers, such as a mask or a .cube.
 struct TableLine {
     int number = 0;
-    std::string_view text; ///< Trimmed, and without any comment.
+    std::string_view text;  ///< Trimmed, and without any comment.
+    std::string_view whole; ///< As it stands in the file.
+
+    /// A spreadsheet's empty row has its separators.
+    [[nodiscard]] bool is_empty() const {
+        return text.find_first_not_of(",; \t\"") == std::string_view::npos;
+    }
 };
 
 /// A text file as editors and spreadsheets save it: UTF-8 or UTF-16, with any line ends.
@@ -20,7 +26,8 @@ public:
     static TextTable load(const std::string& path, std::size_t limit);
     TextTable(std::string path, std::string_view bytes);
 
-    /// The lines that hold something besides blanks and a comment from '#' on.
+    [[nodiscard]] std::vector<TableLine> all_lines() const;
+    /// Those that hold something besides separators and a comment from '#' on.
     [[nodiscard]] std::vector<TableLine> lines() const;
     /// The numbers of a line, between spaces, commas, tabs or semicolons.
     [[nodiscard]] std::vector<double> numbers(const TableLine& line) const;

@@ -1,4 +1,5 @@
 #include "base/random.hpp"
+#include "base/text.hpp"
 #include "filters/recipe.hpp"
 #include "support/check.hpp"
 #include "support/device.hpp"
@@ -41,6 +42,49 @@ TEST_CASE("a doubtful mask is refused at its line") {
     CHECK_HAS(refusal("1 x\n"), "'x' is not a number");
     CHECK_HAS(refusal("1,2\n#REF!,3\n"), "m.txt:2: '#REF!' is not a number");
     CHECK_HAS(refusal("\n"), "no numbers");
+}
+
+TEST_CASE("a mask that may have decimal commas is refused") {
+    for (const char* text :
+         {"0,25\n0,50\n0,25\n", "0,5\n0,5", "-1,5\r\n4,0\r\n-1,5", "\"1,5\"\n\"2,5\"", "1,5;\n2,5;",
+          "0,25\n1\n0,25", "0,25, 0,5, 0,25", "1,05\n2,5", "2,5E-01\n7,5E-01",
+          "0,1,0,2,0,1\n0,2,0,4,0,2\n0,1,0,2,0,1"})
+        CHECK_HAS(error_from(Fault::usage, [&] { with_mask(text); }), "may have a decimal comma");
+    CHECK(with_mask("0, 0\n0, 2\n0, 0") == "20 40 / 60 80");
+    CHECK(with_mask("0,0\n0,2.0\n0,0") == "20 40 / 60 80");
+    CHECK(with_mask("1,0\n0,1") == "20 30 / 40 50");
+}
+
+TEST_CASE("a mask whose empty cells may be zeros is refused") {
+    const auto refusal = [](const std::string& text) {
+        return error_from(Fault::usage, [&] { with_mask(text); });
+    };
+    for (const char* empty : {",,", ";;", "\t\t", "\"\",\"\",\"\"", ""})
+        CHECK_HAS(refusal("1,2,1\n"s + empty + "\n-1,-2,-1\n"), "m.txt:2: this row is empty");
+    CHECK_HAS(refusal(",,\n-1,0,1\n,,\n"), "m.txt:1: this row is empty");
+    CHECK_HAS(refusal("1\n2\n\n-2\n-1\n"), "m.txt:3: this row is empty");
+    CHECK_HAS(refusal("\n2\n1\n"), "m.txt:1: this row is empty");
+    CHECK_HAS(refusal("1\n,1\n,,1\n"), "m.txt:2: a cell is empty");
+    CHECK_HAS(refusal("1;2;\n2;4;\n1;2;\n"), "m.txt:1: a cell is empty");
+    CHECK_HAS(refusal("1\t\t-1\n2\t\t-2\n1\t\t-1\n"), "m.txt:1: a cell is empty");
+    for (const char* text : {"0,0,0\n0,2,0\n0,0,0\n,,\n,,\n", "0 0 0\n\n0 2 0\n\n0 0 0\n\n",
+                             "0\n\n2\n\n0\n", "0 0 0\n# centre\n0 2 0\n"})
+        CHECK(with_mask(text) == "20 40 / 60 80");
+}
+
+TEST_CASE("a colour that a blank has turned into a comment is refused") {
+    for (const auto& [line, meant] : {std::pair{"flatten #3366aa", "flatten:#3366aa"},
+                                      {"Flatten:\t#FFF # white", "Flatten:#FFF"},
+                                      {"pad:4:color= #3366aa", "pad:4:color=#3366aa"},
+                                      {"rotate:10 #3366aa", "rotate:10:#3366aa"}}) {
+        const std::string error =
+            error_from(Fault::usage, [text = "gray\n"s + line] { parse_recipe("r", text); });
+        CHECK_HAS(error, "r:2: ");
+        CHECK_HAS(error, "write "s + meant + ",");
+    }
+    for (const char* line : {"flatten # 3366aa", "flatten #added later", "flatten:white #ffffff",
+                             "gray #3366aa", "keep #abc", "my.cl #123"})
+        CHECK(parse_recipe("r", line).at(0).text == split(line, ' ')[0]);
 }
 
 TEST_CASE("a recipe gives its filters and their lines whatever stands between them") {

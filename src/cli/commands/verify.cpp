@@ -129,14 +129,16 @@ private:
             if (has_cases(std::string(jpeg_subject), sweep_))
                 subjects.emplace_back(jpeg_subject);
         }
-        for (const std::string& subject : subjects) {
+        for (std::string& subject : subjects) {
+            if (lower_case(subject) == jpeg_subject)
+                subject = jpeg_subject;
             if (kernel_path(subject) || (subject != jpeg_subject && is_recipe({subject})))
                 throw Error(
                     Fault::usage,
                     "{} needs a reference: add --against FILTER or --against-command COMMAND",
                     printable(subject));
             if (subject != jpeg_subject)
-                filter_of(subject);
+                filter_of(subject = with_plain_name(subject));
         }
         if (given_.tolerance.absolute || given_.tolerance.relative || given_.ignored_border > 0 ||
             !given_.inputs.empty())

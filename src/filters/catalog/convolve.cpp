@@ -1,8 +1,8 @@
-#include "base/sizes.hpp"
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "filters/filter.hpp"
+#include "filters/mask_file.hpp"
 #include "filters/reference.hpp"
-#include "filters/text_table.hpp"
 
 #include <cmath>
 
@@ -10,14 +10,6 @@ namespace clfilter {
 namespace {
 
 constexpr int largest_side = 101;
-constexpr double largest_weight = 1e6;
-
-struct Mask {
-    int rows = 0;
-    std::vector<double> weights; ///< Row by row.
-
-    [[nodiscard]] int columns() const { return static_cast<int>(weights.size()) / rows; }
-};
 
 struct Settings {
     std::vector<double> weights;
@@ -25,36 +17,16 @@ struct Settings {
     double scale = 1;
     Level bias;
     std::string file;
-    Mask mask; ///< From the weights or the file.
+    WeightMask mask; ///< From the weights or the file.
 };
-
-Mask read_mask(const std::string& path) {
-    const TextTable file = TextTable::load(path, mebibyte);
-    Mask mask;
-    for (const TableLine& line : file.lines()) {
-        const std::vector<double> row = file.numbers(line);
-        if (mask.rows > 0 && std::ssize(row) != mask.columns())
-            file.fail(line, fmt::format("this row has {}, but the first has {}",
-                                        counted(row.size(), "number"), mask.columns()));
-        for (const double weight : row)
-            if (std::abs(weight) > largest_weight)
-                file.fail(line, fmt::format("{} is past the limit of {} for a weight", weight,
-                                            largest_weight));
-        mask.weights.insert(mask.weights.end(), row.begin(), row.end());
-        ++mask.rows;
-    }
-    if (mask.rows == 0)
-        file.fail("it holds no numbers");
-    return mask;
-}
 
 void prepare(Settings& settings) {
     if (settings.weights.empty() == settings.file.empty())
         throw Error(
             Fault::usage,
             "give either mask=... or file=..., such as convolve:mask=0,-1,0,-1,5,-1,0,-1,0");
-    Mask& mask = settings.mask =
-        settings.file.empty() ? Mask{1, settings.weights} : read_mask(settings.file);
+    WeightMask& mask = settings.mask =
+        settings.file.empty() ? WeightMask{1, settings.weights} : read_mask(settings.file);
     const auto count = static_cast<int>(mask.weights.size());
     const bool one_line = mask.rows == 1;
     const int rows =
@@ -74,7 +46,7 @@ void prepare(Settings& settings) {
 }
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
-    const Mask& mask = settings.mask;
+    const WeightMask& mask = settings.mask;
     const int columns = mask.columns();
     std::vector<int> ends;
     std::vector<int> shifts;
@@ -105,7 +77,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
 }
 
 Image convolve(const Image& image, const Settings& settings, const PixelRules& rules) {
-    const Mask& mask = settings.mask;
+    const WeightMask& mask = settings.mask;
     return reference::map_colours(image, [&](int x, int y, int c) {
         double sum = 0;
         auto weight = mask.weights.begin();
