@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <chrono>
 #include <random>
+#include <tuple>
 
 namespace clfilter {
 namespace {
@@ -18,8 +19,10 @@ namespace {
 namespace fs = std::filesystem;
 using Mark = JournalRecords::Mark;
 
+/// One of version 1 may also list files that do not lie below it.
+constexpr std::string_view first_version = "# clfilter journal 1:";
 constexpr std::string_view heading =
-    "# clfilter journal 1: a run in place has not finished. Repeat its command to finish it.\n"
+    "# clfilter journal 2: a run in place has not finished. Repeat its command to finish it.\n"
     "# If this file is removed, that command filters every file again.\n";
 /// Some 5 million files.
 constexpr std::uint64_t largest_journal = 1024 * mebibyte;
@@ -64,10 +67,13 @@ Journal::~Journal() {
 }
 
 bool Journal::open() {
-    const int flags = access_ == Access::write ? O_RDWR | O_CREAT : O_RDONLY;
+    const int flags =
+        (access_ == Access::write ? O_RDWR : O_RDONLY) | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
     do {
-        file_ =
-            Descriptor(::open(path_.c_str(), flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666));
+        // In a shared temporary folder, not even root may open another user's file with O_CREAT.
+        file_ = Descriptor(::open(path_.c_str(), flags));
+        if (!file_ && errno == ENOENT && access_ == Access::write)
+            file_ = Descriptor(::open(path_.c_str(), flags | O_CREAT, 0666));
         if (!file_)
             return false;
         lock(file_, present, F_RDLCK);
@@ -85,15 +91,39 @@ void Journal::leave() noexcept {
         return;
     try {
         catch_up();
-        if (!records_.has_replaced_any() && has_name(file_.get(), path_))
-            ::unlink(path_.c_str());
+        // The folder may be one that only the run that made the journal could write.
+        if (!records_.has_replaced_any() && has_name(file_.get(), path_) &&
+            ::unlink(path_.c_str()) != 0)
+            std::ignore = ::ftruncate(file_.get(), 0);
     } catch (const std::exception&) {
         return; // What cannot be read may be needed.
     }
 }
 
-std::string Journal::key_of(const std::string& path) const {
-    return digest(real_path(path).lexically_relative(fs::path(path_).parent_path()).native());
+std::string Journal::key_of(const fs::path& real) const {
+    return digest(real.lexically_relative(fs::path(path_).parent_path()).native());
+}
+
+void Journal::expect_open() const {
+    if (!file_)
+        fail(system_cause(open_error_));
+}
+
+void Journal::share_with_owner_of(const std::string& path) {
+    struct stat own {};
+    struct stat other {};
+    if (!file_ || access_ == Access::look || ::fstat(file_.get(), &own) != 0)
+        return;
+    // It holds only hashes, and whoever cannot read it would filter its files again.
+    ::fchmod(file_.get(), (own.st_mode & 0777) | 0444);
+    if (::geteuid() == 0 && own.st_nlink == 1 && own.st_size == 0 &&
+        ::stat(path.c_str(), &other) == 0)
+        std::ignore = ::fchown(file_.get(), other.st_uid, other.st_gid);
+}
+
+bool Journal::mentions(const fs::path& real) {
+    const std::lock_guard guard(mutex_);
+    return !records_.files.empty() && records_.files.contains(key_of(real));
 }
 
 void Journal::catch_up() {
@@ -107,6 +137,7 @@ void Journal::catch_up() {
     const std::ptrdiff_t count = read_fully_at(file_.get(), read_bytes_, text.data(), text.size());
     if (count < 0)
         fail(system_cause());
+    may_list_others_ |= read_bytes_ == 0 && text.starts_with(first_version);
     read_bytes_ += records_.take(std::string_view(text).substr(0, count));
 }
 
@@ -134,7 +165,7 @@ void Journal::begin(const std::vector<std::string>& paths) {
         return;
     std::set<std::string> wanted;
     for (const std::string& path : paths)
-        wanted.insert(key_of(path));
+        wanted.insert(key_of(real_path(path)));
     const std::string own =
         digest(fmt::format("{} {}", std::random_device()(),
                            std::chrono::system_clock::now().time_since_epoch().count()));
@@ -162,7 +193,7 @@ void Journal::begin(const std::vector<std::string>& paths) {
 
 Journal::Claim::Claim(Journal& journal, const std::string& path,
                       const std::function<void()>& before_waiting)
-    : journal_(journal), place_(place_of(journal.key_of(path))) {
+    : journal_(journal), place_(place_of(journal.key_of(real_path(path)))) {
     if (lock(journal.file_, place_, F_WRLCK, false))
         return;
     before_waiting();
@@ -176,7 +207,7 @@ Journal::Claim::~Claim() {
 bool Journal::is_done(const std::string& path) {
     if (!file_)
         return false;
-    const std::string key = key_of(path);
+    const std::string key = key_of(real_path(path));
     std::unique_lock guard(mutex_);
     catch_up();
     const auto record = records_.files.find(key);
@@ -192,9 +223,8 @@ bool Journal::is_done(const std::string& path) {
 }
 
 void Journal::record(const std::string& path, const std::string& content) {
-    if (!file_)
-        fail(system_cause(open_error_));
-    const std::string line = JournalRecords::line(Mark::replaced, key_of(path), content);
+    expect_open();
+    const std::string line = JournalRecords::line(Mark::replaced, key_of(real_path(path)), content);
     {
         const std::lock_guard guard(mutex_);
         append(line);

@@ -34,6 +34,16 @@ public:
     ~Journal();
 
     [[nodiscard]] const std::string& path() const { return path_; }
+    [[nodiscard]] bool is_writable() const { return access_ == Access::write; }
+    /// Whether it is of the first version, which may list files that do not lie below it.
+    [[nodiscard]] bool may_list_others() const { return may_list_others_; }
+    /// An Error if it could not be opened.
+    void expect_open() const;
+    /// Lets anyone read a new journal. If root has made it, the owner of `path` may also go on with
+    /// it.
+    void share_with_owner_of(const std::string& path);
+    /// Whether an unfinished run has asked for the file whose real path is `real`.
+    [[nodiscard]] bool mentions(const std::filesystem::path& real);
 
     /// Call once, with all of this run's files. It takes over from stopped runs that it resumes.
     void begin(const std::vector<std::string>& paths);
@@ -61,7 +71,7 @@ public:
     void close();
 
 private:
-    [[nodiscard]] std::string key_of(const std::string& path) const;
+    [[nodiscard]] std::string key_of(const std::filesystem::path& real) const;
     bool open();
     void leave() noexcept;
     // The caller of these holds the mutex.
@@ -75,6 +85,7 @@ private:
     int open_error_ = 0; ///< Why there is no `file_`.
     std::mutex mutex_;
     std::uint64_t read_bytes_ = 0;
+    bool may_list_others_ = false;
     JournalRecords records_;
     std::string releases_; ///< The lines that `close` adds.
     std::optional<OnInterrupt> on_interrupt_;
