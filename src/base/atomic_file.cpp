@@ -1,6 +1,7 @@
 #include "base/atomic_file.hpp"
 
 #include "base/hash.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 
 #include <fcntl.h>
@@ -10,6 +11,7 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <limits>
 
 namespace clfilter {
 namespace {
@@ -42,13 +44,41 @@ Descriptor open_unnamed([[maybe_unused]] const fs::path& folder, [[maybe_unused]
     return {};
 }
 
+/// An entry of /proc/PID/fd. It looks like a link to a file, but stands for an open descriptor.
+struct DescriptorName {
+    int number = 0;
+    bool is_own = false;
+};
+
+std::optional<DescriptorName> as_descriptor(const fs::path& path) {
+    const auto number = parse_integer(path.filename().native());
+    if (!number || *number < 0 || *number > std::numeric_limits<int>::max())
+        return std::nullopt;
+    std::error_code ignored;
+    const std::string folder = fs::weakly_canonical(folder_of(path), ignored);
+    if (folder != "/dev/fd" && !(folder.starts_with("/proc/") && folder.ends_with("/fd")))
+        return std::nullopt;
+    const std::string self = fs::weakly_canonical("/proc/self", ignored);
+    return DescriptorName{static_cast<int>(*number),
+                          folder == "/dev/fd" || folder.starts_with(self + "/")};
+}
+
+Descriptor duplicate_inherited(int fd) {
+    // One that closes on exec was opened by this process, for some other purpose.
+    if (const int flags = ::fcntl(fd, F_GETFD); flags < 0 || (flags & FD_CLOEXEC) != 0) {
+        errno = EBADF;
+        return {};
+    }
+    return Descriptor(::fcntl(fd, F_DUPFD_CLOEXEC, 0));
+}
+
 } // namespace
 
 std::string AtomicFile::target_of(const std::string& path) {
     constexpr int most_links = 40;
     fs::path target = path;
     std::error_code not_a_link;
-    for (int i = 0; i < most_links; ++i) {
+    for (int i = 0; i < most_links && !as_descriptor(target); ++i) {
         const fs::path next = fs::read_symlink(target, not_a_link);
         if (not_a_link)
             break;
@@ -57,14 +87,23 @@ std::string AtomicFile::target_of(const std::string& path) {
     return target;
 }
 
+bool AtomicFile::names_descriptor(const std::string& path) {
+    return path == standard_stream || as_descriptor(target_of(path));
+}
+
 bool AtomicFile::names_stream(const std::string& path) {
     std::error_code absent;
-    return path == standard_stream || fs::is_other(path, absent);
+    return names_descriptor(path) || fs::is_other(path, absent);
 }
 
 Descriptor AtomicFile::open_stream(const std::string& path) {
-    return Descriptor(path == standard_stream ? ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                                              : ::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (path == standard_stream)
+        return Descriptor(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+    const auto name = as_descriptor(target_of(path));
+    if (name && name->is_own)
+        return duplicate_inherited(name->number);
+    // Another process's position cannot be shared, and what it has written must stay.
+    return Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC | (name ? O_APPEND : 0)));
 }
 
 void AtomicFile::clear_abandoned(const std::string& path) {
@@ -94,7 +133,7 @@ AtomicFile::AtomicFile(std::string path, Staging staging, std::size_t most_held,
                        const Descriptor* stream)
     : path_(std::move(path)), spool_(most_held) {
     struct stat old {};
-    const bool exists = stream || path_ == standard_stream || ::stat(path_.c_str(), &old) == 0;
+    const bool exists = stream || names_descriptor(path_) || ::stat(path_.c_str(), &old) == 0;
     if (!exists && errno != ENOENT)
         fail();
     if (exists && !S_ISREG(old.st_mode)) {
@@ -129,6 +168,7 @@ void AtomicFile::write_at(std::uint64_t offset, std::string_view bytes) {
                 : !write_fully_at(file_.get(), offset, bytes.data(), bytes.size()))
         fail();
     size_ = std::max(size_, offset + bytes.size());
+    is_synced_ = false;
 }
 
 std::size_t AtomicFile::read_at(std::uint64_t offset, void* data, std::size_t size) const {
@@ -149,6 +189,7 @@ std::string AtomicFile::digest() const {
 void AtomicFile::sync() {
     if (::fsync(file_.get()) != 0 && errno != EINVAL)
         fail();
+    is_synced_ = true;
 }
 
 void AtomicFile::commit() {
@@ -161,11 +202,12 @@ void AtomicFile::commit() {
     const int duplicate = ::dup(file_.get());
     if (duplicate < 0 || ::close(duplicate) != 0)
         fail();
-    if (!name_) {
-        if (link_to(target_))
-            return;
+    if (!name_ && link_to(target_))
+        return;
+    if (!is_synced_ && ::access(target_.c_str(), F_OK) == 0)
+        sync();
+    if (!name_)
         claim_name([&](const std::string& name) { return link_to(name); });
-    }
     if (!name_->rename_to(target_))
         fail();
 }

@@ -14,8 +14,8 @@ namespace clfilter {
 ///
 /// Bytes go to a file beside the target, which takes its place on `commit` and vanishes otherwise.
 /// A replaced file's mode, owner, ACL and extended attributes carry over, and a symbolic link is
-/// written through. A device, a pipe or "-" (standard output) cannot be replaced: it gets the bytes
-/// on `commit`, and none otherwise. Failures are Errors that name the path.
+/// written through. A device, a pipe or an open descriptor cannot be replaced: it gets the bytes on
+/// `commit`, and none otherwise. Failures are Errors that name the path.
 class AtomicFile {
 public:
     enum class Staging {
@@ -48,19 +48,21 @@ public:
     [[nodiscard]] std::string digest() const;
 
     /// Waits until the bytes are on the disk, so that not even a power cut after `commit` can lose
-    /// both the old content and the new.
+    /// both the old content and the new. `commit` does that itself if it replaces a file.
     void sync();
     void commit();
 
     [[noreturn]] void fail(std::string_view cause, std::string_view hint = {}) const;
 
-    /// Whether `path` is standard output, a device or a pipe.
+    /// Whether `path` is "-", /dev/stdout, /dev/fd/N or the like, or a link to one.
+    static bool names_descriptor(const std::string& path);
+    /// Whether `path` is that, a device or a pipe.
     static bool names_stream(const std::string& path);
     static Descriptor open_stream(const std::string& path);
     /// Removes the staging file that a killed writer of `path` left, if there is one.
     static void clear_abandoned(const std::string& path);
     /// The name that writing to `path` replaces: links in the last component are followed, even to
-    /// a file that does not exist yet.
+    /// a file that does not exist yet, but not past the name of a descriptor.
     static std::string target_of(const std::string& path);
 
 private:
@@ -76,6 +78,7 @@ private:
     Spool spool_; ///< What `stream_` will get.
     NotKept not_kept_;
     std::uint64_t size_ = 0;
+    bool is_synced_ = false;
     Descriptor file_;
     std::optional<ScratchName> name_; ///< After `file_`: the name goes while the lock still holds.
 };

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -52,10 +53,14 @@ std::ptrdiff_t read_fully(int fd, void* data, std::size_t size) {
 bool write_fully(int fd, const void* data, std::size_t size) {
     for (std::size_t done = 0; done < size;) {
         const ssize_t count = ::write(fd, static_cast<const char*>(data) + done, size - done);
-        if (count >= 0)
+        if (count >= 0) {
             done += static_cast<std::size_t>(count);
-        else if (errno != EINTR)
+        } else if (errno == EAGAIN) { // Whoever shares the descriptor has made it non-blocking.
+            pollfd room{.fd = fd, .events = POLLOUT};
+            ::poll(&room, 1, -1);
+        } else if (errno != EINTR) {
             return false;
+        }
     }
     return true;
 }

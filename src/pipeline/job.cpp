@@ -20,7 +20,7 @@ std::string text_of(const Job& job) {
     const WriteOptions& write = job.settings.write;
     const PixelRules& rules = job.settings.run.rules;
     std::vector<std::string> filters(job.filters.size());
-    std::ranges::transform(job.filters, filters.begin(), &FilterText::text);
+    std::ranges::transform(job.filters, filters.begin(), with_plain_name, &FilterText::text);
     std::vector<std::string> flags = job.source.defines;
     for (const auto* more : {&job.source.redefines, &job.source.build_options})
         flags.insert(flags.end(), more->begin(), more->end());
@@ -95,7 +95,8 @@ JobSettings settings_for(const Job& job, const ChainRequest& request,
     settings.read.threads = settings.write.threads;
     settings.write.spool_bytes = limits.spool_bytes();
     // While a user's kernel runs, the process's own descriptor leads nowhere, to drop its printf.
-    if (is_standard_output(job.destination.path))
+    if (is_standard_output(job.destination.path) ||
+        AtomicFile::names_descriptor(job.destination.path))
         settings.write.stream =
             std::make_shared<Descriptor>(AtomicFile::open_stream(job.destination.path));
     return settings;

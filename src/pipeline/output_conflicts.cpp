@@ -132,15 +132,9 @@ public:
         if (const auto id = file_id(path, STDIN_FILENO))
             by_id_.emplace(*id, Input{path, entry});
         // How many pages a file has is not known yet, so any number counts as the first one's.
-        const std::string real = by_any_page_ ? resolve_(path) : "";
-        for (std::size_t dash = real.rfind('/');
-             (dash = real.find('-', dash + 1)) != std::string::npos;) {
-            const std::size_t end =
-                std::min(real.find_first_not_of("0123456789", dash + 1), real.size());
-            if (end - dash > 4)
-                by_first_page_.emplace(real.substr(0, dash) + "-0001" + real.substr(end),
-                                       Input{path, entry});
-        }
+        if (by_any_page_)
+            for (std::string& name : as_first_page(resolve_(path)))
+                by_first_page_.emplace(std::move(name), Input{path, entry});
     }
 
     struct Input {
@@ -215,7 +209,7 @@ bool is_standard_output(const std::string& path) {
     struct stat own {};
     return path == standard_stream ||
            (::stat(path.c_str(), &named) == 0 && ::fstat(STDOUT_FILENO, &own) == 0 &&
-            !S_ISREG(own.st_mode) &&
+            AtomicFile::names_stream(path) &&
             FileId{named.st_dev, named.st_ino} == FileId{own.st_dev, own.st_ino});
 }
 

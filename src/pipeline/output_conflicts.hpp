@@ -9,7 +9,7 @@ namespace clfilter {
 void settle_conflicts(std::vector<Entry>& entries, const Destination& destination,
                       const FoldsCase& folds, const ChainFiles& chain);
 
-/// Whether `path` is "-", or another name of the pipe or device that is standard output.
+/// Whether `path` is "-", or another name under which standard output is written to.
 bool is_standard_output(const std::string& path);
 
 /// Whether both names lead to one regular file.

@@ -15,15 +15,11 @@ namespace fs = std::filesystem;
 
 std::string name_in_folder(const Entry& entry, const Destination& destination) {
     const std::string_view relative = entry.relative();
-    const std::string old = extension_of(relative);
-    const std::size_t stem = relative.size() - (old.empty() ? 0 : old.size() + 1);
-    std::string ending(relative.substr(stem));
-    if (!destination.extension.empty())
-        ending = "." + destination.extension;
-    else if (is_only_read(old))
-        ending = ".png";
-    return fmt::format("{}{}{}{}{}", destination.path, destination.path.ends_with('/') ? "" : "/",
-                       relative.substr(0, stem), destination.suffix, ending);
+    const bool needs_png = destination.extension.empty() && is_only_read(extension_of(relative));
+    return saved_name(
+        fmt::format("{}{}{}", destination.path, destination.path.ends_with('/') ? "" : "/",
+                    relative),
+        {.suffix = destination.suffix, .format = needs_png ? "png" : destination.extension});
 }
 
 void check_joining(const Destination& destination) {

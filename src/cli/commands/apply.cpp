@@ -58,8 +58,7 @@ public:
         job_.jobs = jobs_ > 0 ? jobs_ : default_jobs();
         job_.small_file_jobs = jobs_ > 0 ? jobs_ : std::min(4 * usable_cores(), 64);
         job_.engine.compile_helper = "/proc/self/exe";
-        if (json_ || is_standard_output(job_.destination.path) ||
-            job_.destination.path == "/dev/stdout")
+        if (json_ || is_standard_output(job_.destination.path))
             console.drops_kernel_printf = true;
         if (watch_)
             watch_inputs(console);
@@ -213,6 +212,9 @@ private:
         if (job_.destination.suffix.find('/') != std::string::npos)
             throw Error(Fault::usage,
                         "--suffix is part of a file's name, so it cannot have a slash");
+        // Like -, a descriptor's name tells no format, so the input's is kept.
+        const bool keeps_format = AtomicFile::names_descriptor(job_.destination.path) &&
+                                  extension_of(job_.destination.path).empty();
         if (job_.destination.path == standard_stream) {
             if (json_)
                 throw Error(Fault::usage, "--json and -o - cannot share standard output");
@@ -220,7 +222,7 @@ private:
                 throw Error(Fault::usage, "-o - would print an image to the terminal")
                     .with_hint("redirect it");
         } else if (!job_.settings.format && !job_.settings.make_folders &&
-                   !job_.destination.in_place) {
+                   !job_.destination.in_place && !keeps_format) {
             job_.settings.format = &output_format(job_.destination.path);
         }
         if (job_.destination.joins && !(job_.settings.format && job_.settings.format->holds_pages))
