@@ -166,6 +166,17 @@ std::uint64_t end_of_video(InputFile& file, std::uint64_t start) {
     return at > last && is_boundary(file, at) ? at : last + heading;
 }
 
+constexpr std::size_t note_size = 16;
+
+/// Whether `note` holds `size` as a 32-bit number, which may count the note itself too.
+bool states_size(std::string_view note, std::uint64_t size) {
+    for (std::size_t at = 0; at + 4 <= note.size(); ++at)
+        if (big_endian(note, at, 4) - size <= note_size ||
+            little_endian(note, at, 4) - size <= note_size)
+            return true;
+    return false;
+}
+
 class GapWalk {
 public:
     GapWalk(InputFile& file, std::uint64_t offset, const FramePicture& picture)
@@ -250,11 +261,17 @@ private:
         const JpegOutline other = outline_at(file_, mark.offset);
         if (further_->take(file_, mark.offset, other))
             return end_of_jpeg(file_, mark.offset);
-        // A small picture with a maker's own data on both sides is a part of that data.
-        if (gap_.is_blank || !other.exif.empty() || other.pixels() >= picture_.jpeg->pixels())
+        // A small picture is a part of a maker's own data if that surrounds it, or gives its size.
+        if (!other.exif.empty() || other.pixels() >= picture_.jpeg->pixels())
             return std::nullopt;
         const std::uint64_t end = end_of_jpeg(file_, mark.offset);
-        return is_boundary(file_, end) ? std::nullopt : std::optional(end);
+        const bool is_followed = !is_boundary(file_, end);
+        const std::uint64_t size = end - mark.offset;
+        const std::uint64_t before = std::min<std::uint64_t>(mark.offset - gap_.begin, note_size);
+        const bool is_part = (is_followed && !gap_.is_blank) ||
+                             states_size(file_.bytes_at(mark.offset - before, before), size) ||
+                             (is_followed && states_size(file_.bytes_at(end, note_size), size));
+        return is_part ? std::optional(end) : std::nullopt;
     }
 
     FrameGap::Remains remains_before(std::uint64_t end) {

@@ -1,6 +1,7 @@
 #include "codec/frames.hpp"
 
 #include "base/bytes.hpp"
+#include "base/controls.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "codec/pfm.hpp"
@@ -121,9 +122,12 @@ bool FrameReader::find_next() {
     if (gap.end > 0) {
         InputFile dropped = rest_->take_front(gap.end);
         if (is_lost_frame(gap, spacing))
-            dropped.fail(gap.is_blank ? counted(spacing.gap, "blank byte") +
-                                            " stand where a picture should be"
-                                      : "something else stands where a picture should begin");
+            dropped.fail(
+                gap.is_blank
+                    ? counted(spacing.gap, "blank byte") + " stand where a picture should be"
+                    : "something else stands where a picture should begin",
+                is_lone ? fmt::format("if it is meant to be one picture, use {} 1", Control::page)
+                        : "");
         // A small frame may have been where there is less room than a like one needs.
         const bool may_hide_frame =
             is_lone ? last_->could_fill(spacing.gap) && spacing.gap > 64 * kibibyte

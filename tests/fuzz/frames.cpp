@@ -10,14 +10,12 @@ void run(std::string_view input) {
     const MemoryFile file(input);
     Reporter silent;
     FrameReader frames(file.path(), {}, silent);
-    std::size_t last_size = 0;
     while (std::optional<InputFile> frame = frames.next()) {
         const std::string bytes = frame->bytes_at(0, frame->size());
         const std::size_t at = input.find(bytes);
         require(at != std::string_view::npos, "the frames lie in the input, in their order");
         require(!bytes.empty() || input.empty(), "a frame is not empty");
-        require(last_size == 0 || begins_frame(bytes), "each further frame has a signature");
-        last_size = bytes.size();
+        require(frames.number() <= 1 || begins_frame(bytes), "each further frame has a signature");
         input.remove_prefix(at + bytes.size());
     }
 }

@@ -67,6 +67,11 @@ PHOTOS = {
     "old preview": frame(exif=exif(makers_note=True)) + SMALL[:2] + SMALL[20:],
     "unknown data": PHOTO + bytes(range(1, 250)) * 20,
     "picture in unknown data": PHOTO + b"depth" + SMALL + b"end of depth",
+    "picture after its size": PHOTO + b"maker" + struct.pack("<I", len(SMALL)) + SMALL,
+    "picture before its size": frame(exif=exif(makers_note=True))
+    + SMALL
+    + b"tag:"
+    + struct.pack(">I", len(SMALL) + 8),
 }
 
 
