@@ -45,12 +45,12 @@ A filter is `name[:value][:key=value]...`. Repeat `-f` for a chain, which stays 
 - `gaussian`, `box`, `bilateral`, `nlmeans`, `resize` and `rotate` weight colour by alpha, so hidden
   colours never bleed in, and so does the blur inside `unsharp`. `--alpha straight` makes them
   treat all channels alike, as OpenCV does. Edge, tone, rank and threshold filters leave alpha
-  untouched.
+  untouched, except `binarize`, which lays the picture on white.
 - `--border clamp|mirror|zero` says what lies outside the image, at any radius. OpenCV's default for
   most filters is `mirror`.
 - Rows stream, except through the filters that need the whole image first: `canny`, `autocontrast`,
   `normalize`, `colormap`, `equalize`, `clahe`, `threshold:otsu`, `contrast` about the mean,
-  `deskew`, `despeckle`, `trim`, `rotate`, a mirrored `pad` and a vertical `flip`.
+  `binarize`, `deskew`, `despeckle`, `trim`, `rotate`, a mirrored `pad` and a vertical `flip`.
 - A `picture` is `@input`, `@NAME` or a file; see [several pictures](pictures.md).
 
 Each picture below is made from this one:
@@ -68,6 +68,7 @@ CHAINS = {
 # These show nothing on that photograph.
 SCANS = "The [cookbook](cookbook.md#crooked-scans-into-one-clean-document) has an example."
 ELSEWHERE = {
+    "binarize": SCANS,
     "deskew": SCANS,
     "despeckle": SCANS,
     "trim": SCANS,

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "edges/classes.cl"
 #include "prelude/pixels.cl"
 
 // A slope is its magnitude times 4, plus the direction in which it runs. A float's bits stand in
@@ -15,10 +16,3 @@
 #define DOWN 1
 #define DOWN_RIGHT 2
 #define DOWN_LEFT 3
-
-// The class of a pixel, in a byte.
-#define WEAK 1
-#define STRONG 2
-
-// The label of the weak pixels that are joined to a strong one.
-#define JOINED 0

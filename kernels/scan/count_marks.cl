@@ -1,13 +1,25 @@
 // Finds the connected groups of marks in a grey picture, in three rounds. Each mark gets two words:
 // the label of its group's root, and in that root the group's size, counted until it is past
-// `area`.
+// `area`. A fourth round puts the size past `area` for each group that has another within `apart`.
 
 #include "prelude/forest.cl"
 #include "scan/speck.cl"
 
+INLINE bool has_neighbour(const InputPlane in, global const uint* words, uint pitch, int x, int y,
+                          float level, int light, int apart) {
+    const uint root = words[y * pitch + 2 * x];
+    for (int v = max(y - apart, 0); v <= min(y + apart, in.info.height - 1); ++v) {
+        global const sample* row = ROW(const sample, in, v);
+        for (int u = max(x - apart, 0); u <= min(x + apart, in.info.width - 1); ++u)
+            if (is_mark(row[u], level, light) && words[v * pitch + 2 * u] != root)
+                return true;
+    }
+    return false;
+}
+
 kernel void count_marks(global const uchar* restrict in_data, PlaneInfo in_info,
                         global uchar* restrict out_data, PlaneInfo out_info, float level, int light,
-                        int area, int round) {
+                        int area, int apart, int round) {
     const InputPlane in = {in_data, in_info};
     const OutputPlane out = {out_data, out_info};
     global uint* words = ROW(uint, out, 0);
@@ -34,11 +46,16 @@ kernel void count_marks(global const uchar* restrict in_data, PlaneInfo in_info,
                 if (!north && y > 0 && x + 1 < out.info.width &&
                     is_mark(above[x + 1], level, light))
                     unite(words, own, own - pitch + 2);
-            } else {
+            } else if (round == 2) {
                 const uint root = root_of(words, own);
                 atomic_min(words + own - 1, root);
                 if (atomic_or(words + root, 0) <= area)
                     atomic_inc(words + root);
+            } else {
+                global uint* size = words + words[own - 1];
+                if (atomic_or(size, 0) <= area &&
+                    has_neighbour(in, words, pitch, x, y, level, light, apart))
+                    atomic_max(size, (uint)area + 1);
             }
         }
     }

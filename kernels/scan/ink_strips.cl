@@ -1,8 +1,8 @@
-// Sums the ink of a grey picture along each row, within upright strips. Ink is what is darker than
+// Sums the ink of a page along each row, within upright strips. Ink is what is darker than
 // the paper both above it and below it, so a frame or a shadow has none. The sums of a strip stand
 // together.
 
-#include "prelude/one_pixel.cl"
+#include "prelude/plane.cl"
 #include "scan/constants.h"
 
 kernel void ink_strips(global const uchar* restrict in_data, PlaneInfo in_info,
@@ -11,13 +11,13 @@ kernel void ink_strips(global const uchar* restrict in_data, PlaneInfo in_info,
     const int y = get_global_id(1);
     if (y >= in.info.height)
         return;
-    global const sample* here = ROW(const sample, in, y);
-    global const sample* above[3];
-    global const sample* below[3];
+    global const uchar* here = ROW(const uchar, in, y);
+    global const uchar* above[3];
+    global const uchar* below[3];
     UNROLL
     for (int k = 0; k < 3; ++k) {
-        above[k] = ROW(const sample, in, max(y - (stroke << k), 0));
-        below[k] = ROW(const sample, in, min(y + (stroke << k), in.info.height - 1));
+        above[k] = ROW(const uchar, in, max(y - (stroke << k), 0));
+        below[k] = ROW(const uchar, in, min(y + (stroke << k), in.info.height - 1));
     }
     FOR_EACH_COLUMN (strip, in.info.width / strip_width) {
         int sum = 0;
@@ -26,10 +26,10 @@ kernel void ink_strips(global const uchar* restrict in_data, PlaneInfo in_info,
             int lower = 0;
             UNROLL
             for (int k = 0; k < 3; ++k) {
-                upper = max(upper, level_of(above[k][x]));
-                lower = max(lower, level_of(below[k][x]));
+                upper = max(upper, (int)above[k][x]);
+                lower = max(lower, (int)below[k][x]);
             }
-            sum += max(min(upper, lower) - level_of(here[x]) - FAINTEST_INK, 0);
+            sum += max(min(upper, lower) - here[x] - FAINTEST_INK, 0);
         }
         out[(size_t)strip * in.info.height + y] = sum;
     }

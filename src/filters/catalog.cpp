@@ -56,6 +56,7 @@
     GROUP("Thresholds and scans") \
     ENTRY(threshold) \
     ENTRY(adaptive_threshold) \
+    ENTRY(binarize) \
     ENTRY(deskew) \
     ENTRY(despeckle) \
     GROUP("Geometry") \

@@ -1,7 +1,6 @@
 #include "filters/paper.hpp"
 
-#include "filters/passes/tone.hpp"
-#include "filters/reference.hpp"
+#include "filters/page_levels.hpp"
 #include "scan/constants.h"
 
 #include <algorithm>
@@ -11,9 +10,9 @@
 namespace clfilter {
 namespace {
 
-FrameLine reference_line(const std::vector<int>& levels) {
+FrameLine reference_line(const std::vector<int>& levels, int darkest_paper = DARKEST_PAPER) {
     const int length = static_cast<int>(levels.size());
-    const auto is_dark = [](int level) { return level < DARKEST_PAPER; };
+    const auto is_dark = [&](int level) { return level < darkest_paper; };
     const int run = std::max<int>(LEAST_PAPER, length / 100);
     const auto paper = length < run && std::ranges::none_of(levels, is_dark)
                            ? levels.begin()
@@ -26,6 +25,11 @@ FrameLine reference_line(const std::vector<int>& levels) {
                    mark == end ? length : static_cast<int>(mark - levels.begin())};
     if (line.depth < length && 3 * std::count_if(levels.begin(), paper, is_dark) <= 2 * line.depth)
         return {0, line.mark};
+    const int last = std::min(line.depth, 2 * run);
+    const auto is_like_paper = [&](int level) { return 1.5 * level >= *(end - 1); };
+    if (line.depth < length && std::count_if(paper - last, paper, is_like_paper) > last / 3)
+        return darkest_paper == DARKEST_SHADOW ? FrameLine{0, line.mark}
+                                               : reference_line(levels, DARKEST_SHADOW);
     while (line.depth + 1 < end - levels.begin() &&
            levels[line.depth + 1] > levels[line.depth] + LEAST_RISE)
         ++line.depth;
@@ -73,7 +77,7 @@ std::optional<double> edge_slope(const std::vector<FrameLine>& lines, int length
 } // namespace
 
 Paper Paper::wait_for(Graph& graph, const Plane& in) {
-    const Plane grey = add_gray(graph, in, false);
+    const Plane grey = add_page_levels(graph, in);
     KernelCall call = graph.pixel_call("scan/frame_depths", grey);
     call.columns = 2 * (in.width + in.height);
     call.tile.columns = graph.tuned(64, 1);
@@ -85,15 +89,14 @@ Paper Paper::wait_for(Graph& graph, const Plane& in) {
 }
 
 Paper Paper::in(const Image& image) {
-    const Image grey = reference::gray(image);
+    const Image grey = reference::page_levels(image);
     std::vector<FrameLine> lines;
     for (int side = 0; side < 4; ++side) {
         const bool along_rows = side < 2;
         for (int line = 0; line < (along_rows ? grey.height() : grey.width()); ++line) {
             std::vector<int> levels(along_rows ? grey.width() : grey.height());
             for (int at = 0; at < std::ssize(levels); ++at)
-                levels[at] =
-                    reference::whole_level(grey, along_rows ? at : line, along_rows ? line : at);
+                levels[at] = grey.at(along_rows ? at : line, along_rows ? line : at, 0);
             if (side % 2 == 1)
                 std::ranges::reverse(levels);
             lines.push_back(reference_line(levels));
@@ -127,8 +130,7 @@ std::optional<Paper::Edge> Paper::edge_of(const Side& side) {
     const bool is_straight = 2 * (end - first) >= std::ssize(depths);
     // A few lines may run along a light strip at the scan's edge.
     const int depth = !is_straight ? depths[depths.size() / 200] : median == 0 ? 0 : *(end - 1);
-    // Beyond the ends of a straight edge lie the streaks that deskew draws from the paper's
-    // corners.
+    // Beyond the ends of a straight edge lies what deskew draws out from the paper's corners.
     std::span lines(side.lines);
     const auto is_beyond = [&](const FrameLine& line) {
         return is_straight && std::abs(line.depth - median) > slack;

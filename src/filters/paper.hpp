@@ -20,7 +20,8 @@ public:
     static Paper in(const Image& image);
 
     /// Along a straight side it has no frame left in it, and along a crooked one it loses no paper.
-    /// A dark band with something light in it is kept. Nothing if there is no paper.
+    /// A shadow is kept, and so is a dark band with something light in it. Nothing if there is no
+    /// paper.
     [[nodiscard]] std::optional<Box> box() const;
     /// Whether the picture is plainly a level page with some frame around it.
     [[nodiscard]] bool is_framed() const;

@@ -89,13 +89,6 @@ Image gray(const Image& image) {
     });
 }
 
-int whole_level(const Image& image, int x, int y) {
-    if (!image.format().is_float())
-        return image.at(x, y, 0) / ((image.format().maximum() + 1) / 256);
-    const float level = static_cast<float>(image.value(x, y, 0)) * 255;
-    return std::isnan(level) ? 0 : static_cast<int>(std::clamp(level, 0.0F, 255.0F));
-}
-
 Image on_luma(const Image& image, const std::function<Image(const Image&)>& filter) {
     const Image grey = gray(image);
     if (image.format().is_float()) {

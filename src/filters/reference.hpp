@@ -29,8 +29,6 @@ Image map_levels(const Image& image, const std::function<double(double)>& level)
 /// Red, green or blue, of a grey image too.
 double colour(const Image& image, int x, int y, int channel);
 Image gray(const Image& image);
-/// The first channel of a pixel, on the scale from 0 to 255, rounded down and saturated.
-int whole_level(const Image& image, int x, int y);
 /// `image` with its luma replaced by `filter` of it, as a one-channel image of integers.
 Image on_luma(const Image& image, const std::function<Image(const Image&)>& filter);
 

@@ -127,6 +127,19 @@ int place_of_most(std::span<const double> scores) {
     return static_cast<int>(std::ranges::max_element(scores) - scores.begin());
 }
 
+/// Lines show by how far their angle stands out from the others. It is counted in `step`s.
+std::optional<int> prominent_step(const std::vector<InkStrips>& parts, int bin, int steps,
+                                  double step) {
+    std::vector<double> scores = sweep(parts, bin, 0, steps, step);
+    const int best = place_of_most(scores) - steps;
+    const double peak = scores[steps + best];
+    std::ranges::sort(scores);
+    constexpr double least_prominence = 4;
+    if (std::abs(best) == steps || peak <= least_prominence * scores[steps])
+        return std::nullopt;
+    return best;
+}
+
 } // namespace
 
 InkStrips::InkStrips(int width, int count, int rows)
@@ -135,10 +148,6 @@ InkStrips::InkStrips(int width, int count, int rows)
 InkStrips InkStrips::of(const Extent& page) {
     const int width = std::clamp(page.width / 160, 4, 256);
     return {width, page.width / width, page.height};
-}
-
-int ink_stroke(const Extent& page) {
-    return std::max(std::max(page.width, page.height) / 1000, 2);
 }
 
 std::optional<double> find_skew(const InkStrips& ink, double limit) {
@@ -157,20 +166,21 @@ std::optional<double> find_skew(const InkStrips& ink, double limit) {
     const double guess =
         (place_of_most(sweep(cut_apart(ink, even, 0), bin, 0, wide_steps, 2 * step)) - wide_steps) *
         2 * step;
-    const std::vector<InkStrips> columns = cut_apart(ink, gutters_of(ink, guess), guess);
-
-    // Lines show by how far their angle stands out from the others.
-    std::vector<double> scores = sweep(columns, bin, 0, steps, step);
-    const int best = place_of_most(scores) - steps;
-    const double peak = scores[steps + best];
-    std::ranges::sort(scores);
-    constexpr double least_prominence = 4;
-    if (std::abs(best) == steps || peak <= least_prominence * scores[steps])
+    std::vector<InkStrips> columns = cut_apart(ink, gutters_of(ink, guess), guess);
+    std::optional<int> found = prominent_step(columns, bin, steps, step);
+    if (!found && columns.size() > 1) {
+        // Gaps that line up in a table or in spaced print leave columns too narrow to show an
+        // angle.
+        columns = {ink};
+        found = prominent_step(columns, bin, steps, step);
+    }
+    if (!found)
         return std::nullopt;
+    const int best = *found;
 
     constexpr int fine_steps = 8;
     constexpr double fine_step = 0.04;
-    scores = sweep(columns, 1, best * step, fine_steps, fine_step);
+    const std::vector<double> scores = sweep(columns, 1, best * step, fine_steps, fine_step);
     const int top = 1 + place_of_most(std::span(scores).subspan(1, 2 * fine_steps - 1));
     const double bend = 2 * scores[top] - scores[top - 1] - scores[top + 1];
     const double part =

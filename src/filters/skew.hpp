@@ -20,9 +20,6 @@ struct InkStrips {
     std::vector<std::uint16_t> sums; ///< Strip after strip.
 };
 
-/// Ink is darker than what lies 1, 2 or 4 times this many pixels above it and below it.
-int ink_stroke(const Extent& page);
-
 /// By how many degrees the lines of a page are turned clockwise, to a hundredth. Nothing unless it
 /// has lines. It looks somewhat further than `limit` degrees from level.
 std::optional<double> find_skew(const InkStrips& ink, double limit);

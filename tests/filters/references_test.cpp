@@ -140,6 +140,45 @@ TEST_CASE("above a threshold is white") {
     CHECK(filtered("adaptive-threshold:1:sauvola", grey(3, {100, 40, 100})) == "255 0 255");
 }
 
+/// A row of runs, each a length and a level.
+Image runs(const std::vector<std::pair<int, int>>& parts) {
+    std::vector<int> samples;
+    for (const auto& [length, level] : parts)
+        samples.insert(samples.end(), length, level);
+    return grey(static_cast<int>(samples.size()), samples);
+}
+
+TEST_CASE("binarize keeps faint strokes, and drops what is fainter than it is told") {
+    const Image page =
+        runs({{20, 240}, {3, 20}, {20, 240}, {3, 200}, {20, 240}, {3, 235}, {20, 240}});
+    CHECK(filtered("binarize", page) ==
+          samples_of(runs({{20, 255}, {3, 0}, {20, 255}, {3, 0}, {43, 255}})));
+    CHECK(filtered("binarize:25", page) == samples_of(runs({{20, 255}, {3, 0}, {66, 255}})));
+}
+
+TEST_CASE("binarize fills a dark area that has edges, but not a shadow of the same level") {
+    CHECK(filtered("binarize", runs({{40, 240}, {40, 60}, {40, 240}})) ==
+          samples_of(runs({{40, 255}, {40, 0}, {40, 255}})));
+    std::vector<std::pair<int, int>> shadow{{40, 60}};
+    for (int level = 61; level <= 240; ++level)
+        shadow.emplace_back(1, level);
+    CHECK(filtered("binarize", runs(shadow)) == samples_of(runs({{220, 255}})));
+}
+
+TEST_CASE("binarize doubles only a page that is below the size") {
+    const Image page = grey(5, {255, 255, 0, 255, 255});
+    CHECK(filtered("binarize:double-below=5", page) == "255 255 0 255 255");
+    const std::string row = "255 255 255 255 0 0 255 255 255 255";
+    CHECK(filtered("binarize:double-below=6", page) == row + " / " + row);
+}
+
+TEST_CASE("despeckle leaves a speck that has a neighbour") {
+    const Image row = grey(8, {0, 255, 0, 0, 255, 255, 255, 0});
+    CHECK(filtered("despeckle:1", row) == "255 255 0 0 255 255 255 255");
+    CHECK(filtered("despeckle:1:apart=3", row) == "0 255 0 0 255 255 255 255");
+    CHECK(filtered("despeckle:1:apart=4", row) == "0 255 0 0 255 255 255 0");
+}
+
 TEST_CASE("geometry moves pixels exactly") {
     const Image image = grey(3, {1, 2, 3, 4, 5, 6});
     CHECK(filtered("rotate:90", image) == "4 1 / 5 2 / 6 3");

@@ -24,6 +24,18 @@ def page(dpi=150, seed=1, lines=99, columns=1):
     return sheet
 
 
+def writing(size, place, words, height=20):
+    """How much of each pixel the words cover, from 0 to 1."""
+    sheet = Image.new("L", size)
+    ImageDraw.Draw(sheet).text(place, words, 255, ImageFont.truetype("DejaVuSans.ttf", height))
+    return np.array(sheet) / 255
+
+
+def noisy(levels, deviation=2):
+    grain = np.random.default_rng(1).normal(0, deviation, levels.shape)
+    return (levels + grain).round().clip(0, 255).astype(np.uint8)
+
+
 def scanned(sheet, degrees, seed=1):
     """Turned clockwise on a dark lid, unevenly lit, noisy and dusty."""
     random = np.random.default_rng(seed)

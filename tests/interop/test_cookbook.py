@@ -113,12 +113,14 @@ class Cookbook(test_docs.Page):
             for i, (dpi, clean) in enumerate(pages):
                 document.seek(i)
                 self.assertEqual((document.mode, document.info["compression"]), ("1", "group4"))
-                self.assertEqual(document.info["dpi"], (dpi, dpi))
-                np.testing.assert_allclose(document.size, clean.size, rtol=0.01)
+                scale = 2 if clean.height < 2000 else 1
+                self.assertEqual(document.info["dpi"], (scale * dpi, scale * dpi))
+                np.testing.assert_allclose(np.divide(document.size, scale), clean.size, rtol=0.01)
                 self.assertLess(abs(skew_of(document)), 0.1)
-                ink, margin = ~np.array(document), dpi // 2
+                ink, margin = ~np.array(document), scale * dpi // 2
                 self.assertLess(ink.sum() - ink[margin:-margin, margin:-margin].sum(), 20)
-                self.assertAlmostEqual(ink.sum() / (np.array(clean) < 128).sum(), 1.2, delta=0.3)
+                weight = ink.sum() / scale**2 / (np.array(clean) < 128).sum()
+                self.assertAlmostEqual(weight, 1.2, delta=0.3)
 
     def test_data_set(self):
         sharp = make_data_set()

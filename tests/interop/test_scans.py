@@ -1,4 +1,4 @@
-"""deskew, despeckle and trim, on pages as a scanner makes them."""
+"""binarize, deskew, despeckle and trim, on pages as a scanner makes them."""
 
 import os
 import re
@@ -6,7 +6,7 @@ import re
 import numpy as np
 import tifffile
 from PIL import Image, ImageDraw, ImageFont, ImageOps
-from scan_files import page, scanned, skew_of
+from scan_files import noisy, page, scanned, skew_of, writing
 from scipy import ndimage
 from support import IMAGES, Case, chain, noise, photo, read, write
 
@@ -41,6 +41,40 @@ class Scans(Case):
             with self.subTest(name):
                 self.same(read(f"out/{name}"), read(f"in/{name}"))
 
+    def test_deskew_finds_lines_of_spaced_print(self):
+        sheet = Image.new("L", (760, 620), 240)
+        font = ImageFont.truetype("DejaVuSansMono.ttf", 22)
+        for line in range(10):
+            words = " ".join(f"ENTRY {line:02} PAID IN FULL")
+            ImageDraw.Draw(sheet).text((70, 60 + 50 * line), words, 20, font)
+        sheet.rotate(4, Image.BICUBIC, fillcolor=240).save("in.png")
+        said = self.clfilter("apply", "in.png", "-f", "deskew", "-o", "out.png", "-v").stderr
+        self.assertAlmostEqual(float(re.findall(r"turned by (\S+)", said)[0]), -4, delta=0.1)
+
+    def test_deskew_grows_only_for_ink_in_a_corner(self):
+        sheet = page(100).rotate(6, Image.BICUBIC, fillcolor=255)
+        crooked = np.array(sheet, float)
+        self.assertEqual(self.through(noisy(crooked - 15), "deskew").shape, crooked.shape)
+        block = np.zeros_like(crooked)
+        block[4:44, -44:-4] = 1
+        for name, mark in {
+            "number": 230 * writing(sheet.size, (4, 2), "17"),
+            "pencil": 40 * writing(sheet.size, (520, 803), "paid"),
+            "block": 230 * block,
+        }.items():
+            with self.subTest(name):
+                marked = (crooked - mark).round().astype(np.uint8)
+                kept, cut = (self.through(marked, each) for each in ("deskew", "deskew:same"))
+                self.assertEqual(cut.shape, crooked.shape)
+                plain = self.through(np.array(sheet), "deskew")
+                gain = (255 - kept).sum() - float((255 - plain).sum())
+                self.assertAlmostEqual(gain / mark.sum(), 1, delta=0.1)
+
+    def test_deskew_draws_no_streaks_from_letters_at_the_edge(self):
+        tight = np.array(page().rotate(5, Image.BICUBIC, fillcolor=255))[200:700, 200:600]
+        ink = (self.through(tight, "deskew") < 128).sum()
+        self.assertAlmostEqual(ink / (tight < 128).sum(), 1, delta=0.05)
+
     def test_despeckle_keeps_the_dots_on_letters(self):
         clean = np.array(page(200)) < 128
         dirty, free = clean.copy(), ~ndimage.binary_dilation(clean, iterations=5)
@@ -49,6 +83,12 @@ class Scans(Case):
                 dirty[y : y + 1 + y % 2, x : x + 1 + x % 2] |= free[y, x]
         self.assertGreater(groups(dirty)[1], groups(clean)[1] + 1000)
         self.equal(self.through(np.uint8(~dirty) * 255, "despeckle") == 0, clean)
+
+    def test_despeckle_tells_dust_from_smaller_dots_by_their_neighbours(self):
+        clean = np.where(np.array(page(100)) < 128, 0, 255).astype(np.uint8)
+        dusty = clean.copy()
+        dusty[20:24, 30:34] = dusty[400:403, 550:555] = 0
+        self.same(self.through(dusty, "despeckle:20:apart=20"), clean)
 
     def test_despeckle_counts_as_scipy(self):
         ink = noise(1, width=700, height=500) < 90
@@ -86,6 +126,37 @@ class Scans(Case):
             self.same(self.through(np.array(sheet), "trim:frame"), sheet)
         tight = np.array(page())[128:400, 125:700]
         self.same(self.through(tight, "trim:frame"), tight)
+
+    def test_trim_keeps_writing_in_the_dark(self):
+        size = (640, 480)
+        x = np.arange(size[0])
+        lines = sum(writing(size, (12, y), "Never trust the first word") for y in range(30, 440, 34))
+        note = writing(size, (8, 200), "p. 17")
+        for name, paper, cover in [
+            ("shadow", np.interp(x, (0, 60, 160), (55, 80, 190)), 0.8 * lines),
+            ("pencil in a shadow", np.interp(x, (0, 60, 160), (55, 80, 190)), 0.15 * note),
+            ("band", np.where(x < 90, 70, 220), 0.8 * note),
+        ]:
+            for turns in range(4):
+                with self.subTest(name, turns=turns):
+                    ink, sheet = (np.rot90(each, turns) for each in (cover, paper * (1 - cover)))
+                    np.save("in.npy", noisy(sheet))
+                    said = self.clfilter("apply", "in.npy", "-f", "trim:frame", "-o", "out.npy", "-v")
+                    found = re.findall(r"keeps (\d+)x(\d+) at \((\d+), (\d+)", said.stderr)
+                    width, height, left, top = map(int, found[0])
+                    kept = ink[top : top + height, left : left + width]
+                    self.assertEqual(np.count_nonzero(kept), np.count_nonzero(ink))
+
+    def test_trim_keeps_text_beside_a_picture_that_runs_off_the_page(self):
+        sheet = 240 - 220 * writing((600, 800), (20, 700), "A caption")
+        sheet[:600, :150] = 30
+        self.assertGreater(self.through(noisy(sheet), "trim:frame").shape[1], 580)
+
+    def test_trim_keeps_an_outline(self):
+        for background in ((0, 0, 0, 0), (20, 30, 70, 255)):
+            badge = Image.new("RGBA", (300, 200), background)
+            ImageDraw.Draw(badge).rounded_rectangle((20, 10, 279, 189), 12, "gold", "black", 8)
+            self.same(self.through(np.array(badge), "trim"), badge.crop((20, 10, 280, 190)))
 
     def test_a_blank_or_sideways_page_goes_by_its_edges(self):
         for sheet in (page(lines=0), page().rotate(90, expand=True)):
@@ -130,3 +201,67 @@ class Scans(Case):
         self.clfilter("apply", "map.tif", "-f", "trim:0", "-o", "out.tif")
         with tifffile.TiffFile("out.tif") as tiff:
             self.assertEqual(tiff.pages[0].tags[33922].value[3:5], (5060, 8960))
+
+
+class Binarize(Case):
+    SIZE = (640, 480)
+
+    def text(self, top=20, bottom=240):
+        words = "1815 was the year, and 42 pounds was the price of it"
+        return sum(writing(self.SIZE, (12, y), words) for y in range(top, bottom, 34))
+
+    def shows(self, black, cover):
+        """Nearly all that is well covered is black, and nearly nothing away from it."""
+        self.assertGreater(black[cover > 0.8].mean(), 0.97)
+        self.assertLess(black[~ndimage.binary_dilation(cover > 0.1)].sum(), 20)
+
+    def black(self, levels, deviation=2):
+        return self.through(noisy(levels, deviation), "binarize") == 0
+
+    def test_pencil_stays_between_lines_of_print(self):
+        pencil = writing(self.SIZE, (40, 300), "paid in full, 3 May")
+        pencil[46:48, 12:400] = 1
+        black = self.black(240 - 220 * self.text() - 40 * pencil, 1)
+        self.shows(black, self.text() + pencil)
+        self.assertGreater(black[pencil > 0.8].mean(), 0.97)
+
+    def test_a_page_of_faint_print_stays(self):
+        text = self.text(bottom=460)
+        self.shows(self.black(245 - 30 * text), text)
+
+    def test_print_stays_in_a_shadow_and_on_a_dark_panel(self):
+        x, text = np.arange(self.SIZE[0]), self.text(bottom=460)
+        self.shows(self.black(np.interp(x, (0, 60, 160), (55, 80, 200)) * (1 - 0.8 * text)), text)
+        black = self.black(np.where(x < 250, 100, 230) * (1 - 0.8 * text))
+        self.shows(black[:, :235], text[:, :235])
+
+    def test_solid_areas_are_filled_and_keep_their_light_print(self):
+        letters = writing(self.SIZE, (120, 340), "Total due")
+        area = np.zeros_like(letters)
+        area[280:460, 60:560] = 1
+        for level in (0, 40, 130):
+            with self.subTest(level):
+                black = self.black(240 - (240 - level) * (area - letters) - 220 * self.text())
+                self.shows(black, area - letters + self.text())
+                self.assertTrue(black[390:458, 62:558].all())
+                self.assertLess(black[letters > 0.8].mean(), 0.03)
+
+    def test_a_pale_area_gets_an_outline(self):
+        black = self.black(np.pad(np.full((100, 200), 190.0), 100, constant_values=240), 1)
+        self.assertTrue(black[100, 110:290].all())
+        self.assertFalse(black[110:190, 110:290].any())
+
+    def test_blank_paper_is_white(self):
+        lit = np.linspace(120, 240, 640) * np.ones((480, 1))
+        for deviation in (0, 3, 8):
+            self.assertLess(self.black(lit, deviation).sum(), 20)
+
+    def test_black_and_white_stays_as_it_is(self):
+        sheet = np.where(np.array(page()) < 128, 0, 255).astype(np.uint8)
+        sheet[20:100, 50:700] = sheet[1200, 400] = 0
+        self.same(self.through(sheet, "binarize", options=("--border", "zero")), sheet)
+
+    def test_transparent_is_paper(self):
+        text = self.text()
+        clear = np.dstack([np.zeros_like(text)] * 3 + [255 * text]).astype(np.uint8)
+        self.shows(self.through(clear, "binarize") == 0, text)

@@ -25,9 +25,8 @@ public:
                 "INPUT... [-f FILTER]... -o OUTPUT",
                 "Run a chain of filters over files or folders",
                 {"apply photo.jpg -f laplacian -o edges.png", "apply photo.heic -o photo.jpg",
-                 ("apply scans/ -f gray -f trim:frame -f deskew:edges -f trim:frame -f "
-                  "adaptive-threshold:sauvola -f "
-                  "despeckle --depth 1 --join -o clean.tif"),
+                 ("apply scans/ -f gray -f trim:frame -f deskew:edges -f trim:frame -f binarize "
+                  "--depth 1 --join -o clean.tif"),
                  "apply photos/ -f thumbnail:1600x1600 -f srgb -o web/ --format webp --strip",
                  "apply stack.tif -f depth:float:raw=yes -f tophat:15 -o flat.npy",
                  "apply photo.png -f my.cl:gain=2 -o out.png --watch"}};

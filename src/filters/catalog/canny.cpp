@@ -1,5 +1,5 @@
-#include "base/error.hpp"
 #include "filters/filter.hpp"
+#include "filters/passes/hysteresis.hpp"
 #include "filters/reference.hpp"
 
 #include <algorithm>
@@ -14,9 +14,6 @@ struct Settings {
     Level high;
 };
 
-/// A label is a 32-bit place in a padded plane.
-constexpr std::size_t most_labels = 4'000'000'000;
-
 /// A level as kernels/edges/canny.cl holds a magnitude.
 int magnitude_of(const Level& level, PixelFormat format) {
     const double stored = std::max(level.stored(format), 0.0);
@@ -26,8 +23,6 @@ int magnitude_of(const Level& level, PixelFormat format) {
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const PixelFormat format = in.format;
-    if (in.pixels() + std::size_t{128} * in.height > most_labels)
-        throw Error(Fault::file, "canny cannot label an image as large as {}", in.name());
     const int channels = format.has_alpha() ? 2 : 1;
     const int rows = graph.light_rows();
     const Reach neighbours = Reach::halo(1, 1, Border::zero);
@@ -45,11 +40,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
                    .constants = {{"low", low}, {"high", high}},
                    .output = in.with({1, Sample::u8})});
 
-    KernelCall join = graph.block_call("edges/canny_join", classes, graph.tuned(16, 1));
-    join.rounds = 3;
-    const Plane labels = graph.add({.call = join,
-                                    .inputs = {{"classes", classes, neighbours}},
-                                    .output = in.with({1, Sample::u32})});
+    const Plane labels = add_hysteresis(graph, classes, "canny");
 
     // The source is named only for its alpha, since naming it keeps all of it on the device.
     return graph.add({.call = graph.run_call("edges/canny_edges", in, channels, rows),

@@ -1,23 +1,28 @@
 #include "filters/canvas_reference.hpp"
 #include "filters/filter.hpp"
+#include "filters/ink_map.hpp"
+#include "filters/page_levels.hpp"
 #include "filters/paper.hpp"
 #include "filters/passes/canvas.hpp"
-#include "filters/passes/tone.hpp"
 #include "filters/skew.hpp"
 #include "scan/constants.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace clfilter {
 namespace {
 
 struct Settings {
     enum class Edges { no, yes };
+    enum class Size { grow, same };
     double limit;
     std::vector<double> background;
     Edges edges;
+    Size canvas;
 };
 
 /// An angle at the very limit may be found a little past it.
@@ -30,11 +35,51 @@ bool is_worth_turning(std::optional<double> skew, const Settings& settings) {
     return skew && std::abs(*skew) > 0.04 && !is_too_crooked(*skew, settings);
 }
 
+/// The page's own size, unless turning it back by `skew` would push ink off that.
+Extent canvas_for(const Extent& page, double skew, const InkMap& ink) {
+    const double cosine = std::cos(skew * std::numbers::pi / 180);
+    const double sine = std::sin(skew * std::numbers::pi / 180);
+    const auto leaves = [&](const Box& cell) {
+        for (const int column : {cell.x, cell.x + cell.width}) {
+            for (const int row : {cell.y, cell.y + cell.height}) {
+                const double x = column - page.width / 2.0;
+                const double y = row - page.height / 2.0;
+                if (2 * std::abs(x * cosine + y * sine) > page.width ||
+                    2 * std::abs(y * cosine - x * sine) > page.height)
+                    return true;
+            }
+        }
+        return false;
+    };
+    return ink.inked(leaves).empty() ? page : turned_extent(page, skew);
+}
+
+/// The distance between the samples of kernels/scan/rim.cl, which together span a few lines of
+/// text.
+int rim_step(const Extent& page) {
+    return std::max(std::max(page.width, page.height) / 400, 2);
+}
+
+Plane add_rim(Graph& graph, const Plane& in) {
+    const Extent result{in.width + 2, in.height + 2, in.format};
+    const KernelCall call{"scan/rim",
+                          {"PIXEL_BYTES=" + std::to_string(in.format.pixel_bytes())},
+                          result.width,
+                          graph.tuned(Tile{32768, 1}, Tile{1, 1, {128, 1}})};
+    return graph
+        .add({.call = call,
+              .inputs = {{"in", in, Reach::whole(in.height)},
+                         {"levels", add_page_levels(graph, in), Reach::whole(in.height)}},
+              .constants = {{"step", rim_step(in)}},
+              .output = result})
+        .placed({.origin = {-1, -1}});
+}
+
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     InkStrips ink = InkStrips::of(in);
     if (ink.count == 0)
         return in;
-    const Plane grey = add_gray(graph, in, false);
+    const Plane grey = add_page_levels(graph, in);
     KernelCall call = graph.pixel_call("scan/ink_strips", grey);
     call.columns = ink.count;
     call.array_rows = in.height;
@@ -59,14 +104,39 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
                                    : "deskew finds no lines");
     if (!is_worth_turning(skew, settings))
         return in;
-    return add_rotation(graph, in, -skew.value_or(0), in.width, in.height,
-                        settings.background.empty()
-                            ? std::nullopt
-                            : std::optional(Background(settings.background, in.format)));
+    const double angle = skew.value_or(0);
+    const Extent canvas =
+        settings.canvas == Settings::Size::same
+            ? Extent(in)
+            : canvas_for(in, angle, InkMap::wait_for(graph, in, InkMap::Ink::edges));
+    if (settings.background.empty())
+        return add_rotation(graph, add_rim(graph, in), -angle, canvas.width, canvas.height, {});
+    return add_rotation(graph, in, -angle, canvas.width, canvas.height,
+                        Background(settings.background, in.format));
+}
+
+Image with_rim(const Image& image, const Image& levels) {
+    const int step = rim_step(image.extent());
+    const Extent result{image.width() + 2, image.height() + 2, image.format()};
+    return reference::generate(result, [&](int column, int row, int c) {
+        const int x = std::clamp(column - 1, 0, image.width() - 1);
+        const int y = std::clamp(row - 1, 0, image.height() - 1);
+        if (x == column - 1 && y == row - 1)
+            return image.value(x, y, c);
+        std::vector<std::pair<double, double>> edge;
+        for (int k = -RIM_SAMPLES / 2; k <= RIM_SAMPLES / 2; ++k) {
+            const auto [u, v] =
+                y == row - 1 ? std::pair{x, y + k * step} : std::pair{x + k * step, y};
+            edge.emplace_back(reference::sample(levels, u, v, 0, Border::mirror),
+                              reference::sample(image, u, v, c, Border::mirror));
+        }
+        std::ranges::stable_sort(edge, {}, &std::pair<double, double>::first);
+        return edge[edge.size() / 2].second;
+    });
 }
 
 Image deskew(const Image& image, const Settings& settings, const PixelRules& rules) {
-    const Image grey = reference::gray(image);
+    const Image grey = reference::page_levels(image);
     InkStrips ink = InkStrips::of(image.extent());
     if (ink.count == 0)
         return image;
@@ -75,14 +145,13 @@ Image deskew(const Image& image, const Settings& settings, const PixelRules& rul
         for (const int strokes : {1, 2, 4}) {
             const int row =
                 std::clamp(y + direction * strokes * ink_stroke(image.extent()), 0, ink.rows - 1);
-            brightest = std::max(brightest, reference::whole_level(grey, x, row));
+            brightest = std::max(brightest, grey.at(x, row, 0));
         }
         return brightest;
     };
     for (int x = 0; x < ink.count * ink.width; ++x) {
         for (int y = 0; y < ink.rows; ++y) {
-            const int depth =
-                std::min(paper(x, y, -1), paper(x, y, 1)) - reference::whole_level(grey, x, y);
+            const int depth = std::min(paper(x, y, -1), paper(x, y, 1)) - grey.at(x, y, 0);
             if (depth > FAINTEST_INK)
                 ink.sums[ink.place(x / ink.width, y)] +=
                     static_cast<std::uint16_t>(depth - FAINTEST_INK);
@@ -93,17 +162,28 @@ Image deskew(const Image& image, const Settings& settings, const PixelRules& rul
         skew = Paper::in(image).skew();
     if (!is_worth_turning(skew, settings))
         return image;
+    const double angle = skew.value_or(0);
+    const Extent canvas =
+        settings.canvas == Settings::Size::same
+            ? image.extent()
+            : canvas_for(image.extent(), angle, InkMap::in(image, InkMap::Ink::edges));
+    if (settings.background.empty())
+        return reference::Canvas(with_rim(image, grey), {})
+            .turned(-angle, canvas.width, canvas.height, rules, Border::clamp);
     return reference::Canvas(image, settings.background)
-        .turned(-skew.value_or(0), image.width(), image.height(), rules,
-                settings.background.empty() ? std::optional(Border::clamp) : std::nullopt);
+        .turned(-angle, canvas.width, canvas.height, rules);
 }
 
-/// Slanted dark lines on paper, through which the random content shows faintly.
+/// Slanted dark lines on paper, through which the random content shows faintly. Half of the pages
+/// have a blank margin.
 void draw_lines(Image& image, Random& random) {
     const double slope = random.between(-200, 200) / 1000.0;
+    const int margin = random.between(0, 1) * std::min(image.width(), image.height()) / 4;
     const PixelFormat format = image.format();
     image = reference::map_colours(image, [&](int x, int y, int c) {
-        const double phase = std::abs(std::remainder(y - slope * x, 11));
+        const bool is_blank =
+            std::min({x, y, image.width() - 1 - x, image.height() - 1 - y}) < margin;
+        const double phase = is_blank ? 2 : std::abs(std::remainder(y - slope * x, 11));
         return (40 + 170 * std::min(phase / 2, 1.0)) * format.unit() + image.value(x, y, c) / 100;
     });
 }
@@ -114,30 +194,36 @@ Filter deskew_filter() {
     return {
         .name = "deskew",
         .summary = "Turn a page so that its lines of text are level",
-        .details = "It finds the angle at which dark, thin strokes line up best, to within 0.1 "
-                   "degree, and turns the page back as rotate does, at the same size. A picture "
-                   "that has no such lines, or is within 0.05 degree of level, keeps every pixel. "
-                   "The result has shades of grey, even from a 1-bit file. Pixels are taken to be "
-                   "square, so resize a fax first.",
+        .details =
+            "It finds the angle at which dark, thin strokes line up best, to within 0.1 "
+            "degree, and turns the page back as rotate does. The size stays if the corners that "
+            "this cuts off are blank; else the canvas grows to hold the whole picture. A picture "
+            "that has no such lines, or is within 0.05 degree of level, keeps every pixel. "
+            "The result has shades of grey, even from a 1-bit file. Pixels are taken to be "
+            "square, so resize a fax first.",
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::limit, Parameter::real("limit", 1, 30, "12",
                                                                   "the largest angle, in degrees")},
                                {&Settings::background,
-                                Parameter::background(
-                                    "background", "for the corners; without it, the edge pixels "
-                                                  "are repeated, whether they are paper or frame")},
+                                Parameter::background("background",
+                                                      "for the corners; without it, the paper or "
+                                                      "the frame at each edge is continued")},
                                {&Settings::edges,
                                 Parameter::choice(
                                     "edges", {"no", "yes"},
                                     "with yes, a page that is blank or lies sideways goes by the "
-                                    "edges of its paper in a dark frame")}},
+                                    "edges of its paper in a dark frame")},
+                               {&Settings::canvas,
+                                Parameter::choice(
+                                    "canvas", {"grow", "same"},
+                                    "with same, the size stays even if that cuts off ink")}},
                 .plan = plan,
                 .reference = deskew,
                 .links = [](const Settings&) { return Links{.follows_content = true}; },
             },
         .tolerance = 1,
-        .trials = {{""}, {"background=90:edges"}},
+        .trials = {{""}, {"background=90:edges"}, {"same"}},
         .draw_for_test = draw_lines,
     };
 }

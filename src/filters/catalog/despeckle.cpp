@@ -11,6 +11,7 @@ struct Settings {
     int area;
     Specks specks;
     Level level;
+    int apart;
 
     [[nodiscard]] float stored_level(PixelFormat format) const {
         return static_cast<float>(level.stored(format));
@@ -29,11 +30,13 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
                                           {"area", settings.area}};
     KernelCall count = graph.pixel_call("scan/count_marks", grey);
     count.tile.rows = graph.tuned(16, 1);
-    count.rounds = 3;
+    count.rounds = settings.apart > 1 ? 4 : 3;
     count.effort = 40;
+    std::vector<Constant> counted = constants;
+    counted.push_back({"apart", settings.apart});
     const Plane groups = graph.add({.call = count,
                                     .inputs = {{"in", grey, Reach::whole(in.height)}},
-                                    .constants = constants,
+                                    .constants = counted,
                                     .output = in.with({2, Sample::u32})});
     return graph.add(
         {.call = graph.pixel_call("scan/despeckle", in),
@@ -64,6 +67,18 @@ std::vector<Place> take_group(Marks& unseen, Place start) {
     return group;
 }
 
+/// Whether any of `marks` that is not in `group` lies within `apart` pixels of it.
+bool has_neighbour(const Marks& marks, const std::vector<Place>& group, int apart) {
+    const int height = static_cast<int>(marks.size());
+    const int width = static_cast<int>(marks[0].size());
+    for (const auto& [column, row] : group)
+        for (int y = std::max(row - apart, 0); y <= std::min(row + apart, height - 1); ++y)
+            for (int x = std::max(column - apart, 0); x <= std::min(column + apart, width - 1); ++x)
+                if (marks[y][x] && std::ranges::find(group, Place{x, y}) == group.end())
+                    return true;
+    return false;
+}
+
 Image despeckle(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
     const Image grey = reference::gray(image);
     const PixelFormat format = image.format();
@@ -83,7 +98,8 @@ Image despeckle(const Image& image, const Settings& settings, const PixelRules& 
     Marks unseen = marks;
     for (int y = 0; y < image.height(); ++y)
         for (int x = 0; x < image.width(); ++x)
-            if (const auto group = take_group(unseen, {x, y}); std::ssize(group) <= settings.area)
+            if (const auto group = take_group(unseen, {x, y});
+                std::ssize(group) <= settings.area && !has_neighbour(marks, group, settings.apart))
                 for (const auto& [column, row] : group)
                     for (int c = 0; c < format.colours(); ++c)
                         result.set_value(column, row, c, paper(column, row, c));
@@ -109,12 +125,16 @@ Filter despeckle_filter() {
                       Parameter::choice("specks", {"dark", "light"},
                                         "light fills holes in ink, or cleans a dark picture")},
                      {&Settings::level, Parameter::level("level", 0, 255, "128",
-                                                         "a pixel whose luma is less is dark")}},
+                                                         "a pixel whose luma is less is dark")},
+                     {&Settings::apart,
+                      Parameter::integer("apart", 0, 100, "0",
+                                         "a speck stays if anything else lies within this many "
+                                         "pixels, as a letter does beside its dot")}},
                 .plan = plan,
                 .reference = despeckle,
             },
         .float_error = 0,
-        .trials = {{"level=100"}, {"30:light:level=150"}, {""}},
+        .trials = {{"level=100"}, {"30:light:level=150"}, {""}, {"9:level=30:apart=2"}},
     };
 }
 

@@ -1,5 +1,6 @@
 #include "filters/filter.hpp"
 #include "filters/passes/disk.hpp"
+#include "filters/passes/extreme.hpp"
 #include "filters/passes/mix.hpp"
 #include "filters/reference.hpp"
 
@@ -9,7 +10,6 @@
 namespace clfilter {
 namespace {
 
-enum class Keep { largest, least };
 enum class Outline { square, disk };
 
 struct Settings {
@@ -17,34 +17,14 @@ struct Settings {
     Outline shape;
 };
 
-Plane add_window(Graph& graph, const Plane& in, const std::vector<int>& half_widths, Keep keep) {
-    const int rows = static_cast<int>(half_widths.size()) / 2;
-    KernelCall call = graph.block_call("rank/extreme", in);
-    for (const int half_width : half_widths)
-        call.effort += 0.15 * (2 * half_width + 1);
-    return graph.add({.call = call,
-                      .inputs = {{"in", in, graph.halo(half_widths[rows], rows)}},
-                      .constants = {{"half_widths", Table::of(half_widths)},
-                                    {"radius", rows},
-                                    {"least", keep == Keep::least ? 1 : 0}},
-                      .output = in});
+Plane add_extreme(Graph& graph, const Plane& in, const Settings& settings, Extreme keep) {
+    const Border border = graph.rules().border;
+    return settings.shape == Outline::disk
+               ? add_window_extreme(graph, in, disk_half_widths(settings.radius), keep, border)
+               : add_square_extreme(graph, in, settings.radius, keep, border);
 }
 
-Plane add_extreme(Graph& graph, const Plane& in, const Settings& settings, Keep keep) {
-    const int radius = settings.radius;
-    if (settings.shape == Outline::disk)
-        return add_window(graph, in, disk_half_widths(radius), keep);
-    if (radius == 1)
-        return graph.add({.call = graph.block_call("rank/extreme_3x3", in, 4),
-                          .inputs = {{"in", in, graph.halo(1)}},
-                          .constants = {{"least", keep == Keep::least ? 1 : 0}},
-                          .output = in});
-    // A square is a column and then a row.
-    const Plane columns = add_window(graph, in, std::vector(2 * radius + 1, 0), keep);
-    return add_window(graph, columns, {radius}, keep);
-}
-
-Image extreme(const Image& image, const Settings& settings, Border border, Keep keep) {
+Image extreme(const Image& image, const Settings& settings, Border border, Extreme keep) {
     const int radius = settings.radius;
     const bool disk = settings.shape == Outline::disk;
     return reference::map_colours(image, [&](int x, int y, int c) {
@@ -53,7 +33,7 @@ Image extreme(const Image& image, const Settings& settings, Border border, Keep 
             for (int dx = -radius; dx <= radius; ++dx) {
                 const double value = reference::sample(image, x + dx, y + dy, c, border);
                 if (!disk || dx * dx + dy * dy <= radius * radius)
-                    best = keep == Keep::least ? std::fmin(best, value) : std::fmax(best, value);
+                    best = keep == Extreme::least ? std::fmin(best, value) : std::fmax(best, value);
             }
         }
         return best;
@@ -63,7 +43,7 @@ Image extreme(const Image& image, const Settings& settings, Border border, Keep 
 /// What a filter gives: the result of its steps, or what they took away or added.
 enum class Result { itself, removed, added };
 
-Filter morphology(std::string name, std::string summary, const std::vector<Keep>& steps,
+Filter morphology(std::string name, std::string summary, const std::vector<Extreme>& steps,
                   Result result = Result::itself) {
     return {
         .name = std::move(name),
@@ -79,7 +59,7 @@ Filter morphology(std::string name, std::string summary, const std::vector<Keep>
             .plan =
                 [=](Graph& graph, const Plane& in, const Settings& settings) {
                     Plane plane = in;
-                    for (const Keep keep : steps)
+                    for (const Extreme keep : steps)
                         plane = add_extreme(graph, plane, settings, keep);
                     return result == Result::itself ? plane
                            : result == Result::removed
@@ -89,7 +69,7 @@ Filter morphology(std::string name, std::string summary, const std::vector<Keep>
             .reference =
                 [=](const Image& given, const Settings& settings, const PixelRules& rules) {
                     Image image = given;
-                    for (const Keep keep : steps)
+                    for (const Extreme keep : steps)
                         image = extreme(image, settings, rules.border, keep);
                     if (result == Result::itself)
                         return image;
@@ -107,33 +87,33 @@ Filter morphology(std::string name, std::string summary, const std::vector<Keep>
 } // namespace
 
 Filter erode_filter() {
-    return morphology("erode", "The darkest value in a window", {Keep::least});
+    return morphology("erode", "The darkest value in a window", {Extreme::least});
 }
 
 Filter dilate_filter() {
-    return morphology("dilate", "The brightest value in a window", {Keep::largest});
+    return morphology("dilate", "The brightest value in a window", {Extreme::largest});
 }
 
 Filter open_filter() {
     return morphology("open", "Erode and then dilate, which removes bright specks",
-                      {Keep::least, Keep::largest});
+                      {Extreme::least, Extreme::largest});
 }
 
 Filter close_filter() {
     return morphology("close", "Dilate and then erode, which removes dark specks",
-                      {Keep::largest, Keep::least});
+                      {Extreme::largest, Extreme::least});
 }
 
 Filter tophat_filter() {
     return morphology("tophat",
                       "The picture minus its opening: bright details without their background",
-                      {Keep::least, Keep::largest}, Result::removed);
+                      {Extreme::least, Extreme::largest}, Result::removed);
 }
 
 Filter blackhat_filter() {
     return morphology("blackhat",
                       "The closing minus the picture: dark details without their background",
-                      {Keep::largest, Keep::least}, Result::added);
+                      {Extreme::largest, Extreme::least}, Result::added);
 }
 
 } // namespace clfilter

@@ -1,10 +1,8 @@
-#include "base/error.hpp"
 #include "filters/canvas_reference.hpp"
 #include "filters/filter.hpp"
 #include "filters/passes/canvas.hpp"
 
 #include <cmath>
-#include <numbers>
 
 namespace clfilter {
 namespace {
@@ -24,20 +22,10 @@ struct Settings {
     }
 };
 
-/// Of a slanted picture. With `expand` it grows alike on both sides, as in Pillow.
+/// Of a slanted picture.
 Extent canvas_for(const Settings& settings, const Extent& given) {
-    if (settings.expand == Settings::Expand::no)
-        return given;
-    const double angle = settings.degrees() * std::numbers::pi / 180;
-    const auto side = [&](int own, int other) {
-        const double span = own * std::abs(std::cos(angle)) + other * std::abs(std::sin(angle));
-        const double grown = own + 2 * std::ceil((span - own) / 2);
-        if (grown > longest_side)
-            throw Error(Fault::file, "rotate: a side of {} is past the limit of {} pixels", grown,
-                        longest_side);
-        return static_cast<int>(grown);
-    };
-    return {side(given.width, given.height), side(given.height, given.width), given.format};
+    return settings.expand == Settings::Expand::no ? given
+                                                   : turned_extent(given, settings.degrees());
 }
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {

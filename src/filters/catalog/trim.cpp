@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 #include "filters/canvas_reference.hpp"
 #include "filters/filter.hpp"
+#include "filters/ink_map.hpp"
 #include "filters/paper.hpp"
 #include "filters/passes/canvas.hpp"
 #include "filters/passes/mix.hpp"
@@ -19,10 +20,6 @@ struct Settings {
     [[nodiscard]] float stored_tolerance(PixelFormat format) const {
         return static_cast<float>(tolerance.value_or(Level{10}).stored(format));
     }
-    /// Whether the frame is to be cut, and not a margin. `paper` is known unless that is ruled out.
-    [[nodiscard]] bool takes(const std::optional<Paper>& paper) const {
-        return paper && (what == What::frame || paper->is_framed());
-    }
 };
 
 void prepare(Settings& settings) {
@@ -33,7 +30,69 @@ void prepare(Settings& settings) {
     settings.what = Settings::What::margin;
 }
 
-std::optional<Box> wait_for_content(Graph& graph, const Plane& in, const Settings& settings) {
+/// All that is unlike the background.
+struct Content {
+    Box box;
+    /// Whether most pixels of its first and of its last column are. Noise or a scanned edge is
+    /// never that straight.
+    bool has_straight_sides = false;
+};
+
+/// The device's measurements, or the reference's. Each is taken only if it is needed.
+struct Measures {
+    std::function<Paper()> paper;
+    std::function<InkMap()> ink;
+    std::function<std::optional<Content>()> content;
+};
+
+/// The cells of ink that lie clear of `box`, and so of the ragged edge of the paper.
+std::vector<Box> ink_outside(const InkMap& ink, const Box& box) {
+    const int gap = 3 * ink.cell_side() / 4;
+    return ink.inked([&](const Box& cell) {
+        return cell.x + cell.width + gap <= box.x || cell.x >= box.x + box.width + gap ||
+               cell.y + cell.height + gap <= box.y || cell.y >= box.y + box.height + gap;
+    });
+}
+
+/// `box`, widened to hold all ink, with room for the ends of its strokes.
+Box with_ink(Box box, const InkMap& ink, const Extent& page) {
+    const int room = 2 * ink.cell_side();
+    for (const Box& cell : ink_outside(ink, box)) {
+        const int left = std::clamp(cell.x - room, 0, box.x);
+        const int top = std::clamp(cell.y - room, 0, box.y);
+        const int right = std::clamp(cell.x + cell.width + room, box.x + box.width, page.width);
+        const int bottom = std::clamp(cell.y + cell.height + room, box.y + box.height, page.height);
+        box = {left, top, right - left, bottom - top};
+    }
+    return box;
+}
+
+/// Whether what seems the frame around `paper` is a drawn outline, within a plain margin.
+bool is_outline(const Content& content, const Box& paper, const Extent& page) {
+    const int right = content.box.x + content.box.width;
+    return content.has_straight_sides && content.box.x > 0 && content.box.x < paper.x &&
+           right < page.width && right > paper.x + paper.width;
+}
+
+std::optional<Box> kept_box(const Extent& page, Settings::What what, const Measures& measure) {
+    std::optional<Box> inside;
+    if (what != Settings::What::margin) {
+        const Paper paper = measure.paper();
+        if (what == Settings::What::frame) {
+            inside = paper.box();
+            return inside ? std::optional(with_ink(*inside, measure.ink(), page)) : std::nullopt;
+        }
+        if (paper.is_framed())
+            inside = paper.box();
+    }
+    const std::optional<Content> content = measure.content();
+    if (inside && !(content && is_outline(*content, *inside, page)) &&
+        ink_outside(measure.ink(), *inside).empty())
+        return inside;
+    return content ? std::optional(content->box) : std::nullopt;
+}
+
+std::optional<Content> wait_for_content(Graph& graph, const Plane& in, const Settings& settings) {
     const Background color(settings.color, in.format);
     const Plane compared = add_reformat(graph, in, color.format);
     KernelCall call = graph.pixel_call("geometry/blank_ends", compared);
@@ -57,14 +116,21 @@ std::optional<Box> wait_for_content(Graph& graph, const Plane& in, const Setting
     }
     if (rows.end == 0)
         return std::nullopt;
-    return Box{least[0], rows.begin, in.width - least[0] - least[1], rows.size()};
+    const auto is_straight = [&](std::size_t side) {
+        return 2 * std::ranges::count(ends, least.at(side),
+                                      [&](const auto& row) { return row.at(side); }) >
+               rows.size();
+    };
+    return Content{{least[0], rows.begin, in.width - least[0] - least[1], rows.size()},
+                   is_straight(0) && is_straight(1)};
 }
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
-    const auto paper = settings.what == Settings::What::margin
-                           ? std::nullopt
-                           : std::optional(Paper::wait_for(graph, in));
-    const auto box = settings.takes(paper) ? paper->box() : wait_for_content(graph, in, settings);
+    const auto box =
+        kept_box(in, settings.what,
+                 {.paper = [&] { return Paper::wait_for(graph, in); },
+                  .ink = [&] { return InkMap::wait_for(graph, in, InkMap::Ink::strokes); },
+                  .content = [&] { return wait_for_content(graph, in, settings); }});
     if (!box) {
         graph.surroundings().warn("trim would leave nothing of it, so it stays whole");
         return in;
@@ -74,7 +140,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     return add_crop(graph, in, *box);
 }
 
-std::optional<Box> reference_content(const Image& image, const Settings& settings) {
+std::optional<Content> reference_content(const Image& image, const Settings& settings) {
     using Place = std::array<int, 2>;
     const reference::Canvas canvas(image, settings.color);
     const PixelFormat format = canvas.format();
@@ -110,31 +176,41 @@ std::optional<Box> reference_content(const Image& image, const Settings& setting
     }
     if (high[0] < 0)
         return std::nullopt;
-    return Box{low[0], low[1], high[0] + 1 - low[0], high[1] + 1 - low[1]};
+    const Box box{low[0], low[1], high[0] + 1 - low[0], high[1] + 1 - low[1]};
+    const auto is_straight = [&](int x) {
+        int balance = 0;
+        for (int y = low[1]; y <= high[1]; ++y)
+            balance += is_like({x, y}, blank) ? -1 : 1;
+        return balance > 0;
+    };
+    return Content{box, is_straight(low[0]) && is_straight(high[0])};
 }
 
 Image trim(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
-    const auto paper =
-        settings.what == Settings::What::margin ? std::nullopt : std::optional(Paper::in(image));
-    const Box box = (settings.takes(paper) ? paper->box() : reference_content(image, settings))
+    const Box box = kept_box(image.extent(), settings.what,
+                             {.paper = [&] { return Paper::in(image); },
+                              .ink = [&] { return InkMap::in(image, InkMap::Ink::strokes); },
+                              .content = [&] { return reference_content(image, settings); }})
                         .value_or(Box{0, 0, image.width(), image.height()});
     return reference::generate({box.width, box.height, image.format()}, [&](int x, int y, int c) {
         return image.value(box.x + x, box.y + y, c);
     });
 }
 
-/// A nearly flat margin, which is dark in half of the cases. What it surrounds may be made bright.
+/// A nearly flat margin, which is dark in half of the cases and may have a darker stroke. What it
+/// surrounds may be made bright.
 void draw_margin(Image& image, Random& random) {
     const auto depth = [&](int side) { return random.between(0, side / 4); };
     const std::array depths{depth(image.width()), depth(image.width()), depth(image.height()),
                             depth(image.height())};
     const int level = random.pick(std::array{0, 20, 128, 245});
     const bool is_paper = random.between(0, 1) == 1;
+    const int stroke = random.between(-image.width(), image.width());
     const double unit = image.format().unit();
     image = reference::generate(image.extent(), [&](int x, int y, int c) {
         if (x < depths[0] || x >= image.width() - depths[1] || y < depths[2] ||
             y >= image.height() - depths[3])
-            return (level + (level > 0 ? random.between(0, 6) : 0)) * unit;
+            return x == stroke ? 0 : (level + (level > 0 ? random.between(0, 6) : 0)) * unit;
         return is_paper ? 150 * unit + 0.3 * image.value(x, y, c) : image.value(x, y, c);
     });
 }
@@ -147,12 +223,12 @@ Filter trim_filter() {
         .summary = "Cut off a plain margin, or a scanner's dark frame",
         .details =
             "margin keeps the smallest rectangle that holds all pixels unlike the background. "
-            "frame cuts off what is darker than level 85 around a page, with any dust on it; a "
-            "dark "
-            "band with light print in it stays. Around a crooked page, wedges of frame remain, so "
-            "deskew first. auto takes frame if it finds a level page that has one and fills over a "
-            "third of the picture, and else margin. A picture that is all background stays whole, "
-            "with a warning.",
+            "frame cuts off what is darker than level 85 around a page, with any dust on it. It "
+            "stops short of writing, whether dark or light, and leaves a shadow into which the "
+            "paper fades. Around a crooked page, wedges of frame remain, so deskew first. auto "
+            "takes frame if it finds a level page that has a blank one and fills over a third of "
+            "the picture. Else it takes margin, as for a dark outline within a plain margin. A "
+            "picture that is all background stays whole, with a warning.",
         .definition =
             Definition<Settings>{
                 .parameters =

@@ -12,7 +12,9 @@ constexpr int span = 4096;
 
 } // namespace
 
-Plane add_box(Graph& graph, const Plane& in, int radius, BoxResult result) {
+Plane add_box(Graph& graph, const Plane& in, int radius, BoxResult result,
+              std::optional<Border> border) {
+    const Border rule = border.value_or(graph.rules().border);
     const int side = 2 * radius + 1;
     const bool raw = result == BoxResult::sum || result == BoxResult::sum_of_squares;
     const double white = in.format.maximum();
@@ -37,7 +39,7 @@ Plane add_box(Graph& graph, const Plane& in, int radius, BoxResult result) {
         call.tile = {1, rows, {1, 1}, false};
         call.give_each_group(chunk);
         return graph.add({.call = call,
-                          .inputs = {{"in", in, graph.halo(radius + 1, radius)}},
+                          .inputs = {{"in", in, Reach::halo(radius + 1, radius, rule)}},
                           .constants = {{"radius", radius}, {"chunk", chunk}},
                           .output = in});
     }
@@ -46,7 +48,7 @@ Plane add_box(Graph& graph, const Plane& in, int radius, BoxResult result) {
     down.tile = {graph.tuned(1024, down.tile.columns), rows, down.tile.group, false};
     down.define_if(result == BoxResult::sum_of_squares, "SQUARED");
     const Plane columns = graph.add({.call = down,
-                                     .inputs = {{"in", in, graph.halo(0, radius)}},
+                                     .inputs = {{"in", in, Reach::halo(0, radius, rule)}},
                                      .constants = {{"radius", radius}},
                                      .output = sums});
 
@@ -56,7 +58,7 @@ Plane add_box(Graph& graph, const Plane& in, int radius, BoxResult result) {
     across.tile = graph.tuned(Tile{}, Tile{1, 1, {8, 16}});
     across.define_if(raw, "RAW");
     return graph.add({.call = across,
-                      .inputs = {{"columns", columns, graph.halo(radius + 1, 0)}},
+                      .inputs = {{"columns", columns, Reach::halo(radius + 1, 0, rule)}},
                       .constants = {{"radius", radius}, {"share", share}},
                       .output = raw ? sums : in});
 }

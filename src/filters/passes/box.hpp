@@ -15,7 +15,8 @@ enum class BoxResult {
 };
 
 /// Adds the passes for an exact result over each square of `in`, at a cost that does not grow
-/// with the radius.
-Plane add_box(Graph& graph, const Plane& in, int radius, BoxResult result);
+/// with the radius. Without a `border`, it takes the chain's.
+Plane add_box(Graph& graph, const Plane& in, int radius, BoxResult result,
+              std::optional<Border> border = {});
 
 } // namespace clfilter

@@ -1,5 +1,6 @@
 #include "filters/passes/canvas.hpp"
 
+#include "base/error.hpp"
 #include "filters/passes/mix.hpp"
 #include "image/image.hpp"
 
@@ -39,6 +40,19 @@ Plane add_canvas(Graph& graph, const Plane& in, const Box& box, const Background
                             {"fill", Table::of(Bytes(fill.bytes().begin(), fill.bytes().end()))}},
               .output = Extent{box.width, box.height, background.format}})
         .placed({.origin = {1.0 * box.x, 1.0 * box.y}});
+}
+
+Extent turned_extent(const Extent& given, double degrees) {
+    const double angle = degrees * std::numbers::pi / 180;
+    const auto side = [&](int own, int other) {
+        const double span = own * std::abs(std::cos(angle)) + other * std::abs(std::sin(angle));
+        const double grown = own + 2 * std::ceil((span - own) / 2);
+        if (grown > longest_side)
+            throw Error(Fault::file, "once turned, a side of {} is past the limit of {} pixels",
+                        grown, longest_side);
+        return static_cast<int>(grown);
+    };
+    return {side(given.width, given.height), side(given.height, given.width), given.format};
 }
 
 Plane add_rotation(Graph& graph, const Plane& in, double degrees, int width, int height,

@@ -19,6 +19,9 @@ struct Background {
 /// The part `box` of an endless background, on which `in` lies at (0, 0).
 Plane add_canvas(Graph& graph, const Plane& in, const Box& box, const Background& background);
 
+/// The canvas that holds all of a turned picture. It grows alike on both sides, as in Pillow.
+Extent turned_extent(const Extent& given, double degrees);
+
 /// Turns `in` clockwise about its centre, which becomes that of the result. Without a background
 /// its edge pixels go on for ever.
 Plane add_rotation(Graph& graph, const Plane& in, double degrees, int width, int height,

@@ -1,10 +1,10 @@
 // Complete hysteresis in three rounds, however long an edge is: a forest over the weak pixels, in
 // which JOINED is the root of all that touch a strong one. Only weak pixels have labels.
 
-#include "edges/canny.cl"
+#include "edges/classes.cl"
 #include "prelude/forest.cl"
 
-kernel void canny_join(global const uchar* restrict classes_data, PlaneInfo classes_info,
+kernel void hysteresis(global const uchar* restrict classes_data, PlaneInfo classes_info,
                        global uchar* restrict out_data, PlaneInfo out_info, int round) {
     const InputPlane classes = {classes_data, classes_info};
     const OutputPlane out = {out_data, out_info};
