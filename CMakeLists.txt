@@ -32,15 +32,6 @@ endif()
 if(CLFILTER_SANITIZE)
     include(cmake/sanitizers.cmake)
 endif()
-function(use_common_headers target)
-    # Unoptimized, the loops over pixels in these would take most of the sanitized tests' time. The
-    # precompiled headers then do not fit.
-    if(CLFILTER_SANITIZE STREQUAL "address" AND target MATCHES "^clfilter_(image|user_kernel|verify)$")
-        target_compile_options(${target} PRIVATE -O1)
-    elseif(TARGET common_headers)
-        target_precompile_headers(${target} REUSE_FROM common_headers)
-    endif()
-endfunction()
 
 # The files of a folder must then not share a private name. Each filter of the catalog has the same
 # few, so that folder is left out.
@@ -66,14 +57,15 @@ function(write_units target)
         endforeach()
         if(NOT apart AND NOT folder STREQUAL "catalog")
             file(RELATIVE_PATH path "${CMAKE_CURRENT_BINARY_DIR}" "${path}")
-            string(APPEND text_${folder} "#include \"${path}\"\n")
+            string(APPEND text_${folder} "#include \"${path}\" // NOLINT(bugprone-suspicious-include)\n")
             list(APPEND folders ${folder})
             set_source_files_properties("${source}" PROPERTIES HEADER_FILE_ONLY ON)
         endif()
     endforeach()
     list(REMOVE_DUPLICATES folders)
     foreach(folder IN LISTS folders)
-        set(unit "${CMAKE_CURRENT_BINARY_DIR}/${target}_${folder}.cpp")
+        # Only in a file of such a name does Clang's analyzer follow the sources that it includes.
+        set(unit "${CMAKE_CURRENT_BINARY_DIR}/${target}_${folder}_UnifiedSource.cpp")
         file(CONFIGURE OUTPUT "${unit}" CONTENT "${text_${folder}}")
         target_sources(${target} PRIVATE "${unit}")
     endforeach()

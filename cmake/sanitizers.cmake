@@ -13,13 +13,3 @@ else()
 endif()
 add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
 add_link_options(-fsanitize=${sanitizers})
-
-# These builds are little optimized, so most of their time would go to parsing the same headers.
-find_package(fmt REQUIRED)
-find_package(Threads REQUIRED)
-file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/headers.cpp" CONTENT "")
-add_library(common_headers OBJECT "${PROJECT_BINARY_DIR}/headers.cpp")
-target_link_libraries(common_headers PRIVATE fmt::fmt Threads::Threads)
-target_precompile_headers(common_headers PRIVATE
-    <algorithm> <any> <cmath> <condition_variable> <filesystem> <functional> <map> <memory> <mutex>
-    <optional> <set> <span> <string> <thread> <variant> <vector> <fmt/core.h>)

@@ -9,7 +9,10 @@ function(clfilter_library name)
     add_library(clfilter_${name} STATIC ${sources} ${ARG_SOURCES})
     target_include_directories(clfilter_${name} PUBLIC "${PROJECT_SOURCE_DIR}/src")
     target_link_libraries(clfilter_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_LINKS})
-    use_common_headers(clfilter_${name})
+    # Unoptimized, the loops over pixels in these would take most of the sanitized tests' time.
+    if(CLFILTER_SANITIZE STREQUAL "address" AND name MATCHES "^(image|user_kernel|verify)$")
+        target_compile_options(clfilter_${name} PRIVATE -O1)
+    endif()
     unite_folders(clfilter_${name})
 endfunction()
 

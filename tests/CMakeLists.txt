@@ -30,10 +30,6 @@ foreach(folder base image codec source opencl graph filters engine user_kernel p
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_support)
-    # The fuzzing build's precompiled headers are optimized, and so do not fit.
-    if(NOT CLFILTER_SANITIZE STREQUAL "fuzz")
-        use_common_headers(${folder}_tests)
-    endif()
     unite_folders(${folder}_tests)
     add_dependencies(${folder}_tests clfilter)
     # The first word of TEST_SPEC is taken as a pattern of names, and only the rest as options.

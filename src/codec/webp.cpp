@@ -6,6 +6,9 @@
 #include "codec/webp_chunks.hpp"
 #include "image/convert.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include <webp/decode.h>
 #include <webp/demux.h>
 #include <webp/encode.h>
@@ -93,7 +96,15 @@ private:
 
 constexpr int lossless_quality = 100;
 
+/// The inverse of libwebp's rule, for qualities from 75 up.
+int quality_of_quantizer(int quantizer) {
+    return static_cast<int>(std::ceil(50 * (1 + std::pow(1 - quantizer / 127.0, 3))));
+}
+
 int quality_for(const Metadata& metadata, const WriteOptions& options) {
+    if (options.keeps_coding() && metadata.lossy && metadata.quantizer)
+        return std::clamp(quality_of_quantizer(*metadata.quantizer), WriteOptions::usual_quality,
+                          lossless_quality - 1);
     return options.quality.value_or(metadata.lossy ? WriteOptions::usual_quality
                                                    : lossless_quality);
 }

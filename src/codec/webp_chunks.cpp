@@ -6,6 +6,7 @@
 #include "codec/photoshop.hpp"
 #include "codec/thumbnails.hpp"
 #include "codec/trailing_data.hpp"
+#include "codec/vp8_header.hpp"
 
 #include <algorithm>
 
@@ -58,6 +59,8 @@ Metadata read_webp_metadata(InputFile& file, std::uint64_t end, const Limits& li
         if (type == "VP8 " || type == "VP8L") {
             if (++pictures > 1)
                 add_loss(metadata, {.what = "a second picture"});
+            else if (type == "VP8 ")
+                metadata.quantizer = finest_vp8_quantizer(file.bytes_at(cursor.offset(), 256));
         } else if (type != "VP8X" && type != "ALPH" && type != "ANIM" && type != "ANMF" &&
                    size > 0 && allowance.take(size, metadata)) {
             take_chunk(metadata, {type, file.bytes_at(cursor.offset(), size)});

@@ -96,7 +96,8 @@ struct Metadata {
     std::optional<ChromaSize> subsampling;
     std::vector<JpegSteps> jpeg_steps; ///< For each component.
     bool progressive = false;          ///< Whether it is a JPEG of several scans.
-    std::optional<int> quantizer;      ///< An AVIF's, from 0 (lossless) to 255.
+    /// An AVIF's, from 0 (lossless) to 255, or a lossy WebP's finest, from 0 to 127.
+    std::optional<int> quantizer;
 };
 
 } // namespace clfilter

@@ -127,17 +127,21 @@ private:
         if (format.holds_pages && splits_)
             throw Error(Fault::usage, "{} files cannot follow one another in a stream", format.name)
                 .with_hint("choose another with {}", Control::format);
+        FileOutcome done;
+        std::optional<Outputs> outputs;
+        const bool is_copied = reader.pages() == 1 && settings.copied_format(entry_.output, reader);
         if (!splits_ && (!format.holds_pages || !reader.format().holds_pages))
             reader.expect_one_page();
-        std::optional<Outputs> outputs;
-        FileOutcome done;
         for (int page = 0; page < reader.pages(); ++page) {
             if (page > 0)
                 reader.turn_to(page);
             if (!outputs)
                 outputs.emplace(entry_.output, format, settings, report_,
                                 splits_ ? 1 : reader.pages());
-            pages.run(reader, *outputs, done);
+            if (is_copied)
+                pages.copy(reader, *outputs, done);
+            else
+                pages.run(reader, *outputs, done);
             if (splits_ || page + 1 == reader.pages()) {
                 wait_for_turn();
                 outputs->commit();

@@ -32,7 +32,7 @@ std::size_t announced_pictures(const JpegOutline& photo) {
     const std::size_t named = contained > 0                       ? contained - 1
                               : names_further_pictures(photo.xmp) ? 1
                                                                   : 0;
-    return std::min(std::max(photo.listed.size(), named), most_further_pictures);
+    return std::min(std::max(photo.listed.size(), named), PictureIndex::most_pictures);
 }
 
 void take_segment(JpegOutline& outline, int code, std::string_view data) {
@@ -48,7 +48,7 @@ void take_segment(JpegOutline& outline, int code, std::string_view data) {
         outline.is_gain_map |= mentions(data, "hdrgm") || mentions(data, "HDRGainMap");
     } else if (data.starts_with(jpeg_prefix::mpf)) {
         outline.has_index = true;
-        outline.listed = listed_pictures(data.substr(jpeg_prefix::mpf.size()));
+        outline.listed = PictureIndex(data.substr(jpeg_prefix::mpf.size())).further;
     }
     outline.is_gain_map |= data.starts_with("urn:iso:std:iso:ts:21496");
     outline.is_from_program |= code == marker::comment || data.starts_with(jpeg_prefix::jfif);
@@ -63,23 +63,6 @@ std::optional<std::uint64_t> start_inside(InputFile& file, std::uint64_t begin, 
 }
 
 } // namespace
-
-std::vector<ListedPicture> listed_pictures(std::string_view index) {
-    constexpr int entries_tag = 0xB002;
-    constexpr std::size_t entry_size = 16;
-    constexpr std::uint64_t preview_class = 1;
-    auto reader = DirectoryReader::over(index);
-    const Directory directory = reader.read(reader.first());
-    const Field* entries = directory.find(entries_tag);
-    std::vector<ListedPicture> pictures;
-    for (std::size_t at = entry_size;
-         entries && at < std::min(entries->value.size(), most_further_pictures * entry_size);
-         at += entry_size)
-        pictures.push_back(
-            {(number_at(entries->value, at, 4, reader.order()) >> 16 & 0xFF) == preview_class,
-             number_at(entries->value, at + 4, 4, reader.order())});
-    return pictures;
-}
 
 bool names_further_pictures(std::string_view xmp) {
     return mentions(xmp, "hdrgm") || mentions(xmp, "/container/") || mentions(xmp, "/photos/dd/");

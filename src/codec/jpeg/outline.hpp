@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codec/input_file.hpp"
+#include "codec/jpeg/picture_index.hpp"
 
 #include <vector>
 
@@ -9,15 +10,7 @@
 namespace clfilter {
 
 inline constexpr std::string_view jpeg_signature = "\xFF\xD8\xFF";
-inline constexpr std::size_t most_further_pictures = 64;
 
-/// A picture after the first in a multi-picture index (MPF).
-struct ListedPicture {
-    bool is_preview = false;
-    std::uint64_t size = 0;
-};
-
-std::vector<ListedPicture> listed_pictures(std::string_view index);
 /// Whether XMP tells of a gain map, a depth map or the like behind the image.
 bool names_further_pictures(std::string_view xmp);
 
@@ -27,7 +20,7 @@ struct JpegOutline {
     std::uint32_t height = 0;
     std::string exif;
     std::string xmp; ///< With the parts of its extension that list pictures.
-    std::vector<ListedPicture> listed;
+    std::vector<PictureIndex::Entry> listed;
     bool has_index = false;   ///< The further pictures may have one too, which lists nothing.
     bool is_gain_map = false; ///< Or it has one.
     bool is_from_program =

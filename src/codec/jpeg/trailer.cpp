@@ -62,7 +62,7 @@ void account_for_trailer(InputFile& file, std::uint64_t offset, std::string_view
     constexpr std::size_t longest_heading = 256;
     Metadata& metadata = header.metadata;
     const std::uint64_t end = offset;
-    const std::vector<ListedPicture> index = listed_pictures(picture_index);
+    const auto index = PictureIndex(picture_index).further;
     for (std::size_t i = 0;; ++i) {
         const auto start = past_padding(file, offset);
         if (!start || carry_records(file, offset, metadata))
@@ -70,10 +70,10 @@ void account_for_trailer(InputFile& file, std::uint64_t offset, std::string_view
         if (file.bytes_at(*start, 2) == "\xFF\xD9" && !past_padding(file, *start + 2))
             return; // Some writers close the file twice.
         const bool listed = i < index.size();
-        const bool is_preview = listed && index[i].is_preview;
+        const bool is_preview = listed && index[i].is_preview();
         const std::string head = file.bytes_at(*start, longest_heading);
         const std::size_t heading = head.find("\xFF\xD8\xFF");
-        if (i == most_further_pictures || heading == std::string::npos ||
+        if (i == PictureIndex::most_pictures || heading == std::string::npos ||
             (heading > 0 && !listed)) {
             if ((i == 0 && begins_picture(head)) || hides_frame(file, end))
                 refuse_several_pictures(file);
@@ -84,10 +84,9 @@ void account_for_trailer(InputFile& file, std::uint64_t offset, std::string_view
         if (!listed && !may_be_announced(picture, header))
             refuse_several_pictures(file);
         if (picture.is_gain_map || (has(metadata.xmp, "hdrgm") && !is_preview))
-            add_loss(metadata, {.what = "the HDR gain map"});
+            add_loss(metadata, gain_map_loss);
         else if (!is_preview)
-            add_loss(metadata,
-                     {.what = "the further pictures, such as a second view or a depth map"});
+            add_loss(metadata, further_pictures_loss);
         offset = end_of_jpeg(file, *start + heading);
     }
 }
