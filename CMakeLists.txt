@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.19)
-project(clfilter VERSION 0.2.0 LANGUAGES CXX)
+project(clfilter VERSION 0.3.0 LANGUAGES CXX)
 
 option(CLFILTER_STB_ONLY "Use stb for every format, and no codec library" OFF)
 option(CLFILTER_HEIF "Read HEIC and AVIF, and write AVIF, if libheif is found" ON)

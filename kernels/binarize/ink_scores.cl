@@ -61,7 +61,9 @@ kernel void ink_scores(global const uchar* restrict levels_data, PlaneInfo level
                 const int peak = 3 * own < wide && own > least + wide / 12 ? own : wide;
                 // Sharpening opens the loops of blurred letters, and keeps their hairlines.
                 const int sharpened = paper - level + depth - ROW(const uchar, blurs, y)[x];
-                score = 4 * sharpened - max(edge_depth(paper, grain, peak), 12 * least / 5);
+                const int threshold = max(edge_depth(paper, grain, peak), 12 * least / 5);
+                // Without the cap, doubling would make a crisp stroke bolder.
+                score = min(4 * sharpened - threshold, 2 * threshold);
                 // Smoothing leaves little of a single dark pixel.
                 is_proof = depth > least || 2 * level < paper - 2 * least;
             }

@@ -1,17 +1,20 @@
 // Finds the connected groups of marks in a grey picture, in three rounds. Each mark gets two words:
 // the label of its group's root, and in that root the group's size, counted until it is past
-// `area`. A fourth round puts the size past `area` for each group that has another within `apart`.
+// `area`. A fourth round puts the size past `area` for each group with a pixel that has, within
+// `apart`, over one and a half times as many marks of other groups.
 
 #include "prelude/forest.cl"
 #include "scan/speck.cl"
 
 INLINE bool has_neighbour(const InputPlane in, global const uint* words, uint pitch, int x, int y,
-                          float level, int light, int apart) {
+                          float level, int light, uint size, int apart) {
     const uint root = words[y * pitch + 2 * x];
+    uint others = 0;
     for (int v = max(y - apart, 0); v <= min(y + apart, in.info.height - 1); ++v) {
         global const sample* row = ROW(const sample, in, v);
         for (int u = max(x - apart, 0); u <= min(x + apart, in.info.width - 1); ++u)
-            if (is_mark(row[u], level, light) && words[v * pitch + 2 * u] != root)
+            if (is_mark(row[u], level, light) && words[v * pitch + 2 * u] != root &&
+                2 * ++others > 3 * size)
                 return true;
     }
     return false;
@@ -53,8 +56,9 @@ kernel void count_marks(global const uchar* restrict in_data, PlaneInfo in_info,
                     atomic_inc(words + root);
             } else {
                 global uint* size = words + words[own - 1];
-                if (atomic_or(size, 0) <= area &&
-                    has_neighbour(in, words, pitch, x, y, level, light, apart))
+                const uint count = atomic_or(size, 0);
+                if (count <= area &&
+                    has_neighbour(in, words, pitch, x, y, level, light, count, apart))
                     atomic_max(size, (uint)area + 1);
             }
         }

@@ -185,8 +185,9 @@ Image binarize(const Image& image, int faintest, bool doubles) {
         const double contrast = std::floor(176.0 * peak / std::max(paper(x, y), 1));
         const double share = std::min(52 + contrast, 140.0) / 256;
         const double edge = grain(x, y) + share * (peak - grain(x, y));
-        return below(paper(x, y) + depth(x, y) - blur(x, y) -
-                     std::max(edge, 3 * least(x, y) / 5.0));
+        const double needed = std::max(edge, 3 * least(x, y) / 5.0);
+        return std::min(below(paper(x, y) + depth(x, y) - blur(x, y) - needed),
+                        2 * std::floor(4 * needed));
     });
 
     const int scale = doubles ? 2 : 1;

@@ -165,8 +165,9 @@ TEST_CASE("binarize fills a dark area that has edges, but not a shadow of the sa
     CHECK(filtered("binarize", runs(shadow)) == samples_of(runs({{220, 255}})));
 }
 
-TEST_CASE("binarize doubles only a page that is below the size") {
-    const Image page = grey(5, {255, 255, 0, 255, 255});
+TEST_CASE("binarize doubles only a page that has greys and is below the size") {
+    CHECK(filtered("binarize:double-below=6", grey(3, {255, 0, 255})) == "255 0 255");
+    const Image page = grey(5, {250, 250, 0, 250, 250});
     CHECK(filtered("binarize:double-below=5", page) == "255 255 0 255 255");
     const std::string row = "255 255 255 255 0 0 255 255 255 255";
     CHECK(filtered("binarize:double-below=6", page) == row + " / " + row);
@@ -177,6 +178,7 @@ TEST_CASE("despeckle leaves a speck that has a neighbour") {
     CHECK(filtered("despeckle:1", row) == "255 255 0 0 255 255 255 255");
     CHECK(filtered("despeckle:1:apart=3", row) == "0 255 0 0 255 255 255 255");
     CHECK(filtered("despeckle:1:apart=4", row) == "0 255 0 0 255 255 255 0");
+    CHECK(filtered("despeckle:2:apart=3", row) == "0 255 255 255 255 255 255 255");
 }
 
 TEST_CASE("geometry moves pixels exactly") {

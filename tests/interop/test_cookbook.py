@@ -113,14 +113,24 @@ class Cookbook(test_docs.Page):
             for i, (dpi, clean) in enumerate(pages):
                 document.seek(i)
                 self.assertEqual((document.mode, document.info["compression"]), ("1", "group4"))
-                scale = 2 if clean.height < 2000 else 1
+                scale = 2 if clean.height < 1800 else 1
                 self.assertEqual(document.info["dpi"], (scale * dpi, scale * dpi))
                 np.testing.assert_allclose(np.divide(document.size, scale), clean.size, rtol=0.01)
                 self.assertLess(abs(skew_of(document)), 0.1)
                 ink, margin = ~np.array(document), scale * dpi // 2
-                self.assertLess(ink.sum() - ink[margin:-margin, margin:-margin].sum(), 20)
+                dust = ink.sum() - ink[margin:-margin, margin:-margin].sum()
+                self.assertLess(dust / scale**2, 20)
                 weight = ink.sum() / scale**2 / (np.array(clean) < 128).sum()
                 self.assertAlmostEqual(weight, 1.2, delta=0.3)
+
+    def test_scans_keep_their_dotted_lines(self):
+        os.mkdir("scans")
+        sheet = np.array(page(150, lines=5)) > 127
+        sheet[600:602, 130:740] = np.arange(610) % 13 > 1
+        Image.fromarray(sheet).save("scans/contents.png")
+        self.cook("scans/")
+        with Image.open("document.tif") as document:
+            self.equal(np.array(document), sheet)
 
     def test_data_set(self):
         sharp = make_data_set()

@@ -11,7 +11,7 @@ import numpy as np
 import tifffile
 from photo_files import encoded, png_of, segment, tags_of, xmp_segment
 from PIL import Image, ImageSequence, JpegImagePlugin
-from support import Case, noise, photo, tool
+from support import Case, noise, photo, read, tool
 
 TABLES = [list(range(1, 65)), list(range(70, 6, -1))]
 
@@ -199,6 +199,18 @@ class KeptCoding(Case):
         self.assertIn(what, done.stderr)
         self.assertEqual(Path(name).read_bytes(), before)
         self.clfilter("apply", name, "-f", chain, "--in-place", "--allow-loss")
+
+    def test_a_lossy_webp_keeps_its_quality(self):
+        def error_after_inverting(*options):
+            photo().save("in.webp", quality=98)
+            before = read("in.webp").astype(float)
+            self.clfilter("apply", "in.webp", "-f", "invert", "--in-place", *options)
+            self.assertEqual(Path("in.webp").read_bytes()[12:16], b"VP8 ")
+            return np.square(255 - before - read("in.webp")).mean()
+
+        kept = error_after_inverting()
+        self.assertLessEqual(kept, error_after_inverting("--quality", "98"))
+        self.assertLess(kept, error_after_inverting("--quality", "90"))
 
     def test_a_palette_or_an_odd_depth_is_a_loss(self):
         for name in ("a.png", "a.tif", "a.bmp", "a.tga"):

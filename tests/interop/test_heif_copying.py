@@ -136,4 +136,4 @@ class Copying(PhotoCase):
                 self.assertEqual(after, data)
             after, _ = self.stripped(data, "--strip", "--allow-loss")
             self.assertEqual(list(dict(heif.boxes_in(after))), [b"ftyp", b"meta", b"mdat"])
-        self.assertEqual(heif.decoded_by_libavif("in.avif").shape, (96, 128, 3))
+        self.same(heif.decoded_by_libavif("in.avif"), heif.decoded_by_libavif("moving.avif"))

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 // kernels/binarize/page.h explains the words ground, depth, grain and score.
 
@@ -22,7 +23,7 @@ struct Settings {
     int faintest;
     int double_below;
 
-    [[nodiscard]] bool doubles(const Extent& page) const {
+    [[nodiscard]] bool is_small(const Extent& page) const {
         return std::max(page.width, page.height) < double_below;
     }
 };
@@ -121,9 +122,16 @@ Plane add_ink_scores(Graph& graph, const Plane& levels, int faintest) {
          .output = levels.with_sample(Sample::u16)});
 }
 
+bool wait_for_greys(Graph& graph, const Plane& levels) {
+    const Counts counts = add_counts(graph, levels, {{0, 0, levels.width, levels.height, 0}});
+    const Histogram found = counts.histogram(graph.wait_for(counts.array, {levels}), 0);
+    return std::cmp_less(found.front() + found.back(), levels.pixels());
+}
+
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
-    const Plane scores = add_ink_scores(graph, add_page_levels(graph, in), settings.faintest);
-    const int scale = settings.doubles(in) ? 2 : 1;
+    const Plane levels = add_page_levels(graph, in);
+    const int scale = settings.is_small(in) && wait_for_greys(graph, levels) ? 2 : 1;
+    const Plane scores = add_ink_scores(graph, levels, settings.faintest);
     const Extent marks{in.width * scale, in.height * scale, {1, Sample::u8}};
     const Reach around{[scale](RowRange rows) {
                            return RowRange{rows.begin / scale - 2, (rows.end - 1) / scale + 3};
@@ -144,7 +152,11 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
 }
 
 Image binarize(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
-    return reference::binarize(image, settings.faintest, settings.doubles(image.extent()));
+    const Image levels = reference::page_levels(image);
+    const bool has_greys =
+        std::ranges::any_of(levels.bytes(), [](int level) { return level > 0 && level < 255; });
+    return reference::binarize(image, settings.faintest,
+                               settings.is_small(image.extent()) && has_greys);
 }
 
 /// Paper that fades into a shadow, with a dark area and strokes of any depth. The random content is
@@ -181,18 +193,23 @@ Filter binarize_filter() {
             "transparent is white.",
         .definition =
             Definition<Settings>{
-                .parameters =
-                    {{&Settings::faintest,
-                      Parameter::integer("faintest", 0, 100, "4",
-                                         "by how many percent ink is at least darker than its "
-                                         "paper; about 25 drops print that shows through")},
-                     {&Settings::double_below,
-                      Parameter::integer("double-below", 0, 100000, "0",
-                                         "a page whose longer side has fewer pixels gets twice "
-                                         "the size and resolution, so that small print keeps the "
-                                         "shapes that its greys gave it")}},
+                .parameters = {{&Settings::faintest,
+                                Parameter::integer(
+                                    "faintest", 0, 100, "4",
+                                    "by how many percent ink is at least darker than its "
+                                    "paper; about 25 drops print that shows through")},
+                               {&Settings::double_below,
+                                Parameter::integer(
+                                    "double-below", 0, 100000, "0",
+                                    "a page whose longer side has fewer pixels gets twice "
+                                    "the size and resolution, so that small print keeps the "
+                                    "shapes that its greys gave it; one with no greys does not")}},
                 .plan = plan,
                 .reference = binarize,
+                .links =
+                    [](const Settings& settings) {
+                        return Links{.follows_content = settings.double_below > 0};
+                    },
             },
         .float_error = 0,
         .trials = {{""}, {"15:double-below=5000", 20000}},

@@ -67,16 +67,17 @@ std::vector<Place> take_group(Marks& unseen, Place start) {
     return group;
 }
 
-/// Whether any of `marks` that is not in `group` lies within `apart` pixels of it.
+/// Whether a pixel of `group` has over one and a half times as many other `marks` near it.
 bool has_neighbour(const Marks& marks, const std::vector<Place>& group, int apart) {
     const int height = static_cast<int>(marks.size());
     const int width = static_cast<int>(marks[0].size());
-    for (const auto& [column, row] : group)
-        for (int y = std::max(row - apart, 0); y <= std::min(row + apart, height - 1); ++y)
-            for (int x = std::max(column - apart, 0); x <= std::min(column + apart, width - 1); ++x)
-                if (marks[y][x] && std::ranges::find(group, Place{x, y}) == group.end())
-                    return true;
-    return false;
+    return std::ranges::any_of(group, [&](Place own) {
+        int others = 0;
+        for (int y = std::max(own[1] - apart, 0); y <= std::min(own[1] + apart, height - 1); ++y)
+            for (int x = std::max(own[0] - apart, 0); x <= std::min(own[0] + apart, width - 1); ++x)
+                others += marks[y][x] && std::ranges::find(group, Place{x, y}) == group.end();
+        return 2 * others > 3 * std::ssize(group);
+    });
 }
 
 Image despeckle(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
@@ -128,13 +129,14 @@ Filter despeckle_filter() {
                                                          "a pixel whose luma is less is dark")},
                      {&Settings::apart,
                       Parameter::integer("apart", 0, 100, "0",
-                                         "a speck stays if anything else lies within this many "
-                                         "pixels, as a letter does beside its dot")}},
+                                         "a speck stays if over one and a half times as much other "
+                                         "ink lies within this many pixels, as beside the dot of "
+                                         "an i or in a dotted line")}},
                 .plan = plan,
                 .reference = despeckle,
             },
         .float_error = 0,
-        .trials = {{"level=100"}, {"30:light:level=150"}, {""}, {"9:level=30:apart=2"}},
+        .trials = {{"level=100"}, {"30:light:level=150"}, {""}, {"3:level=30:apart=3"}},
     };
 }
 

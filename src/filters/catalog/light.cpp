@@ -50,10 +50,12 @@ double light_at(const Image& image, int x, int y, int channel, const ColourSpace
         beyond.at(c) = given(c) - within;
     }
     space.to_light(colours);
+    if (image.format().colours() == 1)
+        channel = 1;
     double light = colours[3].at(channel);
     for (int c = 0; c < 3; ++c)
         light += beyond.at(c) * colours.at(c).at(channel);
-    return image.format().colours() == 1 ? colours[3][1] + beyond[0] : light;
+    return light;
 }
 
 Image to_srgb(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
