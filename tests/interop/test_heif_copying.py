@@ -123,6 +123,15 @@ class Copying(PhotoCase):
             self.assertNotIn(PLACE, after)
             self.assertEqual(list(items_of(after)), kept)
 
+    def test_a_phones_short_records_go_and_long_ones_are_a_loss(self):
+        still = container([heif.coded(photo())])
+        for option in STRIPS:
+            after, said = self.stripped(still + box(b"sefd", b"MCC_Data248"), option)
+            self.assertNotIn(b"MCC_Data", after)
+            self.assertNotIn("records", said)
+            _, said = self.stripped(still + box(b"sefd", b"depth" * 999), option, status=1)
+            self.assertIn("the camera's records", said)
+
     def test_a_video_is_not_given_up_unasked(self):
         photo().save("a.png")
         tool("avifenc", "-s", "10", "a.png", "a.png", "moving.avif")

@@ -15,8 +15,10 @@ Loss loss_of_box(InputFile& file, std::string_view type, Stretch body) {
         file.bytes_at(body.offset, std::min<std::uint64_t>(body.size, 64 * kibibyte))
                 .find("ftyp") != std::string::npos)
         return {.what = "the video that follows the image"};
-    return {Loss::Kind::metadata, type == "sefd" ? "the camera's records that follow the image"
-                                                 : "the box " + quote(type)};
+    if (type == "sefd") // Longer records hold a depth map, or the picture before an edit.
+        return body.size <= 2 * kibibyte ? camera_records_loss
+                                         : Loss{.what = camera_records_loss.what};
+    return {Loss::Kind::metadata, "the box " + quote(type)};
 }
 
 } // namespace

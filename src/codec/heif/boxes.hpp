@@ -11,6 +11,10 @@
 
 namespace clfilter::heif {
 
+/// Samsung's phones add these to each photo. They give the time, and the country of the network.
+inline const Loss camera_records_loss{Loss::Kind::metadata,
+                                      "the camera's records that follow the image"};
+
 [[noreturn]] void fail_damaged(const InputFile& file, std::string_view cause);
 /// For a file that may well be valid. `what` is the subject of "is not supported".
 [[noreturn]] void fail_unsupported(const InputFile& file, std::string_view what);

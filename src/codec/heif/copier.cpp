@@ -33,7 +33,8 @@ public:
     Copier(InputFile& input, const WriteOptions& options)
         : container_(input, {.memory = SIZE_MAX}), options_(options) {
         for (const Loss& loss : container_.losses())
-            add_loss(lacking_, loss);
+            if (loss != camera_records_loss || !options.strips_location)
+                add_loss(lacking_, loss);
     }
 
     std::vector<Loss> copy_to(AtomicFile& output) {

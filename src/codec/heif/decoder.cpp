@@ -75,7 +75,8 @@ std::string lone_picture(const Item& item, const Playable& stream) {
 class DecodedTile {
 public:
     DecodedTile(const InputFile& file, const Item& item, const Playable& stream)
-        : file_(file), item_(item), sampling_(stream.coding.sampling) {
+        : file_(file), item_(item), sampling_(stream.coding.sampling),
+          has_more_layers_(stream.has_more_layers) {
         const std::string bytes = lone_picture(item, stream);
         const std::unique_ptr<heif_context, void (*)(heif_context*)> context(heif_.context_alloc(),
                                                                              heif_.context_free);
@@ -155,6 +156,9 @@ private:
             file_.fail(library + " has no decoder for this file",
                        item_.type == "hvc1" ? "install libheif-plugin-libde265"
                                             : "install libheif-plugin-dav1d");
+        if (has_more_layers_)
+            file_.fail(library + " cannot decode this HEVC stream of several layers",
+                       "libde265 1.0 reads such streams, and 1.1 does not");
         if (error.code == heif_error_Unsupported_feature)
             file_.fail(fmt::format("{} cannot decode it ({})", library, said));
         fail_damaged(file_, "its image data cannot be decoded");
@@ -164,6 +168,7 @@ private:
     const InputFile& file_;
     const Item& item_;
     Sampling sampling_;
+    bool has_more_layers_;
     std::unique_ptr<heif_image, void (*)(const heif_image*)> image_{nullptr, heif_.image_release};
 };
 

@@ -18,6 +18,9 @@ struct Nal {
     [[nodiscard]] int layer() const { return static_cast<int>(big_endian(bytes, 0, 2) >> 3 & 63); }
     [[nodiscard]] bool is_slice() const { return type() <= 9 || (type() >= 16 && type() <= 21); }
     [[nodiscard]] bool is_parameter_set() const { return type() >= vps && type() <= pps; }
+    [[nodiscard]] bool describes_more_layers() const {
+        return type() == vps && (big_endian(bytes, 2, 2) >> 4 & 63) > 0;
+    }
     /// Without the header, and the bytes that keep it from looking like a start code.
     [[nodiscard]] std::string payload() const {
         std::string plain;
@@ -121,6 +124,7 @@ Playable playable_hevc(const InputFile& file, const Item& item, std::string_view
     const auto is_needed = [&](const Nal& nal) {
         if (nal.layer() != 0 || (!nal.is_slice() && !nal.is_parameter_set()))
             return false;
+        stream.has_more_layers |= nal.describes_more_layers();
         if (nal.type() == Nal::sps) {
             const std::optional<Coding> found = coding_of_sps(nal.payload());
             if (!found)

@@ -66,6 +66,7 @@ struct Playable : Stream {
     Coding coding;
     /// The zeros at the end of `data` that may stand in the place of coded pixels.
     std::size_t zero_tail = 0;
+    bool has_more_layers = false; ///< Whether it is the base of a layered HEVC stream.
 };
 
 /// Both throw if the framing or a header is damaged. `width` and `height` are what the item states.
