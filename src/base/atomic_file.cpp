@@ -116,7 +116,7 @@ void AtomicFile::claim_name(Create create) {
         const std::string name = staging_name(target_, attempt);
         remove_if_abandoned(name);
         if (!create(name)) {
-            if (errno != EEXIST)
+            if (errno != EEXIST) // NOLINT(clang-analyzer-unix.Errno): a failed `create` sets it.
                 fail();
             continue;
         }

@@ -12,7 +12,9 @@ struct WeightMask {
     int rows = 0;
     std::vector<double> weights; ///< Row by row.
 
-    [[nodiscard]] int columns() const { return static_cast<int>(weights.size()) / rows; }
+    [[nodiscard]] int columns() const {
+        return rows > 0 ? static_cast<int>(weights.size()) / rows : 0;
+    }
 };
 
 /// Reads a text file with a row on each line. A usage Error if it can be read in two ways.

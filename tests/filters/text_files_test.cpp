@@ -77,8 +77,8 @@ TEST_CASE("a colour that a blank has turned into a comment is refused") {
                                       {"Flatten:\t#FFF # white", "Flatten:#FFF"},
                                       {"pad:4:color= #3366aa", "pad:4:color=#3366aa"},
                                       {"rotate:10 #3366aa", "rotate:10:#3366aa"}}) {
-        const std::string error =
-            error_from(Fault::usage, [text = "gray\n"s + line] { parse_recipe("r", text); });
+        const std::string text = "gray\n"s + line;
+        const std::string error = error_from(Fault::usage, [&] { parse_recipe("r", text); });
         CHECK_HAS(error, "r:2: ");
         CHECK_HAS(error, "write "s + meant + ",");
     }

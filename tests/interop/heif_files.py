@@ -120,9 +120,11 @@ def coded(picture):
 
 def write_planes(path, planes, bits, full):
     height, width = planes[0].shape
-    chroma = "mono" if len(planes) == 1 else {1: "444", 2: "422", 4: "420"}[
-        round(planes[0].size / planes[1].size)
-    ]
+    chroma = (
+        "mono"
+        if len(planes) == 1
+        else {1: "444", 2: "422", 4: "420"}[round(planes[0].size / planes[1].size)]
+    )
     depth = "" if bits == 8 else f"{'' if chroma == 'mono' else 'p'}{bits}"
     head = f"YUV4MPEG2 W{width} H{height} F25:1 Ip A0:0 C{chroma}{depth}"
     head += f" XCOLORRANGE={'FULL' if full else 'LIMITED'}\nFRAME\n"

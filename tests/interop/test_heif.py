@@ -1,4 +1,4 @@
-"""Reading HEIC and AVIF, against libheif's and libavif's own programs and the standards' formulas."""
+"""Reading HEIC and AVIF, against libheif's and libavif's programs and the standards' formulas."""
 
 import itertools
 import os
@@ -288,7 +288,9 @@ class Heif(PhotoCase):
     def test_what_is_not_supported_is_not_called_damaged(self):
         item = exact_av1(random_planes(8))
         self.refused(container([item.having(box(b"must"))]), "its property 'must' is not supported")
-        self.refused(container([item.having(heif.codes(matrix=14))]), "matrix, 14, is not supported")
+        self.refused(
+            container([item.having(heif.codes(matrix=14))]), "matrix, 14, is not supported"
+        )
         self.refused(container([Item(b"code", item.data, [heif.size_of(64, 64)])]), "'code'")
         self.same(self.shown(item.having(box(b"hint"))), colours_of(random_planes(8)), 1)
 

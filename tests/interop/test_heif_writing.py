@@ -47,7 +47,10 @@ class WritingAvif(PhotoCase):
         for pixels in (noise(1), noise(3), noise(4), noise(3, width=1, height=1)):
             write("in.png", pixels)
             self.copy("in.png", "out.avif", "--quality", "100")
-            self.same(np.atleast_3d(decoded_by_libavif("out.avif"))[..., -1], np.atleast_3d(pixels)[..., -1])
+            self.same(
+                np.atleast_3d(decoded_by_libavif("out.avif"))[..., -1],
+                np.atleast_3d(pixels)[..., -1],
+            )
             self.same(self.decoded("out.avif"), pixels)
             if pixels.ndim == 3:
                 self.same(decoded_by_libavif("out.avif"), pixels)

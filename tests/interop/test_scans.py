@@ -130,7 +130,9 @@ class Scans(Case):
     def test_trim_keeps_writing_in_the_dark(self):
         size = (640, 480)
         x = np.arange(size[0])
-        lines = sum(writing(size, (12, y), "Never trust the first word") for y in range(30, 440, 34))
+        lines = sum(
+            writing(size, (12, y), "Never trust the first word") for y in range(30, 440, 34)
+        )
         note = writing(size, (8, 200), "p. 17")
         for name, paper, cover in [
             ("shadow", np.interp(x, (0, 60, 160), (55, 80, 190)), 0.8 * lines),
@@ -141,7 +143,9 @@ class Scans(Case):
                 with self.subTest(name, turns=turns):
                     ink, sheet = (np.rot90(each, turns) for each in (cover, paper * (1 - cover)))
                     np.save("in.npy", noisy(sheet))
-                    said = self.clfilter("apply", "in.npy", "-f", "trim:frame", "-o", "out.npy", "-v")
+                    said = self.clfilter(
+                        "apply", "in.npy", "-f", "trim:frame", "-o", "out.npy", "-v"
+                    )
                     found = re.findall(r"keeps (\d+)x(\d+) at \((\d+), (\d+)", said.stderr)
                     width, height, left, top = map(int, found[0])
                     kept = ink[top : top + height, left : left + width]

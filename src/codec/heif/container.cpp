@@ -190,7 +190,8 @@ void Container::read_extents(Box iloc, Stretch idat) {
             if (size == 0 && item->type != "Exif" && item->type != "mime" && item->type != "iden")
                 size = whole.size - start;
             item->extents.push_back({whole.offset + start, size});
-            if ((data_size_ += size) > 16 * (file_.size() + mebibyte))
+            data_size_ += size;
+            if (data_size_ > 16 * (file_.size() + mebibyte))
                 file_.fail("its items share their data more than 16 times over");
         }
     }

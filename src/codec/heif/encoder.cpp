@@ -88,7 +88,7 @@ Stream encode_av1(const AtomicFile& file, const Planes& planes, const Codes& cod
             file.fail("libaom cannot write it: " + printable(aom.codec_err_to_string(result)));
     };
     const Sampling& sampling = planes.sampling();
-    aom_codec_enc_cfg_t config{};
+    aom_codec_enc_cfg_t config{.g_bit_depth = AOM_BITS_8};
     check(aom.codec_enc_config_default(aom.codec_av1_cx(), &config, AOM_USAGE_ALL_INTRA));
     config.g_w = sampling.width;
     config.g_h = sampling.height;

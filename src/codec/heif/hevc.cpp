@@ -117,7 +117,8 @@ bool has_only_known_messages(const Nal& sei) {
 Playable playable_hevc(const InputFile& file, const Item& item, std::string_view data, int width,
                        int height) {
     const Property* hvcc = item.property("hvcC");
-    const std::size_t length_size = length_size_of(file, hvcc ? hvcc->body : "", hvcc_header_size);
+    const std::string_view settings = hvcc ? hvcc->body : "";
+    const std::size_t length_size = length_size_of(file, settings, hvcc_header_size);
     Playable stream;
     Coding& coding = stream.coding;
     int pictures = 0;
@@ -145,7 +146,7 @@ Playable playable_hevc(const InputFile& file, const Item& item, std::string_view
             fail_damaged(file, "a part of its image data is overwritten with zeros");
         return true;
     };
-    stream.settings = filter_settings(file, hvcc->body, hvcc_header_size, is_needed);
+    stream.settings = filter_settings(file, settings, hvcc_header_size, is_needed);
     stream.data = filter_nals(file, data, length_size, 4, is_needed);
     if (pictures == 0 || coding.sampling.width == 0)
         fail_damaged(file, "its image data holds no picture");

@@ -35,8 +35,9 @@ private:
 };
 
 /// In a class derived from it: a pointer to the function `prefix_name`, called `name`.
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define LIBRARY_FUNCTION(prefix, name)                                                             \
     decltype(&prefix##_##name) name = find<decltype(&prefix##_##name)>(#prefix "_" #name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 } // namespace clfilter::heif

@@ -44,7 +44,7 @@ struct CodingSegments {
 class PictureCopy {
 public:
     PictureCopy(InputFile& file, const WriteOptions& options)
-        : file_(file), options_(options), header_(read_jpeg_header(file, {})), segments_(file) {}
+        : options_(options), header_(read_jpeg_header(file, {})), segments_(file) {}
 
     [[nodiscard]] const PictureIndex& index() const { return segments_.index; }
     [[nodiscard]] Metadata& metadata() { return header_.metadata; }
@@ -69,7 +69,6 @@ public:
     }
 
 private:
-    InputFile& file_;
     const WriteOptions& options_;
     JpegHeader header_;
     CodingSegments segments_;

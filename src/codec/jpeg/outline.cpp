@@ -86,7 +86,8 @@ std::uint64_t end_of_jpeg(InputFile& file, std::uint64_t start) {
     MarkerWalk walk(file, start);
     for (int code = 0; code != marker::end_of_image;) {
         const std::uint64_t before = walk.offset();
-        if ((code = walk.next()) == 0)
+        code = walk.next();
+        if (code == 0)
             return file.size();
         if (code == marker::start_of_image)
             return walk.offset() - 2;
