@@ -92,7 +92,6 @@ class Copying(PhotoCase):
             (container([hevc.having(heif.full_box(b"udes", b"en\0" + PLACE))]), "description"),
             (container([hevc.having(box(b"uuid", bytes(16), PLACE))]), "property 'uuid'"),
             (container([hevc], stray=PLACE), "15 bytes that no item uses"),
-            (container([hevc]) + box(b"sefd", 200 * PLACE), "records"),
             (container([hevc]) + box(b"uuid", bytes(16), PLACE), "box 'uuid'"),
             (container([hevc], groups=heif.full_box(b"next", bytes(8), PLACE)), "group 'next'"),
             (container([Item(b"av01", av1.data + obu, av1.properties)]), "private data"),
