@@ -38,10 +38,12 @@ std::string misfits(const Clipping& clipping) {
 } // namespace
 
 void FileReport::warning(const std::string& text) {
-    // Each page may give the same warning with numbers of its own.
-    const auto words_of = [](std::string words) {
+    // Each page may give the same warning with numbers of its own. Those in a file's name count.
+    const auto words_of = [](const std::string& whole) {
+        const std::size_t start = whole.rfind(": ") + 1;
+        std::string words = whole.substr(start);
         std::erase_if(words, [](char c) { return c >= '0' && c <= '9'; });
-        return words;
+        return whole.substr(0, start) + words;
     };
     {
         const std::lock_guard lock(mutex_);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 namespace clfilter {
@@ -125,7 +126,7 @@ Journal* Journals::earlier_for(const fs::path& real) {
     std::erase_if(having, [&](Journal* journal) { return !journal->mentions(real); });
     if (having.size() == 1 && having[0]->is_writable())
         return having[0];
-    std::ranges::stable_partition(having, &Journal::is_writable);
+    std::stable_partition(having.begin(), having.end(), std::mem_fn(&Journal::is_writable));
     for (Journal* journal : having)
         if (::access(real.c_str(), R_OK) == 0 && fs::is_regular_file(real) &&
             journal->is_done(real))

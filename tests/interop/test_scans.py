@@ -173,6 +173,12 @@ class Scans(Case):
         self.assertIn("turned by -14 degrees", done.stderr)
         self.same(read("out.png"), read("in.png"))
 
+    def test_each_joined_page_gets_its_own_warning(self):
+        for name in ("p1.png", "p2.png"):
+            write(name, np.zeros((9, 9), np.uint8))
+        said = self.clfilter("apply", "p1.png", "p2.png", "-f", "trim", "--join", "-o", "a.tif")
+        self.assertEqual(re.findall(r"(p\d)\.png: trim would", said.stderr), ["p1", "p2"])
+
     def test_trim_margins(self):
         inner = np.array(photo())
         framed = np.pad(inner, ((3, 0), (7, 11), (0, 0)), constant_values=250)

@@ -110,7 +110,8 @@ std::vector<FurtherPicture> further_pictures(InputFile& file, const PictureIndex
         InputFile part(file, entry.offset, entry.size);
         try {
             PictureCopy copy(part, options);
-            FurtherPicture& picture = pictures.emplace_back(entry, copy.preamble(true));
+            pictures.push_back({entry, copy.preamble(true)});
+            FurtherPicture& picture = pictures.back();
             if (!copy.metadata().losses.empty())
                 return {};
             picture.size = picture.preamble.size() + end_of_image_bytes.size();
