@@ -144,11 +144,11 @@ bool shrink_exif(std::string& block, std::size_t room) {
     return excess == 0;
 }
 
-void take_exif_colour_space(Metadata& metadata) {
+void take_exif_colour_space(Metadata& metadata, bool states_srgb) {
     constexpr int rules = 1;
     constexpr std::uint64_t sony_adobe_rgb = 2;
     constexpr std::uint64_t uncalibrated = 0xFFFF;
-    if (!ColourTagging::of(metadata).empty() || metadata.exif.empty())
+    if (!metadata.icc.empty() || metadata.exif.empty())
         return;
     auto reader = DirectoryReader::over(metadata.exif);
     const Directory first = reader.read(reader.first());
@@ -158,8 +158,12 @@ void take_exif_colour_space(Metadata& metadata) {
     const Field* index = interoperability.find(rules);
     const bool is_option_file =
         index ? index->value.starts_with("R03") : has_adobe_primaries(first);
-    if (space &&
-        (space->number() == sony_adobe_rgb || (space->number() == uncalibrated && is_option_file)))
+    if (!space ||
+        (space->number() != sony_adobe_rgb && (space->number() != uncalibrated || !is_option_file)))
+        return;
+    if (states_srgb || !ColourTagging::of(metadata).empty())
+        set_exif_colour_space(metadata.exif, states_srgb);
+    else
         metadata.icc = adobe_rgb_tagging().icc;
 }
 

@@ -19,8 +19,9 @@ void take_exif(Metadata& metadata, std::string_view block);
 /// Takes only those two, from the first directory of an EXIF block or from a TIFF's page.
 void take_geometry(Metadata& metadata, const Directory& directory);
 /// For RGB pixels. Cameras embed no profile for Adobe RGB, and mark it in EXIF as CIPA DC-009 says.
-/// Such a picture gets the profile, unless it has other tagging.
-void take_exif_colour_space(Metadata& metadata);
+/// Such a picture gets the profile, unless it has other tagging or its file `states_srgb`. Tagging
+/// that is no profile may not reach an output, so the mark that it overrules is erased.
+void take_exif_colour_space(Metadata& metadata, bool states_srgb = false);
 std::optional<Density> exif_density(std::string_view block);
 /// Whether `block` tells more than how the pixels were stored, and by which program.
 bool exif_has_content(std::string_view block);

@@ -15,7 +15,9 @@ void run(std::string_view input) {
         const std::size_t at = input.find(bytes);
         require(at != std::string_view::npos, "the frames lie in the input, in their order");
         require(!bytes.empty() || input.empty(), "a frame is not empty");
-        require(frames.number() <= 1 || begins_frame(bytes), "each further frame has a signature");
+        // A JPEG may be cut short within its signature, whose last byte begins the next one's.
+        require(frames.number() <= 1 || begins_frame(bytes) || bytes == "\xFF\xD8",
+                "each further frame has a signature");
         input.remove_prefix(at + bytes.size());
     }
 }

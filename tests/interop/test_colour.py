@@ -100,6 +100,27 @@ class Colour(Case):
         self.clfilter("apply", "in.jpg", "--strip", "--in-place")
         self.same(icc.seen(Image.open("in.jpg")), red, 2)
 
+    def test_an_overruled_mark_for_adobe_rgb_does_not_come_back_to_life(self):
+        Image.new("RGB", (16, 16), (200, 40, 40)).save("camera.jpg", quality=100)
+        tool("exiftool", "-ColorSpace#=65535", "-InteropIndex#=R03", "camera.jpg")
+        for codes, seen in (("1/13/6", (200, 40, 40)), ("2/2/6", (233, 35, 36))):
+            tool(
+                "avifenc",
+                "-s",
+                "10",
+                "--min",
+                "0",
+                "--max",
+                "0",
+                "--cicp",
+                codes,
+                "camera.jpg",
+                "in.avif",
+            )
+            self.clfilter("apply", "in.avif", "--quality", "100", "-o", "out.jpg")
+            for name in ("in.avif", "out.jpg"):
+                self.same(self.srgb(name), np.full((16, 16, 3), seen, np.uint8), 3)
+
     def test_a_further_picture_keeps_its_colours_in_any_space(self):
         wide = icc.matrix_profile(icc.PROPHOTO, (icc.power(1.8),) * 3)
         pale = Image.fromarray(noise(3) // 2 + 64)

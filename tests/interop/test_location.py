@@ -92,6 +92,12 @@ class Location(Case):
             "Secret,4851.46,N",
             "Secret of paris",
             "Secret" + "ab12" * 20,
+            "Secret 48 51 30 N 2 17 40 E",
+            "Secret 48:51:30 2:17:40",
+            "Secret 31U 448252 5411935",
+            "Secret 8FW4V75V+8Q",
+            "Secret https://example.org/Xy",
+            "Secret ///filled.count.soap",
         ]
         plain = ["A 360° view", "f/2.8, 0.125 s, 31.12.2026", "Parisian cups", "A flat, 3 rooms"]
         city = 'xmlns:p="http://ns.adobe.com/photoshop/1.0/" p:City="Paris"'
@@ -105,6 +111,37 @@ class Location(Case):
         )
         tags = self.stripped("in.jpg", data, ["out.png"])
         self.assertEqual((tags["Subject"], tags["Comment"]), (plain, "A cup"))
+
+    def test_names_are_found_in_any_case_and_spelling(self):
+        fields = 'p:City="Évora" p:State="New York, Москва" p:Country="Österreich"'
+        telling = [f"Secret {each}" for each in ("éVORA", "newyork", "New_York", "МОСКВА")]
+        keywords = bag("dc:subject", *telling, "A new cup", "York")
+        spaces = f'{DC} xmlns:p="http://ns.adobe.com/photoshop/1.0/"'
+        latin = segment(0xFE, "Secret österreich".encode("latin-1"))
+        data = jpeg(xmp_segment(f"{spaces} {fields}", keywords), latin)
+        self.assertEqual(self.stripped("in.jpg", data)["Subject"], ["A new cup", "York"])
+
+    def test_credits_stay_unless_they_tell_the_place(self):
+        names = """EXIF:Copyright EXIF:Software EXIF:XPAuthor EXIF:OwnerName XMP-xmp:Label
+            XMP-dc:Rights XMP-dc:Creator XMP-xmp:CreatorTool IPTC:By-line PNG:Author""".split()
+        for text in ("Secret 38.71390, -9.13940", "Secret Lisbon"):
+            for source in ("in.jpg", "in.png", "in.avif"):
+                photo().save("plain.png")
+                self.clfilter("apply", "plain.png", "-o", source)
+                fields = ["XMP:City=Lisbon", "EXIF:Artist=Us, 2010-2026 https://example.org"]
+                fields += [f"{name}={text}" for name in names]
+                tool("exiftool", "-overwrite_original", *(f"-{each}" for each in fields), source)
+                tags = self.stripped(source, Path(source).read_bytes(), ["out.jpg"])
+                self.assertEqual(tags["Artist"], "Us, 2010-2026 https://example.org")
+
+    def test_a_caption_goes_if_a_hidden_field_names_its_place(self):
+        for hidden in (
+            exif_segment({700: xmp('xmlns:p="p" p:City="Lisbon"')}),
+            exif_segment({33723: b"\x1c\x02\x5a\0\6Lisbon"}),
+            exif_segment(details={37500: b"Panasonic\0\0\0LISBON\0"}),
+        ):
+            comments = segment(0xFE, b"Secret tram in Lisbon"), segment(0xFE, b"A tram")
+            self.assertEqual(self.stripped("in.jpg", jpeg(hidden, *comments))["Comment"], "A tram")
 
     def test_makers_segments_trailers_and_unknown_chunks_go(self):
         record = b"\0\0\xa1\x0a\x08\0\0\0MCC_DataSecret"

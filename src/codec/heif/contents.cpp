@@ -125,6 +125,9 @@ Metadata metadata_of(const Container& container, const Item& page, const Layout&
         metadata.subsampling = {1 << layout.chroma.shift_x, 1 << layout.chroma.shift_y};
     take_colours(page, layout, metadata);
     take_blocks(container, page, limits, metadata);
+    if (!layout.is_grey)
+        take_exif_colour_space(metadata, layout.codes.primaries != Codes::unspecified &&
+                                             metadata.png_colour.empty());
     take_pixel_shape(page, metadata);
     // The container says how the picture is turned. EXIF at most repeats that.
     metadata.orientation = layout.view.orientation();

@@ -30,8 +30,8 @@ std::string still_brands(std::string_view brands) {
 
 class Copier {
 public:
-    Copier(InputFile& input, const WriteOptions& options)
-        : container_(input, {.memory = SIZE_MAX}), options_(options) {
+    Copier(InputFile& input, const Metadata& read, const WriteOptions& options)
+        : container_(input, {.memory = SIZE_MAX}), read_(read), options_(options) {
         for (const Loss& loss : container_.losses())
             if (loss != camera_records_loss || !options.strips_location)
                 add_loss(lacking_, loss);
@@ -218,7 +218,7 @@ private:
     }
 
     std::string stripped_exif(std::string_view data) {
-        Metadata block;
+        Metadata block{.xmp = read_.xmp};
         take_exif(block, exif_in(data));
         const std::string exif = stripped(std::move(block)).exif;
         // Apple's programs look for the prefix that a JPEG has.
@@ -235,7 +235,7 @@ private:
             return subject.is_hidden || subject.type == "tmap" || !subject.linked("auxl").empty();
         };
         if (subjects.empty() || !std::ranges::all_of(subjects, is_map))
-            return stripped({.xmp = data}).xmp;
+            return stripped({.exif = read_.exif, .xmp = data}).xmp;
         MapXmp kept = map_xmp_of(data);
         if (kept.lacks_something)
             lose_metadata("a part of the XMP of its gain map, depth map or mattes");
@@ -256,6 +256,7 @@ private:
     }
 
     Container container_;
+    const Metadata& read_; ///< One of its blocks may name a place that a caption in another has.
     const WriteOptions& options_;
     std::set<ItemId> pictures_; ///< Those that are kept.
     std::set<ItemId> refused_;
@@ -269,9 +270,9 @@ private:
 
 namespace clfilter {
 
-std::vector<Loss> copy_heif(InputFile& input, const Metadata& /*read*/, AtomicFile& output,
+std::vector<Loss> copy_heif(InputFile& input, const Metadata& read, AtomicFile& output,
                             const WriteOptions& options) {
-    return heif::Copier(input, options).copy_to(output);
+    return heif::Copier(input, read, options).copy_to(output);
 }
 
 } // namespace clfilter

@@ -5,6 +5,8 @@
 
 namespace clfilter::libjpeg {
 
+struct CoefficientOutOfRange : std::exception {};
+
 /// libjpeg's encoder, for one picture.
 class Compressor {
 public:

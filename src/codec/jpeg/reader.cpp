@@ -167,9 +167,13 @@ public:
     void recode(const WriteOptions& options, AtomicFile& to) {
         jvirt_barray_ptr* blocks = nullptr;
         trap_.run([&] { blocks = jpeg_read_coefficients(&info_); });
-        Compressor(info_, options.progressive || metadata_.progressive,
-                   [&](std::string_view bytes) { to.write(bytes); })
-            .write_coefficients(blocks);
+        try {
+            Compressor(info_, options.progressive || metadata_.progressive,
+                       [&](std::string_view bytes) { to.write(bytes); })
+                .write_coefficients(blocks);
+        } catch (const CoefficientOutOfRange&) {
+            file_.fail("damaged JPEG: it has a coefficient that no picture of 8 bits gives");
+        }
     }
 
 private:

@@ -55,7 +55,7 @@ constexpr auto placeless_tags = std::to_array<ExifTags>({
     {37888, 37889}, // Temperature and humidity.
     {37892, 37893},
     {first_windows_text, 40092, Holds::caption},
-    {40093, 40093}, // Author.
+    {40093, 40093, Holds::credit},
     {40094, last_windows_text, Holds::caption},
     {40960, 40963}, // Colour space and size.
     {41483, 41484},
@@ -122,7 +122,10 @@ bool sieve_field(Field& field, Endian order, const Places& places) {
     const auto* const known = std::ranges::find_if(placeless_tags, [&](const ExifTags& tags) {
         return tags.first <= field.tag && field.tag <= tags.last;
     });
-    return known != placeless_tags.end() && places.allow(known->holds, caption_in(field, order));
+    if (known == placeless_tags.end())
+        return false;
+    const Holds least = field.type == Field::ascii ? Holds::credit : Holds::fact;
+    return places.allow(std::max(known->holds, least), caption_in(field, order));
 }
 
 /// False if none is left.
@@ -137,6 +140,20 @@ bool sieve_fields(std::vector<Field>& fields, Endian order, const Places& places
 }
 
 } // namespace
+
+void note_exif_places(std::string_view block, Places& places) {
+    constexpr int xmp = 700;
+    constexpr int iptc = 33723;
+    auto reader = DirectoryReader::over(block);
+    const Directory first = reader.read(reader.first());
+    if (const Field* packet = first.find(xmp))
+        note_xmp_places(packet->value, places);
+    if (const Field* records = first.find(iptc))
+        note_iptc_places(records->value, places);
+    const Directory details = first.below(tag::exif_directory);
+    if (const Field* note = details.find(tag::makers_note))
+        places.note_unknown(note->value);
+}
 
 void sieve_exif(std::string& block, const Places& places) {
     auto reader = DirectoryReader::over(block);

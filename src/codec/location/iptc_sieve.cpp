@@ -21,10 +21,12 @@ struct Dataset {
     [[nodiscard]] Holds holds() const {
         if (record == 1) // The version, and the encoding of text.
             return is_any({0, 90}) ? Holds::fact : Holds::unknown;
-        // Versions, urgency, dates, programs, credits and the language.
-        if (record == 2 && is_any({0,  7,  10, 12, 30, 35,  37,  38,  55,  60,  62,
-                                   63, 65, 70, 80, 85, 110, 115, 116, 122, 131, 135}))
+        if (record == 2 && number == 0) // The version.
             return Holds::fact;
+        // Urgency, dates, programs, credits and the language.
+        if (record == 2 && is_any({7,  10, 12, 30, 35,  37,  38,  55,  60,  62, 63,
+                                   65, 70, 80, 85, 110, 115, 116, 122, 131, 135}))
+            return Holds::credit;
         // Title, categories, keywords, instructions, job, headline and captions.
         if (record == 2 && is_any({5, 15, 20, 25, 40, 103, 105, 120, 121}))
             return Holds::caption;

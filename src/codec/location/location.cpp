@@ -21,7 +21,7 @@ Holds png_text_holds(std::string_view keyword) {
     const std::string lower = lower_case(keyword);
     if (lower.starts_with("date:") ||
         is_among(lower, {"author", "copyright", "creation time", "software"}))
-        return Holds::fact;
+        return Holds::credit;
     return is_among(lower, {"title", "description", "comment", "disclaimer", "warning", "source"})
                ? Holds::caption
                : Holds::unknown;
@@ -30,7 +30,7 @@ Holds png_text_holds(std::string_view keyword) {
 bool is_placeless(const PngChunk& chunk, const Places& places) {
     const PngText text(chunk);
     const Holds holds = png_text_holds(text.keyword);
-    if (holds != Holds::caption || !text.compressed)
+    if (holds == Holds::unknown || !text.compressed)
         return places.allow(holds, text.stored);
     const Inflated plain = inflate_whole(text.stored, mebibyte);
     return plain.status == Inflated::whole && places.allow(holds, plain.bytes);
@@ -40,6 +40,7 @@ bool is_placeless(const PngChunk& chunk, const Places& places) {
 
 void remove_location(Metadata& metadata) {
     Places places;
+    note_exif_places(metadata.exif, places);
     note_iptc_places(metadata.iptc, places);
     note_xmp_places(metadata.xmp, places);
     note_xmp_places(metadata.extended_xmp, places);
@@ -49,7 +50,8 @@ void remove_location(Metadata& metadata) {
     sieve_iptc(metadata.iptc, places);
     sieve_tiff_tags(metadata, places);
     keep_photoshop_drawings(metadata.photoshop);
-    std::erase_if(metadata.comments, [&](const auto& text) { return places.are_told_by(text); });
+    std::erase_if(metadata.comments,
+                  [&](const auto& text) { return !places.allow(Holds::caption, text); });
     std::erase_if(metadata.png_text,
                   [&](const PngChunk& chunk) { return !is_placeless(chunk, places); });
     // A background, scales and offsets, stereo pairs, and Android's stretchable areas.

@@ -1,9 +1,12 @@
 #include "codec/location/places.hpp"
 
+#include "base/sizes.hpp"
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace clfilter {
 namespace {
@@ -99,11 +102,79 @@ bool has_bare_coordinates(std::string_view lower) {
     });
 }
 
-bool has_word(std::string_view lower, std::string_view word) {
-    for (std::size_t at = 0; (at = lower.find(word, at)) != nowhere; ++at)
-        if (!is_letter(lower, at - 1) && !is_letter(lower, at + word.size()))
+/// Coordinates have many forms, but each needs digits, a link or a code. Words with a date, a time
+/// and six more digits have no room for them.
+bool has_room_for_coordinates(std::string lower) {
+    constexpr std::size_t most_digits = 6;
+    for (const std::string_view link : {"://", "///", "www."})
+        if (lower.find(link) != nowhere)
             return true;
-    return false;
+    std::ranges::replace_if(
+        lower, [](char c) { return c >= '0' && c <= '9'; }, '0');
+    const auto pass_over = [&](std::initializer_list<std::string_view> forms) {
+        for (const std::string_view form : forms) {
+            if (const std::size_t at = lower.find(form); at != nowhere) {
+                lower.replace(at, form.size(), " ");
+                return true;
+            }
+        }
+        return false;
+    };
+    if (pass_over({"0000-00-00", "0000:00:00", "0000/00/00", "00.00.0000", "00/00/0000"}))
+        pass_over({"00:00:00", "00:00"});
+    const bool has_plus_code =
+        any_run(lower, "0cfghjmpqrvwx+", [&](std::size_t start, std::size_t end) {
+            const std::size_t plus = lower.find('+', start);
+            return plus >= start + 4 && plus != nowhere && plus + 2 < end;
+        });
+    return has_plus_code || std::cmp_greater(std::ranges::count(lower, '0'), most_digits);
+}
+
+/// For the Latin, Greek and Cyrillic alphabets.
+char32_t small_letter(char32_t code) {
+    const auto is_in = [code](char32_t first, char32_t last) {
+        return code >= first && code <= last;
+    };
+    if (is_in('A', 'Z') || is_in(0xC0, 0xDE) || is_in(0x391, 0x3AB) || is_in(0x410, 0x42F))
+        return code + 0x20;
+    if (is_in(0x139, 0x148) || is_in(0x179, 0x17E))
+        return code + code % 2;
+    return is_in(0x400, 0x40F) ? code + 0x50 : is_in(0x100, 0x177) ? code | 1 : code;
+}
+
+/// A text in lower case and without blanks or ASCII's signs, so that "New_York" is "newyork".
+struct Letters {
+    explicit Letters(std::string_view text) {
+        bool follows_letter = false;
+        while (!text.empty()) {
+            const Utf8Char first = first_utf8(text); // Any other byte is Latin-1.
+            const char32_t code = small_letter(first.size > 0 ? first.code : text[0] & 0xFF);
+            const bool is_plain = code >= 'a' && code <= 'z';
+            if (is_plain || code >= 0x80 || is_digit(text, 0)) {
+                codes += code;
+                is_inside_word.push_back(is_plain && follows_letter);
+            }
+            follows_letter = is_plain;
+            text.remove_prefix(std::max<std::size_t>(first.size, 1));
+        }
+        is_inside_word.push_back(false);
+    }
+
+    [[nodiscard]] bool have(const std::u32string& name) const {
+        for (std::size_t at = 0; (at = codes.find(name, at)) != nowhere; ++at)
+            if (!is_inside_word[at] && !is_inside_word[at + name.size()])
+                return true;
+        return false;
+    }
+
+    std::u32string codes;
+    std::vector<bool> is_inside_word; ///< For the place before each code, and the end.
+};
+
+std::string plain_lower_case(std::string_view text) {
+    std::string lower = lower_case(text);
+    std::erase(lower, '\0');
+    return lower;
 }
 
 } // namespace
@@ -118,20 +189,42 @@ bool may_name_place(std::string_view name) {
     });
 }
 
-void Places::note(std::string_view name) {
+void Places::note(std::string_view names) {
     constexpr std::size_t most_names = 64;
     constexpr std::size_t shortest = 3;
     constexpr std::size_t longest = 128;
-    name = trim(name.substr(0, name.find('\0')));
-    if (name.size() >= shortest && name.size() <= longest && names_.size() < most_names)
-        names_.push_back(lower_case(name));
+    for (const std::string_view name : split(names.substr(0, names.find('\0')), ','))
+        if (trim(name).size() >= shortest && name.size() <= longest && names_.size() < most_names)
+            if (Letters letters(name); !letters.codes.empty())
+                names_.push_back(std::move(letters.codes));
+}
+
+void Places::note_unknown(std::string_view bytes) {
+    constexpr std::size_t shortest = 4;
+    const std::string lower = lower_case(bytes.substr(0, 64 * kibibyte));
+    any_run(lower, small_letters, [&](std::size_t start, std::size_t end) {
+        if (end - start >= shortest)
+            unknown_words_.insert(lower.substr(start, end - start));
+        return false;
+    });
 }
 
 bool Places::are_told_by(std::string_view text) const {
-    std::string lower = lower_case(text);
-    std::erase(lower, '\0');
-    return is_coded(lower) || has_named_coordinate(lower) || has_bare_coordinates(lower) ||
-           std::ranges::any_of(names_, [&](const auto& name) { return has_word(lower, name); });
+    const std::string lower = plain_lower_case(text);
+    if (is_coded(lower) || has_named_coordinate(lower) || has_bare_coordinates(lower))
+        return true;
+    const Letters letters(names_.empty() ? "" : std::string_view(lower));
+    return std::ranges::any_of(names_, [&](const auto& name) { return letters.have(name); });
+}
+
+bool Places::allow(Holds kind, std::string_view text) const {
+    if (kind != Holds::caption)
+        return kind == Holds::fact || (kind == Holds::credit && !are_told_by(text));
+    const std::string lower = plain_lower_case(text);
+    return !are_told_by(text) && !has_room_for_coordinates(lower) &&
+           !any_run(lower, small_letters, [&](std::size_t start, std::size_t end) {
+               return unknown_words_.contains(std::string_view(lower).substr(start, end - start));
+           });
 }
 
 } // namespace clfilter

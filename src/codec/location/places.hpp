@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,8 +9,9 @@ namespace clfilter {
 
 /// What a field is known to hold.
 enum class Holds {
-    fact,    ///< A setting, a date or a credit, which stays.
-    caption, ///< Free text, which stays if it tells no place.
+    fact,    ///< Numbers or a choice among settings, which stay.
+    credit,  ///< The name of a person, a program or a device, which stays if it tells no place.
+    caption, ///< Free text, which stays only if it is words that tell no place.
     unknown, ///< Anything, so it goes.
 };
 
@@ -19,17 +21,18 @@ bool may_name_place(std::string_view name);
 /// Tells whether free text gives away where a picture was taken.
 class Places {
 public:
-    /// For the value of a field such as "City". The first 64 count.
-    void note(std::string_view name);
+    /// For the value of a field such as "City". Commas part names, and the first 64 count.
+    void note(std::string_view names);
+    /// For a maker's note, in which any word may be a place's name.
+    void note_unknown(std::string_view bytes);
 
     /// Whether `text` has coordinates or one of the noted names, or is not words at all.
     [[nodiscard]] bool are_told_by(std::string_view text) const;
-    [[nodiscard]] bool allow(Holds kind, std::string_view text) const {
-        return kind == Holds::fact || (kind == Holds::caption && !are_told_by(text));
-    }
+    [[nodiscard]] bool allow(Holds kind, std::string_view text) const;
 
 private:
-    std::vector<std::string> names_; ///< In lower case.
+    std::vector<std::u32string> names_; ///< Only their letters and digits, in lower case.
+    std::set<std::string, std::less<>> unknown_words_;
 };
 
 } // namespace clfilter

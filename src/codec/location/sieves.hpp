@@ -7,6 +7,8 @@
 
 namespace clfilter {
 
+/// From the maker's note, and from XMP and IPTC inside the block.
+void note_exif_places(std::string_view block, Places& places);
 /// The block is built anew, so no byte stays that belongs to no field.
 void sieve_exif(std::string& block, const Places& places);
 

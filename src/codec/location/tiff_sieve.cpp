@@ -58,6 +58,9 @@ std::string sieved_ome(const std::string& text, const Places& places) {
     for (const pugi::xml_node element : elements_named(document, "Description"))
         if (may_tell_place(element.text().get(), places))
             is_edited |= detach(element);
+    for (const pugi::xpath_node& name : document.select_nodes("//@Name"))
+        if (places.are_told_by(name.attribute().value()))
+            is_edited |= name.parent().remove_attribute(name.attribute());
     return is_edited ? xml_text(document) : text;
 }
 

@@ -13,17 +13,19 @@ struct Schema {
     std::string_view address; ///< Without the scheme, and a closing slash or hash.
     std::string_view facts;   ///< Names, with blanks between them.
     std::string_view captions;
+    /// Whether its facts are lists of fractions, which look like coordinates. Any other is text.
+    bool has_numbers = false;
 };
 
 constexpr auto schemas = std::to_array<Schema>({
-    {"adobe:ns:meta", "xmpmeta xapmeta xmptk xaptk"},
+    {"adobe:ns:meta", "xmpmeta xapmeta xmptk xaptk", "", true},
     {"www.w3.org/1999/02/22-rdf-syntax-ns", "RDF Description Seq Bag Alt li parseType datatype",
-     "about resource value"},
+     "value", true},
     {"purl.org/dc/elements/1.1",
      "contributor creator date format identifier language publisher rights type",
      "description source subject title"},
-    {"ns.adobe.com/xap/1.0",
-     "CreateDate CreatorTool Identifier Label MetadataDate ModifyDate Rating", "Nickname"},
+    {"ns.adobe.com/xap/1.0", "CreateDate CreatorTool Identifier MetadataDate ModifyDate Rating",
+     "Label Nickname"},
     {"ns.adobe.com/xap/1.0/rights", "Certificate Marked Owner UsageTerms WebStatement"},
     {"ns.adobe.com/xap/1.0/mm",
      "DerivedFrom DocumentID History InstanceID OriginalDocumentID RenditionClass VersionID",
@@ -78,9 +80,9 @@ constexpr auto schemas = std::to_array<Schema>({
      "CameraSerialNumber DateAcquired LensManufacturer LensModel Rating",
      "LastKeywordIPTC LastKeywordXMP"},
     // Faces, panoramas and gain maps.
-    {"ns.microsoft.com/photo/1.2", "RegionInfo"},
-    {"ns.microsoft.com/photo/1.2/t/RegionInfo", "Regions"},
-    {"ns.microsoft.com/photo/1.2/t/Region", "PersonDisplayName Rectangle"},
+    {"ns.microsoft.com/photo/1.2", "RegionInfo", "", true},
+    {"ns.microsoft.com/photo/1.2/t/RegionInfo", "Regions", "", true},
+    {"ns.microsoft.com/photo/1.2/t/Region", "Rectangle", "PersonDisplayName", true},
     {"www.metadataworkinggroup.com/schemas/regions",
      "AppliedToDimensions Area FocusUsage RegionList Regions Rotation Type", "Description Name"},
     {"ns.google.com/photos/1.0/panorama", any_setting},
@@ -94,12 +96,14 @@ constexpr auto schemas = std::to_array<Schema>({
     {"pix4d.com/camera/1.0",
      "BandName BandSensitivity BlackCurrent CentralWavelength Irradiance IsNormalized ModelType "
      "PerspectiveDistortion PerspectiveFocalLength PerspectiveFocalLengthUnits PrincipalPoint "
-     "RigCameraIndex TlinearGain VignettingCenter VignettingPolynomial WavelengthFWHM"},
-    {"micasense.com/MicaSense/1.0", "DarkRowValue RadiometricCalibration"},
+     "RigCameraIndex TlinearGain VignettingCenter VignettingPolynomial WavelengthFWHM",
+     "", true},
+    {"micasense.com/MicaSense/1.0", "DarkRowValue RadiometricCalibration", "", true},
     {"www.dji.com/drone-dji/1.0",
      "BandFreq BandName BlackLevel CalibratedFocalLength CalibratedOpticalCenterX "
      "CalibratedOpticalCenterY DewarpData DewarpFlag ExposureTime Irradiance SensorGain "
-     "SensorGainAdjustment VignettingData VignettingFlag"},
+     "SensorGainAdjustment VignettingData VignettingFlag",
+     "", true},
 });
 
 bool lists(std::string_view names, std::string_view name) {
@@ -121,9 +125,14 @@ Holds xmp_name_holds(std::string_view address, std::string_view name) {
         return Holds::unknown;
     if (lists(schema->captions, name))
         return Holds::caption;
-    const bool is_fact =
-        schema->facts == any_setting ? !may_name_place(name) : lists(schema->facts, name);
-    return is_fact ? Holds::fact : Holds::unknown;
+    if (schema->facts == any_setting)
+        return may_name_place(name) ? Holds::unknown : Holds::fact;
+    // RDF's links are such as a licence's, or the file's own identifier.
+    if (address.starts_with("www.w3.org") && lists("about resource", name))
+        return Holds::credit;
+    return !lists(schema->facts, name) ? Holds::unknown
+           : schema->has_numbers       ? Holds::fact
+                                       : Holds::credit;
 }
 
 } // namespace clfilter
