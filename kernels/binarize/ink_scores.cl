@@ -64,8 +64,14 @@ kernel void ink_scores(global const uchar* restrict levels_data, PlaneInfo level
                 const int threshold = max(edge_depth(paper, grain, peak), 12 * least / 5);
                 // Without the cap, doubling would make a crisp stroke bolder.
                 score = min(4 * sharpened - threshold, 2 * threshold);
+                if (3 * level < paper)
+                    score = max(score, 1);
                 // Smoothing leaves little of a single dark pixel.
                 is_proof = depth > least || 2 * level < paper - 2 * least;
+            }
+            if (level < page.black) {
+                score = max(score, 4 * (page.black - level));
+                is_proof = true;
             }
             ROW(ushort, out, y)[x] = 2 * (score + SCORE_OFFSET) + is_proof;
         }

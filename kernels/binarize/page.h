@@ -10,6 +10,7 @@ typedef struct {
     int paper;
     int dark;  // Ground below this is a shadow or a solid area.
     int stain; // Stains, and print that shows through, are no deeper.
+    int black; // On a page that is mostly of its darkest level, all below this is ink. Else 0.
 } PageTones;
 
 // A score is by how many quarter levels a pixel is darker than its threshold. It is stored as

@@ -25,9 +25,7 @@ kernel void paper_classes(global const uchar* restrict ground_data, PlaneInfo gr
             const bool is_printed =
                 ROW(const uchar, print, y)[x] > 0 && 12 * ROW(const uchar, density, y)[x] > level;
             ROW(uchar, out, y)
-            [x] = level >= page.dark || (is_gentle && is_printed) ? STRONG
-                  : is_gentle                                     ? WEAK
-                                                                  : 0;
+            [x] = level >= page.dark || (is_gentle && is_printed) ? STRONG : is_gentle ? WEAK : 0;
         }
     }
 }

@@ -4,11 +4,16 @@
 #include "prelude/raw_pixel.cl"
 #include "scan/constants.h"
 
+// Near an end of the edge the samples move inward, or a mark in the corner would be most of them.
+INLINE int along_edge(int place, int length, int k, int step) {
+    const int span = (RIM_SAMPLES - 1) * step;
+    return min(max(min(place - span / 2, length - 1 - span), 0) + k * step, length - 1);
+}
+
 // Sample k of those around `place`, along its row or down its column.
 INLINE int2 sample_place(const PlaneInfo info, int2 place, bool along_row, int k, int step) {
-    const int shift = (k - RIM_SAMPLES / 2) * step;
-    return along_row ? (int2)(resolve(place.x + shift, info.width, BORDER_MIRROR), place.y)
-                     : (int2)(place.x, resolve(place.y + shift, info.height, BORDER_MIRROR));
+    return along_row ? (int2)(along_edge(place.x, info.width, k, step), place.y)
+                     : (int2)(place.x, along_edge(place.y, info.height, k, step));
 }
 
 INLINE int2 median_place(const InputPlane levels, int2 place, bool along_row, int step) {

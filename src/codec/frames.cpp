@@ -147,15 +147,18 @@ bool FrameReader::find_next() {
 bool FrameReader::is_regular(const FrameGap& gap, Spacing spacing) {
     // Writers fill up to a round size, or to that of a buffer, or put the same between all frames.
     const std::uint64_t stride = spacing.frame + spacing.gap;
-    if (spacing.gap < std::uint64_t{1} << std::countr_zero(stride) && gap.is_blank)
-        return true;
     std::optional<Spacing> other = earlier_;
     if (const Measured picture =
             !other && gap.has_next ? measure(*rest_, options_.limits, false) : std::nullopt) {
         const FrameGap later = gap_after(*rest_, picture->size, *picture);
         other = {later.begin, later.end - later.begin};
     }
-    return other && (other->gap == spacing.gap || other->frame + other->gap == stride);
+    if (other && (other->gap == spacing.gap || other->frame + other->gap == stride))
+        return true;
+    const bool holds_filled_frame =
+        other && other->gap > 0 && other->frame + other->gap <= spacing.gap;
+    return gap.is_blank && spacing.gap < std::uint64_t{1} << std::countr_zero(stride) &&
+           !holds_filled_frame;
 }
 
 bool FrameReader::is_lost_frame(const FrameGap& gap, Spacing spacing) {

@@ -112,9 +112,11 @@ Grid smoothed_grid(const Grid& levels) {
 Grid solid_areas(const Grid& smoothed, const Grid& ground, const Grid& grain, int white,
                  int radius) {
     const auto is_bright = [&](int x, int y) { return ground(x, y) >= 2 * white / 3; };
+    const Grid darkest = ground.least(radius);
     const Grid print = ground.map([&](int x, int y) {
         const int depth = ground(x, y) - smoothed(x, y);
-        const bool is_deep = depth > 16 && 4 * depth > ground(x, y) &&
+        const bool is_deep = depth > 16 && smoothed(x, y) + 8 < darkest(x, y) &&
+                             4 * depth > ground(x, y) &&
                              (depth > 4 * grain(x, y) || 2 * depth > ground(x, y));
         return is_deep && !is_bright(x, y) ? ground(x, y) : 0;
     });
@@ -173,7 +175,7 @@ Image binarize(const Image& image, int faintest, bool doubles) {
     const Grid own = depth.largest(reach / 4);
     const Grid blur = depth.mean(reach / 3);
     const Grid wide = depth.largest(reach).mean(reach / 2);
-    const Grid scores = levels.map([&](int x, int y) {
+    const Grid own_scores = levels.map([&](int x, int y) {
         const auto below = [&](double threshold) {
             return std::ceil(4 * (threshold - levels(x, y)));
         };
@@ -186,8 +188,20 @@ Image binarize(const Image& image, int faintest, bool doubles) {
         const double share = std::min(52 + contrast, 140.0) / 256;
         const double edge = grain(x, y) + share * (peak - grain(x, y));
         const double needed = std::max(edge, 3 * least(x, y) / 5.0);
-        return std::min(below(paper(x, y) + depth(x, y) - blur(x, y) - needed),
-                        2 * std::floor(4 * needed));
+        const double score = std::min(below(paper(x, y) + depth(x, y) - blur(x, y) - needed),
+                                      2 * std::floor(4 * needed));
+        return levels(x, y) < paper(x, y) / 3.0 ? std::max(score, 1.0) : score;
+    });
+
+    const int median = levels.percentile(50);
+    const int rise = levels.percentile(99) - median;
+    const int darkest = levels.percentile(1);
+    const auto is_black = [&](int x, int y) {
+        return rise > std::max(64, 8 * (median - darkest)) && levels(x, y) < median + rise / 4;
+    };
+    const Grid scores = levels.map([&](int x, int y) {
+        return is_black(x, y) ? std::max(own_scores(x, y), 4 * (median + rise / 4 - levels(x, y)))
+                              : own_scores(x, y);
     });
 
     const int scale = doubles ? 2 : 1;
@@ -197,7 +211,7 @@ Image binarize(const Image& image, int faintest, bool doubles) {
     const Grid ink = marks.flooded_from(marks.map([&](int column, int row) {
         const int x = column / scale;
         const int y = row / scale;
-        return solid(x, y) != 0 ||
+        return solid(x, y) != 0 || is_black(x, y) ||
                std::max<double>(depth(x, y), paper(x, y) / 2.0 - levels(x, y)) > least(x, y);
     }));
     const PixelFormat format{1, image.format().sample};

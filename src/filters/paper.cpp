@@ -39,8 +39,8 @@ FrameLine reference_line(const std::vector<int>& levels, int darkest_paper = DAR
 /// Whether something light, and larger than dust, lies before `depth`. Its outline shows as marks
 /// at nearly one place in several lines in a row.
 bool has_print_before(std::span<const FrameLine> lines, int depth) {
-    constexpr int smallest_letter = 7;
-    int run = 0;
+    const std::size_t smallest_letter = std::clamp<std::size_t>(lines.size() / 300, 3, 7);
+    std::size_t run = 0;
     for (std::size_t i = 1; i < lines.size() && run < smallest_letter; ++i)
         run =
             lines[i].mark < depth && std::abs(lines[i].mark - lines[i - 1].mark) <= 2 ? run + 1 : 0;

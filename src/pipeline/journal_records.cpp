@@ -41,19 +41,15 @@ bool JournalRecords::has_replaced_any() const {
 
 std::set<std::string> JournalRecords::resumed_by(const std::set<std::string>& wanted) const {
     std::set<std::string> met;
-    std::set<std::string> begun;
-    std::set<std::string> resumed;
+    std::set<std::string> done_elsewhere;
     for (const auto& [name, file] : files) {
-        const bool is_done = !file.content.empty();
         if (wanted.contains(name))
-            (is_done ? resumed : met).insert(file.runs.begin(), file.runs.end());
-        else if (is_done)
-            begun.insert(file.runs.begin(), file.runs.end());
+            met.insert(file.runs.begin(), file.runs.end());
+        else if (!file.content.empty())
+            done_elsewhere.insert(file.runs.begin(), file.runs.end());
     }
-    for (const std::string& run : met)
-        if (!begun.contains(run))
-            resumed.insert(run);
-    return resumed;
+    std::erase_if(met, [&](const std::string& run) { return done_elsewhere.contains(run); });
+    return met;
 }
 
 } // namespace clfilter

@@ -26,8 +26,8 @@ struct JournalRecords {
     std::size_t take(std::string_view text);
 
     [[nodiscard]] bool has_replaced_any() const;
-    /// The runs that one for the files `wanted` would be resuming. To do a file that a run failed
-    /// on, and none of those that it has done, is not to resume it: its command may still come.
+    /// The runs that one for the files `wanted` would be resuming. To leave out a file that a run
+    /// has done is not to resume it: its own command may still come.
     [[nodiscard]] std::set<std::string> resumed_by(const std::set<std::string>& wanted) const;
 };
 

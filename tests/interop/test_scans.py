@@ -61,6 +61,7 @@ class Scans(Case):
             "number": 230 * writing(sheet.size, (4, 2), "17"),
             "pencil": 40 * writing(sheet.size, (520, 803), "paid"),
             "block": 230 * block,
+            "corner": 230 * np.pad(np.ones((26, 26)), [(0, side - 26) for side in block.shape]),
         }.items():
             with self.subTest(name):
                 marked = (crooked - mark).round().astype(np.uint8)
@@ -124,6 +125,9 @@ class Scans(Case):
             draw.rectangle(band, 25)
             draw.text(place, "Tel. 42", 240, ImageFont.truetype("DejaVuSans.ttf", size))
             self.same(self.through(np.array(sheet), "trim:frame"), sheet)
+        footer = np.full((800, 600), 240.0)
+        footer[740:] = 15 + 235 * writing((600, 60), (295, 25), "7", 13)
+        self.same(self.through(footer.astype(np.uint8), "trim:frame"), footer.astype(np.uint8))
         tight = np.array(page())[128:400, 125:700]
         self.same(self.through(tight, "trim:frame"), tight)
 
@@ -255,6 +259,13 @@ class Binarize(Case):
                 self.shows(black, area - letters + self.text())
                 self.assertTrue(black[390:458, 62:558].all())
                 self.assertLess(black[letters > 0.8].mean(), 0.03)
+
+    def test_light_print_on_a_dark_page_has_nothing_between_its_letters(self):
+        text = self.text(bottom=460) + self.text(top=37, bottom=200)
+        text = text.clip(0, 1)
+        for level in (15, 45):
+            with self.subTest(level):
+                self.shows(~self.black(level + (235 - level) * text), text)
 
     def test_a_pale_area_gets_an_outline(self):
         black = self.black(np.pad(np.full((100, 200), 190.0), 100, constant_values=240), 1)

@@ -141,6 +141,12 @@ class Gaps(Case):
                 stream = data * before + bytes(len(data) - 30) + data * after
                 self.assertIn("blank bytes", self.gives(stream, before, status=1))
 
+    def test_a_frame_of_zeros_is_broken_among_padded_ones(self):
+        slot = frame().ljust(8192, b"\0")
+        for before, after in ((1, 2), (2, 1), (2, 0)):
+            stream = slot * before + bytes(8192) + slot * after
+            self.assertIn("blank bytes", self.gives(stream, before, status=1))
+
     def test_a_damaged_successor_is_broken(self):
         for data in (PHOTO, PHOTOS["records"], STEREO, frame(), frame("PNG")):
             for damaged in (b"??" + data[2:], bytes(700) + data[700:], data[3:], data[:2]):

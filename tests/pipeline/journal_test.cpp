@@ -94,6 +94,10 @@ TEST_CASE("a file is remembered until every run that asked for it has ended well
         Run({a, b}).replace(a);
         Run({b}).replace(b).end_well();
     }
+    SUBCASE("a part of what a stopped run has done is asked for alone") {
+        Run({a, b}).replace(a).replace(b);
+        Run({a}).end_well();
+    }
     SUBCASE("the run that resumes is stopped too") {
         Run({a, b}).replace(a);
         Run({a, b}).replace(b);

@@ -25,8 +25,9 @@ public:
                 "INPUT... [-f FILTER]... -o OUTPUT",
                 "Run a chain of filters over files or folders",
                 {"apply photo.jpg -f laplacian -o edges.png", "apply photo.heic -o photo.jpg",
-                 ("apply scans/ -f gray -f trim:frame -f deskew:edges -f trim:frame -f binarize "
-                  "--depth 1 --join -o clean.tif"),
+                 ("apply scans/ -f gray -f trim:frame -f deskew:edges -f trim:frame -f "
+                  "binarize:double-below=1800 "
+                  "-f despeckle:32:apart=50 --depth 1 --join -o clean.tif"),
                  "apply photos/ -f thumbnail:1600x1600 -f srgb -o web/ --format webp --strip",
                  "apply stack.tif -f depth:float:raw=yes -f tophat:15 -o flat.npy",
                  "apply photo.png -f my.cl:gain=2 -o out.png --watch"}};
@@ -131,32 +132,32 @@ private:
     }
 
     Options destination_options() {
-        return {text_option("-o,--output", "OUTPUT",
-                            "A file, whose extension sets the format; a folder/; or - for stdout",
-                            job_.destination.path),
-                {"--format", "NAME", "Write " + one_of(writable_extensions()),
-                 [this](const std::string& text) {
-                     job_.destination.extension =
-                         lower_case(text.substr(text.starts_with('.') ? 1 : 0));
-                     job_.settings.format = writable_format(job_.destination.extension);
-                     if (!job_.settings.format)
-                         throw Error(Fault::usage, "{}",
-                                     format_refusal(job_.destination.extension));
-                 },
-                 false, writable_extensions()},
-                text_option("--suffix", "TEXT", "Add this to each name in an output folder",
-                            job_.destination.suffix),
-                text_option("--base", "DIR", "Mirror the inputs by their paths below this folder",
-                            job_.selection.base),
-                flag_option("--join", "Write all results as the pages of one TIFF or .npy",
-                            job_.destination.joins),
-                flag_option("--split", "Write a file for each page or frame, as NAME-0001.EXT",
-                            job_.destination.splits),
-                flag_option("--in-place", "Replace each input", job_.destination.in_place),
-                flag_option("--allow-loss", "Let --in-place replace a file that would lose a part",
-                            job_.settings.allow_loss),
-                flag_option("--skip-existing", "Leave out files whose output exists",
-                            job_.destination.skip_existing)};
+        return {
+            text_option("-o,--output", "OUTPUT",
+                        "A file, whose extension sets the format; a folder/; or - for stdout",
+                        job_.destination.path),
+            {"--format", "NAME", "Write " + one_of(writable_extensions()),
+             [this](const std::string& text) {
+                 job_.destination.extension =
+                     lower_case(text.substr(text.starts_with('.') ? 1 : 0));
+                 job_.settings.format = writable_format(job_.destination.extension);
+                 if (!job_.settings.format)
+                     throw Error(Fault::usage, "{}", format_refusal(job_.destination.extension));
+             },
+             false, writable_extensions()},
+            text_option("--suffix", "TEXT", "Add this to each name in an output folder",
+                        job_.destination.suffix),
+            text_option("--base", "DIR", "Mirror the inputs by their paths below this folder",
+                        job_.selection.base),
+            flag_option("--join", "Write all results as the pages of one TIFF or .npy",
+                        job_.destination.joins),
+            flag_option("--split", "Write a file for each page or frame, as NAME-0001.EXT",
+                        job_.destination.splits),
+            flag_option("--in-place", "Replace each input", job_.destination.in_place),
+            flag_option("--allow-loss", "Let --in-place replace a file that would lose a part",
+                        job_.settings.allow_loss),
+            flag_option("--skip-existing", "Leave out files whose output exists and is not empty",
+                        job_.destination.skip_existing)};
     }
 
     Option codec_option() {

@@ -51,26 +51,33 @@ int percentile(const Histogram& counts, int percent) {
     return level;
 }
 
-PageTones tones_of(const Histogram& ground, const Histogram& depth) {
+PageTones tones_of(const Histogram& levels, const Histogram& ground, const Histogram& depth) {
     const int paper = std::max(percentile(ground, 75), 128);
     // Most of a page is blank, so the median depth tells how stained it is. Where all the writing
     // is faint, the limit must still lie well short of its depth.
     const int stain = std::min(6 * percentile(depth, 50), 35 * percentile(depth, 98) / 100);
-    return {paper, 2 * paper / 3, std::max(stain, 5 * percentile(depth, 25))};
+    const int median = percentile(levels, 50);
+    const int rise = percentile(levels, 99) - median;
+    const bool is_negative = rise > 64 && 8 * (median - percentile(levels, 1)) < rise;
+    return {paper, 2 * paper / 3, std::max(stain, 5 * percentile(depth, 25)),
+            is_negative ? median + rise / 4 : 0};
 }
 
-Array add_page_tones(Graph& graph, const Plane& ground, const Plane& depth) {
+Array add_page_tones(Graph& graph, const Plane& levels, const Plane& ground, const Plane& depth) {
     const std::vector<Region> whole{{0, 0, ground.width, ground.height, 0}};
+    const Counts all = add_counts(graph, levels, whole);
     const Counts grounds = add_counts(graph, ground, whole);
     const Counts depths = add_counts(graph, depth, whole);
     const HostCall find{[=](const std::vector<Bytes>& inputs, Bytes& output) {
         const PageTones tones =
-            tones_of(grounds.histogram(inputs[0], 0), depths.histogram(inputs[1], 0));
+            tones_of(all.histogram(inputs[0], 0), grounds.histogram(inputs[1], 0),
+                     depths.histogram(inputs[2], 0));
         std::memcpy(output.data(), &tones, sizeof tones);
     }};
-    return graph.add_array({.call = find,
-                            .inputs = {{"grounds", grounds.array}, {"depths", depths.array}},
-                            .output = ArrayExtent{Scalar::i32, sizeof(PageTones) / sizeof(int)}});
+    return graph.add_array(
+        {.call = find,
+         .inputs = {{"levels", all.array}, {"grounds", grounds.array}, {"depths", depths.array}},
+         .output = ArrayExtent{Scalar::i32, sizeof(PageTones) / sizeof(int)}});
 }
 
 Plane add_ink_scores(Graph& graph, const Plane& levels, int faintest) {
@@ -87,12 +94,15 @@ Plane add_ink_scores(Graph& graph, const Plane& levels, int faintest) {
     const Plane depth = add_arithmetic(graph, paper, smoothed, OPERATION_SUBTRACT);
     const Plane grain =
         squares.mean(squares.least(squares.mean(depth, radius / 2), 3 * radius), 2 * radius);
-    const Array tones = add_page_tones(graph, ground, depth);
+    const Array tones = add_page_tones(graph, levels, ground, depth);
 
-    const Plane print = graph.add(
-        {.call = graph.pixel_call("binarize/dark_print", levels),
-         .inputs = {{"smoothed", smoothed}, {"ground", ground}, {"grain", grain}, {"tones", tones}},
-         .output = levels});
+    const Plane print = graph.add({.call = graph.pixel_call("binarize/dark_print", levels),
+                                   .inputs = {{"smoothed", smoothed},
+                                              {"ground", ground},
+                                              {"darkest", squares.least(ground, radius)},
+                                              {"grain", grain},
+                                              {"tones", tones}},
+                                   .output = levels});
     const Plane classes = graph.add({.call = graph.pixel_call("binarize/paper_classes", levels),
                                      .inputs = {{"ground", ground},
                                                 {"brightest", squares.largest(ground, radius / 2)},

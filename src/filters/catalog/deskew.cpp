@@ -124,11 +124,14 @@ Image with_rim(const Image& image, const Image& levels) {
         if (x == column - 1 && y == row - 1)
             return image.value(x, y, c);
         std::vector<std::pair<double, double>> edge;
-        for (int k = -RIM_SAMPLES / 2; k <= RIM_SAMPLES / 2; ++k) {
-            const auto [u, v] =
-                y == row - 1 ? std::pair{x, y + k * step} : std::pair{x + k * step, y};
-            edge.emplace_back(reference::sample(levels, u, v, 0, Border::mirror),
-                              reference::sample(image, u, v, c, Border::mirror));
+        const bool is_side = y == row - 1;
+        const int last = (is_side ? image.height() : image.width()) - 1;
+        const int reach = RIM_SAMPLES / 2 * step;
+        const int middle = std::max(std::min(is_side ? y : x, last - reach), reach);
+        for (int at = middle - reach; at <= middle + reach; at += step) {
+            const auto [u, v] = is_side ? std::pair{x, at} : std::pair{at, y};
+            edge.emplace_back(reference::sample(levels, u, v, 0, Border::clamp),
+                              reference::sample(image, u, v, c, Border::clamp));
         }
         std::ranges::stable_sort(edge, {}, &std::pair<double, double>::first);
         return edge[edge.size() / 2].second;
