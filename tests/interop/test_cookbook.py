@@ -123,8 +123,9 @@ class Cookbook(test_docs.Page):
                 weight = ink.sum() / scale**2 / (np.array(clean) < 128).sum()
                 self.assertAlmostEqual(weight, 1.2, delta=0.3)
 
-    def test_scans_keep_their_dotted_lines(self):
-        os.mkdir("scans")
+        # A level page in black and white stays as it is, with its dotted lines.
+        for path in Path("scans").iterdir():
+            path.unlink()
         sheet = np.array(page(150, lines=5)) > 127
         sheet[600:602, 130:740] = np.arange(610) % 13 > 1
         Image.fromarray(sheet).save("scans/contents.png")
