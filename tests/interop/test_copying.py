@@ -157,7 +157,7 @@ class Copying(Case):
             "gain map", self.clfilter("apply", "a.jpg", "--strip", "--in-place", status=1).stderr
         )
 
-    def test_coefficients_that_cannot_be_recoded_are_damage(self):
+    def test_coefficients_that_cannot_be_recoded_fail_their_file(self):
         # One block, whose only code gives a difference of 14 bits.
         frame = segment(0xC0, struct.pack(">BHHB3B", 8, 8, 8, 1, 1, 0x11, 0))
         tables = [
@@ -167,7 +167,7 @@ class Copying(Case):
         data = b"".join([b"\xff\xd8", segment(0xDB, bytes([0, *64 * [1]])), frame, *tables, scan])
         Path("a.jpg").write_bytes(data)
         done = self.clfilter("apply", "a.jpg", "--progressive", "--in-place", status=1)
-        self.assertIn("a.jpg: cannot read: damaged JPEG: it has a coefficient", done.stderr)
+        self.assertIn("a.jpg: cannot read: its scans cannot be coded anew", done.stderr)
         self.assertEqual(Path("a.jpg").read_bytes(), data)
 
     def test_a_damaged_file_is_not_copied(self):

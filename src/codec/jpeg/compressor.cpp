@@ -46,10 +46,7 @@ Compressor::Compressor(Write write) : write_(std::move(write)) {
         coder_of<Compressor>(info).trap_.callback([&] {
             if (info->err->msg_code == JERR_OUT_OF_MEMORY)
                 throw std::bad_alloc();
-            // Only the coefficients of a file that is recoded can be.
-            if (info->err->msg_code == JERR_BAD_DCT_COEF)
-                throw CoefficientOutOfRange();
-            throw std::logic_error("libjpeg refuses its settings: " + last_message(info));
+            throw Refusal("libjpeg refuses: " + last_message(info));
         });
     };
     errors_.output_message = [](j_common_ptr) {};

@@ -5,7 +5,10 @@
 
 namespace clfilter::libjpeg {
 
-struct CoefficientOutOfRange : std::exception {};
+/// libjpeg cannot code what it was given. Only a file that is recoded can be to blame for that.
+struct Refusal : std::logic_error {
+    using logic_error::logic_error;
+};
 
 /// libjpeg's encoder, for one picture.
 class Compressor {

@@ -171,8 +171,8 @@ public:
             Compressor(info_, options.progressive || metadata_.progressive,
                        [&](std::string_view bytes) { to.write(bytes); })
                 .write_coefficients(blocks);
-        } catch (const CoefficientOutOfRange&) {
-            file_.fail("damaged JPEG: it has a coefficient that no picture of 8 bits gives");
+        } catch (const Refusal& refusal) {
+            file_.fail(fmt::format("its scans cannot be coded anew, as {}", refusal.what()));
         }
     }
 
