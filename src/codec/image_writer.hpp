@@ -36,7 +36,10 @@ public:
     /// Changes `WriteOptions::depth` for the pages that follow.
     void set_depth(std::optional<int> depth);
     /// Before the first page: it will be written more slowly, in less memory.
-    void use_one_thread() { options_.threads = 1; }
+    void use_one_thread() {
+        if (!writer_)
+            options_.threads = 1;
+    }
     /// Before `begin_page`, they take the `Metadata::bands` of that page.
     [[nodiscard]] WaitingBands& bands() { return bands_; }
     void begin_page(const Extent& extent, const Metadata& metadata);

@@ -1,8 +1,8 @@
 #include "pipeline/dry_run.hpp"
 
 #include "base/text.hpp"
+#include "codec/frames.hpp"
 #include "pipeline/output_names.hpp"
-#include "pipeline/page_sequence.hpp"
 
 #include <unistd.h>
 
@@ -19,12 +19,17 @@ void look_at_pages(const Entry& entry, const Job& job, const std::vector<Saving>
                    FileOutcome& outcome) {
     Reporter silent;
     outcome.saved.clear();
-    PageSequence(entry.path, job.settings.read, silent).for_each([&](ImageReader&, int number) {
-        const std::vector<std::string> names =
-            names_for(page_name(entry.unnumbered, number), savings);
-        if (!job.destination.skip_existing || !all_exist(names))
-            outcome.saved.insert(outcome.saved.end(), names.begin(), names.end());
-    });
+    int number = std::max(job.settings.read.page, 1);
+    FrameReader frames(entry.path, job.settings.read, silent);
+    while (std::optional<InputFile> frame = frames.next()) {
+        const ImageReader reader(std::move(*frame), job.settings.read, silent);
+        for (const int end = number + reader.pages(); number < end; ++number) {
+            const std::vector<std::string> names =
+                names_for(page_name(entry.unnumbered, number), savings);
+            if (!job.destination.skip_existing || !all_exist(names))
+                outcome.saved.insert(outcome.saved.end(), names.begin(), names.end());
+        }
+    }
     if (outcome.saved.empty())
         outcome.skip = Skip::exists;
 }

@@ -14,7 +14,7 @@ void FileRunner::run(const Entry& entry, FileOutcome& outcome) {
         return;
     }
     const Replacement replacement(state_.journals->of(entry.path), entry.path,
-                                  [&] { pages_.give_up_memory(); });
+                                  [&] { worker_.pages().give_up_memory(); });
     if (replacement.is_done_already()) {
         AtomicFile::clear_abandoned(entry.path);
         outcome.skip = Skip::replaced;
@@ -26,19 +26,17 @@ void FileRunner::run(const Entry& entry, FileOutcome& outcome) {
 
 ReadOptions FileRunner::begin_file(const Entry& entry) {
     ReadOptions options = settings_.read_for(entry.output);
-    if (state_.is_batch) {
-        pages_.workplace().begin_file();
-        options.limits.before_header_grows = [this](std::size_t bytes) {
-            pages_.workplace().make_room_for_header(bytes);
-        };
-    }
+    if (state_.is_batch)
+        worker_.pages().begin_file(options);
     return options;
 }
 
 bool FileRunner::convert(const Entry& entry, FileReport& report, const Replacement* replacement,
                          bool may_stay_bilevel, FileOutcome& outcome) {
-    ImageReader reader(entry.path, begin_file(entry), report);
-    const std::string& name = reader.file().name();
+    const ReadOptions options = begin_file(entry);
+    auto opened = std::make_unique<ImageReader>(entry.path, options, report);
+    ImageReader& reader = *opened;
+    const std::string name = reader.file().name();
     const FileFormat* copied = settings_.copied_format(entry.output, reader);
     const FileFormat& format = copied ? *copied : settings_.format_for(entry.output, reader);
     if (!copied && (!format.holds_pages || !reader.format().holds_pages))
@@ -48,15 +46,26 @@ bool FileRunner::convert(const Entry& entry, FileReport& report, const Replaceme
     outputs.replacement = replacement;
     FileOutcome done;
     if (copied)
-        pages_.copy(reader, outputs, done);
+        worker_.pages().copy(reader, outputs, done);
     if (replacement)
         Replacement::report_losses(outputs.main().writer.file(), report);
+    PageReaders readers(std::move(opened), entry.path, options, report);
+    int taken = 0;
+    const auto next_page = [&](const auto& /*while_waiting*/) -> PageTask {
+        if (copied || taken == readers.pages())
+            return {};
+        return [&, page = taken++](PageWorker& worker) {
+            readers.read(page, worker, [&](ImageReader& own) {
+                if (may_stay_bilevel)
+                    worker.pages().run(own, outputs, done, {.may_stay_bilevel = true});
+                else
+                    worker.append(own, outputs, done);
+            });
+        };
+    };
     try {
-        for (int page = 0; page < reader.pages() && !copied; ++page) {
-            if (page > 0)
-                reader.turn_to(page);
-            pages_.run(reader, outputs, done, may_stay_bilevel);
-        }
+        // The writer's depth may change with each page that could stay 1-bit.
+        worker_.run_in_order(next_page, !state_.is_batch && !may_stay_bilevel);
     } catch (const NotBilevel&) {
         return false;
     }
@@ -76,8 +85,7 @@ void FileRunner::split(const Entry& entry, FileOutcome& outcome, bool skips_exis
     FileReport report(reporter_, settings_.write.strip, outcome.warnings);
     ReadOptions options = begin_file(entry);
     options.pages_apart = true;
-    PageSequence sequence(entry.path, options, report);
-    sequence.for_each([&](ImageReader& reader, int number) {
+    const auto write_page = [&](PageWorker& worker, ImageReader& reader, int number) {
         const std::vector<std::string> names =
             names_for(page_name(entry.unnumbered, number), settings_.savings);
         if (skips_existing && all_exist(names))
@@ -85,12 +93,19 @@ void FileRunner::split(const Entry& entry, FileOutcome& outcome, bool skips_exis
         for (const std::string& name : names)
             if (is_same_file(entry.path, name))
                 throw Error(Fault::file, About{printable(name)}, "the output is the input");
-        Outputs outputs(names[0], settings_.format_for(entry.output, reader), settings_, report);
-        pages_.run(reader, outputs, outcome);
+        Outputs outputs(names[0], settings_.format_for(entry.output, reader), worker.settings(),
+                        report);
+        FileOutcome done;
+        worker.pages().run(reader, outputs, done);
+        worker.wait_for_turn();
         outputs.commit();
+        outcome.device = done.device;
+        outcome.coders = done.coders;
         outcome.saved.insert(outcome.saved.end(),
                              names.begin() + (names[0] == entry.output ? 1 : 0), names.end());
-    });
+    };
+    PageSequence sequence(entry.path, options, report, write_page);
+    worker_.run_in_order(std::bind_front(&PageSequence::next, &sequence), !state_.is_batch);
     if (outcome.device.empty())
         outcome.skip = Skip::exists;
     else

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/journals.hpp"
-#include "pipeline/page_runner.hpp"
+#include "pipeline/page_worker.hpp"
 
 #include <atomic>
 #include <future>
@@ -23,7 +23,7 @@ class FileRunner {
 public:
     FileRunner(const JobSettings& settings, JobState& state, Reporter& reporter)
         : settings_(settings), state_(state), reporter_(reporter),
-          pages_(settings, state.workshop, reporter) {}
+          worker_(settings, state.workshop, reporter) {}
 
     /// On any Error the outputs' names still hold what they held before.
     void run(const Entry& entry, FileOutcome& outcome);
@@ -39,7 +39,7 @@ private:
     const JobSettings& settings_;
     JobState& state_;
     Reporter& reporter_;
-    PageRunner pages_;
+    PageWorker worker_;
 };
 
 } // namespace clfilter

@@ -3,6 +3,7 @@
 #include "base/machine.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "codec/formats.hpp"
 #include "opencl/drivers.hpp"
 #include "pipeline/chain_request.hpp"
 #include "pipeline/device_rule.hpp"
@@ -40,6 +41,16 @@ bool is_stream(const Job& job, const std::vector<Entry>& entries) {
             (job.destination.splits && entries[0].unnumbered.empty()));
 }
 
+/// Whether one input may have pages for several workers.
+bool may_have_pages(const Job& job, const std::vector<Entry>& entries) {
+    const auto entry = std::ranges::find_if(entries, &Entry::is_wanted);
+    if (count_wanted(entries) != 1)
+        return false;
+    const FileFormat* format = job.destination.in_place ? writable_format(extension_of(entry->path))
+                                                        : job.settings.format_for(entry->output);
+    return job.destination.splits || is_stream(job, entries) || (format && format->holds_pages);
+}
+
 Workshop workshop_on(std::unique_ptr<Engine> engine, const ChainRequest& request, const Job& job,
                      const std::vector<Entry>& entries, const JobSettings& settings) {
     const DeviceInfo& device = engine->device();
@@ -55,8 +66,8 @@ Workshop workshop_on(std::unique_ptr<Engine> engine, const ChainRequest& request
         lanes = 2;
     }
     if (job.destination.joins)
-        jobs = 1;
-    if (is_stream(job, entries)) {
+        jobs = affordable_ample_jobs(settings.read.limits, std::max(jobs, job.jobs));
+    if (may_have_pages(job, entries)) {
         jobs = affordable_ample_jobs(settings.read.limits, std::min(job.jobs, 16));
         lanes = 0;
     }

@@ -2,7 +2,7 @@
 
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
-#include "codec/tiff_tags/descriptions.hpp"
+#include "pipeline/join_survey.hpp"
 #include "pipeline/output_names.hpp"
 #include "pipeline/page_sequence.hpp"
 
@@ -11,46 +11,6 @@
 
 namespace clfilter {
 namespace {
-
-/// What the headers of the inputs tell, before any is filtered.
-class Survey {
-public:
-    void add(const Entry& entry, const ReadOptions& options) {
-        if (entry.is_pipe()) { // It can be read only once.
-            is_counted_ = are_alike_ = false;
-            return;
-        }
-        Reporter silent;
-        FrameReader frames(entry.path, options, silent);
-        while (std::optional<InputFile> frame = frames.next()) {
-            const ImageReader reader(std::move(*frame), options, silent);
-            const TiffTags& tags = reader.metadata().tiff;
-            const bool is_imagej = !tags.descriptions.empty() &&
-                                   description_kind(tags.descriptions[0]) == Description::imagej;
-            const Form form{
-                reader.extent(), reader.pages(),
-                tags.descriptions.empty() ? reader.metadata().page_axes : described_axes(tags),
-                tags.resolution, is_imagej ? imagej_measures(tags.descriptions[0]) : ""};
-            if (files_++ == 0)
-                first_ = form;
-            are_alike_ &= form == first_;
-            if (__builtin_add_overflow(pages_, reader.pages(), &pages_))
-                reader.file().fail("with it there are too many pages for one file");
-        }
-    }
-
-    [[nodiscard]] int pages() const { return is_counted_ ? pages_ : 0; }
-    [[nodiscard]] Joining joining() const { return {is_counted_ ? files_ : 0, true, are_alike_}; }
-
-private:
-    using Form = std::tuple<Extent, int, std::vector<int>, std::optional<Point>, std::string>;
-
-    int files_ = 0;
-    int pages_ = 0;
-    bool is_counted_ = true;
-    bool are_alike_ = true;
-    Form first_;
-};
 
 /// Whether `second` follows `first` by its bytes, although it has a shorter number: f10, f2.
 bool is_out_of_order(const std::string& first, const std::string& second) {
@@ -66,8 +26,9 @@ public:
          Reporter& reporter)
         : entries_(entries), settings_(settings), state_(state), reporter_(reporter),
           outcomes_(entries.size()),
-          current_(std::ranges::find_if(entries, &Entry::is_wanted) - entries.begin()),
-          output_(entries[current_].output), options_(settings.read_for(output_)) {}
+          first_(std::ranges::find_if(entries, &Entry::is_wanted) - entries.begin()),
+          current_(first_), output_(entries[current_].output),
+          options_(settings.read_for(output_)) {}
 
     /// The entry that is being worked on.
     [[nodiscard]] const Entry& current() const { return entries_[current_]; }
@@ -75,17 +36,18 @@ public:
     void run(BatchListener& listener) {
         std::vector<std::string> warnings;
         FileReport report(reporter_, settings_.write.strip, warnings);
-        Survey survey;
-        for_each_wanted([&](FileOutcome&) { survey.add(current(), options_); });
+        const JoinSurvey survey(entries_, options_, survey_threads());
+        for_each_wanted([&](FileOutcome&) { survey.expect_readable(current_); });
         warn_of_order(report);
         Outputs outputs(output_, *settings_.format, settings_, report, survey.pages());
         outputs.joining = survey.joining();
-        PageRunner pages(settings_, state_.workshop, reporter_);
         listener.begin(count_wanted(entries_));
-        for_each_wanted([&](FileOutcome& outcome) {
-            add_pages(pages, outputs, outcome);
-            listener.progress();
-        });
+        PageWorker(settings_, state_.workshop, reporter_)
+            .run_in_order(
+                [&](const auto& while_waiting) {
+                    return next_task({survey, outputs, listener}, while_waiting);
+                },
+                true);
         if (survey.pages() != 0 && survey.pages() != pages_done_)
             outputs.main().writer.file().fail(
                 "another program has changed an input during this run");
@@ -105,6 +67,37 @@ public:
     }
 
 private:
+    struct Run {
+        const JoinSurvey& survey;
+        Outputs& outputs;
+        BatchListener& listener;
+    };
+
+    /// An entry whose pages are being added.
+    struct Input {
+        Input(Join& join, const Run& run, std::size_t index, const ReadOptions& options)
+            : listener(run.listener), outcome(join.outcomes_[index]),
+              report(join.reporter_, join.settings_.write.strip, outcome.warnings),
+              sequence(join.entries_[index].path, options, report,
+                       [this, &join, run](PageWorker& worker, ImageReader& reader, int) {
+                           worker.append(reader, run.outputs, outcome);
+                           run.outputs.joining->is_first = false;
+                           ++join.pages_done_;
+                       }) {}
+
+        void end() {
+            report.warn_of_losses(sequence.name());
+            outcome.ms = watch.ms();
+            listener.progress();
+        }
+
+        Stopwatch watch;
+        BatchListener& listener;
+        FileOutcome& outcome;
+        FileReport report;
+        PageSequence sequence;
+    };
+
     void for_each_wanted(const std::function<void(FileOutcome&)>& use) {
         for (std::size_t i = 0; i < entries_.size(); ++i) {
             if (entries_[i].is_wanted() || entries_[i].error != 0) {
@@ -130,16 +123,64 @@ private:
         }
     }
 
-    void add_pages(PageRunner& pages, Outputs& outputs, FileOutcome& outcome) {
-        const Stopwatch watch;
-        FileReport report(reporter_, settings_.write.strip, outcome.warnings);
-        PageSequence sequence(current().path, options_, report);
-        sequence.for_each([&](ImageReader& reader, int) {
-            outputs.joining->is_first = pages_done_++ == 0;
-            pages.run(reader, outputs, outcome);
-        });
-        report.warn_of_losses(sequence.name());
-        outcome.ms = watch.ms();
+    [[nodiscard]] int survey_threads() const {
+        return affordable_ample_jobs(options_.limits, settings_.write.threads);
+    }
+
+    /// An input of one page is one task, so that workers open such files side by side. Any other
+    /// has a task for each page, and one that ends it.
+    PageTask next_task(const Run& run, const std::function<void()>& while_waiting) {
+        if (!open_) {
+            while (taken_ < entries_.size() && !entries_[taken_].is_wanted())
+                ++taken_;
+            if (taken_ == entries_.size())
+                return {};
+            if (run.survey.is_one_page(taken_++))
+                return about(taken_ - 1, [this, run, index = taken_ - 1](PageWorker& worker) {
+                    add_lone_page(run, index, worker);
+                });
+        }
+        const std::size_t index = taken_ - 1;
+        try {
+            if (!open_)
+                open_ = std::make_shared<Input>(*this, run, index, options_);
+            if (PageTask task = open_->sequence.next(while_waiting))
+                return about(index, [input = open_, task](PageWorker& worker) { task(worker); });
+        } catch (const Error&) {
+            taken_ = entries_.size();
+            open_.reset();
+            return about(index, [failure = std::current_exception()](PageWorker&) {
+                std::rethrow_exception(failure);
+            });
+        }
+        return [input = std::exchange(open_, nullptr)](PageWorker& worker) {
+            worker.wait_for_turn();
+            input->end();
+        };
+    }
+
+    void add_lone_page(const Run& run, std::size_t index, PageWorker& worker) {
+        ReadOptions options = worker.settings().read_for(output_);
+        if (index > first_)
+            worker.pages().begin_file(options);
+        Input input(*this, run, index, options);
+        while (const PageTask task = input.sequence.next({}))
+            task(worker);
+        worker.wait_for_turn();
+        input.end();
+    }
+
+    /// `task`, with its failure blamed on an entry.
+    PageTask about(std::size_t index, PageTask task) {
+        return [this, index, task = std::move(task)](PageWorker& worker) {
+            try {
+                task(worker);
+            } catch (const Error&) {
+                worker.wait_for_turn();
+                current_ = index;
+                throw;
+            }
+        };
     }
 
     const std::vector<Entry>& entries_;
@@ -147,10 +188,13 @@ private:
     JobState& state_;
     Reporter& reporter_;
     std::vector<FileOutcome> outcomes_;
+    std::size_t first_;
     std::size_t current_;
     std::string output_;
     ReadOptions options_;
     int pages_done_ = 0;
+    std::size_t taken_ = 0;       ///< The entries that have been given to the pool.
+    std::shared_ptr<Input> open_; ///< The last of them, if it may have more pages.
 };
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "codec/fit_colour.hpp"
 #include "device_jpeg/device_jpeg.hpp"
+#include "pipeline/held_rows.hpp"
 #include "pipeline/kept_coding.hpp"
 
 #include <deque>
@@ -15,6 +16,8 @@ namespace {
 /// A decoder that needs more waits until the whole of the work is known to fit, since it cannot be
 /// stopped while it fills that memory.
 constexpr std::size_t largest_early_start = 256 * mebibyte;
+/// Of results that wait for their turn. It is within what Capacity sets aside for each ample job.
+constexpr std::size_t most_early_bytes = 32 * mebibyte;
 
 /// Passes on rows that 1 bit a pixel can hold, and throws NotBilevel at any other.
 class BilevelCheck : public RowSink {
@@ -83,17 +86,24 @@ Workplace& PageRunner::workplace() {
     return workplace_ ? *workplace_ : workplace_.emplace(workshop_.get());
 }
 
+void PageRunner::begin_file(ReadOptions& options) {
+    workplace().begin_file();
+    options.limits.before_header_grows = [this](std::size_t bytes) {
+        workplace().make_room_for_header(bytes);
+    };
+}
+
 void PageRunner::give_up_memory() {
     if (workplace_)
         workplace_->give_up_memory();
 }
 
 void PageRunner::run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
-                     bool may_stay_bilevel) {
+                     const PageOptions& options) {
     outputs.check_losses(reader.file().name());
     if (reader.band())
         reader.choose_band(run_bands(reader, outputs) ? std::optional(0) : std::nullopt);
-    run_picture(reader, outputs, outcome, may_stay_bilevel);
+    run_picture(reader, outputs, outcome, options);
     outcome.device = workplace().executor().engine().device().name;
 }
 
@@ -150,11 +160,28 @@ void PageRunner::report_plan(const PagePlan& plan, const ImageReader& reader,
                                  : "the lower 8 of its 16 bits a sample"});
 }
 
+std::vector<RowSink*> PageRunner::begin_pages(const PagePlan& plan, const ImageReader& reader,
+                                              Outputs& outputs) const {
+    const Outputs::File main = outputs.main();
+    report_plan(plan, reader, outputs);
+    begin_page(main.writer, plan.graph, plan.result, reader.metadata(), outputs);
+    if (outputs.replacement)
+        report_unkept_coding(reader, plan.result, plan.result.placement, settings_.write,
+                             main.writer.file().path(), main.report);
+    outputs.check_losses(reader.file().name());
+    std::vector<RowSink*> saved;
+    for (const Plane& plane : plan.side.saved()) {
+        ImageWriter& writer = outputs.saved(saved.size()).writer;
+        begin_page(writer, plan.graph, plane, reader.metadata(), outputs);
+        saved.push_back(&writer);
+    }
+    return saved;
+}
+
 void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
-                             bool may_stay_bilevel) {
+                             const PageOptions& options) {
     const Stopwatch watch;
     const Outputs::File main = outputs.main();
-    const Metadata& metadata = reader.metadata();
 
     std::optional<ReadAhead> decoder;
     Coders wanted;
@@ -173,36 +200,45 @@ void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome&
                                       outputs, settings_)
             : place.admit(reader, outputs, settings_, wanted);
     const Plane result = admission.plan.result;
-    report_plan(admission.plan, reader, outputs);
 
     // Whether a chain keeps black and white shows only in its result, so this is an attempt.
-    const bool bilevel = may_stay_bilevel && metadata.bilevel &&
+    const bool bilevel = options.may_stay_bilevel && reader.metadata().bilevel &&
                          main.writer.format().bilevel != FileFormat::Bilevel::never;
-    main.writer.set_depth(bilevel ? 1 : settings_.write.depth);
+    if (options.may_stay_bilevel)
+        main.writer.set_depth(bilevel ? 1 : settings_.write.depth);
     std::optional<BilevelCheck> check;
     RowSink& sink =
         bilevel ? check.emplace(main.writer, result.format) : static_cast<RowSink&>(main.writer);
-    begin_page(main.writer, admission.plan.graph, result, metadata, outputs);
-    if (outputs.replacement)
-        report_unkept_coding(reader, result, result.placement, settings_.write,
-                             main.writer.file().path(), main.report);
-    outputs.check_losses(reader.file().name());
-    std::vector<RowSink*> saved;
-    for (const Plane& plane : admission.plan.side.saved()) {
-        ImageWriter& writer = outputs.saved(saved.size()).writer;
-        begin_page(writer, admission.plan.graph, plane, metadata, outputs);
-        saved.push_back(&writer);
-    }
 
     std::string stages;
-    try {
-        stages = run_graph(admission, reader, decoder, sink, saved, main.report);
-    } catch (const NeedsHostDecoder& refusal) {
-        reporter_.detail(
-            fmt::format("{}: the host decodes it, as {}", reader.file().name(), refusal.what()));
-        wanted.decoder = Site::host;
-        admission = place.admit(reader, outputs, settings_, wanted);
-        stages = run_graph(admission, reader, decoder, sink, saved, main.report);
+    const auto run_into = [&](RowSink& own, const std::vector<RowSink*>& saved) {
+        try {
+            stages = run_graph(admission, reader, decoder, own, saved, main.report);
+        } catch (const NeedsHostDecoder& refusal) {
+            reporter_.detail(fmt::format("{}: the host decodes it, as {}", reader.file().name(),
+                                         refusal.what()));
+            wanted.decoder = Site::host;
+            admission = place.admit(reader, outputs, settings_, wanted);
+            stages = run_graph(admission, reader, decoder, own, saved, main.report);
+        }
+    };
+    const std::vector<Plane> saved = admission.plan.side.saved();
+    if (!options.turn || options.turn->has_come()) {
+        run_into(sink, begin_pages(admission.plan, reader, outputs));
+    } else {
+        const std::size_t most_held = most_early_bytes / (saved.size() + 1);
+        HeldRows held(main.writer.file(), result, most_held);
+        std::deque<HeldRows> held_saved;
+        std::vector<RowSink*> sinks(saved.size());
+        for (std::size_t i = 0; i < saved.size(); ++i)
+            sinks[i] = &held_saved.emplace_back(main.writer.file(), saved[i], most_held);
+        run_into(held, sinks);
+        admission.pictures.clear();
+        options.turn->wait();
+        sinks = begin_pages(admission.plan, reader, outputs);
+        held.pour_into(sink);
+        for (std::size_t i = 0; i < saved.size(); ++i)
+            held_saved[i].pour_into(*sinks[i]);
     }
     main.report.count(main.writer.end_page());
     for (std::size_t i = 0; i < saved.size(); ++i)
