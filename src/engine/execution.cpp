@@ -48,6 +48,11 @@ void Execution::run(const Graph& graph) {
 }
 
 void Execution::prepare(const Graph& graph, const Schedule& schedule) {
+    // What an earlier stage streamed through is no part of this one's footprint.
+    if (!slots_.empty() && graph.has_waited()) {
+        executor_.queue().finish();
+        executor_.kept_buffers_.clear();
+    }
     slots_.resize(graph.nodes().size());
     std::vector<NodeId> fresh;
     std::vector<ProgramRequest> requests;
@@ -55,8 +60,10 @@ void Execution::prepare(const Graph& graph, const Schedule& schedule) {
         launches; // Of each request.
     for (NodeId id = 0; id < std::ssize(slots_); ++id) {
         const Graph::Node& node = graph.nodes()[id];
-        if (node.kept == Graph::Node::Kept::made)
+        if (node.kept == Graph::Node::Kept::made) {
+            slots_[id].launch.reset(); // Its arguments would keep the inputs' buffers alive.
             continue;
+        }
         Slot& slot = slots_[id] = {};
         if (schedule.capacities[id] == 0)
             continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 namespace clfilter {
@@ -26,6 +27,9 @@ struct Footprint {
     }
     friend Footprint operator+(const Footprint& a, const Footprint& b) {
         return {a.host + b.host, a.device + b.device};
+    }
+    friend Footprint larger(const Footprint& a, const Footprint& b) {
+        return {std::max(a.host, b.host), std::max(a.device, b.device)};
     }
 };
 

@@ -79,11 +79,13 @@ public:
     /// of the plan. A source is read only once, so those that it needs stay whole on the device.
     /// So do the planes in `kept`; any other that is read again is made again.
     ///
-    /// To size its memory, a chain is first planned with zeros for each result. A plan should take
-    /// those for a picture that stays whole.
+    /// To size its memory, a chain is first rehearsed, with zeros for each result. A plan must then
+    /// take the way that needs most.
     Bytes wait_for(const Array& result, const std::vector<Plane>& kept = {});
     /// Gives the results of the waits in advance. Their passes then stream like any others.
     void foretell(std::vector<Bytes> results) { foretold_ = std::move(results); }
+    void rehearse() { is_rehearsal_ = true; }
+    [[nodiscard]] bool is_rehearsal() const { return is_rehearsal_; }
     [[nodiscard]] bool has_waited() const { return waits_ > 0; }
 
     /// A call whose items make blocks of samples (FOR_EACH_BLOCK), `rows` rows at a time.
@@ -122,6 +124,7 @@ private:
     PixelRules rules_;
     Shape shape_;
     Evaluator evaluator_;
+    bool is_rehearsal_ = false;
     std::vector<Node> nodes_;
     Surroundings* surroundings_ = nullptr;
     std::map<std::string, Plane> names_;

@@ -26,7 +26,12 @@ public:
     [[nodiscard]] const std::optional<Combiner::Size>& lanes() const { return lanes_; }
     /// What the workers share.
     [[nodiscard]] Footprint shared() const { return {host.total(), device.total()}; }
-    /// A file Error that names the limit, if `needed` would not fit even with nothing else at work.
+    /// Whether `needed` would fit with nothing else at work.
+    [[nodiscard]] bool allows(const Footprint& needed) const {
+        return needed.fits(
+            {std::min(limits_.memory, address_space_.value_or(SIZE_MAX)), device.total()});
+    }
+    /// If not, a file Error that names the limit.
     void check(const std::string& name, const Footprint& needed) const;
     /// Whether a header is more than a worker may hold while it waits. How large it will become is
     /// not known before it is read, so such a file is opened only with the whole budget in hand.

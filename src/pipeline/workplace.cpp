@@ -139,19 +139,21 @@ Workplace::Admission Workplace::admit_and_measure(const ImageReader& reader, Row
     };
 
     // Once rows have been read, it can no longer let go of its memory and wait. So it first takes
-    // what a picture would need that stays whole.
-    Footprint guess;
+    // the most that a picture of this size could need.
+    std::optional<Footprint> first_stage;
+    Footprint most;
     {
         const auto planning = capacity_.turn_to_plan();
         const auto reckon = [&](const Footprint& stage) {
-            guess = {std::max(guess.host, stage.host), std::max(guess.device, stage.device)};
+            first_stage = first_stage.value_or(stage);
+            most = larger(most, stage);
         };
         PagePlan plan{
             executor_.new_graph(page.options, [&](const Graph& graph, const Array& result) {
                 reckon(footprint(graph) + page.coders(reader.extent(), {}));
-                capacity_.check(page.name(), guess);
                 return Bytes(result.bytes());
             })};
+        plan.graph.rehearse();
         try {
             page.fill(plan, {});
             reckon(footprint(plan.graph) + page.coders(plan.result, plan.side));
@@ -161,11 +163,17 @@ Workplace::Admission Workplace::admit_and_measure(const ImageReader& reader, Row
                 throw;
         }
     }
-    // A turn, or a resize of what is left, may need a little more.
-    hold(Page::fixed() + guess + Footprint{guess.host / 4, guess.device / 4}, reader, [] {});
+    // This picture may need less, so only a stage that is sure to come refuses it.
+    const auto check = [&](const Footprint& needed) {
+        if (!capacity_.allows(needed))
+            capacity_.check(page.name(), larger(needed, most));
+    };
+    check(first_stage.value_or(most));
+    // A resize of what trim leaves may need a little more.
+    hold(Page::fixed() + most + Footprint{most.host / 8, most.device / 8}, reader, [] {});
 
     const auto grow = [&](const Footprint& needed) {
-        capacity_.check(page.name(), needed);
+        check(needed);
         if (!host_.try_grow(needed.host + Page::fixed().host) || !device_.try_grow(needed.device))
             throw Error(Fault::file, About{page.name()},
                         "other files hold the memory that it needs")

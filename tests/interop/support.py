@@ -83,6 +83,11 @@ class Case(unittest.TestCase):
         wide = np.longdouble if actual.dtype.itemsize == 8 else float
         self.assertLessEqual(np.abs(actual.astype(wide) - expected.astype(wide)).max(), tolerance)
 
+    def shell(self, line, status=0):
+        done = subprocess.run(["bash", "-c", line], capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
     def equal(self, actual, expected):
         """For any numbers. NaN equals NaN."""
         self.assertEqual((actual.shape, actual.dtype), (expected.shape, expected.dtype))

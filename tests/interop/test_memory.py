@@ -2,12 +2,14 @@
 
 import filecmp
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import tifffile
 from PIL import Image, PngImagePlugin
+from scan_files import page, scanned
 from support import IMAGES, Case, chain, noise, write
 
 MIB = 1 << 20
@@ -46,6 +48,25 @@ class Bound(Case):
         self.within(limit, ["apply", source, *filters, "-o", "tight.pnm"])
         self.clfilter("apply", source, *filters, "-o", "ample.pnm")
         self.assertTrue(filecmp.cmp("tight.pnm", "ample.pnm", shallow=False))
+
+    def test_crooked_scans_wait_their_turn_and_are_refused_for_their_whole_need(self):
+        os.mkdir("in")
+        scan = scanned(page(400), 5).convert("RGB")
+        for i in range(4):
+            scan.save(f"in/{i}.ppm")
+        words = ["apply", *chain("trim:frame", "deskew:edges", "trim:frame"), "-o", "out/"]
+        said = self.clfilter(*words, "in/0.ppm", "--max-memory", "40M", status=1).stderr
+        need = int(re.findall(r"needs (\d+) MiB", said)[0])
+        self.within(need, [*words, "in/0.ppm"])
+        for limit in (need, 3 * need // 2, 2 * need):
+            self.within(limit, [*words, "in", "--jobs", "4"])
+
+    def test_joined_pages_stay_within_the_limit(self):
+        os.mkdir("in")
+        for i in range(8):
+            sparse_pnm(f"in/{i}.ppm", 4000, 3000, 3)
+        filters = chain("flip:vertical", "gaussian:1", "flip:vertical")
+        self.within(520, ["apply", "in", *filters, "--join", "-o", "all.npy", "--jobs", "8"])
 
     def test_a_wide_window_gets_shorter_strips(self):
         sparse_pnm("a.pgm", 8000, 900)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from pathlib import Path
 
 from support import Case
@@ -16,14 +15,7 @@ BY_MODES = (
 )
 
 
-class Shell(Case):
-    def shell(self, line, status=0):
-        done = subprocess.run(["bash", "-c", line], capture_output=True, text=True, check=False)
-        self.assertEqual(done.returncode, status, done.stderr)
-        return done
-
-
-class Outputs(Shell):
+class Outputs(Case):
     def setUp(self):
         super().setUp()
         Path("a.pgm").write_bytes(DARK)
@@ -69,7 +61,7 @@ class Outputs(Shell):
             self.assertEqual(re.findall(r" (fsync|rename)", "\n".join(lines)), expected)
 
 
-class Journals(Shell):
+class Journals(Case):
     def setUp(self):
         super().setUp()
         for folder in "ab":
@@ -147,7 +139,7 @@ class Journals(Shell):
         self.finish("top -r", may_write_top=True, name="INVERT")
 
 
-class LetterCase(Shell):
+class LetterCase(Case):
     def test_every_command_takes_a_filters_name_in_any_case(self):
         Path("a.pgm").write_bytes(DARK)
         Path("r").write_text("INVERT\nGrey\nGamma:1\n")

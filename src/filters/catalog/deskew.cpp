@@ -91,7 +91,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
                          .output = ArrayExtent{Scalar::u16, ink.sums.size()}});
     ink.sums = numbers_of<std::uint16_t>(graph.wait_for(sums, {in}));
 
-    auto skew = find_skew(ink, settings.limit);
+    auto skew = graph.is_rehearsal() ? settings.limit : find_skew(ink, settings.limit);
     const bool by_edges = !skew && settings.edges == Settings::Edges::yes;
     if (by_edges)
         skew = Paper::wait_for(graph, in).skew();
@@ -105,10 +105,11 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     if (!is_worth_turning(skew, settings))
         return in;
     const double angle = skew.value_or(0);
-    const Extent canvas =
-        settings.canvas == Settings::Size::same
-            ? Extent(in)
-            : canvas_for(in, angle, InkMap::wait_for(graph, in, InkMap::Ink::edges));
+    Extent canvas = in;
+    if (settings.canvas == Settings::Size::grow) {
+        const InkMap ink_map = InkMap::wait_for(graph, in, InkMap::Ink::edges);
+        canvas = graph.is_rehearsal() ? turned_extent(in, angle) : canvas_for(in, angle, ink_map);
+    }
     if (settings.background.empty())
         return add_rotation(graph, add_rim(graph, in), -angle, canvas.width, canvas.height, {});
     return add_rotation(graph, in, -angle, canvas.width, canvas.height,

@@ -131,6 +131,8 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
                  {.paper = [&] { return Paper::wait_for(graph, in); },
                   .ink = [&] { return InkMap::wait_for(graph, in, InkMap::Ink::strokes); },
                   .content = [&] { return wait_for_content(graph, in, settings); }});
+    if (graph.is_rehearsal())
+        return graph.add_copy(in);
     if (!box) {
         graph.surroundings().warn("trim would leave nothing of it, so it stays whole");
         return in;

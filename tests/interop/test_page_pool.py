@@ -1,0 +1,71 @@
+"""The pages of joins, stacks and splits are filtered side by side, and written in their order."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import tifffile
+from PIL import Image
+from support import Case, chain, noise, write
+
+JOBS = ("--jobs", "6", "--max-memory", "4G")
+
+
+def pages(count):
+    """Every fourth is slow, so that those behind it are done first."""
+    sides = [600 if i % 4 == 1 else 20 for i in range(count)]
+    return [noise(1, width=side, height=side) // 2 + i for i, side in enumerate(sides)]
+
+
+def write_stack(name, stack):
+    with tifffile.TiffWriter(name) as file:
+        for each in stack:
+            file.write(each, metadata=None)
+
+
+class Pool(Case):
+    def holds(self, name, expected):
+        with tifffile.TiffFile(name) as file:
+            for actual, wanted in zip(file.pages, expected, strict=True):
+                # The frames of an animation are RGBA.
+                self.same(np.atleast_3d(actual.asarray())[..., 0], wanted)
+
+    def test_files_stacks_animations_and_pipes_join_in_order(self):
+        every = pages(30)
+        os.mkdir("in")
+        for i in range(12):
+            write(f"in/{i:02}.png", every[i])
+        write_stack("in/12.tif", every[12:24])
+        frames = [Image.fromarray(every[i]) for i in (24, 26, 27)]
+        frames[0].save("in/13.png", save_all=True, append_images=frames[1:])
+        write_stack("last.tif", every[28:])
+        expected = [*every[:25], *every[26:]]
+        filters = "-f save:suffix=-kept -f invert"
+        self.shell(
+            f'"$CLFILTER" apply in <(cat last.tif) {filters} --join -o a.tif {" ".join(JOBS)}'
+        )
+        self.holds("a.tif", [255 - each for each in expected])
+        self.holds("a-kept.tif", expected)
+
+    def test_the_number_of_jobs_changes_no_byte_of_a_stack(self):
+        stack = np.random.default_rng(1).integers(0, 4096, (5, 8, 60, 70), np.uint16)
+        tifffile.imwrite("in.tif", stack, imagej=True, metadata={"axes": "TZYX"})
+        np.save("in.npy", stack)
+        for source in ("in.tif", "in.npy"):
+            for kind in ("tif", "npy"):
+                words = ["apply", source, *chain("median", "normalize"), "-o"]
+                self.clfilter(*words, f"one.{kind}", "--jobs", "1")
+                self.clfilter(*words, f"six.{kind}", *JOBS)
+                self.assertEqual(Path(f"six.{kind}").read_bytes(), Path(f"one.{kind}").read_bytes())
+
+    def test_the_first_failure_counts_and_nothing_behind_it_is_written(self):
+        every = pages(12)
+        every[5], every[6] = every[1][:, :9], every[0][:, :9]
+        write_stack("in.tif", every)
+        words = ["apply", "in.tif", "-f", "crop:10:0:5:5", *JOBS, "-o"]
+        for more in (["all.tif"], ["all.tif", "--join"], ["out/", "--split"]):
+            said = self.clfilter(*words, *more, status=1).stderr
+            self.assertIn("9x600", said)
+            self.assertNotIn("9x20", said)
+        self.assertFalse(Path("all.tif").exists())
+        self.assertEqual(sorted(os.listdir("out")), [f"in-{i:04}.tif" for i in range(1, 6)])
