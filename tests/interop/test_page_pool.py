@@ -38,14 +38,14 @@ class Pool(Case):
         write_stack("in/12.tif", every[12:24])
         frames = [Image.fromarray(every[i]) for i in (24, 26, 27)]
         frames[0].save("in/13.png", save_all=True, append_images=frames[1:])
-        write_stack("last.tif", every[28:])
-        expected = [*every[:25], *every[26:]]
-        filters = "-f save:suffix=-kept -f invert"
-        self.shell(
-            f'"$CLFILTER" apply in <(cat last.tif) {filters} --join -o a.tif {" ".join(JOBS)}'
-        )
+        expected = [*every[:25], *every[26:28]]
+        filters = chain("save:suffix=-kept", "invert")
+        self.clfilter("apply", "in", *filters, "--join", "-o", "a.tif", *JOBS)
         self.holds("a.tif", [255 - each for each in expected])
         self.holds("a-kept.tif", expected)
+        for files, wanted in (("in/0*.png", every[:10]), ("in/12.tif", every[12:24])):
+            self.shell(f'cat {files} | "$CLFILTER" apply - --join -o b.tif {" ".join(JOBS)}')
+            self.holds("b.tif", wanted)
 
     def test_the_number_of_jobs_changes_no_byte_of_a_stack(self):
         stack = np.random.default_rng(1).integers(0, 4096, (5, 8, 60, 70), np.uint16)
