@@ -26,7 +26,7 @@ set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS
 
 # A program for each folder of src/, and a ctest test for each of its test cases. The label `slow`
 # marks tests that spend their time in the driver or on huge files. The highest COST starts first.
-foreach(folder base image codec source opencl graph filters engine user_kernel pipeline verify cli)
+foreach(folder base image codec source opencl graph filters engine user_kernel batch runtime verify cli)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_support)

@@ -1,3 +1,3 @@
 find_package(tomlplusplus REQUIRED)
 
-clfilter_library(verify USES pipeline LINKS tomlplusplus::tomlplusplus)
+clfilter_library(verify USES runtime LINKS tomlplusplus::tomlplusplus)

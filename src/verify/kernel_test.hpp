@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/chain_request.hpp"
+#include "runtime/chain_request.hpp"
 #include "user_kernel/run/plain_launch.hpp"
 #include "verify/harness.hpp"
 #include "verify/reference_command.hpp"

@@ -1,7 +1,7 @@
 #include "verify/tuning.hpp"
 
 #include "base/text.hpp"
-#include "pipeline/chain_request.hpp"
+#include "runtime/chain_request.hpp"
 #include "verify/picture_match.hpp"
 #include "verify/test_image.hpp"
 

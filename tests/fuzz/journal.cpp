@@ -1,6 +1,6 @@
 // The journal of an --in-place run.
 
-#include "pipeline/journal_records.hpp"
+#include "batch/journal_records.hpp"
 
 #include "fuzz/fuzz.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/chain_request.hpp"
+#include "runtime/chain_request.hpp"
 #include "support/check.hpp"
 #include "support/device.hpp"
 #include "support/files.hpp"

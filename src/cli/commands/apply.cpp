@@ -1,5 +1,6 @@
 #include "base/machine.hpp"
 #include "base/text.hpp"
+#include "batch/output_conflicts.hpp"
 #include "cli/batch_report.hpp"
 #include "cli/chain_options.hpp"
 #include "cli/command.hpp"
@@ -10,8 +11,7 @@
 #include "cli/stray_words.hpp"
 #include "cli/watch.hpp"
 #include "codec/formats.hpp"
-#include "pipeline/job.hpp"
-#include "pipeline/output_conflicts.hpp"
+#include "runtime/job.hpp"
 
 #include <unistd.h>
 

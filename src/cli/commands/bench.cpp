@@ -4,7 +4,7 @@
 #include "cli/json.hpp"
 #include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
-#include "pipeline/chain_request.hpp"
+#include "runtime/chain_request.hpp"
 
 namespace clfilter {
 namespace {

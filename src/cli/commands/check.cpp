@@ -4,7 +4,7 @@
 #include "cli/json.hpp"
 #include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
-#include "pipeline/chain_check.hpp"
+#include "runtime/chain_check.hpp"
 #include "user_kernel/check/deep_check.hpp"
 
 #include <filesystem>

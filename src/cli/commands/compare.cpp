@@ -1,5 +1,6 @@
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "batch/output_conflicts.hpp"
 #include "cli/command.hpp"
 #include "cli/file_options.hpp"
 #include "cli/json.hpp"
@@ -8,7 +9,6 @@
 #include "codec/image_reader.hpp"
 #include "codec/image_writer.hpp"
 #include "image/measure/comparison.hpp"
-#include "pipeline/output_conflicts.hpp"
 
 #include <cmath>
 

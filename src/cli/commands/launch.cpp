@@ -1,12 +1,12 @@
 #include "base/numbers.hpp"
 #include "base/process/isolation.hpp"
 #include "base/text.hpp"
+#include "batch/output_conflicts.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
 #include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
 #include "codec/formats.hpp"
-#include "pipeline/output_conflicts.hpp"
 #include "user_kernel/infer/binding_options.hpp"
 #include "user_kernel/run/plain_launch.hpp"
 

@@ -7,7 +7,7 @@
 #include "cli/shared_options.hpp"
 #include "codec/image_reader.hpp"
 #include "image/measure/statistics.hpp"
-#include "pipeline/capacity.hpp"
+#include "runtime/capacity.hpp"
 
 #include <algorithm>
 #include <cmath>

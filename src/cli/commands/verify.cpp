@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "batch/output_conflicts.hpp"
 #include "cli/chain_options.hpp"
 #include "cli/command.hpp"
 #include "cli/kernel_options.hpp"
@@ -6,7 +7,6 @@
 #include "cli/verify_report.hpp"
 #include "codec/formats.hpp"
 #include "filters/catalog.hpp"
-#include "pipeline/output_conflicts.hpp"
 #include "verify/jpeg_cases.hpp"
 #include "verify/suite.hpp"
 

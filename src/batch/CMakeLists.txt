@@ -1,0 +1,1 @@
+clfilter_library(batch USES codec filters)

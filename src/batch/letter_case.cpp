@@ -1,0 +1,68 @@
+#include "batch/letter_case.hpp"
+
+#include "base/descriptor.hpp"
+#include "base/process/signals.hpp"
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+
+#include <algorithm>
+#include <clocale>
+#include <cstdlib>
+#include <cwctype>
+#include <filesystem>
+#include <set>
+
+namespace clfilter {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_there(const fs::path& path) {
+    std::error_code absent;
+    return fs::exists(fs::symlink_status(path, absent));
+}
+
+/// `name` with the case of each ASCII letter changed.
+std::string other_case(std::string name) {
+    for (char& c : name)
+        if (const int lower = c | 0x20; lower >= 'a' && lower <= 'z')
+            c ^= 0x20;
+    return name;
+}
+
+} // namespace
+
+std::string folded_case(std::string_view name) {
+    static const locale_t unicode = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    std::string folded;
+    while (!name.empty()) {
+        const auto [code, size] = first_utf8(name);
+        if (size > 1 && unicode) // Through the capital, which unites the two small sigmas.
+            append_utf8(folded, ::towlower_l(::towupper_l(code, unicode), unicode));
+        else
+            folded += name[0];
+        name.remove_prefix(size > 1 && unicode ? size : 1);
+    }
+    return lower_case(folded);
+}
+
+bool folds_case(std::string folder) {
+    while (!is_there(folder) && fs::path(folder).has_relative_path())
+        folder = fs::path(folder).parent_path();
+    std::set<std::string> names;
+    std::error_code failure;
+    for (fs::directory_iterator item(folder, failure), end; !failure && item != end;
+         item.increment(failure))
+        names.insert(item->path().filename());
+    for (const std::string& name : names)
+        if (const std::string other = other_case(name); other != name)
+            return !names.contains(other) && is_there(fs::path(folder) / other);
+
+    std::string trial = fs::path(folder) / ".clfilter-XXXXXX";
+    if (!Descriptor(::mkstemp(trial.data())))
+        return false; // No output can be written there either.
+    const ScratchName scratch(trial);
+    return is_there(fs::path(folder) / other_case(fs::path(trial).filename()));
+}
+
+} // namespace clfilter

@@ -1,0 +1,117 @@
+#include "batch/output_plan.hpp"
+
+#include "base/controls.hpp"
+#include "base/text.hpp"
+#include "batch/output_conflicts.hpp"
+#include "batch/output_names.hpp"
+#include "codec/formats.hpp"
+
+#include <filesystem>
+
+namespace clfilter {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string name_in_folder(const Entry& entry, const Destination& destination) {
+    const std::string_view relative = entry.relative();
+    const bool needs_png = destination.extension.empty() && is_only_read(extension_of(relative));
+    return saved_name(
+        fmt::format("{}{}{}", destination.path, destination.path.ends_with('/') ? "" : "/",
+                    relative),
+        {.suffix = destination.suffix, .format = needs_png ? "png" : destination.extension});
+}
+
+void check_joining(const Destination& destination) {
+    std::error_code absent;
+    if (destination.splits || !destination.suffix.empty() || destination.path.ends_with('/') ||
+        (destination.path != standard_stream && fs::is_directory(destination.path, absent)))
+        throw Error(Fault::usage,
+                    "{} writes one file, such as {} stack.tif, so it does not go with a folder as "
+                    "the output, {} or {}",
+                    Control::join, Control::output, Control::suffix, Control::split);
+}
+
+} // namespace
+
+bool Destination::is_folder(const Selection& selection) const {
+    const bool from_stdin = selection.is_one_file() && selection.paths[0] == standard_stream;
+    if (in_place && (joins || splits))
+        throw Error(Fault::usage, "{} keeps each file's pages, so it does not go with {} or {}",
+                    Control::in_place, Control::join, Control::split);
+    if (in_place) {
+        if (!path.empty() || !extension.empty() || !suffix.empty() || skip_existing || from_stdin)
+            throw Error(Fault::usage,
+                        "{} replaces each input file in its own format, so it does not go with {}, "
+                        "{}, {}, {} or -",
+                        Control::in_place, Control::output, Control::format, Control::suffix,
+                        Control::skip_existing);
+        return false;
+    }
+    if (path.empty())
+        throw Error(Fault::usage, "an output is needed, such as {} edges.png or {} folder/",
+                    Control::output, Control::output);
+    if (joins) {
+        check_joining(*this);
+        return false;
+    }
+    std::error_code absent;
+    const bool named_so =
+        path != standard_stream && (path.ends_with('/') || fs::is_directory(path, absent));
+    if (selection.is_one_file() && !named_so) {
+        if (!suffix.empty())
+            throw Error(Fault::usage, "{} needs a folder as the output, such as {} folder/",
+                        Control::suffix, Control::output);
+        return false;
+    }
+    if (from_stdin)
+        throw Error(Fault::usage, "standard input has no name to keep")
+            .with_hint("give {} the name of a file", Control::output);
+    if (!named_so &&
+        (path == standard_stream || has_image_extension(path) || fs::exists(path, absent)))
+        throw Error(Fault::usage, About{printable(path)},
+                    "a folder or several inputs need a folder as the output, such as {} out/",
+                    Control::output);
+    return true;
+}
+
+std::vector<Entry> plan_outputs(const Selection& selection, const Destination& destination,
+                                const FoldsCase& folds, const ChainFiles& chain) {
+    const bool to_folder = destination.is_folder(selection);
+    const bool to_stream = AtomicFile::names_stream(destination.path);
+    if (!selection.base.empty() && !to_folder)
+        throw Error(Fault::usage, "{} needs a folder as the output, such as {} folder/",
+                    Control::base, Control::output);
+    if (destination.in_place && !chain.savings.empty())
+        throw Error(
+            Fault::usage,
+            "save does not go with {}, since a repeated run would take its files for inputs",
+            Control::in_place);
+    if (to_stream && !chain.savings.empty())
+        throw Error(Fault::usage,
+                    "save makes its name from the output's, so it needs a file as the output");
+    std::vector<Entry> entries = list_entries(selection, to_folder ? destination.path : "");
+    for (Entry& entry : entries)
+        if (entry.is_wanted())
+            entry.output = to_folder              ? name_in_folder(entry, destination)
+                           : destination.in_place ? entry.path
+                                                  : destination.path;
+    if (destination.splits && !to_stream)
+        for (Entry& entry : entries)
+            if (entry.is_wanted())
+                entry.unnumbered = std::exchange(entry.output, page_name(entry.output, 1));
+    settle_conflicts(entries, destination, folds, chain);
+
+    for (Entry& entry : entries)
+        if (entry.is_wanted() && !entry.unnumbered.empty())
+            entry.output = page_name(entry.unnumbered, destination.first_page);
+    keep_shard(entries, selection.shard);
+    // Only the work can tell whether all pages of a file are there.
+    if (destination.skip_existing && !to_stream && !destination.splits)
+        for (Entry& entry : entries)
+            if (entry.is_wanted() && all_exist(names_for(entry.output, chain.savings)))
+                entry.skip = Skip::exists;
+    return entries;
+}
+
+} // namespace clfilter

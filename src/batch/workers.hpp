@@ -1,0 +1,50 @@
+#pragma once
+
+#include "batch/coders.hpp"
+#include "batch/listing.hpp"
+
+#include <functional>
+
+namespace clfilter {
+
+/// What became of one entry.
+struct FileOutcome {
+    std::string error; ///< Empty unless it failed.
+    std::string result;
+    double ms = 0;
+    std::vector<std::string> warnings;
+    Skip skip = Skip::no; ///< Why it was left out, whether that was planned or found by the work.
+    std::string device;   ///< Empty unless an output was written, and then `coders` tell how.
+    Coders coders;
+    std::vector<std::string> saved; ///< The outputs beside the entry's own.
+};
+
+/// Hears of a batch as it runs, from one thread at a time.
+class BatchListener {
+public:
+    virtual ~BatchListener() = default;
+    /// Before any work, and after all of it, however that ended.
+    virtual void begin(std::size_t /*wanted*/) {}
+    virtual void end() {}
+    /// The work on one more file has ended.
+    virtual void progress() = 0;
+    /// Called in the order of the entries, skipped ones too.
+    virtual void finished(const Entry& entry, const FileOutcome& outcome) = 0;
+};
+
+/// Does one file. Its Error and its time are filled in for it.
+using Work = std::function<void(const Entry&, FileOutcome&)>;
+
+/// Does each wanted entry on one of `jobs` threads, each with a Work of its own from `make_work`.
+///
+/// False if a file failed. A failure is that file's alone, unless it is the device's or a kernel's.
+/// Then no more files are begun, the listener hears only of those that ended otherwise, and the
+/// Error is thrown.
+bool run_batch(const std::vector<Entry>& entries, int jobs, const std::function<Work()>& make_work,
+               BatchListener& listener);
+
+std::size_t count_wanted(const std::vector<Entry>& entries);
+/// `jobs`, or fewer if there are fewer files, but at least 1.
+int most_jobs(int jobs, const std::vector<Entry>& entries);
+
+} // namespace clfilter

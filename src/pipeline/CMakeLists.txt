@@ -1,1 +1,0 @@
-clfilter_library(pipeline USES user_kernel device_jpeg)

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "codec/limits.hpp"
+#include "engine/shared/combiner.hpp"
+#include "graph/footprint.hpp"
+#include "opencl/device_choice.hpp"
+#include "runtime/memory_budget.hpp"
+
+#include <optional>
+
+namespace clfilter {
+
+/// What the workers of a run may take between them, under the user's limit and the system's.
+/// Make it after the driver has started, since that takes its part first.
+class Capacity {
+public:
+    /// `device` is null for work that needs none. A job has `further_files` open beside its input
+    /// and its output.
+    Capacity(const Limits& limits, int wanted_jobs, const DeviceInfo* device, int wanted_lanes = 0,
+             int further_files = 0);
+
+    /// The workers, or threads of any kind, that there is room for: from 1 to `wanted_jobs`.
+    [[nodiscard]] int jobs() const { return jobs_; }
+    [[nodiscard]] const Limits& limits() const { return limits_; }
+    /// What is set aside for a Combiner, if one was wanted and memory is ample.
+    [[nodiscard]] const std::optional<Combiner::Size>& lanes() const { return lanes_; }
+    /// What the workers share.
+    [[nodiscard]] Footprint shared() const { return {host.total(), device.total()}; }
+    /// Whether `needed` would fit with nothing else at work.
+    [[nodiscard]] bool allows(const Footprint& needed) const {
+        return needed.fits(
+            {std::min(limits_.memory, address_space_.value_or(SIZE_MAX)), device.total()});
+    }
+    /// If not, a file Error that names the limit.
+    void check(const std::string& name, const Footprint& needed) const;
+    /// Whether a header is more than a worker may hold while it waits. How large it will become is
+    /// not known before it is read, so such a file is opened only with the whole budget in hand.
+    [[nodiscard]] bool is_large_header(std::size_t bytes) const { return bytes > idle_bytes_ / 2; }
+    /// Under a tight limit only one file may be planned at a time, as a plan takes memory before it
+    /// is known how much.
+    [[nodiscard]] std::unique_lock<std::mutex> turn_to_plan();
+
+private:
+    Limits limits_;
+    std::string device_name_;
+    int jobs_;
+    std::optional<std::size_t> address_space_; ///< What is left for images, if it has a limit.
+    bool is_tight_;
+    std::size_t idle_bytes_;
+    std::optional<Combiner::Size> lanes_;
+    std::mutex planning_;
+
+public:
+    MemoryBudget host;
+    MemoryBudget device;
+};
+
+/// How many of `wanted` threads an encoder may have. It can be asked before the driver has started.
+int affordable_encoder_threads(const Limits& limits, int wanted);
+/// How many of `wanted` jobs can each have ample memory; at least 1.
+int affordable_ample_jobs(const Limits& limits, int wanted);
+/// Whether there is room for the strips between a decoder's thread and an encoder's.
+bool affords_overlap(const Limits& limits);
+
+/// What a reader or a writer takes beside the memory that it states.
+std::size_t coder_bytes(const Extent& extent);
+
+} // namespace clfilter

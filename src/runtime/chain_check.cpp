@@ -1,0 +1,107 @@
+#include "runtime/chain_check.hpp"
+
+#include "opencl/quirks.hpp"
+#include "user_kernel/check/trial.hpp"
+
+#include <algorithm>
+
+namespace clfilter {
+namespace {
+
+std::string describe_argument(const Binding& binding, int index) {
+    const UserKernel& kernel = *binding.kernel;
+    const KernelParameter& parameter = binding.built->parameters[index];
+    const bool is_output =
+        index == kernel.output || std::ranges::count(kernel.output_planes, index) > 0;
+    if (!is_output && index != kernel.input && std::ranges::count(kernel.input_planes, index) == 0)
+        return binding.words
+            .value(parameter.kind == UserArgument::Kind::sampler ? "@sampler" : parameter.name())
+            .value_or("");
+    const Storage& storage = is_output ? kernel.out : kernel.in;
+    const bool may_inherit =
+        binding.built->context.follows_kernel && !kernel.scale_is_stated && is_real(storage.sample);
+    return fmt::format(
+        "{}, {}{}",
+        kernel.in_place() ? "the picture, in place"
+        : is_output       ? "the output"
+                          : "the input",
+        layout_names.at(static_cast<int>(storage.layout)),
+        storage.texel ? ""
+                      : fmt::format(", white is {}{}", storage.white,
+                                    may_inherit ? " unless the kernel before has another" : ""));
+}
+
+CheckedKernel describe(const KernelRequest& request, const Binding& binding) {
+    const KernelSource& source = request.source();
+    Words alone = source.given.with(binding.inferred());
+    for (const NamedArgument& other : binding.kernel->named)
+        if (!other.is_new)
+            alone.set(
+                {binding.built->parameters[other.index].name(),
+                 other.is_array ? "zeros(" + source.context.names.at(other.name) + ")" : "@input"});
+    CheckedKernel checked{
+        source.path, source.program.restore(as_written(binding.kernel->entry.name)),
+        binding.kernel->entry.label, request.text_of(binding), source.path + alone.text()};
+    for (int index = 0; index < std::ssize(binding.built->parameters); ++index) {
+        const KernelParameter& parameter = binding.built->parameters[index];
+        checked.arguments.push_back(
+            {parameter.name(), parameter.info.type, describe_argument(binding, index)});
+    }
+    return checked;
+}
+
+/// Only now do its kernels meet what the others really make.
+void check_whole(Executor& executor, const BoundChain& chain, std::vector<Finding>& findings) {
+    const auto hush = executor.engine().reporter().hush(Chatter::trial);
+    const Binding& first = chain.kernels.front();
+    const auto sizes = first.only_size ? std::vector{*first.only_size}
+                                       : PixelTrial::sizes_for(first, TrialSize::medium);
+    for (const ImageSize size : sizes) {
+        try {
+            executor.run(chain.plan, PixelTrial(executor, first, size).pattern(Pattern::noise), {},
+                         chain.files);
+        } catch (const Error& error) {
+            findings.push_back(
+                {error.fault() == Fault::file ? Severity::warning : Severity::error, error.what()});
+            return;
+        }
+        for (const Doubt& doubt : executor.doubts())
+            if (doubt.kind == Doubt::Kind::not_numbers &&
+                std::ranges::count(findings, doubt.text, &Finding::message) == 0)
+                findings.push_back({Severity::error, doubt.text});
+    }
+}
+
+} // namespace
+
+ChainCheck check_chain(ChainRequest& request, const EngineOptions& options, double timeout,
+                       Reporter& reporter, const std::function<void(const ChainCheck&)>& announce) {
+    request.settle(options, timeout, reporter);
+    return run_isolated(request.supervision(timeout), [&] {
+        Engine engine(options, reporter);
+        Executor executor(engine);
+        ChainCheck check{engine.device().name};
+        std::vector<std::pair<Binding, Opinion>> bound;
+        for (const KernelRequest* kernel : request.kernels())
+            check.kernels.push_back(
+                describe(*kernel, bound.emplace_back(kernel->bind(executor)).first));
+        announce(check);
+        const auto has_errors = [](const std::vector<Finding>& findings) {
+            return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
+        };
+        for (const auto& [binding, opinion] : bound) {
+            std::vector<Finding> findings = check_kernel(executor, binding);
+            if (!opinion.refusal.empty() && !has_errors(findings))
+                findings.push_back({Severity::error, opinion.refusal});
+            for (const auto* doubts : {&opinion.doubts, &opinion.doubts_of_shades})
+                for (const std::string& doubt : *doubts)
+                    findings.push_back({Severity::warning, doubt});
+            std::ranges::move(findings, std::back_inserter(check.findings));
+        }
+        if (bound.size() > 1 && !has_errors(check.findings))
+            check_whole(executor, request.bind_in_memory(engine, false), check.findings);
+        return check;
+    });
+}
+
+} // namespace clfilter

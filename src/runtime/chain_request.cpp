@@ -1,0 +1,168 @@
+#include "runtime/chain_request.hpp"
+
+#include "base/text.hpp"
+#include "codec/formats.hpp"
+
+#include <filesystem>
+
+namespace clfilter {
+
+ChainRequest::ChainRequest(const std::vector<FilterText>& filters, const SourceOptions& options,
+                           Reporter& reporter) {
+    constexpr std::size_t longest_chain = 256;
+    if (filters.size() > longest_chain)
+        throw Error(Fault::usage, "a chain of {} filters is past the limit of {}", filters.size(),
+                    longest_chain)
+            .with_hint("run it in parts");
+    for (const FilterText& filter : filters) {
+        try {
+            if (kernel_path(filter.text))
+                add_kernel(KernelRequest(filter.text, options, reporter, filter.folder));
+            else
+                take_links(
+                    std::get<Step>(steps_.emplace_back(parse_step(filter.text, filter.folder))));
+        } catch (const Error& error) {
+            if (filter.place.empty() || error.fault() != Fault::usage)
+                throw;
+            throw Error(Fault::usage, About{filter.place}, "{}", error.what());
+        }
+    }
+}
+
+void ChainRequest::add_kernel(KernelRequest kernel) {
+    auto* before = steps_.empty() ? nullptr : std::get_if<KernelRequest>(&steps_.back());
+    if (before)
+        before->context().precedes_kernel = true;
+    kernel.context() = context_;
+    for (const Word& word : kernel.source().defaults.with(kernel.source().given)) {
+        const auto link = link_of(word);
+        uses_input_ |= link && link->name == "input";
+        if (link && link->is_new)
+            context_.names[link->name] = link->count;
+    }
+    context_.follows_kernel = true;
+    steps_.emplace_back(std::move(kernel));
+}
+
+void ChainRequest::take_links(const Step& step) {
+    const std::vector<std::string> names = context_.written_names();
+    // These pass on a kernel's picture as it is.
+    const bool keeps = !step.links.name.empty() || step.links.saving || step.filter->name == "use";
+    context_.follows_kernel = context_.follows_kernel && keeps;
+    const About about{step.filter->name};
+    picks_colours_ |= step.links.picks_colours;
+    follows_content_ |= step.links.follows_content;
+    for (const std::string& picture : step.links.pictures) {
+        const bool is_name = picture.starts_with('@');
+        uses_input_ |= picture == "@input";
+        if (is_name && std::ranges::count(names, picture) == 0) {
+            const std::string nearest = suggestion(picture, names);
+            throw Error(Fault::usage, about, "no picture is named {} at this point{}",
+                        quote(picture),
+                        nearest.empty()
+                            ? "; use " + printable(one_of(names)) + ", or name one first with keep"
+                            : nearest);
+        }
+        if (picture == standard_stream)
+            throw Error(Fault::usage, about, "a further picture cannot come from standard input");
+        if (std::error_code absent; std::ranges::count(names, "@" + picture) > 0 &&
+                                    !std::filesystem::exists(picture, absent))
+            throw Error(Fault::usage, about, "there is no file {}", quote(picture))
+                .with_hint("did you mean {}?", quote("@" + picture));
+        if (!is_name)
+            pictures_.insert(picture);
+    }
+    if (!step.links.name.empty())
+        context_.names[step.links.name] = "";
+    if (const auto& saving = step.links.saving) {
+        if (!saving->format.empty() && !writable_format(saving->format))
+            throw Error(Fault::usage, about, "format {}", format_refusal(saving->format));
+        savings_.push_back(*saving);
+    }
+}
+
+int ChainRequest::most_shrinking(const Extent& source) const {
+    const Step* first = steps_.empty() ? nullptr : std::get_if<Step>(&steps_.front());
+    return first && !uses_input_ ? first->most_shrinking(source) : 1;
+}
+
+std::optional<Chain> ChainRequest::builtin_chain() const {
+    Chain chain;
+    for (const auto& step : steps_) {
+        if (!std::holds_alternative<Step>(step))
+            return std::nullopt;
+        chain.push_back(std::get<Step>(step).plan);
+    }
+    return chain;
+}
+
+Chain ChainRequest::bind(Engine& engine, bool safely, std::vector<Binding>& bindings) const {
+    std::optional<Executor> executor;
+    Chain chain;
+    for (const auto& step : steps_) {
+        const auto* kernel = std::get_if<KernelRequest>(&step);
+        if (kernel)
+            bindings.push_back(safely ? kernel->bind_safely(executor.emplace(engine))
+                                      : kernel->bind(executor.emplace(engine)).first);
+        chain.push_back(kernel ? bindings.back().plan() : std::get<Step>(step).plan);
+    }
+    return chain;
+}
+
+Chain ChainRequest::bind(Engine& engine) const {
+    std::vector<Binding> bindings;
+    return bind(engine, true, bindings);
+}
+
+BoundChain ChainRequest::bind_in_memory(Engine& engine, bool safely) const {
+    BoundChain bound;
+    bound.plan = plan_of(bind(engine, safely, bound.kernels));
+    for (const std::string& path : pictures_)
+        bound.files.emplace(path, load_image(path));
+    return bound;
+}
+
+std::vector<const KernelRequest*> ChainRequest::kernels() const {
+    std::vector<const KernelRequest*> kernels;
+    for (const auto& step : steps_)
+        if (const auto* kernel = std::get_if<KernelRequest>(&step))
+            kernels.push_back(kernel);
+    return kernels;
+}
+
+Supervision ChainRequest::supervision(double timeout) const {
+    std::vector<std::string> paths;
+    for (const KernelRequest* kernel : kernels())
+        paths.push_back(printable(kernel->source().path));
+    return {paths.empty() ? "the chain" : join(paths, ", "), timeout};
+}
+
+void ChainRequest::settle(const EngineOptions& engine, double timeout, Reporter& reporter) {
+    for (auto& step : steps_)
+        if (auto* kernel = std::get_if<KernelRequest>(&step))
+            kernel->settle(engine, timeout, reporter);
+}
+
+bool ChainRequest::supervise(const EngineOptions& engine, double timeout, Reporter& reporter,
+                             const std::function<bool()>& work) {
+    if (kernels().empty())
+        return work();
+    // Only a child can know the device. It goes on to the work if it finds every assessment, so
+    // that a warm run starts the driver once.
+    enum class Ending { unsettled, done, failed };
+    const auto attempt = [&] {
+        return run_isolated(supervision(timeout), [&] {
+            for (auto& step : steps_)
+                if (auto* kernel = std::get_if<KernelRequest>(&step);
+                    kernel && !kernel->recall(engine, reporter))
+                    return Ending::unsettled;
+            return work() ? Ending::done : Ending::failed;
+        });
+    };
+    if (const Ending reply = attempt(); reply != Ending::unsettled)
+        return reply == Ending::done;
+    settle(engine, timeout, reporter);
+    return attempt() == Ending::done;
+}
+
+} // namespace clfilter

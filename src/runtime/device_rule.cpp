@@ -1,0 +1,178 @@
+#include "runtime/device_rule.hpp"
+
+#include "base/machine.hpp"
+#include "base/text.hpp"
+#include "codec/image_reader.hpp"
+#include "opencl/drivers.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace clfilter {
+namespace {
+
+/// Starting and leaving NVIDIA's driver with an H100, when no other process holds it.
+constexpr double gpu_start_seconds = 0.35;
+/// What one core takes for a byte of a plain copy.
+constexpr double copy_seconds = 0.15e-9;
+/// What libjpeg-turbo takes to decode or to encode a sample of a photograph.
+constexpr double jpeg_sample_seconds = 1.5e-9;
+/// What a file's launches take on a CPU, however many cores it has. On a GPU, JPEGs share theirs.
+constexpr double launch_seconds = 0.15e-3;
+/// The headers that are read, however many files there are.
+constexpr std::size_t most_samples = 12;
+/// A pipe can be read only once, so it is taken to hold a photograph.
+constexpr Extent unseen_picture{4000, 3000, {3, Sample::u8}};
+
+double samples_of(const Extent& extent) {
+    return static_cast<double>(extent.pixels()) * extent.format.channels;
+}
+
+/// About how many seconds one core of a CPU takes for the kernels of `graph`.
+double core_seconds(const Graph& graph) {
+    double copied = 0;
+    for (const Graph::Node& node : graph.nodes()) {
+        const auto* call = std::get_if<KernelCall>(&node.call);
+        if (!call)
+            continue;
+        const auto samples = [](const Pass& pass) {
+            return pass.plane() ? samples_of(*pass.plane()) : 0;
+        };
+        double most = samples(node);
+        bool is_wide = false;
+        for (const Input& input : node.inputs) {
+            const Pass& source = graph.nodes()[input.node];
+            most = std::max(most, samples(source));
+            is_wide |= source.plane() && source.plane()->format.sample != Sample::u8;
+        }
+        copied += most * call->effort * (is_wide ? 2 : 1);
+    }
+    return copied * copy_seconds;
+}
+
+/// What a CPU would spend on the work that a GPU could take over.
+struct Cost {
+    double kernels = 0; ///< In seconds of one core. All cores share them.
+    double coding = 0;  ///< The same, but a file has one core to itself.
+};
+
+Cost cost_of(const Chain& chain, const Entry& entry, const JobSettings& settings) {
+    Graph graph(settings.run.rules, Shape::cpu);
+    const Plan plan = plan_of(chain, [&](const Graph& so_far) {
+        settings.read.limits.check_memory(entry.path, so_far.held_bytes());
+    });
+    SideStreams side;
+    try {
+        if (entry.is_pipe()) {
+            plan_chain(graph, plan, graph.add_source(unseen_picture), nullptr, *settings.pictures,
+                       side);
+            return {core_seconds(graph)};
+        }
+        Reporter silent;
+        const ImageReader reader(entry.path, settings.read, silent);
+        Plane source = graph.add_source(reader.extent());
+        source.shrinking = reader.shrinking();
+        const Plane result = plan_chain(graph, plan, source, nullptr, *settings.pictures, side);
+        Cost cost{core_seconds(graph) * reader.pages()};
+        if (settings.codec == Site::host || settings.follows_content)
+            return cost;
+        const FileFormat* format = settings.format_for(entry.output);
+        if (can_decode_on_device(reader))
+            cost.coding += samples_of(source) * jpeg_sample_seconds;
+        if ((format ? format : &reader.format())->jpeg_coding && !settings.write.fits_tables &&
+            !settings.write.progressive)
+            cost.coding += samples_of(result) * jpeg_sample_seconds;
+        return cost;
+    } catch (const Error&) {
+        return {}; // It is reported when the file's turn comes.
+    } catch (const std::bad_alloc&) {
+        return {};
+    }
+}
+
+/// Spread evenly over the wanted entries.
+std::vector<const Entry*> sample_of(const std::vector<Entry>& entries) {
+    std::vector<const Entry*> files;
+    for (const Entry& entry : entries)
+        if (entry.is_wanted())
+            files.push_back(&entry);
+    std::vector<const Entry*> sample(std::min(files.size(), most_samples));
+    for (std::size_t k = 0; k < sample.size(); ++k)
+        sample[k] = files[(2 * k + 1) * files.size() / (2 * sample.size())];
+    return sample;
+}
+
+bool is_light(const Chain& chain, const std::vector<Entry>& entries, const JobSettings& settings,
+              Reporter& reporter) {
+    const std::size_t files = count_wanted(entries);
+    const std::vector<const Entry*> sample = sample_of(entries);
+    const int cores = usable_cores();
+    // One file's decoder and encoder work side by side.
+    const auto coders =
+        static_cast<double>(std::min<std::size_t>(cores, std::max<std::size_t>(files, 2)));
+    double sum = 0;
+    double seen = 0;
+    for (const Entry* entry : sample) {
+        const Cost cost = cost_of(chain, *entry, settings);
+        sum +=
+            (cost.kernels / cores + cost.coding / coders + (cost.coding > 0 ? launch_seconds : 0)) *
+            static_cast<double>(files);
+        ++seen;
+        if (sum >= gpu_start_seconds * static_cast<double>(sample.size()))
+            break; // The others could not change the answer.
+    }
+    const double seconds = sum / std::max(seen, 1.0);
+    const bool light = seconds < gpu_start_seconds;
+    reporter.detail(fmt::format(
+        "the work that a GPU could do should take about {:.2f} s for {} on {}, and starting "
+        "a GPU {:.2f} s, so {}",
+        seconds, counted(files, "file"), counted(cores, "core"), gpu_start_seconds,
+        light ? "only the CPU's driver is started" : "a GPU comes first"));
+    return light;
+}
+
+} // namespace
+
+bool are_small_jpegs(const std::vector<Entry>& entries, const ReadOptions& read) {
+    constexpr std::size_t most_pixels = 1'000'000;
+    std::size_t exceptions = 0;
+    const std::vector<const Entry*> sample = sample_of(entries);
+    for (const Entry* entry : sample) {
+        try {
+            Reporter silent;
+            if (entry->is_pipe())
+                return false;
+            const ImageReader reader(entry->path, read, silent);
+            exceptions +=
+                reader.extent().pixels() <= most_pixels && can_decode_on_device(reader) ? 0 : 1;
+        } catch (const std::exception&) {
+            ++exceptions; // It is reported when the file's turn comes.
+        }
+        if (exceptions > sample.size() / 4)
+            return false;
+    }
+    return true;
+}
+
+DriverChoice choose_drivers(const std::string& wish, const ChainRequest& request,
+                            const std::vector<Entry>& entries, const JobSettings& settings,
+                            Reporter& reporter) {
+    using Device = DriverChoice::Device;
+    const std::string wanted = wish.empty() ? "auto" : lower_case(wish);
+    const InstalledDrivers drivers = installed_drivers();
+    const std::optional<Chain> chain = request.builtin_chain();
+    const bool has_choice = chain && !drivers.for_cpus.empty() && !drivers.others.empty();
+    if (wanted == "cpu") // Among several, the loader's order decides which is "the" CPU.
+        return {Device::cpu, has_choice && drivers.for_cpus.size() == 1 ? drivers.for_cpus[0] : ""};
+    if (drivers.others.empty() && !drivers.for_cpus.empty())
+        return {Device::cpu};
+    if (!has_choice || (wanted != "auto" && wanted != "gpu"))
+        return {};
+    if (wanted == "auto" && is_light(*chain, entries, settings, reporter))
+        return {Device::cpu, drivers.for_cpus[0]};
+    if (std::ranges::all_of(drivers.others, is_nvidia_driver))
+        return {Device::gpu, drivers.others[0]};
+    return {};
+}
+
+} // namespace clfilter

@@ -1,0 +1,116 @@
+#include "runtime/file_job.hpp"
+
+#include "base/text.hpp"
+#include "batch/output_conflicts.hpp"
+#include "batch/output_names.hpp"
+#include "runtime/page_sequence.hpp"
+
+namespace clfilter {
+
+void FileRunner::run(const Entry& entry, FileOutcome& outcome) {
+    FileReport report(reporter_, settings_.write.strip, outcome.warnings);
+    if (!state_.journals) {
+        convert(entry, report, nullptr, false, outcome);
+        return;
+    }
+    const Replacement replacement(state_.journals->of(entry.path), entry.path,
+                                  [&] { worker_.pages().give_up_memory(); });
+    if (replacement.is_done_already()) {
+        AtomicFile::clear_abandoned(entry.path);
+        outcome.skip = Skip::replaced;
+        ++state_.done_already;
+    } else if (!convert(entry, report, &replacement, !settings_.write.depth, outcome)) {
+        convert(entry, report, &replacement, false, outcome);
+    }
+}
+
+ReadOptions FileRunner::begin_file(const Entry& entry) {
+    ReadOptions options = settings_.read_for(entry.output);
+    if (state_.is_batch)
+        worker_.pages().begin_file(options);
+    return options;
+}
+
+bool FileRunner::convert(const Entry& entry, FileReport& report, const Replacement* replacement,
+                         bool may_stay_bilevel, FileOutcome& outcome) {
+    const ReadOptions options = begin_file(entry);
+    auto opened = std::make_unique<ImageReader>(entry.path, options, report);
+    ImageReader& reader = *opened;
+    const std::string name = reader.file().name();
+    const FileFormat* copied = settings_.copied_format(entry.output, reader);
+    const FileFormat& format = copied ? *copied : settings_.format_for(entry.output, reader);
+    if (!copied && (!format.holds_pages || !reader.format().holds_pages))
+        reader.expect_one_page();
+
+    Outputs outputs(entry.output, format, settings_, report, reader.pages());
+    outputs.replacement = replacement;
+    FileOutcome done;
+    if (copied)
+        worker_.pages().copy(reader, outputs, done);
+    if (replacement)
+        Replacement::report_losses(outputs.main().writer.file(), report);
+    PageReaders readers(std::move(opened), entry.path, options, report);
+    int taken = 0;
+    const auto next_page = [&](const auto& /*while_waiting*/) -> PageTask {
+        if (copied || taken == readers.pages())
+            return {};
+        return [&, page = taken++](PageWorker& worker) {
+            readers.read(page, worker, [&](ImageReader& own) {
+                if (may_stay_bilevel)
+                    worker.pages().run(own, outputs, done, {.may_stay_bilevel = true});
+                else
+                    worker.append(own, outputs, done);
+            });
+        };
+    };
+    try {
+        // The writer's depth may change with each page that could stay 1-bit.
+        worker_.run_in_order(next_page, !state_.is_batch && !may_stay_bilevel);
+    } catch (const NotBilevel&) {
+        return false;
+    }
+    outputs.check_losses(name);
+    outputs.commit(&state_.written);
+    report.warn_of_losses(name);
+    if (replacement)
+        replacement->warn_of_changes(outputs.main().writer.file(), report);
+    outcome.device = done.device;
+    outcome.coders = done.coders;
+    outcome.saved = names_for(entry.output, settings_.savings);
+    outcome.saved.erase(outcome.saved.begin());
+    return true;
+}
+
+void FileRunner::split(const Entry& entry, FileOutcome& outcome, bool skips_existing) {
+    FileReport report(reporter_, settings_.write.strip, outcome.warnings);
+    ReadOptions options = begin_file(entry);
+    options.pages_apart = true;
+    const auto write_page = [&](PageWorker& worker, ImageReader& reader, int number) {
+        const std::vector<std::string> names =
+            names_for(page_name(entry.unnumbered, number), settings_.savings);
+        if (skips_existing && all_exist(names))
+            return;
+        for (const std::string& name : names)
+            if (is_same_file(entry.path, name))
+                throw Error(Fault::file, About{printable(name)}, "the output is the input");
+        Outputs outputs(names[0], settings_.format_for(entry.output, reader), worker.settings(),
+                        report);
+        FileOutcome done;
+        worker.pages().run(reader, outputs, done);
+        worker.wait_for_turn();
+        outputs.commit();
+        outcome.device = done.device;
+        outcome.coders = done.coders;
+        outcome.saved.insert(outcome.saved.end(),
+                             names.begin() + (names[0] == entry.output ? 1 : 0), names.end());
+    };
+    PageSequence sequence(entry.path, options, report, write_page);
+    worker_.run_in_order(std::bind_front(&PageSequence::next, &sequence), !state_.is_batch);
+    if (outcome.device.empty())
+        outcome.skip = Skip::exists;
+    else
+        report.warn_of_losses(sequence.name());
+    ++state_.written;
+}
+
+} // namespace clfilter

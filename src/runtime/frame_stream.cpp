@@ -1,0 +1,104 @@
+#include "runtime/frame_stream.hpp"
+
+#include "base/controls.hpp"
+#include "base/process/limits.hpp"
+#include "base/text.hpp"
+#include "codec/frames.hpp"
+
+namespace clfilter {
+namespace {
+
+class Stream {
+public:
+    Stream(const Entry& entry, const JobSettings& settings, bool splits, Reporter& reporter,
+           FileOutcome& outcome)
+        : entry_(entry), splits_(splits), outcome_(outcome),
+          report_(reporter, settings.write.strip, outcome.warnings),
+          frames_(entry.path, settings.read_for(entry.output), report_) {}
+
+    PageTask next(const std::function<void()>& while_waiting) {
+        std::shared_ptr<std::optional<InputFile>> frame;
+        try {
+            frame = std::make_shared<std::optional<InputFile>>(frames_.next(while_waiting));
+        } catch (const Error& error) {
+            throw numbered(error, "frame", frames_.number());
+        }
+        if (!*frame)
+            return {};
+        (*frame)->while_waiting({});
+        return [this, frame, number = frames_.number()](PageWorker& worker) {
+            try {
+                filter(std::move(**frame), worker);
+            } catch (const Error& error) {
+                throw numbered(error, "frame", number);
+            }
+        };
+    }
+
+    void finish() { report_.warn_of_losses(frames_.name()); }
+
+private:
+    void filter(InputFile frame, PageWorker& worker) {
+        const JobSettings& settings = worker.settings();
+        ReadOptions options = settings.read_for(entry_.output);
+        options.pages_apart = splits_;
+        ImageReader reader(std::move(frame), options, report_);
+        const FileFormat& format = settings.format_for(entry_.output, reader);
+        if (format.holds_pages && splits_)
+            throw Error(Fault::usage, "{} files cannot follow one another in a stream", format.name)
+                .with_hint("choose another with {}", Control::format);
+        if (!splits_ && (!format.holds_pages || !reader.format().holds_pages))
+            reader.expect_one_page();
+        const bool is_copied = reader.pages() == 1 && settings.copied_format(entry_.output, reader);
+        std::optional<Outputs> outputs;
+        FileOutcome done;
+        for (int page = 0; page < reader.pages(); ++page) {
+            if (page > 0)
+                reader.turn_to(page);
+            if (!outputs)
+                outputs.emplace(entry_.output, format, settings, report_,
+                                splits_ ? 1 : reader.pages());
+            if (is_copied)
+                worker.pages().copy(reader, *outputs, done);
+            else
+                worker.pages().run(reader, *outputs, done);
+            if (splits_ || page + 1 == reader.pages()) {
+                worker.wait_for_turn();
+                outputs->commit();
+                outputs.reset();
+            }
+        }
+        outcome_.device = done.device;
+        outcome_.coders = done.coders;
+    }
+
+    const Entry& entry_;
+    bool splits_;
+    FileOutcome& outcome_; ///< Only the frame whose turn it is changes it.
+    FileReport report_;
+    FrameReader frames_;
+};
+
+} // namespace
+
+bool streams_frames(const Entry& entry, const JobSettings& settings) {
+    const FileFormat* format = settings.format_for(entry.output);
+    return !settings.write.in_place && AtomicFile::names_stream(entry.output) &&
+           (!format || !format->holds_pages);
+}
+
+void stream_frames(const Entry& entry, const JobSettings& settings, bool splits, JobState& state,
+                   Reporter& reporter, FileOutcome& outcome) {
+    Stream stream(entry, settings, splits, reporter, outcome);
+    // Each frame opens and closes a named pipe, whose reader would take that for the end.
+    const auto output = settings.write.stream
+                            ? settings.write.stream
+                            : std::make_shared<Descriptor>(AtomicFile::open_stream(entry.output));
+    widen_pipe(output->get());
+    PageWorker(settings, state.workshop, reporter)
+        .run_in_order(std::bind_front(&Stream::next, &stream), true);
+    stream.finish();
+    ++state.written;
+}
+
+} // namespace clfilter

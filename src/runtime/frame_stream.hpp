@@ -1,0 +1,16 @@
+#pragma once
+
+#include "runtime/file_job.hpp"
+
+namespace clfilter {
+
+/// Whether the results of a lone input leave one after another, each as soon as it is done.
+bool streams_frames(const Entry& entry, const JobSettings& settings);
+
+/// Filters the frames of such an entry, side by side if the workshop has room for several workers.
+/// At a broken frame it throws an Error with the frame's number, once all before it are written.
+/// With `splits`, each page of a file is a frame too.
+void stream_frames(const Entry& entry, const JobSettings& settings, bool splits, JobState& state,
+                   Reporter& reporter, FileOutcome& outcome);
+
+} // namespace clfilter

@@ -1,0 +1,45 @@
+#include "runtime/job_settings.hpp"
+
+#include "base/controls.hpp"
+#include "codec/formats.hpp"
+#include "runtime/kept_coding.hpp"
+
+namespace clfilter {
+
+const FileFormat* JobSettings::format_for(const std::string& output) const {
+    return format || write.in_place ? format : writable_format(extension_of(output));
+}
+
+const FileFormat& JobSettings::format_for(const std::string& output, ImageReader& input) const {
+    if (const FileFormat* known = format_for(output))
+        return *known;
+    // A file that is replaced keeps its format, even if its name tells another.
+    if (const FileFormat* named = writable_format(extension_of(output));
+        named && input.is_in(*named))
+        return *named;
+    if (input.format().writer)
+        return input.format();
+    if (write.in_place)
+        throw Error(Fault::file, About{input.file().name()},
+                    "{} cannot be written, so it cannot be replaced", input.format().name)
+            .with_hint("use {}", Control::output);
+    return *writable_format("png");
+}
+
+const FileFormat* JobSettings::copied_format(const std::string& output, ImageReader& input) const {
+    if (!is_unfiltered)
+        return nullptr;
+    const FileFormat& wanted =
+        write.in_place && !format ? input.format() : format_for(output, input);
+    return is_copied(input, wanted, write) ? &wanted : nullptr;
+}
+
+ReadOptions JobSettings::read_for(const std::string& output) const {
+    ReadOptions options = read;
+    const FileFormat* known = format_for(output);
+    options.bands_apart =
+        (!known || known->holds_bands) && write.depth != 1 && !picks_colours && !follows_content;
+    return options;
+}
+
+} // namespace clfilter

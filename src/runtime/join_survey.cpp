@@ -1,0 +1,77 @@
+#include "runtime/join_survey.hpp"
+
+#include "codec/frames.hpp"
+#include "codec/image_reader.hpp"
+#include "codec/tiff_tags/descriptions.hpp"
+
+#include <atomic>
+#include <future>
+#include <mutex>
+
+namespace clfilter {
+namespace {
+
+/// What files must share to become one stack with their axes.
+using Form = std::tuple<Extent, int, std::vector<int>, std::optional<Point>, std::string>;
+
+Form form_of(const ImageReader& reader) {
+    const TiffTags& tags = reader.metadata().tiff;
+    const bool is_imagej =
+        !tags.descriptions.empty() && description_kind(tags.descriptions[0]) == Description::imagej;
+    return {reader.extent(), reader.pages(),
+            tags.descriptions.empty() ? reader.metadata().page_axes : described_axes(tags),
+            tags.resolution, is_imagej ? imagej_measures(tags.descriptions[0]) : ""};
+}
+
+} // namespace
+
+JoinSurvey::JoinSurvey(const std::vector<Entry>& entries, const ReadOptions& options, int threads)
+    : inputs_(entries.size()) {
+    std::mutex mutex;
+    Form first;
+    const auto add = [&](const Entry& entry, Input& input) {
+        if (entry.is_pipe()) {
+            const std::lock_guard lock(mutex);
+            is_counted_ = are_alike_ = false;
+            return;
+        }
+        Reporter silent;
+        FrameReader frames(entry.path, options, silent);
+        while (std::optional<InputFile> frame = frames.next()) {
+            const ImageReader reader(std::move(*frame), options, silent);
+            const Form form = form_of(reader);
+            const std::lock_guard lock(mutex);
+            if (files_++ == 0)
+                first = form;
+            are_alike_ &= form == first;
+            if (__builtin_add_overflow(pages_, reader.pages(), &pages_))
+                reader.file().fail("with it there are too many pages for one file");
+            input.pages += reader.pages();
+        }
+    };
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+        for (std::size_t i = next++; i < entries.size(); i = next++) {
+            try {
+                if (entries[i].is_wanted())
+                    add(entries[i], inputs_[i]);
+            } catch (const Error&) {
+                inputs_[i].failure = std::current_exception();
+                next = entries.size(); // All before it have been taken.
+            }
+        }
+    };
+    std::vector<std::future<void>> others(std::min<std::size_t>(threads, entries.size()) - 1);
+    for (std::future<void>& other : others)
+        other = std::async(std::launch::async | std::launch::deferred, work);
+    work();
+    for (std::future<void>& other : others)
+        other.get();
+}
+
+void JoinSurvey::expect_readable(std::size_t index) const {
+    if (inputs_[index].failure)
+        std::rethrow_exception(inputs_[index].failure);
+}
+
+} // namespace clfilter

@@ -1,0 +1,66 @@
+#include "runtime/outputs.hpp"
+
+#include "base/controls.hpp"
+#include "base/text.hpp"
+#include "batch/output_names.hpp"
+#include "codec/formats.hpp"
+
+#include <filesystem>
+
+namespace clfilter {
+namespace {
+
+std::string with_folder(const std::string& output, bool makes_it) {
+    std::error_code failure;
+    if (makes_it)
+        std::filesystem::create_directories(std::filesystem::path(output).parent_path(), failure);
+    if (failure)
+        throw Error(Fault::file, About{printable(output)}, "cannot make its folder: {}",
+                    failure.message());
+    return output;
+}
+
+} // namespace
+
+Outputs::Outputs(const std::string& path, const FileFormat& format, const JobSettings& settings,
+                 FileReport& report, int pages)
+    : allows_loss_(settings.allow_loss), report_(report),
+      main_(with_folder(path, settings.make_folders), format, settings.write, report, pages) {
+    for (const Saving& saving : settings.savings) {
+        const std::string name = saved_name(path, saving);
+        const FileFormat& own = saving.format.empty() ? format : *writable_format(saving.format);
+        if (pages != 1 && !own.holds_pages)
+            throw Error(Fault::file, About{printable(name)}, "{} holds only one page", own.name)
+                .with_hint("save a TIFF, or use {}", Control::split);
+        WriteOptions options = settings.write;
+        if (&own != &format && options.depth != 32)
+            options.depth.reset();
+        options.quality = saving.quality ? saving.quality : options.quality;
+        saved_.emplace_back(name, own, options, report, pages);
+    }
+}
+
+void Outputs::check_losses(const std::string& name) const {
+    if (replacement && !allows_loss_)
+        report_.refuse_any_loss(name);
+}
+
+void Outputs::commit(std::atomic<std::size_t>* count) {
+    AtomicFile& output = main_.file();
+    if (replacement)
+        output.sync();
+    {
+        const auto held = output.is_stream() ? decltype(hold_interrupts())() : hold_interrupts();
+        if (replacement)
+            replacement->prepare(output);
+        for (Saved& saved : saved_)
+            saved.writer.file().commit();
+        output.commit();
+        if (count)
+            ++*count;
+    }
+    for (Saved& saved : saved_)
+        saved.report.warn_of_losses(printable(saved.writer.file().path()));
+}
+
+} // namespace clfilter

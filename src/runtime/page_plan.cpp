@@ -1,0 +1,141 @@
+#include "runtime/page_plan.hpp"
+
+#include "device_jpeg/device_jpeg.hpp"
+#include "filters/passes/light.hpp"
+#include "filters/passes/remap.hpp"
+#include "image/colour/colour_space.hpp"
+
+namespace clfilter {
+namespace {
+
+Meaning meaning_of(const std::optional<Scalar>& number) {
+    return !number ? Meaning::shades : is_real(*number) ? Meaning::counts : Meaning::file_integers;
+}
+
+/// `plane` in sRGB, if the file cannot say what it is. Numbers are never changed for their looks.
+Plane looking_the_same_in(const ImageWriter& writer, Graph& graph, const Plane& plane,
+                          SideStreams& side) {
+    const auto [tagging, before_linear, is_hdr_light] = graph.colours_of(plane);
+    if (!writer.loses(tagging, plane.format)) {
+        if (before_linear && writer.format().numbers == FileFormat::Numbers::integers)
+            side.warnings.emplace_back(
+                "the result is in linear light, which looks dark wherever its "
+                "profile is ignored; end the chain with srgb");
+        return plane;
+    }
+    if (writer.format().is_for_numbers || plane.meaning != Meaning::shades)
+        return plane;
+    const auto space = ColourSpace::of(tagging);
+    if (space->kind() == ColourSpace::Kind::unusable)
+        return plane;
+    side.warnings.push_back(
+        fmt::format("the {} output cannot hold its {}, so the pixels are converted to sRGB",
+                    writer.format().name, space->is_hdr() ? "HDR" : "colour profile"));
+    return add_srgb(graph, plane, tagging);
+}
+
+Plane as_wanted_by(const ImageWriter& writer, Graph& graph, const Plane& plane, SideStreams& side) {
+    // A user's kernel may have written more than the plane holds.
+    const auto own = writer.takes_own_numbers();
+    return looking_the_same_in(
+        writer, graph, own ? graph.unrounded(plane, *own ? Unit::own : Unit::white) : plane, side);
+}
+
+class PageSurroundings : public Surroundings {
+public:
+    PageSurroundings(const ImageReader* input, const PictureFiles& pictures, SideStreams& side,
+                     Outputs* outputs)
+        : input_(input), pictures_(pictures), side_(side), outputs_(outputs) {}
+
+    Plane open(Graph& graph, const std::string& path) override {
+        const PictureFile* picture = side_.sources.emplace_back(&pictures_.find(path, input_));
+        Plane plane = graph.add_source(picture->extent());
+        plane.meaning = meaning_of(picture->number());
+        graph.tag(plane, {picture->tagging()});
+        return plane;
+    }
+
+    void save(Graph& graph, const Plane& given) override {
+        const Plane plane = outputs_ ? as_wanted_by(outputs_->saved(side_.saved().size()).writer,
+                                                    graph, given, side_)
+                                     : given;
+        graph.add_sink(plane);
+        side_.sinks.push_back({plane});
+    }
+
+    void watch_rounding(Graph& graph, const Plane& floats, double factor, Sample sample) override {
+        graph.add_sink(floats);
+        side_.sinks.push_back({floats, SideStreams::Rounding{factor, sample}});
+    }
+
+    void warn(const std::string& text) override { side_.warnings.push_back(text); }
+    void note(const std::string& text) override { side_.notes.push_back(text); }
+
+private:
+    const ImageReader* input_;
+    const PictureFiles& pictures_;
+    SideStreams& side_;
+    Outputs* outputs_;
+};
+
+} // namespace
+
+Metadata placed(Metadata metadata, const Plane& plane) {
+    metadata.placement = metadata.placement.then(plane.placement);
+    return metadata;
+}
+
+std::vector<Plane> SideStreams::saved() const {
+    std::vector<Plane> planes;
+    for (const Sink& sink : sinks)
+        if (!sink.rounding)
+            planes.push_back(sink.plane);
+    return planes;
+}
+
+Plane plan_chain(Graph& graph, const Plan& chain, const Plane& source, const ImageReader* input,
+                 const PictureFiles& pictures, SideStreams& side, Outputs* outputs) {
+    PageSurroundings surroundings(input, pictures, side, outputs);
+    graph.surround(&surroundings);
+    const Plane result = chain(graph, source);
+    graph.surround(nullptr);
+    return result;
+}
+
+bool can_decode_on_device(const ImageReader& reader) {
+    const auto scan = reader.jpeg_scan();
+    return scan && device_decodes(*scan);
+}
+
+void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,
+               const ImageReader& reader, Outputs& outputs, Coders wanted) {
+    auto& [graph, result, coders, side] = plan;
+    ImageWriter& writer = outputs.main().writer;
+    Plane source;
+    const auto scan = wanted.decoder == Site::device ? reader.jpeg_scan() : std::nullopt;
+    if (scan && device_decodes(*scan)) {
+        coders.decoder = Site::device;
+        source = add_upright(graph, add_jpeg_decoder(graph, *scan), reader.orientation());
+        source.placement = {}; // The reader's metadata has the turn already.
+    } else {
+        source = graph.add_source(reader.extent());
+        source.shrinking = reader.shrinking();
+        source.meaning = meaning_of(reader.metadata().number);
+    }
+    if (reader.band().value_or(0) == 0)
+        graph.tag(source, {ColourTagging::of(reader.metadata())});
+    result = as_wanted_by(
+        writer, graph, plan_chain(graph, chain, source, &reader, pictures, side, &outputs), side);
+    const auto coding = wanted.encoder == Site::device
+                            ? writer.jpeg_coding(result, placed(reader.metadata(), result))
+                            : std::nullopt;
+    if (coding && device_encodes(*coding)) {
+        coders.encoder = Site::device;
+        add_jpeg_encoder(graph, result, *coding,
+                         [&writer](std::string_view bytes) { writer.write_scan(bytes); });
+    } else {
+        graph.add_sink(result);
+    }
+}
+
+} // namespace clfilter

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "batch/coders.hpp"
+#include "codec/image_reader.hpp"
+#include "codec/image_writer.hpp"
+#include "graph/graph.hpp"
+#include "runtime/outputs.hpp"
+#include "runtime/picture_files.hpp"
+
+namespace clfilter {
+
+/// What a chain has asked for beside its input and its result, in the order of the graph's nodes.
+struct SideStreams {
+    /// Floats times `factor` become integers.
+    struct Rounding {
+        double factor = 1;
+        Sample sample = Sample::u8;
+    };
+    struct Sink {
+        Plane plane;
+        std::optional<Rounding> rounding; ///< Without it, the plane is saved.
+    };
+
+    std::vector<const PictureFile*> sources;
+    std::vector<Sink> sinks;
+    std::vector<std::string> warnings;
+    std::vector<std::string> notes;
+
+    [[nodiscard]] std::vector<Plane> saved() const;
+};
+
+/// The `metadata` of a source, which also says where the pixels of `plane` lie in it.
+Metadata placed(Metadata metadata, const Plane& plane);
+
+/// Adds the passes of `chain` for `source`, and notes in `side` what else they need. `input` is
+/// the reader of the source, if it has one.
+Plane plan_chain(Graph& graph, const Plan& chain, const Plane& source, const ImageReader* input,
+                 const PictureFiles& pictures, SideStreams& side, Outputs* outputs = nullptr);
+
+/// All that one page goes through on the device.
+struct PagePlan {
+    Graph graph;
+    Plane result;
+    /// Where a coder is on the host, the graph has a source or a sink of rows in its place.
+    Coders coders;
+    SideStreams side;
+};
+
+/// Whether the device could decode the reader's page, as far as its header tells.
+bool can_decode_on_device(const ImageReader& reader);
+
+/// Fills `plan`, which has only an empty graph. Of the coders that are `wanted` on the device, it
+/// gets those that take this page. It refers to the reader's file and to the main writer.
+void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,
+               const ImageReader& reader, Outputs& outputs, Coders wanted);
+
+} // namespace clfilter

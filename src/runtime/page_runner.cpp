@@ -1,0 +1,298 @@
+#include "runtime/page_runner.hpp"
+
+#include "base/sizes.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+#include "codec/fit_colour.hpp"
+#include "device_jpeg/device_jpeg.hpp"
+#include "runtime/held_rows.hpp"
+#include "runtime/kept_coding.hpp"
+
+#include <deque>
+
+namespace clfilter {
+namespace {
+
+/// A decoder that needs more waits until the whole of the work is known to fit, since it cannot be
+/// stopped while it fills that memory.
+constexpr std::size_t largest_early_start = 256 * mebibyte;
+/// Of results that wait for their turn. It is within what Capacity sets aside for each ample job.
+constexpr std::size_t most_early_bytes = 32 * mebibyte;
+
+/// Passes on rows that 1 bit a pixel can hold, and throws NotBilevel at any other.
+class BilevelCheck : public RowSink {
+public:
+    BilevelCheck(RowSink& sink, PixelFormat format) : sink_(sink), format_(format) {
+        if (format.has_alpha() || format.is_float())
+            throw NotBilevel();
+    }
+
+    void write(ConstRows rows) override {
+        const auto size = static_cast<std::size_t>(format_.pixel_bytes());
+        for (int y = 0; y < rows.count; ++y)
+            for (std::size_t at = 0; at < rows.row_bytes; ++at)
+                if (const auto byte = rows[y][at];
+                    (byte != 0 && byte != UINT8_MAX) || byte != rows[y][at - at % size])
+                    throw NotBilevel();
+        sink_.write(rows);
+    }
+
+private:
+    RowSink& sink_;
+    PixelFormat format_;
+};
+
+/// Counts the floats that a conversion within the chain cannot hold.
+class RoundingCount : public RowSink {
+public:
+    RoundingCount(SideStreams::Rounding rounding, Clipping& clipping)
+        : rounding_(rounding), clipping_(clipping) {}
+
+    void write(ConstRows rows) override {
+        rounded_.resize(rows.row_bytes);
+        for (int y = 0; y < rows.count; ++y)
+            write_numbers(
+                {reinterpret_cast<const float*>(rows[y].data()), rows.row_bytes / sizeof(float)},
+                rounding_.factor, scalar_for(rounding_.sample), rounded_.data(), clipping_);
+    }
+
+private:
+    SideStreams::Rounding rounding_;
+    Clipping& clipping_;
+    Bytes rounded_;
+};
+
+/// Whether a user's kernel is given more bits than it keeps.
+bool rounds_in_kernel(const Graph& graph) {
+    return std::ranges::any_of(graph.nodes(), [](const Pass& pass) {
+        const auto* external = std::get_if<ExternalCall>(&pass.call);
+        return external && external->work->loses_bits();
+    });
+}
+
+void begin_page(ImageWriter& writer, const Graph& graph, const Plane& plane, const Metadata& source,
+                const Outputs& outputs) {
+    Metadata metadata = placed(source, plane);
+    retag(metadata, graph.colours_of(plane).tagging);
+    metadata.joining = outputs.joining;
+    if (metadata.number && !is_real(*metadata.number) && plane.meaning != Meaning::file_integers)
+        metadata.number = Scalar::f32;
+    writer.begin_page(plane, metadata);
+}
+
+} // namespace
+
+Workplace& PageRunner::workplace() {
+    return workplace_ ? *workplace_ : workplace_.emplace(workshop_.get());
+}
+
+void PageRunner::begin_file(ReadOptions& options) {
+    workplace().begin_file();
+    options.limits.before_header_grows = [this](std::size_t bytes) {
+        workplace().make_room_for_header(bytes);
+    };
+}
+
+void PageRunner::give_up_memory() {
+    if (workplace_)
+        workplace_->give_up_memory();
+}
+
+void PageRunner::run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
+                     const PageOptions& options) {
+    outputs.check_losses(reader.file().name());
+    if (reader.band())
+        reader.choose_band(run_bands(reader, outputs) ? std::optional(0) : std::nullopt);
+    run_picture(reader, outputs, outcome, options);
+    outcome.device = workplace().executor().engine().device().name;
+}
+
+void PageRunner::copy(ImageReader& reader, Outputs& outputs, FileOutcome& outcome) {
+    const Outputs::File main = outputs.main();
+    main.report.withdraw(reader.metadata().losses);
+    reader.copy_to(main.writer.file(), settings_.write,
+                   [&] { workplace().admit_copy(reader, settings_.write); });
+    outcome.device = workplace().executor().engine().device().name;
+    reporter_.detail(fmt::format("{}: its coded picture is copied", reader.file().name()));
+}
+
+bool PageRunner::run_bands(ImageReader& reader, Outputs& outputs) {
+    const int count = reader.metadata().bands;
+    for (int band = 1; band <= count; ++band) {
+        reader.choose_band(band);
+        Workplace::Admission admission = workplace().admit(reader, outputs, settings_, {});
+        const PagePlan& plan = admission.plan;
+        if (plan.result.format.channels > 1)
+            return false;
+        const auto sink_for = [](ImageWriter& writer, const Plane& plane) {
+            writer.bands().add(plane);
+            return &writer.bands();
+        };
+        std::vector<RowSink*> saved;
+        for (const Plane& plane : plan.side.saved())
+            saved.push_back(sink_for(outputs.saved(saved.size()).writer, plane));
+        std::optional<ReadAhead> ahead;
+        run_graph(admission, reader, ahead, *sink_for(outputs.main().writer, plan.result), saved,
+                  outputs.main().report);
+    }
+    return true;
+}
+
+void PageRunner::report_plan(const PagePlan& plan, const ImageReader& reader,
+                             Outputs& outputs) const {
+    FileReport& report = outputs.main().report;
+    for (const std::string& warning : plan.side.warnings)
+        report.warning(fmt::format("{}: {}", reader.file().name(), warning));
+    for (const std::string& note : plan.side.notes)
+        reporter_.detail(fmt::format("{}: {}", reader.file().name(), note));
+    if (settings_.picks_colours && reader.metadata().bands > 0 &&
+        reader.extent().format.colours() == 1)
+        report.warning(
+            fmt::format("{}: its {} bands are no colours, so r, g and b all mean the first",
+                        reader.file().name(), reader.metadata().bands + 1));
+    if (settings_.write.depth || !rounds_in_kernel(plan.graph))
+        return;
+    report.warning(fmt::format("your kernel has 8 bits a sample: {} are rounded",
+                               reader.extent().format.is_float() ? "floats" : "16-bit values"));
+    if (outputs.replacement && reader.extent().format.bits() > 8)
+        report.loss({.what = reader.extent().format.is_float()
+                                 ? "the precision of its floats"
+                                 : "the lower 8 of its 16 bits a sample"});
+}
+
+std::vector<RowSink*> PageRunner::begin_pages(const PagePlan& plan, const ImageReader& reader,
+                                              Outputs& outputs) const {
+    const Outputs::File main = outputs.main();
+    report_plan(plan, reader, outputs);
+    begin_page(main.writer, plan.graph, plan.result, reader.metadata(), outputs);
+    if (outputs.replacement)
+        report_unkept_coding(reader, plan.result, plan.result.placement, settings_.write,
+                             main.writer.file().path(), main.report);
+    outputs.check_losses(reader.file().name());
+    std::vector<RowSink*> saved;
+    for (const Plane& plane : plan.side.saved()) {
+        ImageWriter& writer = outputs.saved(saved.size()).writer;
+        begin_page(writer, plan.graph, plane, reader.metadata(), outputs);
+        saved.push_back(&writer);
+    }
+    return saved;
+}
+
+void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
+                             const PageOptions& options) {
+    const Stopwatch watch;
+    const Outputs::File main = outputs.main();
+
+    std::optional<ReadAhead> decoder;
+    Coders wanted;
+    if (settings_.codec != Site::host && !settings_.follows_content && can_decode_on_device(reader))
+        wanted.decoder = workplace().codec();
+    if (settings_.overlap && wanted.decoder == Site::host &&
+        reader.memory() <= std::min(largest_early_start, settings_.read.limits.memory / 2))
+        decoder.emplace(reader, reader.extent());
+
+    Workplace& place = workplace();
+    const double waited_ms = watch.ms();
+    wanted.encoder = place.codec();
+    Workplace::Admission admission =
+        settings_.follows_content
+            ? place.admit_and_measure(reader, decoder ? *decoder : static_cast<RowSource&>(reader),
+                                      outputs, settings_)
+            : place.admit(reader, outputs, settings_, wanted);
+    const Plane result = admission.plan.result;
+
+    // Whether a chain keeps black and white shows only in its result, so this is an attempt.
+    const bool bilevel = options.may_stay_bilevel && reader.metadata().bilevel &&
+                         main.writer.format().bilevel != FileFormat::Bilevel::never;
+    if (options.may_stay_bilevel)
+        main.writer.set_depth(bilevel ? 1 : settings_.write.depth);
+    std::optional<BilevelCheck> check;
+    RowSink& sink =
+        bilevel ? check.emplace(main.writer, result.format) : static_cast<RowSink&>(main.writer);
+
+    std::string stages;
+    const auto run_into = [&](RowSink& own, const std::vector<RowSink*>& saved) {
+        try {
+            stages = run_graph(admission, reader, decoder, own, saved, main.report);
+        } catch (const NeedsHostDecoder& refusal) {
+            reporter_.detail(fmt::format("{}: the host decodes it, as {}", reader.file().name(),
+                                         refusal.what()));
+            wanted.decoder = Site::host;
+            admission = place.admit(reader, outputs, settings_, wanted);
+            stages = run_graph(admission, reader, decoder, own, saved, main.report);
+        }
+    };
+    const std::vector<Plane> saved = admission.plan.side.saved();
+    if (!options.turn || options.turn->has_come()) {
+        run_into(sink, begin_pages(admission.plan, reader, outputs));
+    } else {
+        const std::size_t most_held = most_early_bytes / (saved.size() + 1);
+        HeldRows held(main.writer.file(), result, most_held);
+        std::deque<HeldRows> held_saved;
+        std::vector<RowSink*> sinks(saved.size());
+        for (std::size_t i = 0; i < saved.size(); ++i)
+            sinks[i] = &held_saved.emplace_back(main.writer.file(), saved[i], most_held);
+        run_into(held, sinks);
+        admission.pictures.clear();
+        options.turn->wait();
+        sinks = begin_pages(admission.plan, reader, outputs);
+        held.pour_into(sink);
+        for (std::size_t i = 0; i < saved.size(); ++i)
+            held_saved[i].pour_into(*sinks[i]);
+    }
+    main.report.count(main.writer.end_page());
+    for (std::size_t i = 0; i < saved.size(); ++i)
+        outputs.saved(i).report.count(outputs.saved(i).writer.end_page());
+    outcome.coders = admission.plan.coders;
+
+    const Shrinking& shrunk = reader.shrinking();
+    const std::string by =
+        shrunk.factor > 1 ? fmt::format(", decoded at 1/{},", shrunk.factor) : "";
+    if (settings_.overlap)
+        stages.insert(0, fmt::format("; side by side: start-up {:.0f} ms", waited_ms));
+    reporter_.detail(fmt::format(
+        "{}: {}{} to {} in {:.0f} ms, {}{}", reader.file().name(), shrunk.whole.name(), by,
+        result.name(), watch.ms(),
+        admission.is_shared ? "whole"
+                            : "in strips of " + counted(admission.options.strip_rows, "row"),
+        stages));
+}
+
+std::string PageRunner::run_graph(Workplace::Admission& admission, ImageReader& reader,
+                                  std::optional<ReadAhead>& ahead, RowSink& sink,
+                                  const std::vector<RowSink*>& saved, FileReport& report) {
+    const PagePlan& plan = admission.plan;
+    std::vector<RowSource*> sources;
+    if (settings_.overlap && plan.coders.decoder == Site::host && !ahead && !admission.begun)
+        ahead.emplace(reader, reader.extent());
+    if (plan.coders.decoder == Site::host)
+        sources.push_back(ahead ? &*ahead : static_cast<RowSource*>(&reader));
+
+    std::vector<RowSink*> sinks;
+    sinks.reserve(plan.side.sinks.size() + 1);
+    Clipping clipping;
+    std::deque<RoundingCount> counts;
+    auto next_saved = saved.begin();
+    for (const SideStreams::Sink& side : plan.side.sinks)
+        sinks.push_back(side.rounding ? &counts.emplace_back(*side.rounding, clipping)
+                                      : *next_saved++);
+    std::optional<WriteBehind> behind;
+    if (plan.coders.encoder == Site::host)
+        sinks.push_back(settings_.overlap ? &behind.emplace(sink, plan.result) : &sink);
+
+    for (const Doubt& doubt : workplace().run(admission, sources, sinks))
+        report.warning(fmt::format("{}: {}", reader.file().name(), doubt.text));
+    if (behind)
+        behind->finish();
+    report.count(clipping);
+
+    const auto stage = [](const char* name, Site site, const auto& thread) {
+        return site == Site::device ? fmt::format(", {} on the device", name)
+               : thread             ? fmt::format(", {} {:.0f} ms", name, thread->busy_ms())
+                                    : "";
+    };
+    return stage("decoding", plan.coders.decoder, ahead) +
+           stage("encoding", plan.coders.encoder, behind);
+}
+
+} // namespace clfilter

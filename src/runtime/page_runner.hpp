@@ -1,0 +1,68 @@
+#pragma once
+
+#include "batch/workers.hpp"
+#include "runtime/outputs.hpp"
+#include "runtime/overlap.hpp"
+#include "runtime/turns.hpp"
+#include "runtime/workplace.hpp"
+
+#include <future>
+
+namespace clfilter {
+
+/// A pixel of a result that was to stay 1-bit is neither black nor white.
+struct NotBilevel : std::exception {};
+
+struct PageOptions {
+    /// Whether a 1-bit page is written as one. That throws NotBilevel if its result is not.
+    bool may_stay_bilevel = false;
+    /// Set if other workers write to the same outputs. A page with bands must have its turn
+    /// already.
+    const Turn* turn = nullptr;
+};
+
+/// Filters pages, one after another. It belongs to one thread, and its arguments must outlive it.
+class PageRunner {
+public:
+    PageRunner(const JobSettings& settings, std::shared_future<Workshop> workshop,
+               Reporter& reporter)
+        : settings_(settings), workshop_(std::move(workshop)), reporter_(reporter) {}
+
+    /// The first call waits for the workshop.
+    Workplace& workplace();
+    /// Call before opening a file beside other workers. It makes `options` wait for memory if the
+    /// file's header is large.
+    void begin_file(ReadOptions& options);
+    /// Call before waiting for anything that a worker who needs memory may hold.
+    void give_up_memory();
+
+    /// Adds the reader's page to `outputs`, and says in `outcome` how that was done. With
+    /// `overlap`, decoding begins before the workshop is ready.
+    void run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
+             const PageOptions& options = {});
+    /// In place of that: copies all pages as they are coded. See `JobSettings::copied_format`.
+    void copy(ImageReader& reader, Outputs& outputs, FileOutcome& outcome);
+
+private:
+    /// Filters each of the page's bands as grey, into the outputs' WaitingBands. False if the chain
+    /// gives more than one channel for that.
+    bool run_bands(ImageReader& reader, Outputs& outputs);
+    void run_picture(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
+                     const PageOptions& options);
+    /// Gives the sinks of the planes that the chain saves.
+    std::vector<RowSink*> begin_pages(const PagePlan& plan, const ImageReader& reader,
+                                      Outputs& outputs) const;
+    void report_plan(const PagePlan& plan, const ImageReader& reader, Outputs& outputs) const;
+    /// Runs the graph between the host's coders that it needs. `ahead` is a decoder that may have
+    /// started already. It returns the time of each stage, in words.
+    std::string run_graph(Workplace::Admission& admission, ImageReader& reader,
+                          std::optional<ReadAhead>& ahead, RowSink& sink,
+                          const std::vector<RowSink*>& saved, FileReport& report);
+
+    const JobSettings& settings_;
+    std::shared_future<Workshop> workshop_;
+    Reporter& reporter_;
+    std::optional<Workplace> workplace_;
+};
+
+} // namespace clfilter
