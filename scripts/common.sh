@@ -15,6 +15,7 @@ build_packages=(
     g++ ccache cmake ninja-build pkgconf
     ocl-icd-opencl-dev opencl-clhpp-headers libstb-dev doctest-dev
     libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev libtomlplusplus-dev libpugixml-dev
+    libutfcpp-dev
     libjpeg-dev libpng-dev libtiff-dev libwebp-dev libisal-dev zlib1g-dev liblcms2-dev
     libheif-dev libaom-dev
 )

@@ -2,14 +2,14 @@
 
 #include "base/bytes.hpp"
 
-#include <array>
-#include <bit>
+#include <utf8.h>
+
+#include <algorithm>
+#include <clocale>
+#include <cwctype>
 
 namespace clfilter {
 namespace {
-
-/// The first code point that needs as many bytes as the index.
-constexpr std::array<char32_t, 5> smallest_code{0, 0, 0x80, 0x800, 0x10000};
 
 /// Skips the first unit, which is the mark.
 std::string from_utf16(std::string_view bytes, Endian order) {
@@ -29,41 +29,40 @@ std::string from_utf16(std::string_view bytes, Endian order) {
 } // namespace
 
 Utf8Char first_utf8(std::string_view text) {
-    if (text.empty())
+    constexpr std::size_t longest = 4;
+    text = text.substr(0, longest);
+    if (utf8::find_invalid(text.begin(), text.end()) == text.begin())
         return {};
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80)
-        return {lead, 1};
-    const auto size = static_cast<std::size_t>(std::countl_one(lead));
-    if (size < 2 || size > 4 || size > text.size())
-        return {};
-    char32_t code = lead & (0x7FU >> size);
-    for (const char c : text.substr(1, size - 1)) {
-        if ((c & 0xC0) != 0x80)
-            return {};
-        code = code << 6 | static_cast<char32_t>(c & 0x3F);
-    }
-    const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    if (code < smallest_code[size] || code > 0x10FFFF || surrogate)
-        return {};
-    return {code, size};
+    const auto* end = text.begin();
+    const char32_t code = utf8::unchecked::next(end);
+    return {code, static_cast<std::size_t>(end - text.begin())};
 }
 
 bool is_utf8(std::string_view text) {
-    while (const std::size_t size = first_utf8(text).size)
-        text.remove_prefix(size);
-    return text.empty();
+    return utf8::is_valid(text.begin(), text.end());
 }
 
 void append_utf8(std::string& text, char32_t code) {
-    if (code < 0x80) {
-        text += static_cast<char>(code);
-        return;
+    utf8::unchecked::append(code, std::back_inserter(text));
+}
+
+char32_t folded_case(char32_t code) {
+    static const locale_t unicode = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    // Through the capital, which unites the two small sigmas.
+    return unicode ? ::towlower_l(::towupper_l(code, unicode), unicode) : std::towlower(code);
+}
+
+std::string folded_case(std::string_view text) {
+    std::string folded;
+    while (!text.empty()) {
+        const auto [code, size] = first_utf8(text);
+        if (size > 0)
+            append_utf8(folded, folded_case(code));
+        else
+            folded += text[0];
+        text.remove_prefix(std::max<std::size_t>(size, 1));
     }
-    const unsigned size = code < smallest_code[3] ? 2 : code < smallest_code[4] ? 3 : 4;
-    text += static_cast<char>(0xFF00U >> size | code >> (6 * (size - 1)));
-    for (unsigned left = size - 1; left > 0; --left)
-        text += static_cast<char>(0x80 | (code >> (6 * (left - 1)) & 0x3F));
+    return folded;
 }
 
 std::string unmarked_text(std::string bytes) {

@@ -6,9 +6,7 @@
 #include "base/utf8.hpp"
 
 #include <algorithm>
-#include <clocale>
 #include <cstdlib>
-#include <cwctype>
 #include <filesystem>
 #include <set>
 
@@ -31,20 +29,6 @@ std::string other_case(std::string name) {
 }
 
 } // namespace
-
-std::string folded_case(std::string_view name) {
-    static const locale_t unicode = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    std::string folded;
-    while (!name.empty()) {
-        const auto [code, size] = first_utf8(name);
-        if (size > 1 && unicode) // Through the capital, which unites the two small sigmas.
-            append_utf8(folded, ::towlower_l(::towupper_l(code, unicode), unicode));
-        else
-            folded += name[0];
-        name.remove_prefix(size > 1 && unicode ? size : 1);
-    }
-    return lower_case(folded);
-}
 
 bool folds_case(std::string folder) {
     while (!is_there(folder) && fs::path(folder).has_relative_path())

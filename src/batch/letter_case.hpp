@@ -4,9 +4,6 @@
 
 namespace clfilter {
 
-/// `name` with every letter in one case, as a file system that folds case compares it.
-std::string folded_case(std::string_view name);
-
 /// Whether names that differ only in case are one name in `folder`, or in the nearest folder above
 /// it that exists. If nothing in it shows that, a hidden file is made there for a moment.
 bool folds_case(std::string folder);

@@ -4,6 +4,7 @@
 #include "base/controls.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "batch/output_names.hpp"
 
 #include <sys/stat.h>

@@ -2,11 +2,11 @@
 
 #include "base/bytes.hpp"
 #include "codec/exif.hpp"
-#include "codec/icc.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/tiff_tags/catalog.hpp"
 #include "codec/xmp/xmp.hpp"
 #include "image/colour/colour_space.hpp"
+#include "image/colour/icc.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,5 +1,6 @@
 #include "batch/letter_case.hpp"
 
+#include "base/utf8.hpp"
 #include "batch/output_plan.hpp"
 #include "support/check.hpp"
 #include "support/files.hpp"

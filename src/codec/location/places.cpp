@@ -130,25 +130,13 @@ bool has_room_for_coordinates(std::string lower) {
     return has_plus_code || std::cmp_greater(std::ranges::count(lower, '0'), most_digits);
 }
 
-/// For the Latin, Greek and Cyrillic alphabets.
-char32_t small_letter(char32_t code) {
-    const auto is_in = [code](char32_t first, char32_t last) {
-        return code >= first && code <= last;
-    };
-    if (is_in('A', 'Z') || is_in(0xC0, 0xDE) || is_in(0x391, 0x3AB) || is_in(0x410, 0x42F))
-        return code + 0x20;
-    if (is_in(0x139, 0x148) || is_in(0x179, 0x17E))
-        return code + code % 2;
-    return is_in(0x400, 0x40F) ? code + 0x50 : is_in(0x100, 0x177) ? code | 1 : code;
-}
-
 /// A text in lower case and without blanks or ASCII's signs, so that "New_York" is "newyork".
 struct Letters {
     explicit Letters(std::string_view text) {
         bool follows_letter = false;
         while (!text.empty()) {
             const Utf8Char first = first_utf8(text); // Any other byte is Latin-1.
-            const char32_t code = small_letter(first.size > 0 ? first.code : text[0] & 0xFF);
+            const char32_t code = folded_case(first.size > 0 ? first.code : text[0] & 0xFF);
             const bool is_plain = code >= 'a' && code <= 'z';
             if (is_plain || code >= 0x80 || is_digit(text, 0)) {
                 codes += code;

@@ -134,14 +134,7 @@ std::string profile_bytes(const StatedSpace& space, int colours) {
     const cms::Profile profile = space.is_known && !space.is_hdr() && !space.is_narrow
                                      ? cms::profile_for(space, colours)
                                      : nullptr;
-    std::uint32_t size = 0;
-    if (!profile || cmsSaveProfileToMem(profile.get(), nullptr, &size) == 0)
-        return "";
-    std::string bytes(size, '\0');
-    if (cmsSaveProfileToMem(profile.get(), bytes.data(), &size) == 0)
-        return "";
-    constexpr std::size_t date = 24;
-    return bytes.replace(date, 12, "\x07\xD0\0\x01\0\x01\0\0\0\0\0\0", 12); // 1 January 2000
+    return cms::bytes_of(profile);
 }
 
 const ColourTagging& adobe_rgb_tagging() {

@@ -15,6 +15,17 @@ Profile open(std::string_view bytes) {
                  cmsCloseProfile);
 }
 
+std::string bytes_of(const Profile& profile) {
+    std::uint32_t size = 0;
+    if (!profile || cmsSaveProfileToMem(profile.get(), nullptr, &size) == 0)
+        return "";
+    std::string bytes(size, '\0');
+    if (cmsSaveProfileToMem(profile.get(), bytes.data(), &size) == 0)
+        return "";
+    constexpr std::size_t date = 24;
+    return bytes.replace(date, 12, "\x07\xD0\0\x01\0\x01\0\0\0\0\0\0", 12); // 1 January 2000
+}
+
 Profile srgb() {
     return owned(cmsCreate_sRGBProfile(), cmsCloseProfile);
 }

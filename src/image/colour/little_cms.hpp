@@ -18,6 +18,8 @@ using Profile = std::shared_ptr<void>;
 using Transform = std::shared_ptr<void>;
 
 Profile open(std::string_view bytes);
+/// The same on every run. Empty if it cannot be saved.
+std::string bytes_of(const Profile& profile);
 Profile srgb();
 /// For a `space` of full range that is not HDR.
 Profile profile_for(const StatedSpace& space, int colours);
