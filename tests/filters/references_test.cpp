@@ -177,7 +177,8 @@ TEST_CASE("despeckle leaves a speck that has a neighbour") {
     const Image row = grey(8, {0, 255, 0, 0, 255, 255, 255, 0});
     CHECK(filtered("despeckle:1", row) == "255 255 0 0 255 255 255 255");
     CHECK(filtered("despeckle:1:apart=3", row) == "0 255 0 0 255 255 255 255");
-    CHECK(filtered("despeckle:1:apart=4", row) == "0 255 0 0 255 255 255 0");
+    CHECK(filtered("despeckle:1:apart=4", row) == "0 255 0 0 255 255 255 255");
+    CHECK(filtered("despeckle:1:apart=5", row) == "0 255 0 0 255 255 255 0");
     CHECK(filtered("despeckle:2:apart=3", row) == "0 255 255 255 255 255 255 255");
 }
 
