@@ -44,6 +44,9 @@ Descriptor lock_folder(const std::string& name, bool is_new) {
 } // namespace
 
 DriverScratch::DriverScratch() {
+    // PoCL sets this as it starts, while a decoder's thread may be in getenv. Adding a variable
+    // frees the list that getenv reads, and replacing one does not.
+    ::setenv("HWLOC_PLUGINS_PATH", "/dev/null", 0);
     for (const std::string& place :
          {environment_variable("POCL_CACHE_DIR"), environment_variable("TMPDIR"),
           std::string("/tmp"), std::string("/dev/shm")})
