@@ -65,6 +65,13 @@ class Colour(Case):
         Path("in.png").write_bytes(png((b"gAMA", struct.pack(">I", 45455)), image=COLOURS))
         self.same(self.srgb("in.png"), COLOURS)
 
+    def test_the_code_for_ebu_3213_means_its_primaries(self):
+        places = struct.pack(">8I", 31270, 32900, 63000, 34000, 29500, 60500, 15500, 7700)
+        chunks = (b"gAMA", struct.pack(">I", 100000)), (b"cHRM", places)
+        Path("stated.png").write_bytes(png(*chunks, image=COLOURS))
+        Path("coded.png").write_bytes(png((b"cICP", bytes([22, 8, 0, 1])), image=COLOURS))
+        self.same(self.srgb("coded.png"), self.srgb("stated.png"), 1)
+
     def test_hdr_puts_white_paper_at_white(self):
         for curve, white in [(16, 148), (18, 191)]:
             Path("in.png").write_bytes(png((b"cICP", bytes([9, curve, 0, 1])), image=RAMP))

@@ -24,7 +24,8 @@ std::optional<StatedSpace> space_of_codes(std::string_view codes) {
         {7, {0.3127, 0.329, 0.63, 0.34, 0.31, 0.595, 0.155, 0.07}},
         {9, {0.3127, 0.329, 0.708, 0.292, 0.17, 0.797, 0.131, 0.046}},
         {11, {0.314, 0.351, 0.68, 0.32, 0.265, 0.69, 0.15, 0.06}},
-        {12, {0.3127, 0.329, 0.68, 0.32, 0.265, 0.69, 0.15, 0.06}}};
+        {12, {0.3127, 0.329, 0.68, 0.32, 0.265, 0.69, 0.15, 0.06}},
+        {22, {0.3127, 0.329, 0.63, 0.34, 0.295, 0.605, 0.155, 0.077}}};
     // Television's curves (1, 6, 14 and 15) say how a camera encodes, not how a screen shows it.
     static const std::map<std::uint32_t, std::pair<Curve, double>> curves{
         {1, {Curve::srgb, 1}},    {2, {Curve::srgb, 1}},  {4, {Curve::power, 2.2}},
