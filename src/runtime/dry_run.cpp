@@ -22,8 +22,10 @@ void look_at_pages(const Entry& entry, const Job& job, const std::vector<Saving>
     int number = std::max(job.settings.read.page, 1);
     FrameReader frames(entry.path, job.settings.read, silent);
     while (std::optional<InputFile> frame = frames.next()) {
-        const ImageReader reader(std::move(*frame), job.settings.read, silent);
-        for (const int end = number + reader.pages(); number < end; ++number) {
+        ImageReader reader(std::move(*frame), job.settings.read, silent);
+        for (int page = 0; page < reader.pages(); ++page, ++number) {
+            if (page > 0)
+                reader.turn_to(page);
             const std::vector<std::string> names =
                 names_for(page_name(entry.unnumbered, number), savings);
             if (!job.destination.skip_existing || !all_exist(names))
