@@ -75,6 +75,14 @@ std::string shell_word(std::string_view text) {
     return word + "'";
 }
 
+bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, word) > 0;
+}
+
 std::string lower_case(std::string_view text) {
     std::string result(text);
     for (char& c : result)

@@ -16,6 +16,8 @@ std::string quote(std::string_view text);
 /// `text` as one word of a POSIX shell command.
 std::string shell_word(std::string_view text);
 
+bool contains(std::string_view text, std::string_view part);
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words);
 /// Lowers ASCII letters only, in any locale.
 std::string lower_case(std::string_view text);
 /// ASCII's white space.

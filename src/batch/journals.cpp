@@ -65,25 +65,26 @@ Journals::Journals(const std::string& job, const std::vector<Entry>& entries,
     const fs::path given = given_folder(entries);
     found_above(given);
     fs::path linked; // It holds the files that links lead to from there.
-    for (const Entry& entry : entries) {
-        if (!entry.is_wanted())
-            continue;
-        const fs::path folder = real_path(entry.path).parent_path();
-        found_above(folder);
-        if (!holds(given, folder))
-            linked = common_folder(linked, folder);
-    }
-    std::map<Journal*, std::vector<std::string>> paths;
+    std::vector<std::pair<const Entry*, std::string>> real_paths;
     for (const Entry& entry : entries) {
         if (!entry.is_wanted())
             continue;
         const fs::path real = real_path(entry.path);
+        const fs::path folder = real.parent_path();
+        found_above(folder);
+        if (!holds(given, folder))
+            linked = common_folder(linked, folder);
+        real_paths.emplace_back(&entry, real.native());
+    }
+    std::map<Journal*, std::vector<std::string>> paths;
+    for (const auto& [entry, name] : real_paths) {
+        const fs::path real = name;
         Journal* journal = earlier_for(real);
         if (!journal)
             journal =
-                &home_for(real.parent_path(), holds(given, real) ? given : linked, entry.path);
-        by_file_[entry.path] = journal;
-        paths[journal].push_back(entry.path);
+                &home_for(real.parent_path(), holds(given, real) ? given : linked, entry->path);
+        by_file_[entry->path] = journal;
+        paths[journal].push_back(entry->path);
     }
     for (const auto& [journal, files] : paths)
         journal->begin(files);

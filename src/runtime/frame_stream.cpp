@@ -17,18 +17,19 @@ public:
           frames_(entry.path, settings.read_for(entry.output), report_) {}
 
     PageTask next(const std::function<void()>& while_waiting) {
-        std::shared_ptr<std::optional<InputFile>> frame;
+        std::shared_ptr<InputFile> frame;
         try {
-            frame = std::make_shared<std::optional<InputFile>>(frames_.next(while_waiting));
+            std::optional<InputFile> found = frames_.next(while_waiting);
+            if (!found)
+                return {};
+            frame = std::make_shared<InputFile>(std::move(*found));
         } catch (const Error& error) {
             throw numbered(error, "frame", frames_.number());
         }
-        if (!*frame)
-            return {};
-        (*frame)->while_waiting({});
+        frame->while_waiting({});
         return [this, frame, number = frames_.number()](PageWorker& worker) {
             try {
-                filter(std::move(**frame), worker);
+                filter(std::move(*frame), worker);
             } catch (const Error& error) {
                 throw numbered(error, "frame", number);
             }

@@ -4,7 +4,6 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "batch/output_conflicts.hpp"
-#include "codec/formats.hpp"
 #include "opencl/drivers.hpp"
 #include "runtime/chain_request.hpp"
 #include "runtime/device_rule.hpp"
@@ -46,8 +45,7 @@ bool may_have_pages(const Job& job, const std::vector<Entry>& entries) {
     const auto entry = std::ranges::find_if(entries, &Entry::is_wanted);
     if (count_wanted(entries) != 1)
         return false;
-    const FileFormat* format = job.destination.in_place ? writable_format(extension_of(entry->path))
-                                                        : job.settings.format_for(entry->output);
+    const FileFormat* format = job.settings.format_for(entry->output);
     return job.destination.splits || is_stream(job, entries) || (format && format->holds_pages);
 }
 

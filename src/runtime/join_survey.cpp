@@ -1,11 +1,11 @@
 #include "runtime/join_survey.hpp"
 
+#include "base/side_by_side.hpp"
 #include "codec/frames.hpp"
 #include "codec/image_reader.hpp"
 #include "codec/tiff_tags/descriptions.hpp"
 
 #include <atomic>
-#include <future>
 #include <mutex>
 
 namespace clfilter {
@@ -61,12 +61,7 @@ JoinSurvey::JoinSurvey(const std::vector<Entry>& entries, const ReadOptions& opt
             }
         }
     };
-    std::vector<std::future<void>> others(std::min<std::size_t>(threads, entries.size()) - 1);
-    for (std::future<void>& other : others)
-        other = std::async(std::launch::async | std::launch::deferred, work);
-    work();
-    for (std::future<void>& other : others)
-        other.get();
+    run_side_by_side(std::min<std::size_t>(threads, entries.size()), work);
 }
 
 void JoinSurvey::expect_readable(std::size_t index) const {

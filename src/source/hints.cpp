@@ -39,10 +39,6 @@ constexpr Advice cuda_advice[] = {
     {"gridDim", "gridDim.x is get_num_groups(0)"},
 };
 
-bool has(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-}
-
 bool has_word(std::string_view text, std::string_view word) {
     for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos; ++at) {
         const std::size_t end = at + word.size();
@@ -62,19 +58,19 @@ std::string_view quoted_in(std::string_view message) {
 /// A host often builds a kernel with macros of its own, and on a device whose size_t has 32 bits.
 std::string advice_on_host(std::string_view message) {
     const std::string_view name = quoted_in(message);
-    if (has(message, "ambiguous") && (name.ends_with("mul24") || name.ends_with("mad24")))
+    if (contains(message, "ambiguous") && (name.ends_with("mul24") || name.ends_with("mad24")))
         return fmt::format(
             "{0} takes int or uint, and ids are size_t; cast them to int, or add {1}",
             name.substr(name.size() - 5),
             name.ends_with("mul24") ? "-D 'mul24(a,b)=((int)(a)*(int)(b))'"
                                     : "-D 'mad24(a,b,c)=((int)(a)*(int)(b)+(int)(c))'");
-    if (has(message, "ambiguous") && has(message, "call to"))
+    if (contains(message, "ambiguous") && contains(message, "call to"))
         return "its arguments need one type; cast ids, which are size_t, to int, and end a float's "
                "digits with f";
-    if (has(message, "unknown type name") && !name.empty())
+    if (contains(message, "unknown type name") && !name.empty())
         return fmt::format("if the kernel's host defines this type, add it, as in -D {}=uchar4",
                            printable(name));
-    if (has(message, "undeclared identifier") && name != lower_case(name) &&
+    if (contains(message, "undeclared identifier") && name != lower_case(name) &&
         std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; }))
         return fmt::format("if the kernel's host defines this macro, add -D {}=VALUE",
                            printable(name));
@@ -88,25 +84,25 @@ std::string advice_for(std::string_view message, std::string_view code) {
                 return fmt::format("{} is CUDA, not OpenCL C; {}", word, advice);
     for (const auto& [words, advice] : host_advice)
         for (const std::string_view word : split(words, ' '))
-            if (has(message, quote(word)) || (code.empty() && has_word(message, word)))
+            if (contains(message, quote(word)) || (code.empty() && has_word(message, word)))
                 return fmt::format("{} {}", word, advice);
     for (const std::string_view header :
          split("stdio.h stdlib.h string.h math.h stdint.h stdbool.h stddef.h limits.h float.h "
                "assert.h time.h iostream cstdio cmath cl.h cuda_runtime.h",
                ' '))
-        if (has(message, "cannot find") && has_word(message, header))
+        if (contains(message, "cannot find") && has_word(message, header))
             return fmt::format("{} is a header for the host; remove the line, as OpenCL C has its "
                                "own types, maths and printf built in",
                                header);
-    if (has(message, "kernel parameter") || has(message, "kernel argument"))
+    if (contains(message, "kernel parameter") || contains(message, "kernel argument"))
         for (const std::string_view type : {"size_t", "bool", "ptrdiff_t", "intptr_t", "uintptr_t"})
             if (has_word(message, type) || (type == "bool" && has_word(message, "_Bool")))
                 return fmt::format("the size of {} differs between host and device; take {}", type,
                                    type == "bool" ? "an int" : "a uint or a long");
-    if (has(message, "pointer arguments to kernel") ||
-        has(message, "kernel parameter cannot be declared as a pointer"))
+    if (contains(message, "pointer arguments to kernel") ||
+        contains(message, "kernel parameter cannot be declared as a pointer"))
         return "put __global, __constant or __local before each pointer argument of a kernel";
-    if (has(message, "address space"))
+    if (contains(message, "address space"))
         return "a pointer keeps its address space (__global, __constant, __local or __private; "
                "string literals are __constant), so declare both sides alike, or copy the data";
     return advice_on_host(message);

@@ -2,6 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "base/loss.hpp"
+#include "base/text.hpp"
 #include "codec/input_file.hpp"
 
 #include <algorithm>
@@ -18,10 +19,6 @@ inline const Loss camera_records_loss{Loss::Kind::metadata,
 [[noreturn]] void fail_damaged(const InputFile& file, std::string_view cause);
 /// For a file that may well be valid. `what` is the subject of "is not supported".
 [[noreturn]] void fail_unsupported(const InputFile& file, std::string_view what);
-
-inline bool is_among(std::string_view type, std::initializer_list<std::string_view> types) {
-    return std::ranges::find(types, type) != types.end();
-}
 
 struct Box {
     std::string_view type;

@@ -1,5 +1,6 @@
 #include "codec/heif/decoder.hpp"
 
+#include "base/side_by_side.hpp"
 #include "base/sizes.hpp"
 #include "codec/heif/builder.hpp"
 #include "codec/heif/library.hpp"
@@ -8,7 +9,6 @@
 #include <libheif/heif.h>
 
 #include <atomic>
-#include <future>
 
 // Each version of libheif has faults of its own in what it does around its codecs. So it is given a
 // file with one coded picture and nothing to do to it, and only the planes are taken.
@@ -215,12 +215,7 @@ Planes decode_tiles(const Container& container, const Layout& layout, int thread
                 .copy_to(planes, i % layout.columns * cell.width, i / layout.columns * cell.height);
         }
     };
-    std::vector<std::future<void>> others(workers_for(layout, threads) - 1);
-    for (std::future<void>& other : others)
-        other = std::async(std::launch::async | std::launch::deferred, work);
-    work();
-    for (std::future<void>& other : others)
-        other.get();
+    run_side_by_side(workers_for(layout, threads), work);
     return planes;
 }
 

@@ -1,6 +1,7 @@
 #include "codec/jpeg/outline.hpp"
 
 #include "base/sizes.hpp"
+#include "base/text.hpp"
 #include "codec/exif.hpp"
 #include "codec/ifd.hpp"
 #include "codec/jpeg/markers.hpp"
@@ -9,10 +10,6 @@
 
 namespace clfilter {
 namespace {
-
-bool mentions(std::string_view text, std::string_view word) {
-    return text.find(word) != std::string_view::npos;
-}
 
 std::size_t occurrences(std::string_view text, std::string_view word) {
     std::size_t count = 0;
@@ -42,10 +39,10 @@ void take_segment(JpegOutline& outline, int code, std::string_view data) {
     } else if (code == marker::app1 && data.starts_with(exif_prefix) && outline.exif.empty()) {
         outline.exif = data.substr(exif_prefix.size());
     } else if (data.starts_with(jpeg_prefix::xmp) ||
-               (data.starts_with(jpeg_prefix::extended_xmp) && mentions(data, ":Length"))) {
+               (data.starts_with(jpeg_prefix::extended_xmp) && contains(data, ":Length"))) {
         if (outline.xmp.size() < 256 * kibibyte)
             outline.xmp += data;
-        outline.is_gain_map |= mentions(data, "hdrgm") || mentions(data, "HDRGainMap");
+        outline.is_gain_map |= contains(data, "hdrgm") || contains(data, "HDRGainMap");
     } else if (data.starts_with(jpeg_prefix::mpf)) {
         outline.has_index = true;
         outline.listed = PictureIndex(data.substr(jpeg_prefix::mpf.size())).further;
@@ -65,12 +62,12 @@ std::optional<std::uint64_t> start_inside(InputFile& file, std::uint64_t begin, 
 } // namespace
 
 bool names_further_pictures(std::string_view xmp) {
-    return mentions(xmp, "hdrgm") || mentions(xmp, "/container/") || mentions(xmp, "/photos/dd/");
+    return contains(xmp, "hdrgm") || contains(xmp, "/container/") || contains(xmp, "/photos/dd/");
 }
 
 bool JpegOutline::is_photo() const {
     return !exif.empty() || has_index || is_gain_map || names_further_pictures(xmp) ||
-           mentions(xmp, "/photos/1.0/camera/");
+           contains(xmp, "/photos/1.0/camera/");
 }
 
 JpegOutline outline_at(InputFile& file, std::uint64_t start) {
@@ -101,7 +98,7 @@ std::uint64_t end_of_jpeg(InputFile& file, std::uint64_t start) {
 }
 
 bool FurtherPictures::take(InputFile& file, std::uint64_t start, const JpegOutline& picture) {
-    if (!photo_.is_photo() || !picture.listed.empty() || mentions(picture.xmp, "/container/"))
+    if (!photo_.is_photo() || !picture.listed.empty() || contains(picture.xmp, "/container/"))
         return false;
     const bool is_smaller = picture.pixels() < photo_.pixels();
     const std::size_t announced = announced_pictures(photo_);
@@ -124,7 +121,7 @@ bool FurtherPictures::has_stated_size(InputFile& file, std::uint64_t start) cons
     constexpr std::uint64_t longest_heading = 256;
     const std::uint64_t size = end_of_jpeg(file, start) - start;
     for (const char* form : {"Length=\"{}\"", "Length='{}'", "Length>{}<"})
-        if (mentions(photo_.xmp, fmt::format(fmt::runtime(form), size)))
+        if (contains(photo_.xmp, fmt::format(fmt::runtime(form), size)))
             return true;
     // The stated size may include a heading of the camera's own, or padding.
     const std::uint64_t stated = photo_.listed.empty() ? 0 : photo_.listed[0].size;
@@ -142,8 +139,8 @@ bool FurtherPictures::is_unlisted_part(InputFile& file, std::uint64_t start,
     if (picture.is_gain_map || !has_makers_note(photo_.exif))
         return picture.is_gain_map;
     const std::uint64_t size = end_of_jpeg(file, start) - start;
-    return !picture.is_from_program || mentions(photo_.exif, number_bytes(size, 4, Endian::big)) ||
-           mentions(photo_.exif, number_bytes(size, 4, Endian::little));
+    return !picture.is_from_program || contains(photo_.exif, number_bytes(size, 4, Endian::big)) ||
+           contains(photo_.exif, number_bytes(size, 4, Endian::little));
 }
 
 } // namespace clfilter

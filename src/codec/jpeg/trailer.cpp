@@ -1,6 +1,7 @@
 #include "codec/jpeg/trailer.hpp"
 
 #include "base/sizes.hpp"
+#include "base/text.hpp"
 #include "codec/exif.hpp"
 #include "codec/frame_gap.hpp"
 #include "codec/jpeg/markers.hpp"
@@ -13,10 +14,6 @@
 
 namespace clfilter {
 namespace {
-
-bool has(std::string_view text, std::string_view word) {
-    return text.find(word) != std::string_view::npos;
-}
 
 /// Cameras that are older than the multi-picture index point to a preview from the maker's note.
 bool may_be_announced(const JpegOutline& picture, const JpegHeader& header) {
@@ -38,7 +35,7 @@ bool carry_records(InputFile& file, std::uint64_t offset, Metadata& metadata) {
     const std::size_t index_size = std::size_t{8} + little_endian(bytes, bytes.size() - 8, 4);
     if (bytes.size() > longest || !bytes.ends_with("SEFT") || index_size > bytes.size() ||
         bytes.compare(bytes.size() - index_size, 4, "SEFH") != 0 || holds_jpeg(bytes) ||
-        has(bytes, "ftyp") || has(bytes, "MotionPhoto"))
+        contains(bytes, "ftyp") || contains(bytes, "MotionPhoto"))
         return false;
     metadata.jpeg_segments.push_back({marker::end_of_image, std::move(bytes)});
     return true;
@@ -83,7 +80,7 @@ void account_for_trailer(InputFile& file, std::uint64_t offset, std::string_view
         const JpegOutline picture = outline_at(file, *start + heading);
         if (!listed && !may_be_announced(picture, header))
             refuse_several_pictures(file);
-        if (picture.is_gain_map || (has(metadata.xmp, "hdrgm") && !is_preview))
+        if (picture.is_gain_map || (contains(metadata.xmp, "hdrgm") && !is_preview))
             add_loss(metadata, gain_map_loss);
         else if (!is_preview)
             add_loss(metadata, further_pictures_loss);

@@ -12,10 +12,6 @@
 namespace clfilter {
 namespace {
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, word) > 0;
-}
-
 /// By the keywords that PNG defines, and ImageMagick's dates.
 Holds png_text_holds(std::string_view keyword) {
     const std::string lower = lower_case(keyword);

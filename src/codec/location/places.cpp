@@ -124,8 +124,9 @@ bool has_room_for_coordinates(std::string lower) {
         pass_over({"00:00:00", "00:00"});
     const bool has_plus_code =
         any_run(lower, "0cfghjmpqrvwx+", [&](std::size_t start, std::size_t end) {
-            const std::size_t plus = lower.find('+', start);
-            return plus >= start + 4 && plus != nowhere && plus + 2 < end;
+            const std::string_view run = std::string_view(lower).substr(start, end - start);
+            const std::size_t plus = run.find('+');
+            return plus >= 4 && plus != nowhere && plus + 2 < run.size();
         });
     return has_plus_code || std::cmp_greater(std::ranges::count(lower, '0'), most_digits);
 }

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "codec/error_trap.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/png/png.hpp"
@@ -9,12 +10,8 @@
 namespace clfilter {
 namespace {
 
-bool has(std::string_view text, std::string_view word) {
-    return text.find(word) != std::string_view::npos;
-}
-
 std::string plain_cause(std::string_view message) {
-    if (has(message, "incorrect data check") || has(message, "ADLER32"))
+    if (contains(message, "incorrect data check") || contains(message, "ADLER32"))
         return "the checksum of its pixels is wrong";
     if (message.ends_with(": CRC error"))
         return fmt::format("the checksum of its {} chunk is wrong", message.substr(0, 4));
@@ -100,9 +97,9 @@ private:
     static void on_warning(png_structp png, png_const_charp text) {
         auto& self = *static_cast<PngReader*>(png_get_error_ptr(png));
         const std::string_view message = text;
-        if (!message.starts_with("IDAT: ") || has(message, "palette"))
+        if (!message.starts_with("IDAT: ") || contains(message, "palette"))
             return;
-        if (has(message, "Too m") || has(message, "Extra"))
+        if (contains(message, "Too m") || contains(message, "Extra"))
             self.trap_.callback([&] { add_loss(self.metadata_, surplus_image_data()); });
         else
             on_error(png, text);
