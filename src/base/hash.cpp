@@ -1,6 +1,6 @@
 #include "base/hash.hpp"
 
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 #include "base/sizes.hpp"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "batch/file_list.hpp"
 
 #include "base/controls.hpp"
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"

@@ -1,7 +1,7 @@
 #include "batch/letter_case.hpp"
 
-#include "base/descriptor.hpp"
-#include "base/process/signals.hpp"
+#include "base/os/descriptor.hpp"
+#include "base/os/signals.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 

@@ -1,8 +1,8 @@
 #include "batch/output_conflicts.hpp"
 
-#include "base/atomic_file.hpp"
 #include "base/controls.hpp"
 #include "base/hash.hpp"
+#include "base/os/atomic_file.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "batch/output_names.hpp"

@@ -1,7 +1,7 @@
 #include "batch/workers.hpp"
 
 #include "base/error.hpp"
-#include "base/process/limits.hpp"
+#include "base/os/limits.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 

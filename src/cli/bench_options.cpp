@@ -1,7 +1,7 @@
 #include "cli/bench_options.hpp"
 
-#include "base/machine.hpp"
 #include "base/numbers.hpp"
+#include "base/os/machine.hpp"
 #include "base/text.hpp"
 #include "cli/shared_options.hpp"
 #include "codec/formats.hpp"

@@ -1,6 +1,6 @@
 #include "cli/console.hpp"
 
-#include "base/machine.hpp"
+#include "base/os/machine.hpp"
 #include "base/text.hpp"
 #include "cli/muted_stream.hpp"
 

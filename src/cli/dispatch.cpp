@@ -1,7 +1,7 @@
 #include "cli/dispatch.hpp"
 
-#include "base/machine.hpp"
-#include "base/process/limits.hpp"
+#include "base/os/limits.hpp"
+#include "base/os/machine.hpp"
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/flag_names.hpp"

@@ -1,7 +1,7 @@
 #include "cli/file_options.hpp"
 
-#include "base/machine.hpp"
 #include "base/numbers.hpp"
+#include "base/os/machine.hpp"
 #include "base/text.hpp"
 
 #include <climits>

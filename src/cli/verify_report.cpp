@@ -1,6 +1,6 @@
 #include "cli/verify_report.hpp"
 
-#include "base/atomic_file.hpp"
+#include "base/os/atomic_file.hpp"
 #include "base/text.hpp"
 
 namespace clfilter {

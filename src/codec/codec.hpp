@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/atomic_file.hpp"
+#include "base/os/atomic_file.hpp"
 #include "base/reporter.hpp"
 #include "codec/input_file.hpp"
 #include "codec/jpeg/coding.hpp"

@@ -1,7 +1,7 @@
 #include "codec/limits.hpp"
 
 #include "base/controls.hpp"
-#include "base/machine.hpp"
+#include "base/os/machine.hpp"
 #include "base/sizes.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "filters/recipe.hpp"
 
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"

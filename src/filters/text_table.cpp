@@ -1,7 +1,7 @@
 #include "filters/text_table.hpp"
 
-#include "base/descriptor.hpp"
 #include "base/numbers.hpp"
+#include "base/os/descriptor.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 

@@ -1,6 +1,6 @@
 #include "image/orientation.hpp"
 
-#include "base/machine.hpp"
+#include "base/os/machine.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "opencl/api.hpp"
 
-#include "base/process/limits.hpp"
+#include "base/os/limits.hpp"
 
 namespace clfilter {
 

@@ -9,7 +9,7 @@
 #include <CL/opencl.hpp>
 
 #include "base/error.hpp"
-#include "base/process/launch_watch.hpp"
+#include "base/os/launch_watch.hpp"
 
 #include <string>
 #include <string_view>

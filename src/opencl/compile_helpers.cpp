@@ -1,9 +1,9 @@
 #include "opencl/compile_helpers.hpp"
 
-#include "base/machine.hpp"
+#include "base/os/limits.hpp"
+#include "base/os/machine.hpp"
+#include "base/os/subprocess.hpp"
 #include "base/packing.hpp"
-#include "base/process/limits.hpp"
-#include "base/process/subprocess.hpp"
 #include "opencl/driver_needs.hpp"
 #include "opencl/driver_scratch.hpp"
 #include "opencl/quirks.hpp"

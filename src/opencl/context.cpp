@@ -1,6 +1,6 @@
 #include "opencl/context.hpp"
 
-#include "base/process/limits.hpp"
+#include "base/os/limits.hpp"
 #include "base/text.hpp"
 #include "opencl/api.hpp"
 #include "opencl/driver_needs.hpp"

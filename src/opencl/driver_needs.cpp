@@ -1,7 +1,7 @@
 #include "opencl/driver_needs.hpp"
 
 #include "base/numbers.hpp"
-#include "base/process/limits.hpp"
+#include "base/os/limits.hpp"
 #include "opencl/quirks.hpp"
 
 #include <sys/resource.h>

@@ -1,6 +1,6 @@
 #include "opencl/driver_scratch.hpp"
 
-#include "base/machine.hpp"
+#include "base/os/machine.hpp"
 #include "opencl/driver_needs.hpp"
 #include "opencl/program_cache.hpp"
 

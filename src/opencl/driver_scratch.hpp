@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/descriptor.hpp"
-#include "base/process/signals.hpp"
+#include "base/os/descriptor.hpp"
+#include "base/os/signals.hpp"
 
 #include <optional>
 #include <vector>

@@ -1,7 +1,7 @@
 #include "opencl/drivers.hpp"
 
-#include "base/descriptor.hpp"
-#include "base/machine.hpp"
+#include "base/os/descriptor.hpp"
+#include "base/os/machine.hpp"
 #include "base/text.hpp"
 #include "opencl/api.hpp"
 #include "opencl/driver_needs.hpp"

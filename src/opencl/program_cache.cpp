@@ -1,8 +1,8 @@
 #include "opencl/program_cache.hpp"
 
-#include "base/atomic_file.hpp"
 #include "base/hash.hpp"
-#include "base/machine.hpp"
+#include "base/os/atomic_file.hpp"
+#include "base/os/machine.hpp"
 #include "base/packing.hpp"
 #include "base/sizes.hpp"
 

@@ -1,8 +1,8 @@
 #include "runtime/capacity.hpp"
 
 #include "base/controls.hpp"
-#include "base/machine.hpp"
-#include "base/process/limits.hpp"
+#include "base/os/limits.hpp"
+#include "base/os/machine.hpp"
 #include "base/text.hpp"
 #include "opencl/driver_needs.hpp"
 

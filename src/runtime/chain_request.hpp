@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/process/isolation.hpp"
+#include "base/os/isolation.hpp"
 #include "filters/chain.hpp"
 #include "filters/recipe.hpp"
 #include "user_kernel/run/kernel_request.hpp"

@@ -1,6 +1,6 @@
 #include "runtime/device_rule.hpp"
 
-#include "base/machine.hpp"
+#include "base/os/machine.hpp"
 #include "base/text.hpp"
 #include "codec/image_reader.hpp"
 #include "opencl/drivers.hpp"

@@ -1,7 +1,7 @@
 #include "runtime/frame_stream.hpp"
 
 #include "base/controls.hpp"
-#include "base/process/limits.hpp"
+#include "base/os/limits.hpp"
 #include "base/text.hpp"
 #include "codec/frames.hpp"
 

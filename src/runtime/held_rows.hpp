@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/atomic_file.hpp"
+#include "base/os/atomic_file.hpp"
 #include "base/spool.hpp"
 #include "image/image.hpp"
 

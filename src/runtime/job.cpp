@@ -1,6 +1,6 @@
 #include "runtime/job.hpp"
 
-#include "base/machine.hpp"
+#include "base/os/machine.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "batch/output_conflicts.hpp"

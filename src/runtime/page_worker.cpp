@@ -1,7 +1,7 @@
 #include "runtime/page_worker.hpp"
 
-#include "base/machine.hpp"
-#include "base/process/limits.hpp"
+#include "base/os/limits.hpp"
+#include "base/os/machine.hpp"
 #include "base/sizes.hpp"
 
 #include <atomic>

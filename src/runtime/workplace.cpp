@@ -1,7 +1,7 @@
 #include "runtime/workplace.hpp"
 
 #include "base/controls.hpp"
-#include "base/machine.hpp"
+#include "base/os/machine.hpp"
 #include "runtime/overlap.hpp"
 
 namespace clfilter {

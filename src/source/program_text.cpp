@@ -1,8 +1,8 @@
 #include "source/program_text.hpp"
 
 #include "base/controls.hpp"
-#include "base/descriptor.hpp"
 #include "base/numbers.hpp"
+#include "base/os/descriptor.hpp"
 #include "base/text.hpp"
 #include "source/header.hpp"
 #include "source/sanitize.hpp"

@@ -1,6 +1,6 @@
 #include "verify/jpeg_cases.hpp"
 
-#include "base/process/subprocess.hpp"
+#include "base/os/subprocess.hpp"
 #include "codec/formats.hpp"
 #include "codec/image_reader.hpp"
 #include "codec/image_writer.hpp"

@@ -1,7 +1,7 @@
 #include "verify/reference_command.hpp"
 
-#include "base/descriptor.hpp"
-#include "base/process/subprocess.hpp"
+#include "base/os/descriptor.hpp"
+#include "base/os/subprocess.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
 

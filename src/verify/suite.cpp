@@ -1,7 +1,7 @@
 #include "verify/suite.hpp"
 
 #include "base/controls.hpp"
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 

@@ -1,6 +1,6 @@
 #include "verify/verification.hpp"
 
-#include "base/process/isolation.hpp"
+#include "base/os/isolation.hpp"
 #include "base/text.hpp"
 #include "verify/diff_pictures.hpp"
 #include "verify/jpeg_cases.hpp"

@@ -1,4 +1,4 @@
-#include "base/machine.hpp"
+#include "base/os/machine.hpp"
 
 #include "support/check.hpp"
 #include "support/files.hpp"

@@ -1,4 +1,4 @@
-#include "base/process/wire.hpp"
+#include "base/os/wire.hpp"
 
 #include "base/random.hpp"
 #include "support/check.hpp"

@@ -1,4 +1,4 @@
-#include "base/machine.hpp"
+#include "base/os/machine.hpp"
 #include "codec/formats.hpp"
 #include "opencl/quirks.hpp"
 #include "support/check.hpp"

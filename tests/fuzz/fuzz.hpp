@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/bytes.hpp"
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 #include "base/text.hpp"
 
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 #include "support/files.hpp"
 
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 
 #include <algorithm>
 #include <filesystem>

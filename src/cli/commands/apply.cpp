@@ -1,4 +1,4 @@
-#include "base/machine.hpp"
+#include "base/os/machine.hpp"
 #include "base/text.hpp"
 #include "batch/output_conflicts.hpp"
 #include "cli/batch_report.hpp"

@@ -1,7 +1,7 @@
 // make_page TEMPLATE OUTPUT VERSION
 // Runs during the build. It fills in a file of templates/ from the tables of commands and filters.
 
-#include "base/atomic_file.hpp"
+#include "base/os/atomic_file.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "cli/flag_names.hpp"

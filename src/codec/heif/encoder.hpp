@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/atomic_file.hpp"
+#include "base/os/atomic_file.hpp"
 #include "codec/heif/planes.hpp"
 
 namespace clfilter::heif {

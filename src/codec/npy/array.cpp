@@ -1,6 +1,6 @@
 #include "codec/npy/array.hpp"
 
-#include "base/atomic_file.hpp"
+#include "base/os/atomic_file.hpp"
 #include "base/sizes.hpp"
 #include "codec/npy/header.hpp"
 #include "codec/npy/npy.hpp"

@@ -1,7 +1,7 @@
 #include "user_kernel/check/deep_check.hpp"
 
-#include "base/descriptor.hpp"
-#include "base/process/subprocess.hpp"
+#include "base/os/descriptor.hpp"
+#include "base/os/subprocess.hpp"
 #include "base/text.hpp"
 
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "user_kernel/check/doubts.hpp"
 
 #include "base/controls.hpp"
-#include "base/process/isolation.hpp"
+#include "base/os/isolation.hpp"
 #include "base/text.hpp"
 #include "user_kernel/check/pitch.hpp"
 

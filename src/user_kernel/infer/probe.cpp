@@ -1,6 +1,6 @@
 #include "user_kernel/infer/probe.hpp"
 
-#include "base/process/isolation.hpp"
+#include "base/os/isolation.hpp"
 #include "user_kernel/check/trial.hpp"
 #include "user_kernel/infer/prober.hpp"
 #include "user_kernel/infer/refinement.hpp"

@@ -1,6 +1,6 @@
 #include "user_kernel/run/array_file.hpp"
 
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
 #include "image/numbers.hpp"

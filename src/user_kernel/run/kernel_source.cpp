@@ -1,6 +1,6 @@
 #include "user_kernel/run/kernel_source.hpp"
 
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 #include "base/text.hpp"
 #include "filters/chain.hpp"
 #include "source/sanitize.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/process/signals.hpp"
+#include "base/os/signals.hpp"
 
 #include <optional>
 #include <string>

@@ -1,4 +1,4 @@
-#include "base/atomic_file.hpp"
+#include "base/os/atomic_file.hpp"
 
 #include "base/hash.hpp"
 #include "base/numbers.hpp"

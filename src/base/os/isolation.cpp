@@ -1,10 +1,10 @@
-#include "base/process/isolation.hpp"
+#include "base/os/isolation.hpp"
 
 #include "base/controls.hpp"
-#include "base/descriptor.hpp"
-#include "base/process/launch_watch.hpp"
-#include "base/process/limits.hpp"
-#include "base/process/signals.hpp"
+#include "base/os/descriptor.hpp"
+#include "base/os/launch_watch.hpp"
+#include "base/os/limits.hpp"
+#include "base/os/signals.hpp"
 #include "base/stopwatch.hpp"
 
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "base/file_attributes.hpp"
+#include "base/os/file_attributes.hpp"
 
 #include "base/text.hpp"
 

@@ -1,6 +1,6 @@
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 
-#include "base/process/limits.hpp"
+#include "base/os/limits.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 

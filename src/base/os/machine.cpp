@@ -1,4 +1,4 @@
-#include "base/machine.hpp"
+#include "base/os/machine.hpp"
 
 #include "base/sizes.hpp"
 #include "base/text.hpp"

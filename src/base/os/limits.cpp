@@ -1,4 +1,4 @@
-#include "base/process/limits.hpp"
+#include "base/os/limits.hpp"
 
 #include "base/controls.hpp"
 #include "base/sizes.hpp"

@@ -1,6 +1,6 @@
-#include "base/process/subprocess.hpp"
+#include "base/os/subprocess.hpp"
 
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 #include "base/sizes.hpp"
 
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "base/process/signals.hpp"
+#include "base/os/signals.hpp"
 
 #include <algorithm>
 #include <csignal>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/descriptor.hpp"
-#include "base/file_attributes.hpp"
-#include "base/process/signals.hpp"
+#include "base/os/descriptor.hpp"
+#include "base/os/file_attributes.hpp"
+#include "base/os/signals.hpp"
 #include "base/spool.hpp"
 
 #include <optional>

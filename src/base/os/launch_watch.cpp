@@ -1,4 +1,4 @@
-#include "base/process/launch_watch.hpp"
+#include "base/os/launch_watch.hpp"
 
 #include "base/error.hpp"
 

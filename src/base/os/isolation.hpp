@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/process/wire.hpp"
+#include "base/os/wire.hpp"
 
 #include <functional>
 
