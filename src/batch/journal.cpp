@@ -1,12 +1,10 @@
 #include "batch/journal.hpp"
 
 #include "base/hash.hpp"
+#include "base/os/file_status.hpp"
+#include "base/os/shared_file.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -29,17 +27,6 @@ constexpr std::uint64_t largest_journal = 1024 * mebibyte;
 
 /// The bytes that are locked. Those of files and of runs follow.
 enum Place : std::uint64_t { present, appending, first_key };
-
-/// A file system without locks grants all of them.
-bool lock(const Descriptor& file, std::uint64_t place, short type, bool waits = true) {
-    struct flock range {
-        .l_type = type, .l_whence = SEEK_SET, .l_start = static_cast<off_t>(place), .l_len = 1
-    };
-    while (::fcntl(file.get(), waits ? F_OFD_SETLKW : F_OFD_SETLK, &range) != 0)
-        if (errno != EINTR)
-            return errno != EAGAIN && errno != EACCES;
-    return true;
-}
 
 std::uint64_t place_of(const std::string& key) {
     return first_key + hash64(key) / 4;
@@ -67,16 +54,11 @@ Journal::~Journal() {
 }
 
 bool Journal::open() {
-    const int flags =
-        (access_ == Access::write ? O_RDWR : O_RDONLY) | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
     do {
-        // In a shared temporary folder, not even root may open another user's file with O_CREAT.
-        file_ = Descriptor(::open(path_.c_str(), flags));
-        if (!file_ && errno == ENOENT && access_ == Access::write)
-            file_ = Descriptor(::open(path_.c_str(), flags | O_CREAT, 0666));
+        file_ = open_shared(path_, access_ == Access::write);
         if (!file_)
             return false;
-        lock(file_, present, F_RDLCK);
+        await_lock(file_, present, Lock::shared);
     } while (!has_name(file_.get(), path_)); // The last run to leave has just removed it.
     return true;
 }
@@ -86,15 +68,13 @@ void Journal::leave() noexcept {
         return;
     const std::lock_guard guard(mutex_);
     // Of two that leave at once, at least one finds the other gone.
-    lock(file_, present, F_UNLCK);
-    if (!lock(file_, present, F_WRLCK, false))
+    await_lock(file_, present, Lock::none);
+    if (!try_lock(file_, present, Lock::exclusive))
         return;
     try {
         catch_up();
-        // The folder may be one that only the run that made the journal could write.
-        if (!records_.has_replaced_any() && has_name(file_.get(), path_) &&
-            ::unlink(path_.c_str()) != 0)
-            std::ignore = ::ftruncate(file_.get(), 0);
+        if (!records_.has_replaced_any() && has_name(file_.get(), path_))
+            remove_or_empty(file_, path_);
     } catch (const std::exception&) {
         return; // What cannot be read may be needed.
     }
@@ -110,15 +90,9 @@ void Journal::expect_open() const {
 }
 
 void Journal::share_with_owner_of(const std::string& path) {
-    struct stat own {};
-    struct stat other {};
-    if (!file_ || access_ == Access::look || ::fstat(file_.get(), &own) != 0)
-        return;
     // It holds only hashes, and whoever cannot read it would filter its files again.
-    ::fchmod(file_.get(), (own.st_mode & 0777) | 0444);
-    if (::geteuid() == 0 && own.st_nlink == 1 && own.st_size == 0 &&
-        ::stat(path.c_str(), &other) == 0)
-        std::ignore = ::fchown(file_.get(), other.st_uid, other.st_gid);
+    if (file_ && access_ == Access::write)
+        share_with_owner(file_, path);
 }
 
 bool Journal::mentions(const fs::path& real) {
@@ -126,11 +100,15 @@ bool Journal::mentions(const fs::path& real) {
     return !records_.files.empty() && records_.files.contains(key_of(real));
 }
 
-void Journal::catch_up() {
-    struct stat status {};
-    if (::fstat(file_.get(), &status) != 0)
+std::uint64_t Journal::file_size() const {
+    const auto status = status_of(file_.get());
+    if (!status)
         fail(system_cause());
-    const auto size = static_cast<std::uint64_t>(status.st_size);
+    return status->size;
+}
+
+void Journal::catch_up() {
+    const std::uint64_t size = file_size();
     if (size > largest_journal)
         fail(fmt::format("it is larger than the limit of {} MiB", largest_journal / mebibyte));
     std::string text(size - std::min(size, read_bytes_), '\0');
@@ -142,16 +120,16 @@ void Journal::catch_up() {
 }
 
 void Journal::append(const std::string& lines) {
-    lock(file_, appending, F_WRLCK);
-    const off_t end = ::lseek(file_.get(), 0, SEEK_END);
+    await_lock(file_, appending, Lock::exclusive);
+    const std::uint64_t end = file_size();
     char last = '\n';
     if (end > 0)
         read_fully_at(file_.get(), end - 1, &last, 1);
     // A full disk may have cut the last line short.
     const std::string text = std::string(end == 0 ? heading : last == '\n' ? "" : "\n") + lines;
-    const bool written = write_fully(file_.get(), text.data(), text.size());
+    const bool written = write_fully_at(file_.get(), end, text.data(), text.size());
     const int number = errno;
-    lock(file_, appending, F_UNLCK);
+    await_lock(file_, appending, Lock::none);
     if (!written)
         fail(system_cause(number));
 }
@@ -170,12 +148,12 @@ void Journal::begin(const std::vector<std::string>& paths) {
         digest(fmt::format("{} {}", std::random_device()(),
                            std::chrono::system_clock::now().time_since_epoch().count()));
     const std::lock_guard guard(mutex_);
-    lock(file_, place_of(own), F_WRLCK);
+    await_lock(file_, place_of(own), Lock::exclusive);
     catch_up();
     // A run that is still at work holds its lock, and answers for its own files.
     std::set<std::string> resumed = records_.resumed_by(wanted);
-    std::erase_if(resumed,
-                  [&](const auto& run) { return !lock(file_, place_of(run), F_WRLCK, false); });
+    std::erase_if(
+        resumed, [&](const auto& run) { return !try_lock(file_, place_of(run), Lock::exclusive); });
     std::string lines;
     for (const std::string& key : wanted) {
         const std::size_t before = releases_.size();
@@ -194,14 +172,14 @@ void Journal::begin(const std::vector<std::string>& paths) {
 Journal::Claim::Claim(Journal& journal, const std::string& path,
                       const std::function<void()>& before_waiting)
     : journal_(journal), place_(place_of(journal.key_of(real_path(path)))) {
-    if (lock(journal.file_, place_, F_WRLCK, false))
+    if (try_lock(journal.file_, place_, Lock::exclusive))
         return;
     before_waiting();
-    lock(journal.file_, place_, F_WRLCK);
+    await_lock(journal.file_, place_, Lock::exclusive);
 }
 
 Journal::Claim::~Claim() {
-    lock(journal_.file_, place_, F_UNLCK);
+    await_lock(journal_.file_, place_, Lock::none);
 }
 
 bool Journal::is_done(const std::string& path) {
@@ -229,7 +207,7 @@ void Journal::record(const std::string& path, const std::string& content) {
         const std::lock_guard guard(mutex_);
         append(line);
     }
-    if (::fdatasync(file_.get()) != 0 && errno != EINVAL)
+    if (!sync_content(file_))
         fail(system_cause());
 }
 

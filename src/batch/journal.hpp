@@ -72,6 +72,7 @@ public:
 
 private:
     [[nodiscard]] std::string key_of(const std::filesystem::path& real) const;
+    [[nodiscard]] std::uint64_t file_size() const;
     bool open();
     void leave() noexcept;
     // The caller of these holds the mutex.

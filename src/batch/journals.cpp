@@ -1,11 +1,8 @@
 #include "batch/journals.hpp"
 
 #include "base/hash.hpp"
+#include "base/os/file_status.hpp"
 #include "base/text.hpp"
-
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <functional>
@@ -42,19 +39,8 @@ bool holds(const fs::path& folder, const fs::path& path) {
 }
 
 /// Whether it is another user's file in a folder that all may write, such as /tmp.
-bool is_strangers(const fs::path& path, const struct stat& status) {
-    struct stat folder {};
-    return status.st_uid != 0 && ::stat(path.parent_path().c_str(), &folder) == 0 &&
-           (folder.st_mode & S_ISVTX) != 0;
-}
-
-/// Each journal stays open, and there may be one for each of thousands of folders.
-void allow_one_more_file() {
-    if (rlimit limit{};
-        ::getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < limit.rlim_max) {
-        ++limit.rlim_cur;
-        ::setrlimit(RLIMIT_NOFILE, &limit);
-    }
+bool is_strangers(const fs::path& path, const FileStatus& status) {
+    return !status.is_roots && status_of(path.parent_path()).value_or(FileStatus()).is_sticky;
 }
 
 } // namespace
@@ -92,11 +78,8 @@ Journals::Journals(const std::string& job, const std::vector<Entry>& entries,
 
 Journal& Journals::open(const fs::path& folder, Journal::Access access) {
     std::unique_ptr<Journal>& journal = journals_[folder];
-    if (!journal) {
-        if (journals_.size() > 1)
-            allow_one_more_file();
+    if (!journal)
         journal = std::make_unique<Journal>(folder / name_, access);
-    }
     return *journal;
 }
 
@@ -105,11 +88,11 @@ const Journals::Found& Journals::found_above(const fs::path& folder) {
         return known->second;
     Found found = folder.has_relative_path() ? found_above(folder.parent_path()) : Found();
     const fs::path path = folder / name_;
-    if (struct stat status{}; ::lstat(path.c_str(), &status) == 0) {
-        const bool is_writable = ::access(path.c_str(), R_OK | W_OK) == 0;
-        if (is_writable || !is_strangers(path, status)) {
+    if (const auto status = status_of(path, Symlinks::keep)) {
+        const bool is_writable = may(Right::read_and_write, path);
+        if (is_writable || !is_strangers(path, *status)) {
             Journal& journal = open(folder, is_writable ? access_ : Journal::Access::look);
-            if (::access(path.c_str(), F_OK) == 0) // Its last run may have just removed it.
+            if (status_of(path)) // Its last run may have just removed it.
                 journal.expect_open();
             found.insert(found.begin(), &journal);
             if (journal.may_list_others())
@@ -129,8 +112,7 @@ Journal* Journals::earlier_for(const fs::path& real) {
         return having[0];
     std::stable_partition(having.begin(), having.end(), std::mem_fn(&Journal::is_writable));
     for (Journal* journal : having)
-        if (::access(real.c_str(), R_OK) == 0 && fs::is_regular_file(real) &&
-            journal->is_done(real))
+        if (may(Right::read, real) && fs::is_regular_file(real) && journal->is_done(real))
             return journal;
     return !having.empty() && having[0]->is_writable() ? having[0] : nullptr;
 }
@@ -147,8 +129,7 @@ Journal& Journals::home_for(const fs::path& folder, const fs::path& top, const s
     fs::path place = folder;
     for (fs::path above = folder; holds(top, above); above = above.parent_path()) {
         const fs::path path = above / name_;
-        if (::access(above.c_str(), W_OK) == 0 &&
-            (::access(path.c_str(), R_OK | W_OK) == 0 || errno == ENOENT))
+        if (may(Right::write, above) && (may(Right::read_and_write, path) || errno == ENOENT))
             place = above;
         if (!above.has_relative_path())
             break;

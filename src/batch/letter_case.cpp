@@ -43,7 +43,7 @@ bool folds_case(std::string folder) {
             return !names.contains(other) && is_there(fs::path(folder) / other);
 
     std::string trial = fs::path(folder) / ".clfilter-XXXXXX";
-    if (!Descriptor(::mkstemp(trial.data())))
+    if (!create_unique_file(trial))
         return false; // No output can be written there either.
     const ScratchName scratch(trial);
     return is_there(fs::path(folder) / other_case(fs::path(trial).filename()));

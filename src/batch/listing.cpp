@@ -2,11 +2,10 @@
 
 #include "base/controls.hpp"
 #include "base/hash.hpp"
+#include "base/os/file_status.hpp"
 #include "base/text.hpp"
 #include "batch/file_list.hpp"
 #include "codec/formats.hpp"
-
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -118,7 +117,7 @@ private:
             const std::size_t start = glob.find('/') == std::string::npos
                                           ? entry.path.rfind('/') + 1
                                           : entry.relative_start;
-            return ::fnmatch(glob.c_str(), &entry.path[start], FNM_CASEFOLD) == 0;
+            return matches_glob(glob, entry.path.substr(start));
         };
         const auto& globs = selection_.include;
         return globs.empty() || std::any_of(globs.begin(), globs.end(), matches)

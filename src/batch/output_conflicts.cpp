@@ -3,12 +3,10 @@
 #include "base/controls.hpp"
 #include "base/hash.hpp"
 #include "base/os/atomic_file.hpp"
+#include "base/os/file_status.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "batch/output_names.hpp"
-
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -20,16 +18,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using FileId = std::pair<dev_t, ino_t>;
+using FileId = FileStatus::Id;
 
 /// Nothing unless it is a regular file. "-" stands for the descriptor `stream`.
 std::optional<FileId> file_id(const std::string& path, int stream) {
-    struct stat status {};
-    const int failed =
-        path == standard_stream ? ::fstat(stream, &status) : ::stat(path.c_str(), &status);
-    if (failed != 0 || !S_ISREG(status.st_mode))
-        return std::nullopt;
-    return FileId{status.st_dev, status.st_ino};
+    const auto status = path == standard_stream ? status_of(stream) : status_of(path);
+    return status && status->is_regular ? std::optional(status->id) : std::nullopt;
 }
 
 /// Gives the one name of the file that an output replaces, whatever links lead to it.
@@ -130,7 +124,7 @@ public:
 
     /// `entry` is null for a chain's picture.
     void add(const std::string& path, Entry* entry) {
-        if (const auto id = file_id(path, STDIN_FILENO))
+        if (const auto id = file_id(path, standard_input))
             by_id_.emplace(*id, Input{path, entry});
         // How many pages a file has is not known yet, so any number counts as the first one's.
         if (by_any_page_)
@@ -145,7 +139,7 @@ public:
 
     std::vector<Input> replaced_by(const std::string& output) {
         std::vector<Input> found;
-        if (const auto id = file_id(output, STDOUT_FILENO); id && by_id_.contains(*id))
+        if (const auto id = file_id(output, standard_output); id && by_id_.contains(*id))
             found.push_back(by_id_.at(*id));
         if (by_any_page_)
             for (auto [page, end] = by_first_page_.equal_range(resolve_(output)); page != end;
@@ -206,17 +200,15 @@ void settle_conflicts(std::vector<Entry>& entries, const Destination& destinatio
 }
 
 bool is_standard_output(const std::string& path) {
-    struct stat named {};
-    struct stat own {};
+    const auto named = status_of(path);
+    const auto own = status_of(standard_output);
     return path == standard_stream ||
-           (::stat(path.c_str(), &named) == 0 && ::fstat(STDOUT_FILENO, &own) == 0 &&
-            AtomicFile::names_stream(path) &&
-            FileId{named.st_dev, named.st_ino} == FileId{own.st_dev, own.st_ino});
+           (named && own && named->id == own->id && AtomicFile::names_stream(path));
 }
 
 bool is_same_file(const std::string& input, const std::string& output) {
-    const auto id = file_id(input, STDIN_FILENO);
-    return id && id == file_id(output, STDOUT_FILENO);
+    const auto id = file_id(input, standard_input);
+    return id && id == file_id(output, standard_output);
 }
 
 } // namespace clfilter

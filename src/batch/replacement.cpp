@@ -8,16 +8,17 @@
 namespace clfilter {
 namespace {
 
-auto version_of(const struct stat& status) {
-    return std::tuple{status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+auto version_of(const FileStatus& status) {
+    return std::tuple{status.id.second, status.size, status.modified};
 }
 
 } // namespace
 
 Replacement::Replacement(Journal& journal, std::string path,
                          const std::function<void()>& before_waiting)
-    : journal_(journal), path_(std::move(path)), claim_(journal, path_, before_waiting) {
-    if (::stat(path_.c_str(), &status_) == 0 && !S_ISREG(status_.st_mode))
+    : journal_(journal), path_(std::move(path)), claim_(journal, path_, before_waiting),
+      status_(status_of(path_).value_or(FileStatus{.is_regular = true})) {
+    if (!status_.is_regular)
         throw Error(Fault::file, About{printable(path_)},
                     "it is not a regular file, so it cannot be replaced")
             .with_hint("use {}", Control::output);
@@ -36,17 +37,16 @@ void Replacement::warn_of_changes(const AtomicFile& result, Reporter& reporter) 
                                      !not_kept.group  ? "owner"
                                      : not_kept.owner ? "ownership"
                                                       : "group"));
-    if (status_.st_nlink > 1)
+    if (status_.links > 1)
         reporter.warning(fmt::format(
             "{}: it was a hard link, and its {} the old picture", printable(path_),
-            status_.st_nlink == 2 ? std::string("other name keeps")
-                                  : fmt::format("{} other names keep", status_.st_nlink - 1)));
+            status_.links == 2 ? std::string("other name keeps")
+                               : fmt::format("{} other names keep", status_.links - 1)));
 }
 
 void Replacement::prepare(const AtomicFile& result) const {
     journal_.record(path_, result.digest());
-    if (struct stat now{};
-        ::stat(path_.c_str(), &now) != 0 || version_of(now) != version_of(status_))
+    if (const auto now = status_of(path_); !now || version_of(*now) != version_of(status_))
         throw Error(
             Fault::file, About{printable(path_)},
             "another program changed it while it was being filtered, so it is not replaced");

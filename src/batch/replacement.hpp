@@ -1,10 +1,9 @@
 #pragma once
 
 #include "base/os/atomic_file.hpp"
+#include "base/os/file_status.hpp"
 #include "base/reporter.hpp"
 #include "batch/journal.hpp"
-
-#include <sys/stat.h>
 
 namespace clfilter {
 
@@ -27,7 +26,7 @@ private:
     Journal& journal_;
     std::string path_;
     Journal::Claim claim_;
-    struct stat status_ {};
+    FileStatus status_;
 };
 
 } // namespace clfilter

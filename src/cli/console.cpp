@@ -1,13 +1,8 @@
 #include "cli/console.hpp"
 
 #include "base/os/machine.hpp"
+#include "base/os/standard_streams.hpp"
 #include "base/text.hpp"
-#include "cli/muted_stream.hpp"
-
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
@@ -16,28 +11,15 @@
 namespace clfilter {
 namespace {
 
-bool is_terminal(int fd) {
-    return ::isatty(fd) != 0 && environment_variable("TERM") != "dumb";
-}
-
-bool wants_colour() {
-    return is_terminal(STDERR_FILENO) && environment_variable("NO_COLOR").empty();
-}
-
-/// If a standard descriptor is closed, the next file to be opened would take its place, and its
-/// output. Read-only, /dev/null holds the place and still fails a write.
-Descriptor duplicate_stderr() {
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd)
-        if (::fcntl(fd, F_GETFD) < 0)
-            ::open("/dev/null", O_RDONLY);
-    return Descriptor(::fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0));
+bool takes_escapes(int fd) {
+    return is_terminal(fd) && environment_variable("TERM") != "dumb";
 }
 
 } // namespace
 
 Console::Console()
-    : messages_(duplicate_stderr()), results_(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)),
-      coloured_(wants_colour()) {}
+    : messages_(duplicate(standard_error)), results_(duplicate(standard_output)),
+      coloured_(takes_escapes(standard_error) && environment_variable("NO_COLOR").empty()) {}
 
 void Console::result(std::string_view text) {
     const std::lock_guard lock(mutex_);
@@ -53,18 +35,16 @@ void Console::note(const std::string& text) {
 }
 
 void Console::last_words(const std::string& text) const {
-    pollfd writable{messages_.get(), POLLOUT, 0};
-    if (::poll(&writable, 1, 0) > 0)
+    if (await_ready(messages_.get(), Ready::to_write, 0))
         put(fmt::format("{}clfilter: {}\n", status_width() > 0 ? "\r\x1B[K" : "", printable(text)));
 }
 
 int Console::status_width() const {
     constexpr int usual = 80;
-    if (quiet || !is_terminal(messages_.get()))
+    if (quiet || !takes_escapes(messages_.get()))
         return 0;
-    winsize size{};
-    return ::ioctl(messages_.get(), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col
-                                                                               : usual;
+    const int columns = terminal_columns(messages_.get());
+    return columns > 0 ? columns : usual;
 }
 
 void Console::clear_line() {
@@ -120,7 +100,8 @@ void Console::detail(const std::string& text) {
 std::shared_ptr<void> Console::hush(Chatter kind) {
     if (kind == Chatter::kernel && !drops_kernel_printf)
         return nullptr;
-    return std::make_shared<MutedStream>(kind == Chatter::compiler ? STDERR_FILENO : STDOUT_FILENO);
+    return std::make_shared<MutedStream>(kind == Chatter::compiler ? standard_error
+                                                                   : standard_output);
 }
 
 void Console::message(std::string_view label, std::string_view colour, std::string_view text) {

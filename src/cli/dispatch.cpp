@@ -2,6 +2,7 @@
 
 #include "base/os/limits.hpp"
 #include "base/os/machine.hpp"
+#include "base/os/standard_streams.hpp"
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/flag_names.hpp"
@@ -99,6 +100,7 @@ bool dispatch(std::vector<std::string> arguments, Console& console) {
 
 int run_command_line(std::vector<std::string> arguments) {
     name_controls_by(flag_name);
+    fill_closed_standard_streams();
     Console console;
     try {
         if (free_address_space())

@@ -1,9 +1,7 @@
 #include "cli/help.hpp"
 
+#include "base/os/standard_streams.hpp"
 #include "base/text.hpp"
-
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
@@ -12,10 +10,8 @@ namespace clfilter {
 namespace {
 
 std::size_t help_width() {
-    winsize size{};
-    if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0)
-        return 80;
-    return std::clamp<std::size_t>(size.ws_col, 50, 110);
+    const int columns = terminal_columns(standard_output);
+    return columns == 0 ? 80 : std::clamp(columns, 50, 110);
 }
 
 /// `line` and then `words`. Each line that is continued gets an `ending`.

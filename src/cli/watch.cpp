@@ -1,8 +1,7 @@
 #include "cli/watch.hpp"
 
+#include "base/os/file_status.hpp"
 #include "base/stopwatch.hpp"
-
-#include <sys/stat.h>
 
 #include <map>
 #include <thread>
@@ -14,22 +13,13 @@ namespace {
 
 constexpr double shortest_pause_ms = 100;
 
-using Stamp = std::array<std::int64_t, 4>; ///< Zeros for a file that does not exist.
-using Stamps = std::map<std::string, Stamp>;
-
-Stamp stamp_of(const std::string& path) {
-    struct stat status {};
-    if (::stat(path.c_str(), &status) != 0)
-        return {};
-    return {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec,
-            status.st_ctim.tv_nsec};
-}
+using Stamps = std::map<std::string, std::optional<FileStatus>>;
 
 Stamps stamps_of(const std::function<std::vector<std::string>()>& paths) {
     Stamps stamps;
     try {
         for (const std::string& path : paths())
-            stamps[path] = stamp_of(path);
+            stamps[path] = status_of(path);
     } catch (const Error&) {
         return {}; // The next round says why.
     }
@@ -45,7 +35,7 @@ void watch(Console& console, const std::function<std::vector<std::string>()>& in
         bool succeeded = false;
         try {
             succeeded =
-                round([&](const std::string& path) { seen.second.emplace(path, stamp_of(path)); });
+                round([&](const std::string& path) { seen.second.emplace(path, status_of(path)); });
         } catch (const Error& error) {
             if (first && error.fault() == Fault::usage)
                 throw;
@@ -61,7 +51,7 @@ void watch(Console& console, const std::function<std::vector<std::string>()>& in
             const Stopwatch polling;
             std::pair now{stamps_of(inputs), seen.second};
             for (auto& [path, stamp] : now.second)
-                stamp = stamp_of(path);
+                stamp = status_of(path);
             if (now != seen && now == previous)
                 break;
             previous = std::move(now);

@@ -1,25 +1,21 @@
 #include "codec/input_file.hpp"
 
+#include "base/os/file_status.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <fcntl.h>
 #include <limits>
-#include <poll.h>
 
 namespace clfilter {
 
 InputFile::InputFile(const std::string& path, std::size_t most_held)
     : name_(path == standard_stream ? "standard input" : printable(path)),
       file_(open_for_reading(path)), spool_(most_held) {
-    struct stat status {};
-    if (!file_ || ::fstat(file_.get(), &status) != 0)
+    const auto status = file_ ? status_of(file_.get()) : std::nullopt;
+    if (!status)
         fail(system_cause());
-    if (S_ISREG(status.st_mode) && ::lseek(file_.get(), 0, SEEK_CUR) == 0) {
-        size_ = static_cast<std::uint64_t>(status.st_size);
+    if (status->is_regular && is_at_start(file_.get())) {
+        size_ = status->size;
     } else {
         pipe_ = std::move(file_);
         widen_pipe(pipe_.get());
@@ -43,11 +39,11 @@ void InputFile::add_to_spool(std::string_view bytes) {
 
 void InputFile::read_from_pipe() {
     constexpr int patience_ms = 200;
-    pollfd wish{.fd = pipe_.get(), .events = POLLIN};
-    while (::poll(&wish, 1, while_waiting_ ? patience_ms : -1) == 0)
-        while_waiting_();
+    while (!await_ready(pipe_.get(), Ready::to_read, patience_ms))
+        if (while_waiting_)
+            while_waiting_();
     block_.resize(256 * kibibyte);
-    const ssize_t count = ::read(pipe_.get(), block_.data(), block_.size());
+    const std::ptrdiff_t count = read_some(pipe_.get(), block_.data(), block_.size());
     if (count > 0)
         add_to_spool({block_.data(), static_cast<std::size_t>(count)});
     else if (count == 0)
@@ -68,7 +64,7 @@ InputFile InputFile::take_front(std::uint64_t size) {
     front.size_ = size = available(0, size);
     head_.reset();
     if (file_) {
-        front.file_ = Descriptor(::fcntl(file_.get(), F_DUPFD_CLOEXEC, 0));
+        front.file_ = duplicate(file_.get());
         if (!front.file_)
             fail(system_cause());
         front.start_ = std::exchange(start_, start_ + size);

@@ -4,12 +4,10 @@
 #include "base/os/limits.hpp"
 #include "opencl/quirks.hpp"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <thread>
 
 namespace clfilter {
 namespace {
@@ -21,7 +19,7 @@ int pocl_threads() {
         if (const char* value = std::getenv(name))
             return static_cast<int>(
                 std::clamp<std::int64_t>(parse_integer(value).value_or(1), 1, most));
-    return static_cast<int>(::sysconf(_SC_NPROCESSORS_ONLN));
+    return static_cast<int>(std::thread::hardware_concurrency());
 }
 
 } // namespace
@@ -63,13 +61,12 @@ std::string obstacle_to_start(const std::string& platform) {
 }
 
 void require_room_to_compile(const DeviceInfo& device) {
-    rlimit limit{};
-    if (compiles_at_launch(device) && ::getrlimit(RLIMIT_FSIZE, &limit) == 0 &&
-        limit.rlim_cur < CompilerNeeds::file_size)
+    const std::size_t limit = limit_on_file_size().value_or(SIZE_MAX);
+    if (compiles_at_launch(device) && limit < CompilerNeeds::file_size)
         throw Error(Fault::file,
                     "cannot write the files through which PoCL compiles: File too large")
             .with_hint("raise the file-size limit (ulimit -f) from {} KiB to {} KiB",
-                       limit.rlim_cur / kibibyte, CompilerNeeds::file_size / kibibyte);
+                       limit / kibibyte, CompilerNeeds::file_size / kibibyte);
 }
 
 } // namespace clfilter

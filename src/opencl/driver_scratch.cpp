@@ -4,12 +4,6 @@
 #include "opencl/driver_needs.hpp"
 #include "opencl/program_cache.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
@@ -19,27 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const ScratchName* current = nullptr;
-
-/// PoCL loads libraries from it, so its file system must let them run.
-bool is_fit(const std::string& place) {
-    struct statvfs disk {};
-    return ::statvfs(place.c_str(), &disk) == 0 && (disk.f_flag & ST_NOEXEC) == 0 &&
-           disk.f_bavail * disk.f_frsize >= 8 * CompilerNeeds::file_size;
-}
-
-/// Opens `name` if it is a folder that only this user can use, and no live run does.
-Descriptor lock_folder(const std::string& name, bool is_new) {
-    Descriptor folder(::open(name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-    struct stat status {};
-    if (!folder || ::fstat(folder.get(), &status) != 0 ||
-        (!is_new && (status.st_uid != ::geteuid() || (status.st_mode & 077) != 0)))
-        return {};
-    // Where folders cannot be locked, as on NFS, only a new one is known to be free.
-    const bool ours =
-        ::flock(folder.get(), LOCK_EX | LOCK_NB) == 0 || (is_new && errno != EWOULDBLOCK);
-    return ours && has_name(folder.get(), name) ? std::move(folder) : Descriptor();
-}
+const ScratchFolder* current = nullptr;
 
 } // namespace
 
@@ -62,32 +36,14 @@ DriverScratch::~DriverScratch() {
 }
 
 bool DriverScratch::claim_folder_in(const std::string& place) {
-    if (!is_fit(place))
+    // PoCL loads libraries from it.
+    if (!can_hold_programs(place, 8 * CompilerNeeds::file_size) || !folder_.claim_in(place))
         return false;
-    // The names are few and fixed, so the next run takes over what a killed one has left.
-    for (int slot = 0;; ++slot) {
-        std::error_code failure;
-        const std::string name =
-            fs::absolute(place, failure) / fmt::format("clfilter-{}-{}", ::geteuid(), slot);
-        const bool is_new = ::mkdir(name.c_str(), 0700) == 0;
-        if (!is_new && errno != EEXIST)
-            return false;
-        lock_ = lock_folder(name, is_new);
-        if (!lock_ && errno == EMFILE) {
-            ::rmdir(is_new ? name.c_str() : "");
-            return false;
-        }
-        if (!lock_)
-            continue;
-        current = &folder_.emplace(name);
-        for (fs::directory_iterator item(name, failure), end; !failure && item != end;
-             item.increment(failure))
-            fs::remove_all(item->path(), failure);
-        ::setenv("POCL_CACHE_DIR", name.c_str(), 1);
-        // Without this PoCL would remove a program's files before they could be kept.
-        ::setenv("POCL_KERNEL_CACHE", "1", 1);
-        return true;
-    }
+    current = &folder_;
+    ::setenv("POCL_CACHE_DIR", folder_.path().c_str(), 1);
+    // Without this PoCL would remove a program's files before they could be kept.
+    ::setenv("POCL_KERNEL_CACHE", "1", 1);
+    return true;
 }
 
 std::string DriverScratch::folder() {
@@ -136,7 +92,7 @@ bool fill_folder(const std::string& folder, const std::vector<std::string>& file
         const fs::path path = fmt::format("{}/{}", folder, files[i]);
         std::error_code ignored;
         fs::create_directories(path.parent_path(), ignored);
-        const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700));
+        const Descriptor file = create_program_file(path);
         if (!file && errno == EEXIST)
             continue;
         if (!file || !write_fully(file.get(), files[i + 1].data(), files[i + 1].size())) {

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "base/os/descriptor.hpp"
-#include "base/os/signals.hpp"
+#include "base/os/scratch_folder.hpp"
 
-#include <optional>
 #include <vector>
 
 namespace clfilter {
@@ -30,8 +28,7 @@ public:
 private:
     bool claim_folder_in(const std::string& place);
 
-    Descriptor lock_;
-    std::optional<ScratchName> folder_; ///< After `lock_`: it goes while the lock still holds.
+    ScratchFolder folder_;
 };
 
 /// The paths of the files below `folder`, relative to it.

@@ -2,14 +2,13 @@
 
 #include "base/os/descriptor.hpp"
 #include "base/os/machine.hpp"
+#include "base/os/shared_library.hpp"
 #include "base/text.hpp"
 #include "opencl/api.hpp"
 #include "opencl/driver_needs.hpp"
 #include "opencl/quirks.hpp"
 
 #include <CL/cl_icd.h>
-#include <dlfcn.h>
-#include <link.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -41,25 +40,6 @@ bool abbreviates(const std::string& name, const std::string& library) {
            (file_name(library) + ".").starts_with(name + ".");
 }
 
-/// The constants and code of the ICD loader, as they lie in memory.
-std::vector<std::string_view> loader_segments() {
-    std::vector<std::string_view> segments;
-    ::dl_iterate_phdr(
-        [](dl_phdr_info* library, std::size_t, void* found) {
-            if (!file_name(library->dlpi_name).starts_with("libOpenCL."))
-                return 0;
-            for (const auto& part : std::span(library->dlpi_phdr, library->dlpi_phnum))
-                if (part.p_type == PT_LOAD && (part.p_flags & (PF_R | PF_W)) == PF_R)
-                    static_cast<decltype(segments)*>(found)->emplace_back(
-                        // NOLINTNEXTLINE(performance-no-int-to-ptr): the linker gives a number.
-                        reinterpret_cast<const char*>(library->dlpi_addr + part.p_vaddr),
-                        part.p_filesz);
-            return 1;
-        },
-        &segments);
-    return segments;
-}
-
 /// A variable's value, if the loader reads it. Loaders differ in that, and asking one who it is
 /// starts every driver. But none can read a variable whose name it does not hold.
 std::string loader_setting(const char* name, const std::string& otherwise = "") {
@@ -67,7 +47,9 @@ std::string loader_setting(const char* name, const std::string& otherwise = "") 
     const auto holds_name = [&](std::string_view segment) {
         return segment.find(name) != std::string_view::npos;
     };
-    return !value.empty() && std::ranges::any_of(loader_segments(), holds_name) ? value : otherwise;
+    return !value.empty() && std::ranges::any_of(segments_of_library("libOpenCL."), holds_name)
+               ? value
+               : otherwise;
 }
 
 /// Loaders take off a line feed, and nothing else.
@@ -101,9 +83,8 @@ std::set<std::string> listed_libraries() {
 /// Asks as a loader does, by the cl_khr_icd extension.
 bool offers(const std::string& library, cl_device_type type) {
     // It stays open, since the loader is about to open it too.
-    void* driver = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    const auto look_up = reinterpret_cast<void* (*)(const char*)>(
-        driver ? ::dlsym(driver, "clGetExtensionFunctionAddress") : nullptr);
+    const auto look_up = SharedLibrary(library.c_str())
+                             .find<void* (*)(const char*)>("clGetExtensionFunctionAddress");
     const auto list_platforms = reinterpret_cast<decltype(&clGetPlatformIDs)>(
         look_up ? look_up("clIcdGetPlatformIDsKHR") : nullptr);
     cl_platform_id platform = nullptr;

@@ -6,9 +6,6 @@
 #include "base/packing.hpp"
 #include "base/sizes.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <filesystem>
 
@@ -61,7 +58,8 @@ std::optional<ProgramCache::Entry> ProgramCache::load(const std::string& key) co
         const std::string body = file.substr(std::min(digest("").size(), file.size()));
         if (!file.starts_with(digest(key + body)))
             return std::nullopt;
-        ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0); // For `trim`.
+        std::error_code ignored;
+        fs::last_write_time(path, fs::file_time_type::clock::now(), ignored); // For `trim`.
         return unpack(body);
     } catch (const Error&) {
         return std::nullopt;

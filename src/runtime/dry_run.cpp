@@ -1,16 +1,15 @@
 #include "runtime/dry_run.hpp"
 
+#include "base/os/file_status.hpp"
 #include "base/text.hpp"
 #include "batch/output_names.hpp"
 #include "codec/frames.hpp"
-
-#include <unistd.h>
 
 namespace clfilter {
 namespace {
 
 void expect_readable(const std::string& path) {
-    if (path != standard_stream && ::access(path.c_str(), R_OK) != 0)
+    if (path != standard_stream && !may(Right::read, path))
         throw Error(Fault::file, About{printable(path)}, "cannot read: {}", system_cause());
 }
 

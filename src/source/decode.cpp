@@ -37,18 +37,18 @@ std::string wide_encoding(std::string_view bytes) {
 std::string whole_file_encoding(std::string_view bytes, const std::string& named) {
     if (!named.empty()) {
         constexpr std::string_view ascii_with_shifts = "a\x1B$B\x1B(B";
-        return Converter(named).to_utf8(ascii_with_shifts) == ascii_with_shifts ? "" : named;
+        return TextDecoder(named).to_utf8(ascii_with_shifts) == ascii_with_shifts ? "" : named;
     }
     if (std::string wide = wide_encoding(bytes); !wide.empty())
         return wide;
     const bool shifts = bytes.find("\x1B$B") != std::string_view::npos ||
                         bytes.find("\x1B$@") != std::string_view::npos;
-    return shifts && Converter("ISO-2022-JP").to_utf8(bytes) ? "ISO-2022-JP" : "";
+    return shifts && TextDecoder("ISO-2022-JP").to_utf8(bytes) ? "ISO-2022-JP" : "";
 }
 
 std::string convert_whole(const std::string& path, std::string_view bytes,
                           const std::string& encoding) {
-    Converter converter(encoding);
+    TextDecoder converter(encoding);
     auto text = converter.to_utf8(bytes);
     if (!text && (bytes.ends_with('\0') || bytes.ends_with('\x1A'))) // A lone byte after wide text.
         text = converter.to_utf8(bytes.substr(0, bytes.size() - 1));
@@ -108,7 +108,7 @@ std::vector<DecodedLine> detect_and_decode(const std::vector<std::string_view>& 
 
 std::vector<DecodedLine> decode_source(const std::string& path, std::string_view bytes,
                                        const std::string& encoding) {
-    if (!encoding.empty() && !Converter(encoding).available())
+    if (!encoding.empty() && !TextDecoder(encoding).available())
         throw Error(Fault::usage, "unknown encoding {}; 'iconv -l' lists the names",
                     quote(encoding));
     const std::string whole = whole_file_encoding(bytes, encoding);
@@ -116,7 +116,7 @@ std::vector<DecodedLine> decode_source(const std::string& path, std::string_view
         without_marks(whole.empty() ? std::string(bytes) : convert_whole(path, bytes, whole));
     if (encoding.empty() || !whole.empty())
         return detect_and_decode(split_lines(text));
-    Converter converter(encoding);
+    TextDecoder converter(encoding);
     std::vector<DecodedLine> decoded;
     for (const std::string_view line : split_lines(text))
         decoded.push_back({decode_line(line, converter)});

@@ -189,7 +189,7 @@ bool may_be_utf8_by_chance(std::string_view line, const Encoding& encoding) {
     return encoding.read != windows_1252 && in(highest, 0xC2, 0xDF);
 }
 
-char32_t code_of(std::string_view bytes, Converter& converter) {
+char32_t code_of(std::string_view bytes, TextDecoder& converter) {
     if (static_cast<unsigned char>(bytes[0]) < 0x80)
         return static_cast<char32_t>(bytes[0]);
     const char32_t code = first_utf8(converter.to_utf8(bytes).value_or("")).code;
@@ -198,34 +198,7 @@ char32_t code_of(std::string_view bytes, Converter& converter) {
 
 } // namespace
 
-Converter::Converter(const std::string& encoding)
-    : handle_(iconv_open("UTF-8", encoding.c_str())) {}
-
-Converter::~Converter() {
-    if (available())
-        iconv_close(handle_);
-}
-
-bool Converter::available() const {
-    return reinterpret_cast<std::intptr_t>(handle_) != -1;
-}
-
-std::optional<std::string> Converter::to_utf8(std::string_view bytes) {
-    if (!available())
-        return std::nullopt;
-    std::string text(4 * bytes.size() + 8, '\0');
-    char* from = const_cast<char*>(bytes.data()); // iconv only reads it.
-    char* to = text.data();
-    std::size_t from_left = bytes.size();
-    std::size_t to_left = text.size();
-    const bool valid =
-        iconv(handle_, &from, &from_left, &to, &to_left) != static_cast<std::size_t>(-1);
-    iconv(handle_, nullptr, nullptr, &to, &to_left);
-    text.resize(text.size() - to_left);
-    return valid ? std::optional(text) : std::nullopt;
-}
-
-std::vector<SourceChar> decode_line(std::string_view line, Converter& converter) {
+std::vector<SourceChar> decode_line(std::string_view line, TextDecoder& converter) {
     constexpr std::size_t longest = 4;
     std::vector<SourceChar> chars;
     while (!line.empty()) {
@@ -255,7 +228,7 @@ decode_legacy_lines(std::span<const std::string_view> lines) {
 
     // What one everyday double-byte character is worth.
     constexpr int narrow_lead = 2 * everyday;
-    std::array<std::optional<Converter>, encodings.size()> converters;
+    std::array<std::optional<TextDecoder>, encodings.size()> converters;
     for (std::size_t number = 0; number < lines.size(); ++number) {
         const std::string_view line = lines[number];
         const Fits own = fit_line(line);

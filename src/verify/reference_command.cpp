@@ -1,6 +1,7 @@
 #include "verify/reference_command.hpp"
 
 #include "base/os/descriptor.hpp"
+#include "base/os/scratch_folder.hpp"
 #include "base/os/subprocess.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"

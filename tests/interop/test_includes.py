@@ -5,6 +5,10 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+PORTABLE = re.compile(
+    r"(?!csignal)\w+|(aom|CL|CLI|fmt|isa-l|libheif|nlohmann|toml\+\+|webp)/.*"
+    r"|(jerror|jpeglib|lcms2|png|stb_image\w*|tiffio|utf8|xxhash|zlib)\.h|pugixml\.hpp"
+)
 
 
 def allowed_includes():
@@ -24,6 +28,12 @@ def forbidden(folder, text):
     return [other for other in paths if other in allowed and other not in allowed[folder]]
 
 
+def system_headers(text):
+    """Those that are neither C++'s own nor a listed library's."""
+    names = re.findall(r"^\s*#\s*include\s*<([^>]+)>", text, re.MULTILINE)
+    return [name for name in names if not PORTABLE.fullmatch(name)]
+
+
 class Includes(unittest.TestCase):
     def test_the_table_has_every_folder(self):
         folders = {path.name for path in (ROOT / "src").iterdir() if path.is_dir()}
@@ -35,10 +45,17 @@ class Includes(unittest.TestCase):
             with self.subTest(path=path):
                 self.assertEqual(forbidden(folder, path.read_text()), [])
 
+    def test_only_one_folder_includes_the_headers_of_the_system(self):
+        for path in (ROOT / "src").rglob("*.[ch]pp"):
+            if ROOT / "src/base/os" not in path.parents:
+                with self.subTest(path=path):
+                    self.assertEqual(system_headers(path.read_text()), [])
+
     def test_a_forbidden_include_is_found(self):
         text = '#include "base/error.hpp"\n#include "filters/chain.hpp"\n#include <sys/stat.h>\n'
         self.assertEqual(forbidden("engine", text), ["filters"])
         self.assertEqual(forbidden("verify", text), [])
+        self.assertEqual(system_headers(text + "#include <vector>"), ["sys/stat.h"])
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
+#include "base/os/file_status.hpp"
 #include "base/text.hpp"
 
 #include <fcntl.h>
@@ -69,7 +70,7 @@ Descriptor duplicate_inherited(int fd) {
         errno = EBADF;
         return {};
     }
-    return Descriptor(::fcntl(fd, F_DUPFD_CLOEXEC, 0));
+    return duplicate(fd);
 }
 
 } // namespace
@@ -98,7 +99,7 @@ bool AtomicFile::names_stream(const std::string& path) {
 
 Descriptor AtomicFile::open_stream(const std::string& path) {
     if (path == standard_stream)
-        return Descriptor(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+        return duplicate(standard_output);
     const auto name = as_descriptor(target_of(path));
     if (name && name->is_own)
         return duplicate_inherited(name->number);
@@ -137,8 +138,7 @@ AtomicFile::AtomicFile(std::string path, Staging staging, std::size_t most_held,
     if (!exists && errno != ENOENT)
         fail();
     if (exists && !S_ISREG(old.st_mode)) {
-        stream_ =
-            stream ? Descriptor(::fcntl(stream->get(), F_DUPFD_CLOEXEC, 0)) : open_stream(path_);
+        stream_ = stream ? duplicate(stream->get()) : open_stream(path_);
         if (!stream_)
             fail();
         return;
@@ -199,8 +199,7 @@ void AtomicFile::commit() {
         return;
     }
     // Network file systems report a failed write only when a descriptor is closed.
-    const int duplicate = ::dup(file_.get());
-    if (duplicate < 0 || ::close(duplicate) != 0)
+    if (const int copy = ::fcntl(file_.get(), F_DUPFD_CLOEXEC, 0); copy < 0 || ::close(copy) != 0)
         fail();
     if (!name_ && link_to(target_))
         return;

@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -56,8 +55,7 @@ bool write_fully(int fd, const void* data, std::size_t size) {
         if (count >= 0) {
             done += static_cast<std::size_t>(count);
         } else if (errno == EAGAIN) { // Whoever shares the descriptor has made it non-blocking.
-            pollfd room{.fd = fd, .events = POLLOUT};
-            ::poll(&room, 1, -1);
+            await_ready(fd, Ready::to_write, -1);
         } else if (errno != EINTR) {
             return false;
         }
@@ -76,15 +74,33 @@ bool write_fully_at(int fd, std::uint64_t offset, const void* data, std::size_t 
 }
 
 Descriptor open_for_reading(const std::string& path) {
-    return Descriptor(path == standard_stream ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                              : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    return path == standard_stream ? duplicate(standard_input)
+                                   : Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
 }
 
-bool has_name(int fd, const std::string& name) {
-    struct stat by_fd {};
-    struct stat by_name {};
-    return ::fstat(fd, &by_fd) == 0 && ::lstat(name.c_str(), &by_name) == 0 &&
-           by_fd.st_dev == by_name.st_dev && by_fd.st_ino == by_name.st_ino;
+Descriptor duplicate(int fd) {
+    return Descriptor(::fcntl(fd, F_DUPFD_CLOEXEC, 0));
+}
+
+Descriptor create_program_file(const std::string& path) {
+    return Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700));
+}
+
+Descriptor create_unique_file(std::string& pattern) {
+    return Descriptor(::mkostemp(pattern.data(), O_CLOEXEC));
+}
+
+bool is_at_start(int fd) {
+    return ::lseek(fd, 0, SEEK_CUR) == 0;
+}
+
+bool await_ready(int fd, Ready ready, int milliseconds) {
+    pollfd wish{fd, static_cast<short>(ready == Ready::to_read ? POLLIN : POLLOUT), 0};
+    return ::poll(&wish, 1, milliseconds) > 0;
+}
+
+std::ptrdiff_t read_some(int fd, void* data, std::size_t size) {
+    return ::read(fd, data, size);
 }
 
 void widen_pipe(int fd) {
@@ -94,7 +110,7 @@ void widen_pipe(int fd) {
 Descriptor open_spool() {
     std::error_code none;
     std::string name = std::filesystem::temp_directory_path(none) / "clfilter-XXXXXX";
-    Descriptor file(none ? -1 : ::mkostemp(name.data(), O_CLOEXEC));
+    Descriptor file = none ? Descriptor() : create_unique_file(name);
     if (!file)
         return Descriptor(::memfd_create("clfilter", MFD_CLOEXEC));
     ::unlink(name.c_str());

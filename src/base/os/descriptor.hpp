@@ -13,6 +13,10 @@ namespace clfilter {
 /// The name that stands for standard input or standard output.
 inline constexpr std::string_view standard_stream = "-";
 
+inline constexpr int standard_input = 0;
+inline constexpr int standard_output = 1;
+inline constexpr int standard_error = 2;
+
 /// Owns a POSIX file descriptor.
 class Descriptor {
 public:
@@ -46,8 +50,25 @@ std::ptrdiff_t read_fully_at(int fd, std::uint64_t offset, void* data, std::size
 
 /// Opens `path`, or standard input for "-".
 Descriptor open_for_reading(const std::string& path);
-/// Whether `name` still leads to the open file, and has not been removed or replaced.
-bool has_name(int fd, const std::string& name);
+Descriptor duplicate(int fd);
+
+/// A new file that only this user may write and run. It fails if the name is taken.
+Descriptor create_program_file(const std::string& path);
+
+/// A new file, whose name takes the place of the XXXXXX at the end of `pattern`.
+Descriptor create_unique_file(std::string& pattern);
+
+/// False for a pipe too.
+bool is_at_start(int fd);
+
+enum class Ready { to_read, to_write };
+
+/// Whether a read or a write would return at once. It waits that long for it, or with -1 for ever.
+bool await_ready(int fd, Ready ready, int milliseconds);
+
+/// Reads what there is, and waits only if there is nothing. It returns as `read_fully` does.
+std::ptrdiff_t read_some(int fd, void* data, std::size_t size);
+
 /// If `fd` is a pipe, lets it hold more, so that the programs at its ends take turns less often.
 void widen_pipe(int fd);
 

@@ -1,20 +1,20 @@
 #include "base/os/limits.hpp"
 
 #include "base/controls.hpp"
+#include "base/numbers.hpp"
+#include "base/os/machine.hpp"
 #include "base/sizes.hpp"
 
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
+#include <filesystem>
 #include <fstream>
-#include <shared_mutex>
 #include <system_error>
-#include <thread>
-#include <vector>
 
 namespace clfilter {
 namespace {
@@ -26,17 +26,23 @@ std::optional<std::size_t> soft_limit(int resource) {
     return limit.rlim_cur;
 }
 
-struct TrialThread {
-    std::shared_mutex* go_on = nullptr;
-    pthread_t handle{};
-    pid_t id = 0;
-};
-
-void* stand_by(void* argument) {
-    auto* thread = static_cast<TrialThread*>(argument);
-    thread->id = ::gettid();
-    const std::shared_lock lock(*thread->go_on);
-    return nullptr;
+/// At least the threads that count against this user's limit. Finding the very number takes a look
+/// at every process, so that is done only if the machine has more than `harmless` in all.
+std::size_t threads_of_user(std::size_t harmless) {
+    std::size_t all = 0;
+    std::ifstream("/proc/loadavg").ignore(256, '/') >> all;
+    if (all > 0 && all <= harmless)
+        return all;
+    std::size_t own = 0;
+    std::error_code unknown;
+    for (const auto& process : std::filesystem::directory_iterator("/proc", unknown)) {
+        // This folder has a link for each thread, and two more.
+        struct stat tasks {};
+        if (parse_integer(process.path().filename().native()) &&
+            ::stat((process.path() / "task").c_str(), &tasks) == 0 && tasks.st_uid == ::getuid())
+            own += std::max<std::size_t>(tasks.st_nlink, 3) - 2;
+    }
+    return own;
 }
 
 } // namespace
@@ -63,28 +69,11 @@ std::string limit_on_address_space() {
 }
 
 int startable_threads(int wanted) {
-    // Small stacks keep the limit on address space out of the answer.
-    pthread_attr_t attributes;
-    ::pthread_attr_init(&attributes);
-    ::pthread_attr_setstacksize(&attributes, 256 * kibibyte);
-    std::shared_mutex go_on;
-    std::vector<TrialThread> threads(wanted, {&go_on});
-    int started = 0;
-    {
-        const std::lock_guard lock(go_on);
-        while (started < wanted && ::pthread_create(&threads[started].handle, &attributes, stand_by,
-                                                    &threads[started]) == 0)
-            ++started;
-    }
-    ::pthread_attr_destroy(&attributes);
-    threads.resize(started);
-    for (const TrialThread& thread : threads) {
-        ::pthread_join(thread.handle, nullptr);
-        // A thread that has been joined still counts until the kernel has released it.
-        for (int turn = 0; turn < 1000 && ::tgkill(::getpid(), thread.id, 0) == 0; ++turn)
-            std::this_thread::yield();
-    }
-    return started;
+    std::size_t room = std::min<std::size_t>(wanted, threads_left_by_quota());
+    if (const auto limit = soft_limit(RLIMIT_NPROC); limit && ::getuid() != 0)
+        room = std::min(
+            room, *limit - std::min(*limit, threads_of_user(*limit - std::min(*limit, room))));
+    return static_cast<int>(room);
 }
 
 int free_descriptors(int wanted) {
@@ -117,6 +106,17 @@ std::optional<std::size_t> free_address_space() {
         return limit ? *limit - std::min<std::size_t>(*limit, pages * ::getpagesize()) : SIZE_MAX;
     };
     return std::min(left(all, mapped_pages), left(data, data_pages));
+}
+
+void allow_most_open_files() {
+    if (rlimit limit{}; ::getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        ::setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+std::optional<std::size_t> limit_on_file_size() {
+    return soft_limit(RLIMIT_FSIZE);
 }
 
 std::size_t thread_stack_bytes() {

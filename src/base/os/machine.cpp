@@ -112,6 +112,15 @@ std::size_t usable_memory(const std::string& root) {
     return memory;
 }
 
+std::size_t threads_left_by_quota(const std::string& root) {
+    std::size_t left = SIZE_MAX;
+    for (const std::string& folder : group_folders(root, "pids"))
+        if (std::size_t most = 0, now = 0; std::ifstream(folder + "/pids.max") >> most &&
+                                           std::ifstream(folder + "/pids.current") >> now)
+            left = std::min(left, most - std::min(most, now));
+    return left;
+}
+
 std::string environment_variable(const char* name, const std::string& otherwise) {
     const char* value = std::getenv(name);
     return value && *value != '\0' ? value : otherwise;
@@ -125,6 +134,17 @@ std::shared_ptr<std::uint8_t> allocate_at_once(std::size_t size) {
     if (size >= huge_page)
         ::madvise(bytes, size / huge_page * huge_page, MADV_HUGEPAGE);
     return {static_cast<std::uint8_t*>(bytes), std::free};
+}
+
+std::shared_ptr<std::uint8_t> allocate_fenced(std::size_t size, std::size_t fence) {
+    const std::size_t total = size + 2 * fence;
+    void* start =
+        ::mmap(nullptr, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        return nullptr;
+    const std::shared_ptr<std::uint8_t> inside(static_cast<std::uint8_t*>(start) + fence,
+                                               [=](void*) { ::munmap(start, total); });
+    return ::mprotect(inside.get(), size, PROT_READ | PROT_WRITE) == 0 ? inside : nullptr;
 }
 
 void allocate_frugally() {

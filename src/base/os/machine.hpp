@@ -15,12 +15,19 @@ int usable_cores();
 std::optional<int> cores_by_quota(const std::string& root = "");
 /// The machine's RAM in bytes, or less where a container or a cluster's scheduler sets a limit.
 std::size_t usable_memory(const std::string& root = "");
+/// How many more threads and processes a container or a service may start.
+std::size_t threads_left_by_quota(const std::string& root = "");
+
 /// Its value, or `otherwise` if it is unset or empty.
 std::string environment_variable(const char* name, const std::string& otherwise = "");
 
 /// Memory of undefined content, all of which is about to be written. It asks for huge pages, which
 /// makes that several times quicker.
 std::shared_ptr<std::uint8_t> allocate_at_once(std::size_t size);
+
+/// Memory with `fence` bytes on each side at which any access crashes. They cost only address
+/// space. Null if there is too little of that.
+std::shared_ptr<std::uint8_t> allocate_fenced(std::size_t size, std::size_t fence);
 
 // The C library keeps freed memory for reuse, up to 64 MiB for each thread. That is faster, but
 // breaks a tight limit.

@@ -79,14 +79,4 @@ std::optional<ProgramResult> run_program(std::vector<std::string> arguments,
     return result;
 }
 
-std::string make_temporary_folder() {
-    std::error_code none;
-    std::string path =
-        std::filesystem::absolute(std::filesystem::temp_directory_path(none) / "clfilter-XXXXXX");
-    if (none || !::mkdtemp(path.data()))
-        throw Error(Fault::file, "cannot create a temporary folder: {}; set TMPDIR",
-                    none ? none.message() : system_cause());
-    return path;
-}
-
 } // namespace clfilter

@@ -19,7 +19,4 @@ struct ProgramResult {
 std::optional<ProgramResult> run_program(std::vector<std::string> arguments,
                                          const std::string& folder = "");
 
-/// The path of a new, empty and private folder. A file Error if there can be none.
-std::string make_temporary_folder();
-
 } // namespace clfilter

@@ -1,4 +1,6 @@
+#include "base/os/limits.hpp"
 #include "base/os/machine.hpp"
+#include "base/os/standard_streams.hpp"
 #include "base/text.hpp"
 #include "batch/output_conflicts.hpp"
 #include "cli/batch_report.hpp"
@@ -12,8 +14,6 @@
 #include "cli/watch.hpp"
 #include "codec/formats.hpp"
 #include "runtime/job.hpp"
-
-#include <unistd.h>
 
 namespace clfilter {
 namespace {
@@ -60,6 +60,8 @@ public:
         job_.engine.compile_helper = "/proc/self/exe";
         if (json_ || is_standard_output(job_.destination.path))
             console.drops_kernel_printf = true;
+        if (job_.destination.in_place) // Each of thousands of folders may have a journal open.
+            allow_most_open_files();
         if (watch_)
             watch_inputs(console);
         return run_once(console);
@@ -218,7 +220,7 @@ private:
         if (job_.destination.path == standard_stream) {
             if (json_)
                 throw Error(Fault::usage, "--json and -o - cannot share standard output");
-            if (!job_.dry_run && ::isatty(STDOUT_FILENO) != 0)
+            if (!job_.dry_run && is_terminal(standard_output))
                 throw Error(Fault::usage, "-o - would print an image to the terminal")
                     .with_hint("redirect it");
         } else if (!job_.settings.format && !job_.settings.make_folders &&

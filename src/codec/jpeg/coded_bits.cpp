@@ -71,7 +71,7 @@ std::string BitJoiner::append(const CodedBits& bits, std::size_t begin, std::siz
     std::string bytes(whole + word_bytes, '\0');
     for (std::size_t at = 0; at <= whole; at += word_bytes - 1) {
         const std::uint64_t word =
-            htobe64(bits.word_at(static_cast<std::ptrdiff_t>(begin + 8 * at) - held_));
+            in_coded_order(bits.word_at(static_cast<std::ptrdiff_t>(begin + 8 * at) - held_));
         std::memcpy(&bytes[at], &word, word_bytes);
     }
     bytes[0] = static_cast<char>(byte_ | (bytes[0] & 0xFF >> held_));

@@ -2,8 +2,7 @@
 
 #include "codec/jpeg/coding.hpp"
 
-#include <endian.h>
-
+#include <bit>
 #include <cstring>
 #include <functional>
 #include <span>
@@ -13,6 +12,11 @@
 // them, and ones up to the end of the last byte.
 
 namespace clfilter {
+
+/// Between the machine's order of bytes and that of a scan, either way.
+inline std::uint64_t in_coded_order(std::uint64_t word) {
+    return std::endian::native == std::endian::big ? word : __builtin_bswap64(word);
+}
 
 /// `bits` with a zero after each 0xFF, as a file has them.
 std::string stuffed(std::string_view bits);
@@ -40,7 +44,7 @@ public:
         std::uint64_t word = 0;
         if (at / 8 + sizeof word <= bytes_.size())
             std::memcpy(&word, &bytes_[at / 8], sizeof word);
-        return be64toh(word) << at % 8;
+        return in_coded_order(word) << at % 8;
     }
 
 private:

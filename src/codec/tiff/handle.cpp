@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <mutex>
 
 namespace clfilter {
 namespace {
@@ -93,17 +92,13 @@ void TiffHandle::open(const char* mode) {
     const auto size = [](thandle_t handle) -> toff_t {
         return handle_of(handle).guarded([&] { return handle_of(handle).size(); });
     };
-    // Before version 4.5, libtiff has these only for the whole process.
-    static std::once_flag handlers_set;
-    std::call_once(handlers_set, [] {
-        TIFFSetErrorHandler(nullptr);
-        TIFFSetWarningHandler(nullptr);
-        TIFFSetErrorHandlerExt(on_error);
-        TIFFSetWarningHandlerExt(on_warning);
-    });
-    tiff_.reset(TIFFClientOpen(
-        "TIFF", mode, this, read, write, seek, [](thandle_t) { return 0; }, size, nullptr,
-        nullptr));
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
+        TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
+    tiff_.reset(TIFFClientOpenExt(
+        "TIFF", mode, this, read, write, seek, [](thandle_t) { return 0; }, size, nullptr, nullptr,
+        options.get()));
     check(tiff_ != nullptr);
 }
 
@@ -133,26 +128,27 @@ void TiffHandle::conclude(bool succeeded, std::string_view part) {
     input_->fail(fmt::format("the TIFF's {} is damaged or of an unsupported kind{}", part, detail));
 }
 
-void TiffHandle::on_error(void* self, const char* /*module*/, const char* format, va_list values) {
-    if (self && handle_of(self).complaint_.empty())
+// Returning 1 keeps the message from the handlers that another user of libtiff has set.
+int TiffHandle::on_error(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format,
+                         va_list values) {
+    if (handle_of(self).complaint_.empty())
         handle_of(self).complaint_ = formatted(format, values);
+    return 1;
 }
 
 /// The warnings of the fax and JPEG decoders mean invented pixels, and so count as errors.
-void TiffHandle::on_warning(void* self, const char* module, const char* format, va_list values) {
-    if (!self)
-        return;
+int TiffHandle::on_warning(TIFF* tiff, void* self, const char* module, const char* format,
+                           va_list values) {
     TiffHandle& handle = handle_of(self);
     const std::string_view name = module ? module : "";
-    if (name.starts_with("Fax") || name == "JPEGLib") {
-        on_error(self, module, format, values);
-        return;
-    }
+    if (name.starts_with("Fax") || name == "JPEGLib")
+        return on_error(tiff, self, module, format, values);
     const std::string text = formatted(format, values);
     if (ignores_layout(text))
         handle.doubt_ = fmt::format("a tag that decides its pixels is invalid (libtiff: {})", text);
     else if (handle.warning_.empty() && !is_remark(text))
         handle.warning_ = text;
+    return 1;
 }
 
 } // namespace clfilter

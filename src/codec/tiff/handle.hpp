@@ -47,8 +47,10 @@ private:
     /// Runs the body of a callback, which gives a count. An exception waits for `check`.
     template <typename Body>
     tmsize_t guarded(Body body) noexcept;
-    static void on_error(void* self, const char* module, const char* format, va_list values);
-    static void on_warning(void* self, const char* module, const char* format, va_list values);
+    static int on_error(TIFF* tiff, void* self, const char* module, const char* format,
+                        va_list values);
+    static int on_warning(TIFF* tiff, void* self, const char* module, const char* format,
+                          va_list values);
 
     InputFile* input_ = nullptr;
     AtomicFile* output_ = nullptr;

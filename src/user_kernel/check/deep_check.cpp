@@ -1,10 +1,10 @@
 #include "user_kernel/check/deep_check.hpp"
 
 #include "base/os/descriptor.hpp"
+#include "base/os/file_status.hpp"
+#include "base/os/scratch_folder.hpp"
 #include "base/os/subprocess.hpp"
 #include "base/text.hpp"
-
-#include <unistd.h>
 
 #include <cstdio>
 
@@ -70,8 +70,7 @@ std::vector<Finding> check_under_oclgrind(const std::vector<std::string>& comman
             Fault::usage,
             "--deep needs Oclgrind, which cannot be started ({}); install the package oclgrind",
             system_cause());
-    const std::string text =
-        ::access(log.c_str(), F_OK) == 0 ? read_file(log, 64 * mebibyte, Fault::kernel) : "";
+    const std::string text = status_of(log) ? read_file(log, 64 * mebibyte, Fault::kernel) : "";
     if (!result->succeeded || text.find("OCLGRIND FATAL ERROR") != std::string::npos)
         throw Error(Fault::kernel, About{printable(program.files[0].path)},
                     "Oclgrind could not run it ({})\n{}", result->ending,

@@ -1,6 +1,7 @@
-#include "cli/muted_stream.hpp"
+#include "base/os/standard_streams.hpp"
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <array>
@@ -14,7 +15,7 @@ std::array<std::recursive_mutex, 3> stream_mutexes;
 } // namespace
 
 MutedStream::MutedStream(int fd)
-    : one_at_a_time_(stream_mutexes.at(fd)), fd_(fd), saved_(::fcntl(fd, F_DUPFD_CLOEXEC, 0)) {
+    : one_at_a_time_(stream_mutexes.at(fd)), fd_(fd), saved_(duplicate(fd)) {
     const Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
     std::fflush(fd == STDOUT_FILENO ? stdout : stderr);
     if (saved_ && nowhere)
@@ -25,6 +26,21 @@ MutedStream::~MutedStream() {
     std::fflush(fd_ == STDOUT_FILENO ? stdout : stderr);
     if (saved_)
         ::dup2(saved_.get(), fd_);
+}
+
+bool is_terminal(int fd) {
+    return ::isatty(fd) != 0;
+}
+
+int terminal_columns(int fd) {
+    winsize size{};
+    return ::ioctl(fd, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+void fill_closed_standard_streams() {
+    for (const int fd : {standard_input, standard_output, standard_error})
+        if (::fcntl(fd, F_GETFD) < 0)
+            ::open("/dev/null", O_RDONLY);
 }
 
 } // namespace clfilter

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clfilter {
+
+/// A library that is loaded on demand, and then stays.
+class SharedLibrary {
+public:
+    explicit SharedLibrary(const char* name);
+
+    /// Why it cannot be used, or empty.
+    [[nodiscard]] const std::string& problem() const { return problem_; }
+
+    /// Null, and then a `problem`, if it has no such function.
+    template <typename Pointer>
+    Pointer find(const char* name) {
+        return reinterpret_cast<Pointer>(address_of(name));
+    }
+
+private:
+    void* address_of(const char* name);
+
+    void* handle_;
+    std::string problem_;
+};
+
+/// The constants and code of the loaded library whose file's name begins so.
+std::vector<std::string_view> segments_of_library(std::string_view prefix);
+
+} // namespace clfilter
