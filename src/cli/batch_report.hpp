@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/stopwatch.hpp"
-#include "batch/workers.hpp"
 #include "cli/console.hpp"
+#include "runtime/batch_run.hpp"
 
 #include <map>
 

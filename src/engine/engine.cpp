@@ -3,7 +3,7 @@
 #include "base/hash.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
-#include "engine/shared/kernel_text.hpp"
+#include "engine/shared/entry_point.hpp"
 #include "opencl/compile_helpers.hpp"
 #include "source/build_log.hpp"
 

@@ -25,7 +25,7 @@ struct ProgramRequest {
     std::string name;
     std::vector<std::string> defines;
     std::string users_text; ///< If there is any, a build error is laid to it.
-    bool is_shared = false; ///< Whether it is rewritten as shared/kernel_text.hpp says.
+    bool is_shared = false; ///< Whether it is rewritten as shared/entry_point.hpp says.
 
     [[nodiscard]] std::string kernel() const { return name.substr(name.find('/') + 1); }
 };

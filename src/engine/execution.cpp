@@ -1,7 +1,7 @@
 #include "engine/execution.hpp"
 
 #include "base/sizes.hpp"
-#include "engine/launches.hpp"
+#include "engine/commands.hpp"
 
 #include <algorithm>
 

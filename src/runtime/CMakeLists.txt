@@ -1,1 +1,1 @@
-clfilter_library(runtime USES batch user_kernel device_jpeg)
+clfilter_library(runtime USES batch user_kernel device_codec)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/os/isolation.hpp"
+#include "base/os/worker_process.hpp"
 #include "filters/chain.hpp"
 #include "filters/recipe.hpp"
 #include "user_kernel/run/kernel_request.hpp"

@@ -9,8 +9,8 @@
 namespace clfilter {
 
 /// What the workers of a run share.
-struct JobState {
-    std::shared_future<Workshop> workshop;
+struct RunningJob {
+    std::shared_future<JobResources> resources;
     Journals* journals = nullptr; ///< Null unless each file is replaced in place.
     bool is_batch = false;        ///< Whether there is more than one file.
     /// The inputs whose outputs are in place. It is exact at the moment of an interrupt.
@@ -21,9 +21,9 @@ struct JobState {
 /// Filters files, one after another. It belongs to one thread, and its arguments must outlive it.
 class FileRunner {
 public:
-    FileRunner(const JobSettings& settings, JobState& state, Reporter& reporter)
+    FileRunner(const JobSettings& settings, RunningJob& state, Reporter& reporter)
         : settings_(settings), state_(state), reporter_(reporter),
-          worker_(settings, state.workshop, reporter) {}
+          worker_(settings, state.resources, reporter) {}
 
     /// On any Error the outputs' names still hold what they held before.
     void run(const Entry& entry, FileOutcome& outcome);
@@ -37,7 +37,7 @@ private:
     ReadOptions begin_file(const Entry& entry);
 
     const JobSettings& settings_;
-    JobState& state_;
+    RunningJob& state_;
     Reporter& reporter_;
     PageWorker worker_;
 };

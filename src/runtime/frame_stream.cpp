@@ -88,7 +88,7 @@ bool streams_frames(const Entry& entry, const JobSettings& settings) {
            (!format || !format->holds_pages);
 }
 
-void stream_frames(const Entry& entry, const JobSettings& settings, bool splits, JobState& state,
+void stream_frames(const Entry& entry, const JobSettings& settings, bool splits, RunningJob& state,
                    Reporter& reporter, FileOutcome& outcome) {
     Stream stream(entry, settings, splits, reporter, outcome);
     // Each frame opens and closes a named pipe, whose reader would take that for the end.
@@ -96,7 +96,7 @@ void stream_frames(const Entry& entry, const JobSettings& settings, bool splits,
                             ? settings.write.stream
                             : std::make_shared<Descriptor>(AtomicFile::open_stream(entry.output));
     widen_pipe(output->get());
-    PageWorker(settings, state.workshop, reporter)
+    PageWorker(settings, state.resources, reporter)
         .run_in_order(std::bind_front(&Stream::next, &stream), true);
     stream.finish();
     ++state.written;

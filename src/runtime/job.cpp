@@ -49,8 +49,9 @@ bool may_have_pages(const Job& job, const std::vector<Entry>& entries) {
     return job.destination.splits || is_stream(job, entries) || (format && format->holds_pages);
 }
 
-Workshop workshop_on(std::unique_ptr<Engine> engine, const ChainRequest& request, const Job& job,
-                     const std::vector<Entry>& entries, const JobSettings& settings) {
+JobResources resources_on(std::unique_ptr<Engine> engine, const ChainRequest& request,
+                          const Job& job, const std::vector<Entry>& entries,
+                          const JobSettings& settings) {
     const DeviceInfo& device = engine->device();
     const Site codec = settings.codec.value_or(
         device.kind == DeviceKind::discrete_gpu ? Site::device : Site::host);
@@ -111,22 +112,22 @@ JobSettings settings_for(const Job& job, const ChainRequest& request,
     return settings;
 }
 
-/// As `run_batch`. If the workshop fails, that is no file's fault, though a lone file has begun by
+/// As `run_batch`. If the resources fails, that is no file's fault, though a lone file has begun by
 /// then.
 bool run_workers(const std::vector<Entry>& entries, int workers, const Job& job,
-                 const JobSettings& settings, JobState& state, Reporter& reporter,
+                 const JobSettings& settings, RunningJob& state, Reporter& reporter,
                  BatchListener& listener) {
-    struct NoWorkshop : std::nested_exception {};
+    struct NoJobResources : std::nested_exception {};
     const auto make_work = [&] {
         return [runner = std::make_shared<FileRunner>(settings, state, reporter),
-                workshop = state.workshop, &job](const Entry& entry, FileOutcome& outcome) {
+                resources = state.resources, &job](const Entry& entry, FileOutcome& outcome) {
             try {
                 run_file(*runner, job, entry, outcome);
             } catch (const Error&) {
                 try {
-                    workshop.get();
+                    resources.get();
                 } catch (const Error&) {
-                    throw NoWorkshop();
+                    throw NoJobResources();
                 }
                 throw;
             }
@@ -134,7 +135,7 @@ bool run_workers(const std::vector<Entry>& entries, int workers, const Job& job,
     };
     try {
         return run_batch(entries, workers, make_work, listener);
-    } catch (const NoWorkshop& failure) {
+    } catch (const NoJobResources& failure) {
         failure.rethrow_nested();
     }
 }
@@ -154,7 +155,7 @@ bool run_files(const Job& job, const ChainRequest& request, const std::vector<En
     std::optional<SoleDriver> sole;
     if (!choice.sole.empty())
         sole.emplace(choice.sole, is_for_cpu ? SoleDriver::Purpose::cpu : SoleDriver::Purpose::gpu);
-    const auto open_workshop = [&] {
+    const auto open_resources = [&] {
         EngineOptions options = job.engine;
         if (sole && sole->start())
             options.device = is_for_cpu ? "cpu" : "gpu";
@@ -162,12 +163,12 @@ bool run_files(const Job& job, const ChainRequest& request, const std::vector<En
             reporter.detail(
                 fmt::format("the {}'s driver offers no device, so all drivers are started",
                             is_for_cpu ? "CPU" : "GPU"));
-        return workshop_on(std::make_unique<Engine>(options, reporter), request, job, entries,
-                           settings);
+        return resources_on(std::make_unique<Engine>(options, reporter), request, job, entries,
+                            settings);
     };
     // Only a decoder's thread has anything to do meanwhile. With no file it is never started.
-    JobState state{
-        std::async(settings.overlap ? std::launch::async : std::launch::deferred, open_workshop),
+    RunningJob state{
+        std::async(settings.overlap ? std::launch::async : std::launch::deferred, open_resources),
         journals, files > 1};
     const OnInterrupt say_how_far(
         [&] { listener.interrupted(state.written + state.done_already, files); });
@@ -188,12 +189,12 @@ bool run_files(const Job& job, const ChainRequest& request, const std::vector<En
         listener.only_file(entries[0], outcome);
         return true;
     }
-    const int workers = files > 1 ? state.workshop.get().capacity->jobs() : 1;
+    const int workers = files > 1 ? state.resources.get().capacity->jobs() : 1;
     if (workers < jobs)
         reporter.detail(fmt::format("the limits leave room for {}", counted(workers, "job")));
     const bool succeeded =
         run_workers(entries, workers, job, settings, state, reporter, listener.batch);
-    if (Combiner* combiner = files > 1 ? state.workshop.get().combiner.get() : nullptr) {
+    if (Combiner* combiner = files > 1 ? state.resources.get().combiner.get() : nullptr) {
         const Combiner::Tally tally = combiner->tally();
         reporter.detail(fmt::format(
             "{} shared {}", counted(tally.scripts, "page"),

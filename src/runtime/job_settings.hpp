@@ -1,8 +1,8 @@
 #pragma once
 
-#include "batch/coders.hpp"
 #include "engine/executor.hpp"
 #include "filters/filter.hpp"
+#include "runtime/coders.hpp"
 #include "runtime/picture_files.hpp"
 
 namespace clfilter {

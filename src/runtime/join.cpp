@@ -22,7 +22,7 @@ bool is_out_of_order(const std::string& first, const std::string& second) {
 
 class Join {
 public:
-    Join(const std::vector<Entry>& entries, const JobSettings& settings, JobState& state,
+    Join(const std::vector<Entry>& entries, const JobSettings& settings, RunningJob& state,
          Reporter& reporter)
         : entries_(entries), settings_(settings), state_(state), reporter_(reporter),
           outcomes_(entries.size()),
@@ -42,7 +42,7 @@ public:
         Outputs outputs(output_, *settings_.format, settings_, report, survey.pages());
         outputs.joining = survey.joining();
         listener.begin(count_wanted(entries_));
-        PageWorker(settings_, state_.workshop, reporter_)
+        PageWorker(settings_, state_.resources, reporter_)
             .run_in_order(
                 [&](const auto& while_waiting) {
                     return next_task({survey, outputs, listener}, while_waiting);
@@ -185,7 +185,7 @@ private:
 
     const std::vector<Entry>& entries_;
     const JobSettings& settings_;
-    JobState& state_;
+    RunningJob& state_;
     Reporter& reporter_;
     std::vector<FileOutcome> outcomes_;
     std::size_t first_;
@@ -199,7 +199,7 @@ private:
 
 } // namespace
 
-void join_files(const std::vector<Entry>& entries, const JobSettings& settings, JobState& state,
+void join_files(const std::vector<Entry>& entries, const JobSettings& settings, RunningJob& state,
                 Reporter& reporter, BatchListener& listener,
                 const std::function<void(const Entry&, const FileOutcome&)>& failed) {
     Join join(entries, settings, state, reporter);

@@ -1,6 +1,6 @@
 #include "runtime/page_plan.hpp"
 
-#include "device_jpeg/device_jpeg.hpp"
+#include "device_codec/jpeg/device_jpeg.hpp"
 #include "filters/passes/light.hpp"
 #include "filters/passes/remap.hpp"
 #include "image/colour/colour_space.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "batch/coders.hpp"
 #include "codec/image_reader.hpp"
 #include "codec/image_writer.hpp"
 #include "graph/graph.hpp"
+#include "runtime/coders.hpp"
 #include "runtime/outputs.hpp"
 #include "runtime/picture_files.hpp"
 

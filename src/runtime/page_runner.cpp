@@ -4,7 +4,7 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "codec/fit_colour.hpp"
-#include "device_jpeg/device_jpeg.hpp"
+#include "device_codec/jpeg/device_jpeg.hpp"
 #include "runtime/held_rows.hpp"
 #include "runtime/kept_coding.hpp"
 
@@ -82,20 +82,20 @@ void begin_page(ImageWriter& writer, const Graph& graph, const Plane& plane, con
 
 } // namespace
 
-Workplace& PageRunner::workplace() {
-    return workplace_ ? *workplace_ : workplace_.emplace(workshop_.get());
+PageExecutor& PageRunner::page_executor() {
+    return page_executor_ ? *page_executor_ : page_executor_.emplace(resources_.get());
 }
 
 void PageRunner::begin_file(ReadOptions& options) {
-    workplace().begin_file();
+    page_executor().begin_file();
     options.limits.before_header_grows = [this](std::size_t bytes) {
-        workplace().make_room_for_header(bytes);
+        page_executor().make_room_for_header(bytes);
     };
 }
 
 void PageRunner::give_up_memory() {
-    if (workplace_)
-        workplace_->give_up_memory();
+    if (page_executor_)
+        page_executor_->give_up_memory();
 }
 
 void PageRunner::run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
@@ -104,15 +104,15 @@ void PageRunner::run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome
     if (reader.band())
         reader.choose_band(run_bands(reader, outputs) ? std::optional(0) : std::nullopt);
     run_picture(reader, outputs, outcome, options);
-    outcome.device = workplace().executor().engine().device().name;
+    outcome.device = page_executor().executor().engine().device().name;
 }
 
 void PageRunner::copy(ImageReader& reader, Outputs& outputs, FileOutcome& outcome) {
     const Outputs::File main = outputs.main();
     main.report.withdraw(reader.metadata().losses);
     reader.copy_to(main.writer.file(), settings_.write,
-                   [&] { workplace().admit_copy(reader, settings_.write); });
-    outcome.device = workplace().executor().engine().device().name;
+                   [&] { page_executor().admit_copy(reader, settings_.write); });
+    outcome.device = page_executor().executor().engine().device().name;
     reporter_.detail(fmt::format("{}: its coded picture is copied", reader.file().name()));
 }
 
@@ -120,7 +120,7 @@ bool PageRunner::run_bands(ImageReader& reader, Outputs& outputs) {
     const int count = reader.metadata().bands;
     for (int band = 1; band <= count; ++band) {
         reader.choose_band(band);
-        Workplace::Admission admission = workplace().admit(reader, outputs, settings_, {});
+        PageExecutor::Admission admission = page_executor().admit(reader, outputs, settings_, {});
         const PagePlan& plan = admission.plan;
         if (plan.result.format.channels > 1)
             return false;
@@ -186,15 +186,15 @@ void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome&
     std::optional<ReadAhead> decoder;
     Coders wanted;
     if (settings_.codec != Site::host && !settings_.follows_content && can_decode_on_device(reader))
-        wanted.decoder = workplace().codec();
+        wanted.decoder = page_executor().codec();
     if (settings_.overlap && wanted.decoder == Site::host &&
         reader.memory() <= std::min(largest_early_start, settings_.read.limits.memory / 2))
         decoder.emplace(reader, reader.extent());
 
-    Workplace& place = workplace();
+    PageExecutor& place = page_executor();
     const double waited_ms = watch.ms();
     wanted.encoder = place.codec();
-    Workplace::Admission admission =
+    PageExecutor::Admission admission =
         settings_.follows_content
             ? place.admit_and_measure(reader, decoder ? *decoder : static_cast<RowSource&>(reader),
                                       outputs, settings_)
@@ -258,7 +258,7 @@ void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome&
         stages));
 }
 
-std::string PageRunner::run_graph(Workplace::Admission& admission, ImageReader& reader,
+std::string PageRunner::run_graph(PageExecutor::Admission& admission, ImageReader& reader,
                                   std::optional<ReadAhead>& ahead, RowSink& sink,
                                   const std::vector<RowSink*>& saved, FileReport& report) {
     const PagePlan& plan = admission.plan;
@@ -280,7 +280,7 @@ std::string PageRunner::run_graph(Workplace::Admission& admission, ImageReader& 
     if (plan.coders.encoder == Site::host)
         sinks.push_back(settings_.overlap ? &behind.emplace(sink, plan.result) : &sink);
 
-    for (const Doubt& doubt : workplace().run(admission, sources, sinks))
+    for (const Doubt& doubt : page_executor().run(admission, sources, sinks))
         report.warning(fmt::format("{}: {}", reader.file().name(), doubt.text));
     if (behind)
         behind->finish();

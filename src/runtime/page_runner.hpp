@@ -1,10 +1,10 @@
 #pragma once
 
-#include "batch/workers.hpp"
+#include "runtime/batch_run.hpp"
 #include "runtime/outputs.hpp"
 #include "runtime/overlap.hpp"
-#include "runtime/turns.hpp"
-#include "runtime/workplace.hpp"
+#include "runtime/page_executor.hpp"
+#include "runtime/pool.hpp"
 
 #include <future>
 
@@ -24,12 +24,12 @@ struct PageOptions {
 /// Filters pages, one after another. It belongs to one thread, and its arguments must outlive it.
 class PageRunner {
 public:
-    PageRunner(const JobSettings& settings, std::shared_future<Workshop> workshop,
+    PageRunner(const JobSettings& settings, std::shared_future<JobResources> resources,
                Reporter& reporter)
-        : settings_(settings), workshop_(std::move(workshop)), reporter_(reporter) {}
+        : settings_(settings), resources_(std::move(resources)), reporter_(reporter) {}
 
-    /// The first call waits for the workshop.
-    Workplace& workplace();
+    /// The first call waits for the resources.
+    PageExecutor& page_executor();
     /// Call before opening a file beside other workers. It makes `options` wait for memory if the
     /// file's header is large.
     void begin_file(ReadOptions& options);
@@ -37,7 +37,7 @@ public:
     void give_up_memory();
 
     /// Adds the reader's page to `outputs`, and says in `outcome` how that was done. With
-    /// `overlap`, decoding begins before the workshop is ready.
+    /// `overlap`, decoding begins before the resources is ready.
     void run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
              const PageOptions& options = {});
     /// In place of that: copies all pages as they are coded. See `JobSettings::copied_format`.
@@ -55,14 +55,14 @@ private:
     void report_plan(const PagePlan& plan, const ImageReader& reader, Outputs& outputs) const;
     /// Runs the graph between the host's coders that it needs. `ahead` is a decoder that may have
     /// started already. It returns the time of each stage, in words.
-    std::string run_graph(Workplace::Admission& admission, ImageReader& reader,
+    std::string run_graph(PageExecutor::Admission& admission, ImageReader& reader,
                           std::optional<ReadAhead>& ahead, RowSink& sink,
                           const std::vector<RowSink*>& saved, FileReport& report);
 
     const JobSettings& settings_;
-    std::shared_future<Workshop> workshop_;
+    std::shared_future<JobResources> resources_;
     Reporter& reporter_;
-    std::optional<Workplace> workplace_;
+    std::optional<PageExecutor> page_executor_;
 };
 
 } // namespace clfilter

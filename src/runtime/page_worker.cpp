@@ -86,22 +86,22 @@ private:
     std::exception_ptr failure_;
 };
 
-PageWorker::PageWorker(const JobSettings& settings, std::shared_future<Workshop> workshop,
+PageWorker::PageWorker(const JobSettings& settings, std::shared_future<JobResources> resources,
                        Reporter& reporter)
-    : alone_(settings), settings_(settings), workshop_(std::move(workshop)), reporter_(reporter),
-      pages_(settings_, workshop_, reporter) {}
+    : alone_(settings), settings_(settings), resources_(std::move(resources)), reporter_(reporter),
+      pages_(settings_, resources_, reporter) {}
 
 void PageWorker::run_in_order(const NextTask& next, bool spreads) {
     Pool pool(next);
     const auto help = [&] {
-        PageWorker other(alone_, workshop_, reporter_);
+        PageWorker other(alone_, resources_, reporter_);
         while (pool.serve(other, [&] { other.share_cores(true); })) {
         }
     };
     {
         std::vector<std::jthread> others;
         const auto start_others = [&] {
-            const int workers = workshop_.get().capacity->jobs();
+            const int workers = resources_.get().capacity->jobs();
             if (workers > 1)
                 keep_freed_memory();
             try {

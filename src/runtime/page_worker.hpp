@@ -16,7 +16,7 @@ using NextTask = std::function<PageTask(const std::function<void()>& while_waiti
 class PageWorker {
 public:
     /// `reporter` must outlive it.
-    PageWorker(const JobSettings& settings, std::shared_future<Workshop> workshop,
+    PageWorker(const JobSettings& settings, std::shared_future<JobResources> resources,
                Reporter& reporter);
 
     /// While other workers share the cores, these give a page's coders no further threads.
@@ -43,7 +43,7 @@ private:
 
     const JobSettings alone_;
     JobSettings settings_;
-    std::shared_future<Workshop> workshop_;
+    std::shared_future<JobResources> resources_;
     Reporter& reporter_;
     PageRunner pages_;
     const Turn* turn_ = nullptr; ///< That of the current task.

@@ -5,7 +5,7 @@
 #include "codec/formats.hpp"
 #include "codec/image_reader.hpp"
 #include "codec/image_writer.hpp"
-#include "device_jpeg/device_jpeg.hpp"
+#include "device_codec/jpeg/device_jpeg.hpp"
 #include "engine/execution.hpp"
 #include "verify/judge.hpp"
 

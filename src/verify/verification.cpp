@@ -1,6 +1,6 @@
 #include "verify/verification.hpp"
 
-#include "base/os/isolation.hpp"
+#include "base/os/worker_process.hpp"
 #include "base/text.hpp"
 #include "verify/diff_pictures.hpp"
 #include "verify/jpeg_cases.hpp"

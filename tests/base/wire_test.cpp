@@ -1,4 +1,4 @@
-#include "base/os/wire.hpp"
+#include "base/wire.hpp"
 
 #include "base/random.hpp"
 #include "support/check.hpp"

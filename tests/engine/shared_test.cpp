@@ -1,5 +1,5 @@
 #include "engine/shared/combiner.hpp"
-#include "engine/shared/kernel_text.hpp"
+#include "engine/shared/entry_point.hpp"
 #include "filters/catalog.hpp"
 #include "support/check.hpp"
 #include "support/device.hpp"

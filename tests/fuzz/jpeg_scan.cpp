@@ -2,8 +2,8 @@
 
 #include "base/sizes.hpp"
 #include "codec/image_reader.hpp"
-#include "device_jpeg/device_jpeg.hpp"
-#include "device_jpeg/scan.hpp"
+#include "device_codec/jpeg/device_jpeg.hpp"
+#include "device_codec/jpeg/scan.hpp"
 #include "fuzz/fuzz.hpp"
 
 namespace clfilter::fuzz {

@@ -1,5 +1,5 @@
 #include "base/numbers.hpp"
-#include "base/os/isolation.hpp"
+#include "base/os/worker_process.hpp"
 #include "base/text.hpp"
 #include "batch/output_conflicts.hpp"
 #include "cli/command.hpp"

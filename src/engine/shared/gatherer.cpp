@@ -1,7 +1,7 @@
 #include "engine/shared/gatherer.hpp"
 
 #include "base/sizes.hpp"
-#include "engine/launches.hpp"
+#include "engine/commands.hpp"
 
 namespace clfilter {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "base/sizes.hpp"
-#include "engine/shared/kernel_text.hpp"
+#include "engine/shared/entry_point.hpp"
 
 #include <algorithm>
 

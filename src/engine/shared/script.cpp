@@ -1,8 +1,8 @@
 #include "engine/shared/script.hpp"
 
 #include "base/sizes.hpp"
-#include "engine/launches.hpp"
-#include "engine/shared/kernel_text.hpp"
+#include "engine/commands.hpp"
+#include "engine/shared/entry_point.hpp"
 
 #include <algorithm>
 

@@ -18,7 +18,7 @@ public:
         std::string kernel;
         NdRange range;
         bool needs_own_height = false;     ///< The kernel shares its rows among the whole grid.
-        std::vector<std::int32_t> call;    ///< See kernel_text.hpp.
+        std::vector<std::int32_t> call;    ///< See entry_point.hpp.
         std::vector<std::size_t> pointers; ///< Where the call has offsets.
     };
     /// The start of a value that a sink reads.

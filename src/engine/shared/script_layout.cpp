@@ -1,7 +1,7 @@
 #include "engine/shared/script_layout.hpp"
 
 #include "base/sizes.hpp"
-#include "engine/shared/kernel_text.hpp"
+#include "engine/shared/entry_point.hpp"
 
 namespace clfilter {
 namespace {

@@ -1,6 +1,6 @@
 #include "user_kernel/infer/probe.hpp"
 
-#include "base/os/isolation.hpp"
+#include "base/os/worker_process.hpp"
 #include "user_kernel/check/trial.hpp"
 #include "user_kernel/infer/prober.hpp"
 #include "user_kernel/infer/refinement.hpp"

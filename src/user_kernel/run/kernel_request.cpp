@@ -2,7 +2,7 @@
 
 #include "base/controls.hpp"
 #include "base/hash.hpp"
-#include "base/os/isolation.hpp"
+#include "base/os/worker_process.hpp"
 #include "base/text.hpp"
 
 #include <filesystem>

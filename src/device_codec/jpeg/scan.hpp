@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device_jpeg/frame.hpp"
+#include "device_codec/jpeg/frame.hpp"
 
 // The host's part of the coding: tables in the forms that the kernels use, and the markers and
 // stuffed zeros that a file has among its coded bits.

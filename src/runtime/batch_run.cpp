@@ -1,4 +1,4 @@
-#include "batch/workers.hpp"
+#include "runtime/batch_run.hpp"
 
 #include "base/error.hpp"
 #include "base/os/limits.hpp"

@@ -1,4 +1,4 @@
-#include "device_jpeg/frame.hpp"
+#include "device_codec/jpeg/frame.hpp"
 
 #include "base/sizes.hpp"
 

@@ -1,4 +1,4 @@
-#include "runtime/turns.hpp"
+#include "runtime/pool.hpp"
 
 #include <chrono>
 

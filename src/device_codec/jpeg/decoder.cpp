@@ -1,7 +1,7 @@
 #include "base/bytes.hpp"
 #include "base/sizes.hpp"
-#include "device_jpeg/device_jpeg.hpp"
-#include "device_jpeg/scan.hpp"
+#include "device_codec/jpeg/device_jpeg.hpp"
+#include "device_codec/jpeg/scan.hpp"
 
 namespace clfilter {
 namespace {

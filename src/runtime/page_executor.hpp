@@ -9,7 +9,7 @@
 namespace clfilter {
 
 /// An open device, a chain that is bound to it, and the room that its workers have.
-struct Workshop {
+struct JobResources {
     std::unique_ptr<Engine> engine;
     Chain chain;
     std::unique_ptr<Capacity> capacity;
@@ -17,9 +17,9 @@ struct Workshop {
     std::unique_ptr<Combiner> combiner; ///< Null unless files share launches.
 };
 
-/// One worker's place in a Workshop: its executor, and the memory that it holds. Both are kept from
-/// page to page for as long as no other worker waits for memory.
-class Workplace {
+/// One worker's place in a JobResources: its executor, and the memory that it holds. Both are kept
+/// from page to page for as long as no other worker waits for memory.
+class PageExecutor {
 public:
     struct Admission {
         PagePlan plan;
@@ -33,10 +33,10 @@ public:
         std::vector<RowSource*> open_pictures();
     };
 
-    explicit Workplace(const Workshop& workshop);
+    explicit PageExecutor(const JobResources& resources);
 
     [[nodiscard]] Executor& executor() { return executor_; }
-    [[nodiscard]] Site codec() const { return workshop_.codec; }
+    [[nodiscard]] Site codec() const { return resources_.codec; }
 
     /// Call before each file is opened.
     void begin_file() { has_large_header_ = false; }
@@ -68,7 +68,7 @@ private:
     /// What a page would take of the host in the Combiner. Nothing if it cannot go there.
     [[nodiscard]] std::optional<Footprint> shared_footprint(const PagePlan& plan) const;
 
-    const Workshop& workshop_;
+    const JobResources& resources_;
     Capacity& capacity_;
     MemoryBudget::Share host_;
     MemoryBudget::Share device_;

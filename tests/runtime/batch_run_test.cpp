@@ -1,4 +1,4 @@
-#include "batch/workers.hpp"
+#include "runtime/batch_run.hpp"
 
 #include "runtime/memory_budget.hpp"
 #include "support/check.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "batch/coders.hpp"
 #include "batch/listing.hpp"
+#include "runtime/coders.hpp"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device_jpeg/frame.hpp"
+#include "device_codec/jpeg/frame.hpp"
 
 namespace clfilter::device_jpeg {
 

@@ -1,4 +1,4 @@
-#include "device_jpeg/flat.hpp"
+#include "device_codec/jpeg/flat.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "runtime/workplace.hpp"
+#include "runtime/page_executor.hpp"
 
 #include "base/controls.hpp"
 #include "base/os/machine.hpp"
@@ -6,15 +6,16 @@
 
 namespace clfilter {
 
-Workplace::Workplace(const Workshop& workshop)
-    : workshop_(workshop), capacity_(*workshop.capacity), host_(capacity_.host),
-      device_(capacity_.device), executor_(*workshop.engine) {}
+PageExecutor::PageExecutor(const JobResources& resources)
+    : resources_(resources), capacity_(*resources.capacity), host_(capacity_.host),
+      device_(capacity_.device), executor_(*resources.engine) {}
 
 /// What all attempts at planning one page share.
-struct Workplace::Page {
-    Page(Workplace& place, const ImageReader& reader, Outputs& outputs, const JobSettings& settings)
+struct PageExecutor::Page {
+    Page(PageExecutor& place, const ImageReader& reader, Outputs& outputs,
+         const JobSettings& settings)
         : capacity(place.capacity_), reader(reader), outputs(outputs), settings(settings),
-          options(settings.run), chain(plan_of(place.workshop_.chain, [this](const Graph& graph) {
+          options(settings.run), chain(plan_of(place.resources_.chain, [this](const Graph& graph) {
               capacity.check(name(), {.host = graph.held_bytes()});
           })) {
         options.rules.keeps_floats = outputs.main().writer.takes_own_numbers().has_value();
@@ -65,18 +66,18 @@ struct Workplace::Page {
     Plan chain;
 };
 
-std::vector<RowSource*> Workplace::Admission::open_pictures() {
+std::vector<RowSource*> PageExecutor::Admission::open_pictures() {
     std::vector<RowSource*> opened;
     while (pictures.size() < plan.side.sources.size())
         opened.push_back(pictures.emplace_back(plan.side.sources[pictures.size()]->open()).get());
     return opened;
 }
 
-Workplace::Admission Workplace::admit(const ImageReader& reader, Outputs& outputs,
-                                      const JobSettings& settings, Coders wanted) {
+PageExecutor::Admission PageExecutor::admit(const ImageReader& reader, Outputs& outputs,
+                                            const JobSettings& settings, Coders wanted) {
     const Page page(*this, reader, outputs, settings);
     const RunOptions& options = page.options;
-    const DeviceTraits device = workshop_.engine->traits();
+    const DeviceTraits device = resources_.engine->traits();
     std::optional<PagePlan> planned;
     const auto plan = [&] {
         planned.emplace(PagePlan{executor_.new_graph(options)});
@@ -103,7 +104,7 @@ Workplace::Admission Workplace::admit(const ImageReader& reader, Outputs& output
     Strips strips = is_shared ? Strips{planned->result.height, *whole} : strips_of(planned->graph);
     if (planned->coders != Coders() &&
         (!strips.footprint.fits(room) ||
-         strips.footprint.device > workshop_.engine->device().largest_buffer)) {
+         strips.footprint.device > resources_.engine->device().largest_buffer)) {
         wanted = {};
         plan();
         strips = strips_of(planned->graph);
@@ -128,10 +129,11 @@ Workplace::Admission Workplace::admit(const ImageReader& reader, Outputs& output
     return admission;
 }
 
-Workplace::Admission Workplace::admit_and_measure(const ImageReader& reader, RowSource& rows,
-                                                  Outputs& outputs, const JobSettings& settings) {
+PageExecutor::Admission PageExecutor::admit_and_measure(const ImageReader& reader, RowSource& rows,
+                                                        Outputs& outputs,
+                                                        const JobSettings& settings) {
     const Page page(*this, reader, outputs, settings);
-    const DeviceTraits device = workshop_.engine->traits();
+    const DeviceTraits device = resources_.engine->traits();
     const auto footprint = [&](const Graph& graph) {
         const int stated = page.options.strip_rows;
         return footprint_of(graph, stated > 0 ? stated : preferred_strip_rows(graph, device),
@@ -195,14 +197,14 @@ Workplace::Admission Workplace::admit_and_measure(const ImageReader& reader, Row
     return admission;
 }
 
-void Workplace::admit_copy(const ImageReader& reader, const WriteOptions& options) {
+void PageExecutor::admit_copy(const ImageReader& reader, const WriteOptions& options) {
     const Footprint needed{.host = reader.copy_memory(options) + coder_bytes(reader.extent())};
     capacity_.check(reader.file().name(), needed);
     hold(needed, reader, [] {});
 }
 
-void Workplace::hold(const Footprint& needed, const ImageReader& reader,
-                     const std::function<void()>& before_waiting) {
+void PageExecutor::hold(const Footprint& needed, const ImageReader& reader,
+                        const std::function<void()>& before_waiting) {
     const Footprint with_kept = needed + executor_.kept();
     if (has_large_header_) {
         executor_.free_kept();
@@ -215,18 +217,18 @@ void Workplace::hold(const Footprint& needed, const ImageReader& reader,
         host_.wait_for(needed.host);
         device_.wait_for(needed.device);
     }
-    if (workshop_.combiner && needed.host > capacity_.host.total())
-        workshop_.combiner->close_idle_lanes();
+    if (resources_.combiner && needed.host > capacity_.host.total())
+        resources_.combiner->close_idle_lanes();
 }
 
-std::optional<Footprint> Workplace::shared_footprint(const PagePlan& plan) const {
+std::optional<Footprint> PageExecutor::shared_footprint(const PagePlan& plan) const {
     // Rows in strips stay in the host's cache, which matters more for a large picture.
     constexpr std::size_t most_row_bytes = 4 * mebibyte;
-    if (!workshop_.combiner || plan.coders == Coders())
+    if (!resources_.combiner || plan.coders == Coders())
         return std::nullopt;
     // A shared kernel may return before its barriers, and PoCL 3.1 miscompiles that. The CPU shape
     // has none.
-    if (plan.graph.shape() == Shape::gpu && workshop_.engine->traits().is_cpu)
+    if (plan.graph.shape() == Shape::gpu && resources_.engine->traits().is_cpu)
         return std::nullopt;
     for (const Pass& pass : plan.graph.nodes())
         if ((std::holds_alternative<Source>(pass.call) ||
@@ -234,13 +236,13 @@ std::optional<Footprint> Workplace::shared_footprint(const PagePlan& plan) const
             pass.plane()->row_bytes() * pass.height() > most_row_bytes)
             return std::nullopt;
     const std::optional<ScriptLayout> layout = script_layout(plan.graph);
-    if (!layout || !workshop_.combiner->has_room_for(*layout))
+    if (!layout || !resources_.combiner->has_room_for(*layout))
         return std::nullopt;
     return Footprint{.host = layout->host_bytes};
 }
 
-std::vector<Doubt> Workplace::run(Admission& admission, std::vector<RowSource*> sources,
-                                  const std::vector<RowSink*>& sinks) {
+std::vector<Doubt> PageExecutor::run(Admission& admission, std::vector<RowSource*> sources,
+                                     const std::vector<RowSink*>& sinks) {
     const std::vector<RowSource*> pictures = admission.open_pictures();
     if (const auto execution = std::move(admission.begun)) {
         for (RowSource* picture : pictures)
@@ -255,12 +257,12 @@ std::vector<Doubt> Workplace::run(Admission& admission, std::vector<RowSource*> 
         return execution.doubts();
     }
     Script script(executor_, admission.plan.graph, sources);
-    workshop_.combiner->run(script);
+    resources_.combiner->run(script);
     script.deliver(sinks);
     return {};
 }
 
-void Workplace::make_room_for_header(std::size_t bytes) {
+void PageExecutor::make_room_for_header(std::size_t bytes) {
     if (has_large_header_ || !capacity_.is_large_header(bytes))
         return;
     give_up_memory();
@@ -268,7 +270,7 @@ void Workplace::make_room_for_header(std::size_t bytes) {
     has_large_header_ = true;
 }
 
-void Workplace::give_up_memory() {
+void PageExecutor::give_up_memory() {
     executor_.free_kept();
     return_freed_memory();
     device_.release();

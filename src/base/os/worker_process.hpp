@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/os/wire.hpp"
+#include "base/wire.hpp"
 
 #include <functional>
 

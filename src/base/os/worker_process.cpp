@@ -1,4 +1,4 @@
-#include "base/os/isolation.hpp"
+#include "base/os/worker_process.hpp"
 
 #include "base/controls.hpp"
 #include "base/os/descriptor.hpp"

@@ -1,4 +1,4 @@
-#include "engine/launches.hpp"
+#include "engine/commands.hpp"
 
 #include "base/sizes.hpp"
 

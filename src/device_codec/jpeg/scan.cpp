@@ -1,9 +1,9 @@
-#include "device_jpeg/scan.hpp"
+#include "device_codec/jpeg/scan.hpp"
 
 #include "base/sizes.hpp"
 #include "codec/jpeg/coded_bits.hpp"
-#include "device_jpeg/device_jpeg.hpp"
-#include "device_jpeg/flat.hpp"
+#include "device_codec/jpeg/device_jpeg.hpp"
+#include "device_codec/jpeg/flat.hpp"
 
 #include <algorithm>
 

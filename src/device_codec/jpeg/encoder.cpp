@@ -1,8 +1,8 @@
 #include "base/bytes.hpp"
 #include "base/sizes.hpp"
 #include "codec/jpeg/coded_bits.hpp"
-#include "device_jpeg/device_jpeg.hpp"
-#include "device_jpeg/scan.hpp"
+#include "device_codec/jpeg/device_jpeg.hpp"
+#include "device_codec/jpeg/scan.hpp"
 
 namespace clfilter {
 namespace {

@@ -1,4 +1,4 @@
-#include "engine/shared/kernel_text.hpp"
+#include "engine/shared/entry_point.hpp"
 
 #include "base/error.hpp"
 #include "base/text.hpp"

@@ -1,0 +1,1 @@
+clfilter_library(device_codec USES graph codec)

@@ -1,1 +1,0 @@
-clfilter_library(device_jpeg USES graph codec)
