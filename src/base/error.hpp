@@ -5,7 +5,6 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
-#include <tuple>
 
 namespace clfilter {
 
@@ -31,10 +30,6 @@ public:
         std::string path;    ///< Empty if it is about no one file.
         std::string message; ///< The cause.
         std::string hint;    ///< What to do about it, or empty.
-
-        static auto fields(auto& self) {
-            return std::tie(self.fault, self.path, self.message, self.hint);
-        }
     };
 
     explicit Error(const Parts& parts)

@@ -3,6 +3,7 @@
 #include "base/loss.hpp"
 
 #include <memory>
+#include <stop_token>
 #include <string>
 
 namespace clfilter {
@@ -32,8 +33,28 @@ public:
     [[nodiscard]] virtual std::shared_ptr<void> busy(const std::string& /*text*/) {
         return nullptr;
     }
+    [[nodiscard]] virtual bool shows_kernel_printf() const { return false; }
     /// Announces chatter for as long as the result lives, so that it can be kept from the user.
     [[nodiscard]] virtual std::shared_ptr<void> hush(Chatter /*kind*/) { return nullptr; }
+};
+
+/// Ends a call that its caller has stopped. No output that was not in place by then appears.
+struct Cancelled : std::exception {
+    [[nodiscard]] const char* what() const noexcept override { return "the work was cancelled"; }
+};
+
+/// What comes with each call for work, since an engine and a runtime serve many.
+struct Call {
+    Call(Reporter& reporter, std::stop_token stop = {})
+        : reporter(reporter), stop(std::move(stop)) {}
+
+    void throw_if_cancelled() const {
+        if (stop.stop_requested())
+            throw Cancelled();
+    }
+
+    Reporter& reporter;
+    std::stop_token stop;
 };
 
 } // namespace clfilter

@@ -76,6 +76,27 @@ Journals::Journals(const std::string& job, const std::vector<Entry>& entries,
         journal->begin(files);
 }
 
+Journals::Journals(const std::vector<Part>& parts) {
+    for (const auto& [path, access, files] : parts) {
+        const auto& journal = journals_[path] = std::make_unique<Journal>(path, access);
+        for (const std::string& file : files)
+            by_file_[file] = journal.get();
+    }
+}
+
+std::vector<Journals::Part> Journals::parts() const {
+    std::map<const Journal*, std::vector<std::string>> files;
+    for (const auto& [file, journal] : by_file_)
+        files[journal].push_back(file);
+    std::vector<Part> parts;
+    parts.reserve(files.size());
+    for (auto& [journal, own] : files)
+        parts.push_back({journal->path(),
+                         journal->is_writable() ? Journal::Access::write : Journal::Access::look,
+                         std::move(own)});
+    return parts;
+}
+
 Journal& Journals::open(const fs::path& folder, Journal::Access access) {
     std::unique_ptr<Journal>& journal = journals_[folder];
     if (!journal)

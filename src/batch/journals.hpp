@@ -15,6 +15,17 @@ public:
     /// `job` is all that decides what a file becomes. Failures are file Errors.
     Journals(const std::string& job, const std::vector<Entry>& entries, Journal::Access access);
 
+    /// One of them, and the run's files that belong to it.
+    struct Part {
+        std::string path;
+        Journal::Access access = Journal::Access::look;
+        std::vector<std::string> files;
+    };
+
+    [[nodiscard]] std::vector<Part> parts() const;
+    /// For another process that does the files of a run. It begins and closes nothing.
+    explicit Journals(const std::vector<Part>& parts);
+
     /// `path` is that of one of the wanted entries.
     [[nodiscard]] Journal& of(const std::string& path) const { return *by_file_.at(path); }
     /// Where they are, for a message.
@@ -35,7 +46,7 @@ private:
                       const std::string& file);
 
     std::string name_;
-    Journal::Access access_;
+    Journal::Access access_ = Journal::Access::write;
     std::map<std::string, std::unique_ptr<Journal>> journals_; ///< By their folders.
     std::map<std::string, Found> found_;
     Found of_first_version_;

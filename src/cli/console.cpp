@@ -18,13 +18,13 @@ bool takes_escapes(int fd) {
 } // namespace
 
 Console::Console()
-    : messages_(duplicate(standard_error)), results_(duplicate(standard_output)),
+    : messages_(duplicate(standard_error)),
       coloured_(takes_escapes(standard_error) && environment_variable("NO_COLOR").empty()) {}
 
 void Console::result(std::string_view text) {
     const std::lock_guard lock(mutex_);
     erase_status();
-    if (!write_fully(results_.get(), text.data(), text.size()) && errno != EPIPE)
+    if (!write_fully(standard_output, text.data(), text.size()) && errno != EPIPE)
         throw Error(Fault::file, "cannot write to standard output: {}", system_cause());
     put(last_line());
 }
@@ -45,13 +45,6 @@ int Console::status_width() const {
         return 0;
     const int columns = terminal_columns(messages_.get());
     return columns > 0 ? columns : usual;
-}
-
-void Console::clear_line() {
-    if (status_width() == 0)
-        return;
-    status(" ");
-    status("");
 }
 
 void Console::status(const std::string& text) {
@@ -98,10 +91,7 @@ void Console::detail(const std::string& text) {
 }
 
 std::shared_ptr<void> Console::hush(Chatter kind) {
-    if (kind == Chatter::kernel && !drops_kernel_printf)
-        return nullptr;
-    return std::make_shared<MutedStream>(kind == Chatter::compiler ? standard_error
-                                                                   : standard_output);
+    return kind == Chatter::compiler ? std::make_shared<MutedStream>(standard_error) : nullptr;
 }
 
 void Console::message(std::string_view label, std::string_view colour, std::string_view text) {

@@ -31,13 +31,12 @@ public:
     [[nodiscard]] int status_width() const;
     /// Keeps `text` on the terminal's last line, below all other output. Empty removes it.
     void status(const std::string& text);
-    /// Removes a status line that a child process has left behind.
-    void clear_line();
 
     void warning(const std::string& text) override;
     void diagnostic(const std::string& text) override;
     void detail(const std::string& text) override;
     std::shared_ptr<void> busy(const std::string& text) override;
+    [[nodiscard]] bool shows_kernel_printf() const override { return !drops_kernel_printf; }
     std::shared_ptr<void> hush(Chatter kind) override;
 
 private:
@@ -55,7 +54,6 @@ private:
     std::string status_;
     std::string business_; ///< It stands in place of the status.
     Descriptor messages_; ///< A duplicate of stderr, which is itself muted while a driver compiles.
-    Descriptor results_;  ///< The same for stdout, which a kernel's printf may be kept from.
     bool coloured_ = false;
     std::set<std::string> warned_;
 };

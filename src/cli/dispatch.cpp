@@ -3,12 +3,13 @@
 #include "base/os/limits.hpp"
 #include "base/os/machine.hpp"
 #include "base/os/standard_streams.hpp"
+#include "base/os/worker_process.hpp"
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/flag_names.hpp"
 #include "cli/help.hpp"
 #include "cli/stray_words.hpp"
-#include "opencl/compile_helpers.hpp"
+#include "cli/worker.hpp"
 #include "opencl/driver_scratch.hpp"
 
 #include <algorithm>
@@ -69,8 +70,8 @@ bool run_command(Command& command, const std::vector<std::string>& arguments, Co
 }
 
 bool dispatch(std::vector<std::string> arguments, Console& console) {
-    if (arguments.size() == 2 && arguments[0] == compile_helper_word) {
-        serve_compile_requests(arguments[1]);
+    if (arguments.size() == 3 && arguments[0] == worker_word) {
+        serve_requests(arguments[1], arguments[2]);
         return true;
     }
     const Commands commands = all_commands();

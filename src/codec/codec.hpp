@@ -3,12 +3,12 @@
 #include "base/os/atomic_file.hpp"
 #include "base/reporter.hpp"
 #include "codec/input_file.hpp"
-#include "codec/jpeg/coding.hpp"
 #include "codec/limits.hpp"
 #include "image/image.hpp"
 #include "image/metadata.hpp"
 #include "image/numbers.hpp"
 
+#include <any>
 #include <functional>
 #include <memory>
 
@@ -45,14 +45,17 @@ struct WriteOptions {
     bool progressive = false;    ///< A JPEG has several scans. The same then holds.
     int restart_interval = 0;    ///< The MCUs between a JPEG's restart markers, or 0 for none.
     std::size_t spool_bytes = 0; ///< See `Limits::spool_bytes`.
+    Image* picture = nullptr;    ///< The output, in `memory_format`.
     std::shared_ptr<const Descriptor>
         stream; ///< The output, if it is a stream that is open already.
 
     /// Whether any option that concerns the pixels' coding is given.
     [[nodiscard]] bool sets_coding() const {
-        return quality || depth || subsampling || fits_tables || progressive ||
+        return quality || depth || subsampling || needs_own_tables() ||
                compression != usual_compression;
     }
+    /// Whether a JPEG gets tables that only all of its blocks can tell.
+    [[nodiscard]] bool needs_own_tables() const { return fits_tables || progressive; }
     /// Whether the output is to be coded as finely as the input that it replaces.
     [[nodiscard]] bool keeps_coding() const { return in_place && !quality; }
 
@@ -89,8 +92,9 @@ public:
     /// Before the first row: divides the extent by a factor up to `most`, rounding up, if the
     /// decoder saves time by that. It returns the factor.
     virtual int shrink(int /*most*/) { return 1; }
-    /// The coded pixels, if they can be decoded elsewhere in place of being `read`.
-    [[nodiscard]] virtual std::optional<JpegScan> jpeg_scan() const { return std::nullopt; }
+    /// The coded pixels, if they can be decoded elsewhere in place of being `read`. The type is the
+    /// format's own, such as JpegScan.
+    [[nodiscard]] virtual std::any coded_pixels() const { return {}; }
 
 protected:
     Extent extent_;
@@ -155,8 +159,8 @@ class RowWriter : public RowSink {
 public:
     /// Call after the last row of a page.
     virtual void finish() = 0;
-    /// In place of rows: the next bytes of a scan that has the format's `jpeg_coding`.
-    virtual void write_scan(std::string_view /*bytes*/) {
+    /// In place of rows: the next coded bytes, in the format's `coding`.
+    virtual void write_coded(std::string_view /*bytes*/) {
         throw std::logic_error("this format takes only rows");
     }
     /// Begins another page, in a format that `holds_pages`.
@@ -193,9 +197,9 @@ struct FileFormat {
     std::size_t (*writer_pixel_bytes)(const Metadata&, const WriteOptions&) = nullptr;
     /// The memory that it takes beside that, such as strips and a compressor's tables; or null.
     std::size_t (*writer_memory)(const Extent&, const WriteOptions&) = nullptr;
-    /// How the writer would code such a page, if another may do that for it; or null.
-    std::optional<JpegCoding> (*jpeg_coding)(const Extent&, const Metadata&,
-                                             const WriteOptions&) = nullptr;
+    /// How the writer would code such a page, if another may do that for it; or null. The type is
+    /// the format's own, such as JpegCoding.
+    std::any (*coding)(const Extent&, const Metadata&, const WriteOptions&) = nullptr;
     /// Copies the coded pictures of a file whose reader has given its last row, and has found this
     /// metadata. Only what `strip_metadata` keeps goes with them. It returns all that the copy
     /// lacks, but for damage. Null if the format has none.
@@ -220,6 +224,12 @@ std::unique_ptr<RowWriter> make_writer(AtomicFile& file, const Page& page,
         return std::make_unique<Writer>(file, page);
     else
         return std::make_unique<Writer>(file, page, options);
+}
+
+template <typename T>
+std::optional<T> held_as(std::any value) {
+    T* held = std::any_cast<T>(&value);
+    return held ? std::optional(std::move(*held)) : std::nullopt;
 }
 
 } // namespace clfilter

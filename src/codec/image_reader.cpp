@@ -3,6 +3,7 @@
 #include "base/controls.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
+#include "codec/memory.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/xmp/xmp.hpp"
 
@@ -21,6 +22,12 @@ ImageReader::ImageReader(InputFile file, const ReadOptions& options, Reporter& r
                                reader_->pages()));
     if (options.page > 1)
         reader_->turn_to(options.page - 1);
+    take_header();
+}
+
+ImageReader::ImageReader(const Image& picture, const ReadOptions& options, Reporter& reporter)
+    : file_(InputFile::empty("the picture")), options_(options), reporter_(reporter),
+      format_(memory_format()), reader_(read_memory(picture)) {
     take_header();
 }
 
@@ -136,7 +143,7 @@ bool ImageReader::can_copy() {
 std::size_t ImageReader::copy_memory(const WriteOptions& options) const {
     // A copier may read the file's structure again, beside the decoder.
     constexpr std::size_t metadata_copies = 8;
-    const bool holds_coefficients = options.fits_tables || options.progressive;
+    const bool holds_coefficients = options.needs_own_tables();
     return file_memory_ + 2 * reader_->memory() + metadata_copies * metadata_bytes(metadata_) +
            xmp_memory(metadata_) + (holds_coefficients ? 8 * extent_.pixels() : 0);
 }

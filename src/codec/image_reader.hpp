@@ -12,6 +12,8 @@ class ImageReader : public RowSource {
 public:
     ImageReader(const std::string& path, const ReadOptions& options, Reporter& reporter);
     ImageReader(InputFile file, const ReadOptions& options, Reporter& reporter);
+    /// Reads a picture in memory, which must outlive it.
+    ImageReader(const Image& picture, const ReadOptions& options, Reporter& reporter);
     ImageReader(const ImageReader&) = delete;
     ImageReader& operator=(const ImageReader&) = delete;
 
@@ -52,7 +54,10 @@ public:
                  const std::function<void()>& before_each_page);
 
     /// In place of `read`: the pixels as they are coded, and the orientation in which they are.
-    [[nodiscard]] std::optional<JpegScan> jpeg_scan() const { return reader_->jpeg_scan(); }
+    template <typename Coded>
+    [[nodiscard]] std::optional<Coded> coded_pixels() const {
+        return held_as<Coded>(reader_->coded_pixels());
+    }
     [[nodiscard]] int orientation() const { return reader_->metadata().orientation; }
 
 private:

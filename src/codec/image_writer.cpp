@@ -24,18 +24,12 @@ std::size_t strip_memory(const Extent& extent) {
 
 ImageWriter::ImageWriter(const std::string& path, const FileFormat& format,
                          const WriteOptions& options, Reporter& reporter, int pages)
-    : file_(path, AtomicFile::Staging::unnamed, options.spool_bytes, options.stream.get()),
-      format_(format), options_(options), reporter_(reporter), pages_(pages) {
-    set_depth(options.depth);
-}
-
-void ImageWriter::set_depth(std::optional<int> depth) {
-    options_.depth = depth;
-    two_levels_ = depth == 1 || format_.bilevel == FileFormat::Bilevel::always;
-}
+    : file_(path, options.picture ? AtomicFile::Staging::none : AtomicFile::Staging::unnamed,
+            options.spool_bytes, options.stream.get()),
+      format_(format), options_(options), reporter_(reporter), pages_(pages) {}
 
 bool ImageWriter::loses(const ColourTagging& tagging, PixelFormat given) const {
-    if (tagging.empty() || two_levels_)
+    if (tagging.empty() || has_two_levels(options_.depth))
         return false;
     Metadata trial{.icc = tagging.icc, .png_colour = tagging.chunks};
     fit_colour(trial, format_.stores(given), false, format_);
@@ -45,7 +39,8 @@ bool ImageWriter::loses(const ColourTagging& tagging, PixelFormat given) const {
 std::size_t ImageWriter::memory(const Extent& extent, const Metadata& metadata) const {
     // The caller's copy, ours and the encoder's, and up to three while it is coded.
     constexpr std::size_t metadata_copies = 6;
-    const Extent stored = extent.with(format_.stores(wanted_format(extent.format, metadata)));
+    const Extent stored =
+        extent.with(format_.stores(wanted_format(extent.format, metadata, options_.depth)));
     std::size_t bytes =
         metadata_copies * metadata_bytes(metadata) + xmp_memory(metadata) + 2 * stored.row_bytes();
     if (metadata.number || metadata.bands > 0) // A row may be wider than the picture's.
@@ -70,33 +65,36 @@ void ImageWriter::check_size(const Extent& extent) const {
                    "use PNG");
 }
 
-std::optional<JpegCoding> ImageWriter::jpeg_coding(const Extent& extent,
-                                                   const Metadata& metadata) const {
-    if (!format_.jpeg_coding || two_levels_ ||
-        format_.stores(wanted_format(extent.format, metadata)) != extent.format)
-        return std::nullopt;
-    return format_.jpeg_coding(extent, metadata, options_);
+std::any ImageWriter::coding(const Extent& extent, const Metadata& metadata) const {
+    if (!format_.coding || has_two_levels(options_.depth) ||
+        format_.stores(wanted_format(extent.format, metadata, options_.depth)) != extent.format)
+        return {};
+    return format_.coding(extent, metadata, options_);
 }
 
-void ImageWriter::begin_page(const Extent& extent, const Metadata& metadata) {
+void ImageWriter::begin_page(const Extent& extent, const Metadata& metadata,
+                             std::optional<int> depth) {
+    WriteOptions options = options_;
+    options.depth = depth = depth ? depth : options_.depth;
+    const bool two_levels = has_two_levels(depth);
     check_size(extent);
-    Page page{extent.with(stored_format(extent.format, metadata)), metadata,
-              two_levels_ && format_.bilevel != FileFormat::Bilevel::never, pages_, !writer_};
-    if (extent.format.is_float() && metadata.number && !options_.depth &&
+    Page page{extent.with(stored_format(extent.format, metadata, depth)), metadata,
+              two_levels && format_.bilevel != FileFormat::Bilevel::never, pages_, !writer_};
+    if (extent.format.is_float() && metadata.number && !depth &&
         format_.numbers == FileFormat::Numbers::any)
         page.number = *metadata.number;
     if (metadata.bands > 0 &&
-        (!format_.holds_bands || two_levels_ || !bands_.suit(extent, metadata.bands))) {
+        (!format_.holds_bands || two_levels || !bands_.suit(extent, metadata.bands))) {
         reporter_.loss(
             {.what = counted(metadata.bands, "further band") + " (not marked as alpha)"});
         page.metadata.bands = page.metadata.bands_before_alpha = 0;
     }
-    fit_metadata(page, two_levels_, format_, options_, reporter_);
-    form_.emplace(extent.format, page, two_levels_, bands_);
+    fit_metadata(page, two_levels, format_, options, reporter_);
+    form_.emplace(extent.format, page, two_levels, bands_);
     if (writer_)
         writer_->add(page);
     else
-        writer_ = format_.writer(file_, page, options_);
+        writer_ = format_.writer(file_, page, options);
 }
 
 Clipping ImageWriter::end_page() {
@@ -105,12 +103,13 @@ Clipping ImageWriter::end_page() {
     return std::exchange(clipping_, {});
 }
 
-PixelFormat ImageWriter::wanted_format(PixelFormat given, const Metadata& source) const {
-    if (two_levels_)
+PixelFormat ImageWriter::wanted_format(PixelFormat given, const Metadata& source,
+                                       std::optional<int> depth) const {
+    if (has_two_levels(depth))
         return {1, Sample::u8};
-    const Sample sample = !options_.depth        ? given.sample
-                          : options_.depth == 32 ? Sample::f32
-                                                 : integer_sample(*options_.depth);
+    const Sample sample = !depth        ? given.sample
+                          : depth == 32 ? Sample::f32
+                                        : integer_sample(*depth);
     if (sample != Sample::f32 || format_.numbers != FileFormat::Numbers::integers)
         return {given.channels, sample};
     const bool had_8_bits = source.stored.width > 0 && source.stored.format.sample == Sample::u8;
@@ -118,22 +117,24 @@ PixelFormat ImageWriter::wanted_format(PixelFormat given, const Metadata& source
             had_8_bits ? Sample::u8 : format_.stores({given.channels, Sample::u16}).sample};
 }
 
-PixelFormat ImageWriter::stored_format(PixelFormat given, const Metadata& source) const {
-    const PixelFormat wanted = wanted_format(given, source);
+PixelFormat ImageWriter::stored_format(PixelFormat given, const Metadata& source,
+                                       std::optional<int> depth) const {
+    const PixelFormat wanted = wanted_format(given, source, depth);
+    const bool two_levels = has_two_levels(depth);
     const PixelFormat stored = format_.stores(wanted);
-    if (options_.depth == 32 && !stored.is_float())
+    if (depth == 32 && !stored.is_float())
         warn("has no floats: they are rounded to integers");
-    else if (options_.depth && options_.depth != 32 && stored.is_float())
+    else if (depth && depth != 32 && stored.is_float())
         warn("has only floats, in which white is 1");
     // In place, what the file had and the user did not ask to give up is lost.
     const auto lose = [&](bool had_it, const char* what) {
-        if (options_.in_place && had_it && options_.depth != 1)
+        if (options_.in_place && had_it && depth != 1)
             reporter_.loss({.what = what});
     };
     const PixelFormat old = source.stored.format;
     if (given.has_alpha() && !stored.has_alpha()) {
-        warn(two_levels_ ? "of 1 bit has no alpha: transparent pixels go onto white"
-                         : "has no alpha: transparent pixels go onto white");
+        warn(two_levels ? "of 1 bit has no alpha: transparent pixels go onto white"
+                        : "has no alpha: transparent pixels go onto white");
         lose(old.has_alpha(), "the transparency");
     }
     if (wanted.colours() > stored.colours())
@@ -146,9 +147,9 @@ PixelFormat ImageWriter::stored_format(PixelFormat given, const Metadata& source
     }
     if (stored.bits() > format_.most_bits && (source.bits == 0 || source.bits > format_.most_bits))
         warn(fmt::format("has {} bits a sample: 16-bit values are rounded", format_.most_bits));
-    if (two_levels_ && format_.bilevel == FileFormat::Bilevel::never)
+    if (two_levels && format_.bilevel == FileFormat::Bilevel::never)
         warn("has no 1-bit form: black and white are stored in 8 bits");
-    if (two_levels_ && options_.depth != 1) {
+    if (two_levels && depth != 1) {
         warn("has 1 bit a pixel: each becomes black or white");
         lose(!source.bilevel, "the shades of grey");
     }

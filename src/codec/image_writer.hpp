@@ -18,6 +18,7 @@ public:
 
     [[nodiscard]] AtomicFile& file() { return file_; }
     [[nodiscard]] const FileFormat& format() const { return format_; }
+    [[nodiscard]] const WriteOptions& options() const { return options_; }
     /// Nothing unless the file is for numbers, not for looking at. True if they are to stay the
     /// very numbers that a kernel wrote, and false if white is to be 1.
     [[nodiscard]] std::optional<bool> takes_own_numbers() const {
@@ -33,8 +34,6 @@ public:
     /// An Error if the format cannot hold a page of this size.
     void check_size(const Extent& extent) const;
 
-    /// Changes `WriteOptions::depth` for the pages that follow.
-    void set_depth(std::optional<int> depth);
     /// Before the first page: it will be written more slowly, in less memory.
     void use_one_thread() {
         if (!writer_)
@@ -42,19 +41,25 @@ public:
     }
     /// Before `begin_page`, they take the `Metadata::bands` of that page.
     [[nodiscard]] WaitingBands& bands() { return bands_; }
-    void begin_page(const Extent& extent, const Metadata& metadata);
+    /// `depth` stands for `WriteOptions::depth` on this page.
+    void begin_page(const Extent& extent, const Metadata& metadata, std::optional<int> depth = {});
     void write(ConstRows rows) override;
     /// It gives the count of the floats that did not fit the file's integers.
     Clipping end_page();
 
-    /// How such a page would be coded, if it may be given as `write_scan` in place of rows.
-    [[nodiscard]] std::optional<JpegCoding> jpeg_coding(const Extent& extent,
-                                                        const Metadata& metadata) const;
-    void write_scan(std::string_view bytes) { writer_->write_scan(bytes); }
+    /// How such a page would be coded, if it may be given as `write_coded` in place of rows.
+    [[nodiscard]] std::any coding(const Extent& extent, const Metadata& metadata) const;
+    void write_coded(std::string_view bytes) { writer_->write_coded(bytes); }
 
 private:
-    [[nodiscard]] PixelFormat wanted_format(PixelFormat given, const Metadata& source) const;
-    [[nodiscard]] PixelFormat stored_format(PixelFormat given, const Metadata& source) const;
+    /// Whether every pixel becomes black or white.
+    [[nodiscard]] bool has_two_levels(std::optional<int> depth) const {
+        return depth == 1 || format_.bilevel == FileFormat::Bilevel::always;
+    }
+    [[nodiscard]] PixelFormat wanted_format(PixelFormat given, const Metadata& source,
+                                            std::optional<int> depth) const;
+    [[nodiscard]] PixelFormat stored_format(PixelFormat given, const Metadata& source,
+                                            std::optional<int> depth) const;
     void warn(std::string_view loss) const;
 
     AtomicFile file_;
@@ -62,7 +67,6 @@ private:
     WriteOptions options_;
     Reporter& reporter_;
     int pages_;
-    bool two_levels_ = false; ///< Whether every pixel becomes black or white.
     std::unique_ptr<RowWriter> writer_;
     WaitingBands bands_{file_};
     std::optional<StoredForm> form_;

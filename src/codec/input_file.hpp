@@ -18,6 +18,13 @@ public:
     /// The `size` bytes at `offset` of `whole`, which must outlive this, as a file of their own.
     InputFile(InputFile& whole, std::uint64_t offset, std::uint64_t size);
 
+    /// One that only lends its name to messages.
+    static InputFile empty(const std::string& name) {
+        InputFile file;
+        file.name_ = name;
+        return file;
+    }
+
     /// What messages call it.
     [[nodiscard]] const std::string& name() const { return name_; }
     /// The first bytes, by which a format is recognized.

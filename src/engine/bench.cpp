@@ -16,9 +16,9 @@ constexpr std::size_t most_runs = 101;
 /// A plan with its whole input on the device.
 class Resident {
 public:
-    Resident(Engine& engine, const BenchSubject& subject, const Image& image,
+    Resident(Engine& engine, const Call& call, const BenchSubject& subject, const Image& image,
              const RunOptions& options)
-        : executor_(engine, Queue::Timing::on), graph_(executor_.new_graph(options)),
+        : executor_(engine, call, Queue::Timing::on), graph_(executor_.new_graph(options)),
           execution_(executor_, open(image, subject.files), options) {
         graph_.foretell(awaited_results(subject, image, options));
         const std::vector<Plane> sources = add_sources(graph_, image, subject.files);
@@ -66,7 +66,7 @@ public:
     void review() {
         execution_.review();
         for (const Doubt& doubt : execution_.doubts())
-            executor_.engine().reporter().warning(doubt.text);
+            executor_.reporter().warning(doubt.text);
     }
 
 private:
@@ -171,13 +171,13 @@ Image bench_noise(const Extent& extent, bool translucent) {
     return image;
 }
 
-std::vector<BenchResult> bench_plans(Engine& engine, const std::vector<BenchSubject>& subjects,
-                                     const Image& image, const RunOptions& options,
-                                     double time_allowed_ms) {
+std::vector<BenchResult> bench_plans(Engine& engine, const Call& call,
+                                     const std::vector<BenchSubject>& subjects, const Image& image,
+                                     const RunOptions& options, double time_allowed_ms) {
     std::deque<Resident> residents;
     for (const BenchSubject& subject : subjects)
-        residents.emplace_back(engine, subject, image, options);
-    Resident kernel_copy(engine, {&Graph::add_copy}, image, {});
+        residents.emplace_back(engine, call, subject, image, options);
+    Resident kernel_copy(engine, call, {&Graph::add_copy}, image, {});
     DriverCopy driver_copy(engine.context(), image.extent());
 
     // A GPU's cache holds tens of megabytes that the last turn wrote, and the next launch pays for

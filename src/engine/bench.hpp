@@ -9,8 +9,6 @@ struct PassTime {
     TimedCommand command; ///< Its time and its bytes are those of all the launches.
     int launches = 0;
     double spread = 0;
-
-    static auto fields(auto& self) { return std::tie(self.command, self.launches, self.spread); }
 };
 
 /// Medians, in milliseconds on the device's clock. A spread is half the distance between the
@@ -22,11 +20,6 @@ struct BenchResult {
     int runs = 0;
     double user_kernel_ms = 0; ///< The part of `kernel_ms` that users' own launches take.
     std::vector<PassTime> passes;
-
-    static auto fields(auto& self) {
-        return std::tie(self.kernel_ms, self.spread, self.copy_ms, self.runs, self.user_kernel_ms,
-                        self.passes);
-    }
 };
 
 /// Noise, which is the same each time.
@@ -38,9 +31,9 @@ struct BenchSubject {
 };
 
 /// Times each of `subjects` over an image that is already in device memory. They take turns, after
-/// a warm-up, for about `time_allowed_ms`. Their doubts go to the engine's reporter.
-std::vector<BenchResult> bench_plans(Engine& engine, const std::vector<BenchSubject>& subjects,
-                                     const Image& image, const RunOptions& options,
-                                     double time_allowed_ms = 1500);
+/// a warm-up, for about `time_allowed_ms`. Their doubts go to the call's reporter.
+std::vector<BenchResult> bench_plans(Engine& engine, const Call& call,
+                                     const std::vector<BenchSubject>& subjects, const Image& image,
+                                     const RunOptions& options, double time_allowed_ms = 1500);
 
 } // namespace clfilter

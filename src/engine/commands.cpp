@@ -1,10 +1,21 @@
 #include "engine/commands.hpp"
 
 #include "base/sizes.hpp"
+#include "engine/shared/entry_point.hpp"
 
 namespace clfilter {
+namespace {
 
 using Use = Arguments::Use;
+
+KernelCall margins_call(const Graph& graph, const PlaneLayout& plane) {
+    return {.name = "engine/margins",
+            .defines = {fmt::format("PIXEL_BYTES={}", plane.extent.format.pixel_bytes())},
+            .columns = 2 * plane.margin,
+            .tile = graph.tuned(Tile{1024, 64}, Tile{1, 1, {4, 32}})};
+}
+
+} // namespace
 
 ProgramRequest request_for(const Graph& graph, const KernelCall& call) {
     std::vector<std::string> defines = call.defines;
@@ -12,13 +23,6 @@ ProgramRequest request_for(const Graph& graph, const KernelCall& call) {
     defines.push_back(fmt::format("TILE_COLUMNS={}", call.tile.columns));
     defines.push_back(fmt::format("TILE_ROWS={}", call.tile.rows_compiled_in ? call.tile.rows : 1));
     return {call.name, std::move(defines), call.users_text};
-}
-
-KernelCall margins_call(const Graph& graph, const PlaneLayout& plane) {
-    return {.name = "engine/margins",
-            .defines = {fmt::format("PIXEL_BYTES={}", plane.extent.format.pixel_bytes())},
-            .columns = 2 * plane.margin,
-            .tile = graph.tuned(Tile{1024, 64}, Tile{1, 1, {4, 32}})};
 }
 
 NdRange cover(const KernelCall& call, int rows, std::size_t largest_group) {
@@ -32,33 +36,79 @@ NdRange cover(const KernelCall& call, int rows, std::size_t largest_group) {
     return range;
 }
 
-void set_constants(Arguments& arguments, const std::vector<Constant>& constants,
-                   const std::function<Argument(const Table&)>& address_of) {
-    for (const auto& [name, value] : constants) {
-        if (const auto* table = std::get_if<Table>(&value))
-            arguments.set_array(name, address_of(*table), table->element, Use::read);
-        else if (const auto* real = std::get_if<float>(&value))
-            arguments.set(name, *real);
-        else
-            arguments.set(name, std::get<std::int32_t>(value));
-    }
-}
-
-void set_values(Arguments& arguments, const Graph& graph, const std::vector<Input>& inputs,
-                const Schedule::Task& task, const std::function<ValuePlace(NodeId)>& place_of) {
+int BuiltinLaunch::aim(const Graph& graph, const Schedule::Task& task, const PlaceOf& place_of) {
+    Arguments& bound = arguments.value();
     const auto set = [&](const std::string& name, NodeId id, RowRange rows, Border border,
                          Use use) {
         const ValuePlace place = place_of(id);
         if (place.layout)
-            arguments.set_plane(name, place.address, place.layout->info(rows, border), use);
+            bound.set_plane(name, place.address, place.layout->info(rows, border), use);
         else
-            arguments.set_array(name, place.address,
-                                std::get<ArrayExtent>(graph.nodes()[id].output).element, use);
+            bound.set_array(name, place.address,
+                            std::get<ArrayExtent>(graph.nodes()[id].output).element, use);
     };
     for (const Input& input : inputs)
         set(input.name, input.node, rows_read(graph, input, task.rows), input.reach.border,
             Use::read);
-    set("out", task.node, task.rows, graph.nodes()[task.node].margin_border, Use::write);
+    const Graph::Node& node = graph.nodes()[task.node];
+    set("out", task.node, task.rows, node.margin_border, Use::write);
+    return node.plane() ? task.rows.size() : call.array_rows;
+}
+
+void BuiltinLaunch::for_each_round(
+    int rows, const std::function<void(const Arguments&, const NdRange&)>& start) {
+    const NdRange range = cover(call, rows, kernel->largest_group());
+    for (int round = 0; round < call.rounds; ++round) {
+        if (call.rounds > 1)
+            arguments.value().set("round", round);
+        start(arguments.value(), range);
+    }
+}
+
+NodeCommands lower(const Graph& graph, NodeId id, const PlaceOf& place_of) {
+    const Graph::Node& node = graph.nodes()[id];
+    NodeCommands commands;
+    for (const Input& input : node.inputs)
+        if (const auto& read = place_of(input.node).layout;
+            read && input.reach.border == Border::zero)
+            commands.once.push_back({input.node, read->place_offset(read->capacity), read->pitch});
+    if (const auto* kernel = std::get_if<KernelCall>(&node.call)) {
+        if (kernel->cleared_bytes > 0)
+            commands.each_task.emplace_back(Clear{id, 0, kernel->cleared_bytes});
+        commands.each_task.emplace_back(BuiltinLaunch{*kernel, node.inputs, node.constants});
+    } else {
+        commands.each_task.emplace_back(HostWork());
+    }
+    // A source's margins are filled as it is uploaded.
+    if (node.margin > 0 && !std::holds_alternative<Source>(node.call))
+        commands.each_task.emplace_back(BuiltinLaunch{
+            margins_call(graph, place_of(id).layout.value()), {}, {{"margin", node.margin}}});
+    return commands;
+}
+
+void bind_launches(std::span<BuiltinLaunch* const> launches, Executor& executor, const Graph& graph,
+                   EntryKind entry, const std::function<Argument(const Table&)>& address_of) {
+    std::vector<ProgramRequest> requests;
+    for (const BuiltinLaunch* launch : launches)
+        requests.emplace_back(request_for(graph, launch->call)).is_shared =
+            entry == EntryKind::shared;
+    const std::vector<const Program*> programs = executor.builtin_programs(requests);
+    for (std::size_t i = 0; i < launches.size(); ++i) {
+        BuiltinLaunch& launch = *launches[i];
+        const std::string name = requests[i].kernel();
+        launch.program = programs[i];
+        launch.kernel =
+            &executor.kernel(*programs[i], requests[i].is_shared ? shared_name(name) : name);
+        Arguments& arguments = launch.arguments.emplace(*programs[i], name);
+        for (const auto& [parameter, value] : launch.constants) {
+            if (const auto* table = std::get_if<Table>(&value))
+                arguments.set_array(parameter, address_of(*table), table->element, Use::read);
+            else if (const auto* real = std::get_if<float>(&value))
+                arguments.set(parameter, *real);
+            else
+                arguments.set(parameter, std::get<std::int32_t>(value));
+        }
+    }
 }
 
 } // namespace clfilter

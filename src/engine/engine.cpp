@@ -7,8 +7,6 @@
 #include "opencl/compile_helpers.hpp"
 #include "source/build_log.hpp"
 
-#include <set>
-
 namespace clfilter {
 namespace {
 
@@ -34,8 +32,9 @@ std::string compiling(std::size_t programs, const ProgramCache& cache) {
 } // namespace
 
 Engine::Engine(const EngineOptions& options, Reporter& reporter)
-    : reporter_(reporter), kernels_(*options.kernels), compile_helper_(options.compile_helper),
-      cache_(options.cache_folder), context_(open_device(options.device, reporter)) {}
+    : kernels_(options.kernels ? *options.kernels : builtin_kernels()),
+      compile_helper_(options.compile_helper), cache_(options.cache_folder),
+      context_(open_device(options.device, reporter)) {}
 
 DeviceTraits Engine::traits() const {
     return {.is_gpu = device().is_gpu(),
@@ -45,63 +44,63 @@ DeviceTraits Engine::traits() const {
             .compute_units = device().compute_units};
 }
 
-std::vector<const Program*> Engine::builtin_programs(const std::vector<ProgramRequest>& requests) {
-    std::vector<std::string> keys;
-    keys.reserve(requests.size());
-    for (const ProgramRequest& request : requests)
-        keys.push_back(fmt::format("{} ({}){}", request.name, join(request.defines, " "),
-                                   request.is_shared ? ", shared" : ""));
-
-    std::unique_lock lock(mutex_);
-    load_sources(keys, requests, lock);
-    std::vector<CompileRequest> misses;
-    std::set<std::string_view> seen;
-    for (const std::string& key : keys) {
-        const auto source = unbuilt_.find(key);
-        if (source == unbuilt_.end() || !seen.insert(key).second)
-            continue;
-        if (const std::string& text = source->second.get().text;
-            !is_cached(text, builtin_options()))
-            misses.push_back({text, builtin_options()});
-    }
-    const auto notice = misses.empty() ? nullptr : reporter_.busy(compiling(misses.size(), cache_));
-    const Stopwatch watch;
-    if (const int helpers = compile_side_by_side(compile_helper_, device(), cache_, misses))
-        reporter_.detail(fmt::format("cache miss: {} processes compiled {} programs in {:.0f} ms",
-                                     helpers, misses.size(), watch.ms()));
-
-    std::vector<const Program*> programs;
-    programs.reserve(keys.size());
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (const auto source = unbuilt_.find(keys[i]); source != unbuilt_.end()) {
-            build_builtin(keys[i], requests[i], source->second.get());
-            unbuilt_.erase(source);
-        }
-        programs.push_back(&programs_.at(keys[i]));
-    }
-    return programs;
+Engine::Slot Engine::slot_of(const std::string& key, const ProgramRequest* request) {
+    const std::lock_guard lock(mutex_);
+    Slot& slot = slots_[key];
+    slot.last_use = ++uses_;
+    if (request && !slot.program && !slot.source.valid())
+        slot.source = std::async(std::launch::deferred, &Engine::source_of, this, *request);
+    return slot;
 }
 
-void Engine::load_sources(const std::vector<std::string>& keys,
-                          const std::vector<ProgramRequest>& requests,
-                          std::unique_lock<std::mutex>& lock) {
+std::vector<Engine::SharedProgram>
+Engine::builtin_programs(const std::vector<ProgramRequest>& requests, const Call& call) {
+    std::vector<SharedProgram> programs(requests.size());
+    std::map<std::string, std::vector<std::size_t>> unbuilt; // The requests for each key.
     std::vector<std::shared_future<ProgramText>> sources;
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (programs_.contains(keys[i]))
-            continue;
-        auto& source = unbuilt_[keys[i]];
-        if (!source.valid())
-            source = std::async(std::launch::deferred, &Engine::source_of, this, requests[i]);
-        sources.push_back(source);
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        const std::string key =
+            fmt::format("{} ({}){}", requests[i].name, join(requests[i].defines, " "),
+                        requests[i].is_shared ? ", shared" : "");
+        Slot slot = slot_of(key, &requests[i]);
+        programs[i] = std::move(slot.program);
+        if (!programs[i]) {
+            unbuilt[key].push_back(i);
+            sources.push_back(std::move(slot.source));
+        }
     }
-    if (sources.empty())
-        return;
-    // At the start of a run all workers want the same ones, so each begins with another.
-    const std::size_t first = loaders_++;
-    lock.unlock();
-    for (std::size_t k = 0; k < sources.size(); ++k)
+    if (unbuilt.empty())
+        return programs;
+
+    // At the start of a run all workers want the same sources, so each begins with another.
+    for (std::size_t k = 0, first = loaders_++; k < sources.size(); ++k)
         sources[(first + k) % sources.size()].wait();
-    lock.lock();
+
+    const std::lock_guard building(building_);
+    std::vector<CompileRequest> misses;
+    for (const auto& [key, askers] : unbuilt)
+        if (const Slot slot = slot_of(key, &requests[askers[0]]);
+            !slot.program && !is_cached(slot.source.get().text, builtin_options()))
+            misses.push_back(
+                {device().index, cache_.folder(), slot.source.get().text, builtin_options()});
+    const auto notice =
+        misses.empty() ? nullptr : call.reporter.busy(compiling(misses.size(), cache_));
+    const Stopwatch watch;
+    if (const int helpers = compile_side_by_side(cache_.enabled() ? compile_helper_ : "", device(),
+                                                 misses, call.stop))
+        call.reporter.detail(
+            fmt::format("cache miss: {} processes compiled {} programs in {:.0f} ms", helpers,
+                        misses.size(), watch.ms()));
+    for (const auto& [key, askers] : unbuilt) {
+        call.throw_if_cancelled();
+        const ProgramRequest& request = requests[askers[0]];
+        Slot slot = slot_of(key, &request);
+        if (!slot.program)
+            slot.program = build_builtin(key, request, slot.source.get(), call.reporter);
+        for (const std::size_t i : askers)
+            programs[i] = slot.program;
+    }
+    return programs;
 }
 
 ProgramText Engine::source_of(const ProgramRequest& request) const {
@@ -112,7 +111,7 @@ ProgramText Engine::source_of(const ProgramRequest& request) const {
     ProgramText source = load_program_text(
         request.name + ".cl", {.include_folders = {""}, .defines = defines, .tree = &kernels_});
     if (request.is_shared)
-        source.text = with_shared_kernel(std::move(source.text), request.kernel());
+        add_shared_entry_point(source, request.kernel());
     return source;
 }
 
@@ -128,10 +127,11 @@ bool Engine::is_cached(const std::string& text, const std::string& options) cons
     return cache_.has(ProgramCache::key(device(), text, options));
 }
 
-void Engine::build_builtin(const std::string& key, const ProgramRequest& request,
-                           const ProgramText& source) {
+Engine::SharedProgram Engine::build_builtin(const std::string& key, const ProgramRequest& request,
+                                            const ProgramText& source, Reporter& reporter) {
     try {
-        build(key, key.substr(request.name.find('/') + 1), source.text, builtin_options());
+        return build(key, key.substr(request.name.find('/') + 1), source.text, builtin_options(),
+                     reporter);
     } catch (const BuildError& error) {
         if (!request.users_text.empty())
             throw Error(Fault::kernel, "{} does not compile: {}", quote(request.users_text),
@@ -143,28 +143,40 @@ void Engine::build_builtin(const std::string& key, const ProgramRequest& request
     }
 }
 
-const Program& Engine::user_program(const std::string& name, const std::string& text,
-                                    const std::string& options) {
+Engine::SharedProgram Engine::user_program(const std::string& name, const std::string& text,
+                                           const std::string& options, Reporter& reporter) {
     const std::string key = digest(text) + options;
-    const std::lock_guard lock(mutex_);
-    if (const auto built = programs_.find(key); built != programs_.end())
-        return built->second;
-    const auto notice = is_cached(text, options) ? nullptr : reporter_.busy(compiling(1, cache_));
-    return build(key, printable(name), text, options);
+    const std::lock_guard building(building_);
+    if (SharedProgram built = slot_of(key, nullptr).program)
+        return built;
+    const auto notice = is_cached(text, options) ? nullptr : reporter.busy(compiling(1, cache_));
+    return build(key, printable(name), text, options, reporter);
 }
 
-const Program& Engine::build(const std::string& key, const std::string& label,
-                             const std::string& text, const std::string& options) {
+Engine::SharedProgram Engine::build(const std::string& key, const std::string& label,
+                                    const std::string& text, const std::string& options,
+                                    Reporter& reporter) {
     const Stopwatch watch;
-    const Program& program = [&]() -> const Program& {
-        const auto hush = reporter_.hush(Chatter::compiler);
-        return programs_.try_emplace(key, context_, cache_, text, options).first->second;
-    }();
-    reporter_.detail(fmt::format("program {}: {} in {:.0f} ms", label,
-                                 program.from_cache() ? "cache hit, loaded" : "cache miss, built",
-                                 watch.ms()));
-    if (!trim(program.log()).empty())
-        reporter_.detail("raw build log:\n" + printable_lines(trim(program.log())));
+    auto hush = reporter.hush(Chatter::compiler);
+    const auto program = std::make_shared<const Program>(context_, cache_, text, options);
+    hush.reset();
+    reporter.detail(fmt::format("program {}: {} in {:.0f} ms", label,
+                                program->from_cache() ? "cache hit, loaded" : "cache miss, built",
+                                watch.ms()));
+    if (!trim(program->log()).empty())
+        reporter.detail("raw build log:\n" + printable_lines(trim(program->log())));
+
+    std::vector<Slot> dropped; // They write to the cache as they go, so that is outside the lock.
+    const std::lock_guard lock(mutex_);
+    slots_[key] = {.program = program, .last_use = ++uses_};
+    while (slots_.size() > most_programs) {
+        const auto oldest = std::ranges::min_element(slots_, {}, [](const auto& known) {
+            return std::pair(known.second.program.use_count() > 1, known.second.last_use);
+        });
+        if (oldest->second.program.use_count() > 1)
+            break;
+        dropped.push_back(std::move(slots_.extract(oldest).mapped()));
+    }
     return program;
 }
 

@@ -1,7 +1,6 @@
 #include "engine/execution.hpp"
 
 #include "base/sizes.hpp"
-#include "engine/commands.hpp"
 
 #include <algorithm>
 
@@ -55,49 +54,37 @@ void Execution::prepare(const Graph& graph, const Schedule& schedule) {
     }
     slots_.resize(graph.nodes().size());
     std::vector<NodeId> fresh;
-    std::vector<ProgramRequest> requests;
-    std::vector<std::pair<std::optional<Launch>*, std::vector<Constant>>>
-        launches; // Of each request.
+    std::vector<BuiltinLaunch*> launches;
     for (NodeId id = 0; id < std::ssize(slots_); ++id) {
         const Graph::Node& node = graph.nodes()[id];
         if (node.kept == Graph::Node::Kept::made) {
-            slots_[id].launch.reset(); // Its arguments would keep the inputs' buffers alive.
+            slots_[id].commands = {}; // Their arguments would keep the inputs' buffers alive.
             continue;
         }
         Slot& slot = slots_[id] = {};
-        if (schedule.capacities[id] == 0)
+        if (schedule.capacities[id] == 0) {
+            slot.commands.each_task.emplace_back(HostWork()); // A sink holds nothing.
             continue;
+        }
         fresh.push_back(id);
         if (node.plane())
             slot.layout.emplace(node, schedule.capacities[id]);
-        if (const auto* kernel = std::get_if<KernelCall>(&node.call)) {
-            requests.push_back(request_for(graph, *kernel));
-            launches.emplace_back(&slot.launch, node.constants);
-        }
         if (const auto* external = std::get_if<ExternalCall>(&node.call))
             slot.runner = external->work->start(executor_);
-        // A source's margins are filled as it is uploaded.
-        if (node.margin > 0 && !std::holds_alternative<Source>(node.call)) {
-            requests.push_back(request_for(graph, margins_call(graph, *slot.layout)));
-            launches.emplace_back(&slot.margins, std::vector<Constant>{{"margin", node.margin}});
-        }
+        slot.commands = lower(graph, id, std::bind_front(&Execution::place_of, this));
+        for (DeviceCommand& command : slot.commands.each_task)
+            if (auto* launch = std::get_if<BuiltinLaunch>(&command))
+                launches.push_back(launch);
     }
-    const std::vector<const Program*> programs = executor_.engine().builtin_programs(requests);
-    for (std::size_t i = 0; i < programs.size(); ++i)
-        *launches[i].first = prepare_launch(*programs[i], requests[i].kernel(), launches[i].second);
+    bind_launches(launches, executor_, graph, EntryKind::own,
+                  [&](const Table& table) { return executor_.table(table); });
     executor_.trim_tables();
     // Only now, since the compiler needs memory too.
     for (const NodeId id : fresh)
         allocate(id, graph.nodes()[id]);
-    for (const NodeId id : fresh) {
-        for (const Input& input : graph.nodes()[id].inputs) {
-            const Slot& read = slots_[input.node];
-            if (input.reach.border == Border::zero)
-                executor_.queue().zero(read.buffer,
-                                       read.layout->place_offset(read.layout->capacity),
-                                       read.layout->pitch);
-        }
-    }
+    for (const NodeId id : fresh)
+        for (const Clear& clear : slots_[id].commands.once)
+            executor_.queue().zero(slots_[clear.node].buffer, clear.offset, clear.bytes);
 }
 
 void Execution::allocate(NodeId id, const Pass& pass) {
@@ -116,15 +103,26 @@ void Execution::allocate(NodeId id, const Pass& pass) {
                       .buffer();
 }
 
-Execution::Launch Execution::prepare_launch(const Program& program, const std::string& kernel,
-                                            const std::vector<Constant>& constants) {
-    Arguments arguments(program, kernel);
-    set_constants(arguments, constants, [&](const Table& table) { return executor_.table(table); });
-    return {&executor_.kernel(program, kernel), std::move(arguments)};
-}
-
 void Execution::perform(const Graph& graph, const Schedule::Task& task,
                         const Schedule::Task* next) {
+    executor_.call().throw_if_cancelled();
+    Queue& queue = executor_.queue();
+    for (DeviceCommand& command : slots_[task.node].commands.each_task) {
+        if (const auto* clear = std::get_if<Clear>(&command))
+            queue.zero(slots_[clear->node].buffer, clear->offset, clear->bytes);
+        else if (auto* launch = std::get_if<BuiltinLaunch>(&command))
+            launch->for_each_round(
+                launch->aim(graph, task, std::bind_front(&Execution::place_of, this)),
+                [&](const Arguments& arguments, const NdRange& range) {
+                    queue.launch(*launch->kernel, arguments.values(), range);
+                });
+        else
+            do_host_work(graph, task, next);
+    }
+}
+
+void Execution::do_host_work(const Graph& graph, const Schedule::Task& task,
+                             const Schedule::Task* next) {
     const Pass& pass = graph.nodes()[task.node];
     Slot& slot = slots_[task.node];
     Transfer& transfer = executor_.transfer();
@@ -144,10 +142,6 @@ void Execution::perform(const Graph& graph, const Schedule::Task& task,
             part = transfer.download(slots_[pass.inputs[0].node].buffer, offset, size);
             return std::span(part);
         });
-    } else if (const auto* kernel = std::get_if<KernelCall>(&pass.call)) {
-        if (kernel->cleared_bytes > 0)
-            executor_.queue().zero(slot.buffer, 0, kernel->cleared_bytes);
-        launch(graph, *kernel, *slot.launch, pass.inputs, task);
     } else if (const auto* host = std::get_if<HostCall>(&pass.call)) {
         run_on_host(graph, *host, task.node);
     } else {
@@ -158,23 +152,6 @@ void Execution::perform(const Graph& graph, const Schedule::Task& task,
                 {read.buffer, read.layout, rows_read(graph, input, task.rows), read.runner.get()});
         }
         slot.runner->compute(inputs, {slot.buffer, slot.layout, task.rows});
-    }
-    if (slot.margins)
-        launch(graph, margins_call(graph, *slot.layout), *slot.margins, {}, task);
-}
-
-void Execution::launch(const Graph& graph, const KernelCall& call, Launch& prepared,
-                       const std::vector<Input>& inputs, const Schedule::Task& task) {
-    set_values(prepared.arguments, graph, inputs, task, [this](NodeId id) {
-        return ValuePlace{slots_[id].buffer, slots_[id].layout};
-    });
-    const Pass& node = graph.nodes()[task.node];
-    const NdRange range = cover(call, node.plane() ? task.rows.size() : call.array_rows,
-                                prepared.kernel->largest_group());
-    for (int round = 0; round < call.rounds; ++round) {
-        if (call.rounds > 1)
-            prepared.arguments.set("round", round);
-        executor_.queue().launch(*prepared.kernel, prepared.arguments.values(), range);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/arguments.hpp"
+#include "engine/commands.hpp"
 #include "engine/executor.hpp"
 #include "engine/guarded_buffer.hpp"
 #include "engine/pass_runner.hpp"
@@ -21,6 +21,8 @@ public:
     [[nodiscard]] Graph new_graph();
     /// The evaluator of such a graph.
     Bytes evaluate(const Graph& graph, const Array& result);
+    /// For the stages that follow.
+    void set_strip_rows(int rows) { options_.strip_rows = rows; }
     /// For a source that a plan has added since the last wait.
     void add_source(RowSource& source) { sources_.push_back(&source); }
     /// Streams all that is left of the sources through `graph` into `sinks`.
@@ -37,26 +39,21 @@ public:
     [[nodiscard]] const std::vector<Doubt>& doubts() const { return doubts_; }
 
 private:
-    struct Launch {
-        Kernel* kernel;
-        Arguments arguments;
-    };
     /// What a node has on the device.
     struct Slot {
         Buffer buffer;
         std::optional<PlaneLayout> layout; ///< Nothing for an array.
         std::optional<GuardedBuffer> guard;
-        std::optional<Launch> launch;
-        std::optional<Launch> margins;
+        NodeCommands commands;
         std::shared_ptr<PassRunner> runner;
     };
 
     void run(const Graph& graph);
     void allocate(NodeId id, const Pass& pass);
-    Launch prepare_launch(const Program& program, const std::string& kernel,
-                          const std::vector<Constant>& constants);
-    void launch(const Graph& graph, const KernelCall& call, Launch& prepared,
-                const std::vector<Input>& inputs, const Schedule::Task& task);
+    [[nodiscard]] ValuePlace place_of(NodeId id) const {
+        return {slots_[id].buffer, slots_[id].layout};
+    }
+    void do_host_work(const Graph& graph, const Schedule::Task& task, const Schedule::Task* next);
     void run_on_host(const Graph& graph, const HostCall& call, NodeId id);
 
     Executor& executor_;

@@ -16,8 +16,9 @@ constexpr int most_idle_tables = 32;
 
 } // namespace
 
-Executor::Executor(Engine& engine, Queue::Timing timing)
-    : engine_(engine), queue_(engine.context(), timing), transfer_(engine.context(), queue_) {}
+Executor::Executor(Engine& engine, Call call, Queue::Timing timing)
+    : engine_(engine), call_(std::move(call)), queue_(engine.context(), timing),
+      transfer_(engine.context(), queue_) {}
 
 Graph Executor::new_graph(const RunOptions& options, Graph::Evaluator evaluator) const {
     return {options.rules, options.shape.value_or(engine_.shape()), std::move(evaluator)};
@@ -48,7 +49,21 @@ Image Executor::run(const Plan& plan, const Image& image, const RunOptions& opti
     return result;
 }
 
+std::vector<const Program*>
+Executor::builtin_programs(const std::vector<ProgramRequest>& requests) {
+    std::vector<const Program*> programs;
+    for (const Engine::SharedProgram& program : engine_.builtin_programs(requests, call_))
+        programs.push_back(programs_.insert(program).first->get());
+    return programs;
+}
+
+const Program& Executor::user_program(const std::string& name, const std::string& text,
+                                      const std::string& options) {
+    return **programs_.insert(engine_.user_program(name, text, options, reporter())).first;
+}
+
 Kernel& Executor::kernel(const Program& program, const std::string& name) {
+    programs_.insert(program.shared_from_this()); // It may be another executor's.
     return kernels_.try_emplace({&program, name}, engine_.context(), program, name).first->second;
 }
 

@@ -5,6 +5,8 @@
 #include "engine/transfer.hpp"
 #include "image/image.hpp"
 
+#include <set>
+
 namespace clfilter {
 
 struct RunOptions {
@@ -19,11 +21,17 @@ struct RunOptions {
 /// kernels, buffers and tables from one image to the next.
 class Executor {
 public:
-    explicit Executor(Engine& engine, Queue::Timing timing = Queue::Timing::off);
+    Executor(Engine& engine, Call call, Queue::Timing timing = Queue::Timing::off);
 
     [[nodiscard]] Engine& engine() const { return engine_; }
+    [[nodiscard]] const Call& call() const { return call_; }
+    [[nodiscard]] Reporter& reporter() const { return call_.reporter; }
     [[nodiscard]] Queue& queue() { return queue_; }
     [[nodiscard]] Transfer& transfer() { return transfer_; }
+    /// See Engine. They last for as long as the executor.
+    std::vector<const Program*> builtin_programs(const std::vector<ProgramRequest>& requests);
+    const Program& user_program(const std::string& name, const std::string& text,
+                                const std::string& options);
     Kernel& kernel(const Program& program, const std::string& name);
 
     /// An empty graph for this device. For one whose plans may wait, see Execution.
@@ -54,6 +62,8 @@ private:
     void trim_tables();
 
     Engine& engine_;
+    Call call_;
+    std::set<Engine::SharedProgram> programs_;
     Queue queue_;
     Transfer transfer_;
     std::map<std::pair<const Program*, std::string>, Kernel> kernels_;

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "filters/catalog.hpp"
+#include "filters/text_table.hpp"
 
 #include <algorithm>
 
@@ -72,6 +73,11 @@ Graph graph_of(const Plan& plan, const Extent& source, Shape shape) {
     Graph graph({}, shape);
     graph.add_sink(plan(graph, graph.add_source(source)));
     return graph;
+}
+
+void SendableStep::arrived() {
+    const TextTable::Memo memo(files_);
+    Step::operator=(parse_step(text_, folder_));
 }
 
 } // namespace clfilter

@@ -21,6 +21,26 @@ Step parse_step(std::string_view text, const std::string& folder = "");
 Step parse_step(const std::shared_ptr<const Filter>& filter, std::string_view settings,
                 const std::string& folder = "");
 
+/// A step that can cross to another process. It takes along the files that it has read, since one
+/// may be a pipe, or have changed.
+class SendableStep : public Step {
+public:
+    SendableStep() = default;
+    /// As `parse_step`.
+    explicit SendableStep(std::string text, std::string folder = "")
+        : text_(std::move(text)), folder_(std::move(folder)) {
+        arrived();
+    }
+
+    static auto fields(auto& self) { return std::tie(self.text_, self.folder_, self.files_); }
+    void arrived();
+
+private:
+    std::string text_;
+    std::string folder_;
+    std::map<std::string, std::string> files_;
+};
+
 /// The built-in filter that `text` names. Any settings after the name are checked, but none need be
 /// there.
 std::shared_ptr<const Filter> filter_of(std::string_view text);

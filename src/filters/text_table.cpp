@@ -38,10 +38,24 @@ std::string_view without_comment(std::string_view line) {
     return line.substr(0, hash);
 }
 
+thread_local std::map<std::string, std::string>* memo = nullptr;
+
 } // namespace
 
+TextTable::Memo::Memo(std::map<std::string, std::string>& files) {
+    memo = &files;
+}
+
+TextTable::Memo::~Memo() {
+    memo = nullptr;
+}
+
 TextTable TextTable::load(const std::string& path, std::size_t limit) {
-    return {path, read_file(path, limit, Fault::usage)};
+    if (!memo)
+        return {path, read_file(path, limit, Fault::usage)};
+    if (!memo->contains(path))
+        memo->emplace(path, read_file(path, limit, Fault::usage));
+    return {path, memo->at(path)};
 }
 
 TextTable::TextTable(std::string path, std::string_view bytes)

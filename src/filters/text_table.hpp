@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 
+#include <map>
 #include <vector>
 
 namespace clfilter {
@@ -24,6 +25,15 @@ class TextTable {
 public:
     /// Reads a file of at most `limit` bytes.
     static TextTable load(const std::string& path, std::size_t limit);
+    /// While it lives, `load` on this thread takes a file's bytes from `files`, or adds them.
+    class Memo {
+    public:
+        explicit Memo(std::map<std::string, std::string>& files);
+        Memo(const Memo&) = delete;
+        Memo& operator=(const Memo&) = delete;
+        ~Memo();
+    };
+
     TextTable(std::string path, std::string_view bytes);
 
     [[nodiscard]] std::vector<TableLine> all_lines() const;

@@ -57,6 +57,7 @@ public:
         });
     }
 
+    static auto fields(auto& self) { return std::tie(self.extent_, self.bytes_); }
     friend bool operator==(const Image&, const Image&) = default;
 
 private:

@@ -46,10 +46,6 @@ bool DriverScratch::claim_folder_in(const std::string& place) {
     return true;
 }
 
-std::string DriverScratch::folder() {
-    return current ? current->path() : "";
-}
-
 std::string DriverScratch::folder_of(std::string_view binary) {
     // The binary's header has the folder's name: 40 of the letters A to P, but a slash for the
     // third.

@@ -19,8 +19,6 @@ public:
     DriverScratch& operator=(const DriverScratch&) = delete;
     ~DriverScratch();
 
-    /// Where a run may put files of its own that go with it. Empty if there is no DriverScratch.
-    static std::string folder();
     /// The folder in which PoCL keeps the program that has this binary. Empty for another driver's
     /// binary, or if there is no DriverScratch.
     static std::string folder_of(std::string_view binary);

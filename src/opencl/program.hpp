@@ -19,7 +19,7 @@ private:
 };
 
 /// A built program. Its log and signatures are the same whether or not it came from the cache.
-class Program {
+class Program : public std::enable_shared_from_this<Program> {
 public:
     /// Builds the ASCII `text`, or loads it from `cache`, which must outlive this object.
     Program(const Context& context, const ProgramCache& cache, const std::string& text,

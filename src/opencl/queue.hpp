@@ -115,11 +115,6 @@ struct TimedCommand {
     std::size_t local_bytes = 0;        ///< For a group.
     std::size_t private_bytes = 0;      ///< For an item, as the driver tells.
     bool is_users = false;
-
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.ms, self.bytes, self.group, self.local_bytes,
-                        self.private_bytes, self.is_users);
-    }
 };
 
 /// What a queue has done, on the device's clock.

@@ -4,13 +4,11 @@
 #include "base/os/limits.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "runtime/pool.hpp"
 
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <optional>
-#include <system_error>
-#include <thread>
 
 namespace clfilter {
 namespace {
@@ -43,77 +41,41 @@ FileOutcome attempt(const Entry& entry, const Work& work) {
     return outcome;
 }
 
-class Batch {
-public:
-    Batch(const std::vector<Entry>& entries, BatchListener& listener)
-        : entries_(entries), listener_(listener) {}
-
-    void serve(const std::function<Work()>& make_work) {
-        try {
-            const Work work = make_work();
-            while (const auto index = take())
-                give(*index, attempt(entries_[*index], work));
-        } catch (...) {
-            const std::lock_guard lock(mutex_);
-            if (!failure_)
-                failure_ = std::current_exception();
-        }
-    }
-
-    /// Call when every `serve` has returned.
-    bool end() {
-        for (const auto& [index, outcome] : early_)
-            listener_.finished(entries_[index], outcome);
-        listener_.end();
-        if (failure_)
-            std::rethrow_exception(failure_);
-        return !any_failed_;
-    }
-
-private:
-    std::optional<std::size_t> take() {
-        const std::lock_guard lock(mutex_);
-        if (failure_ || taken_ == entries_.size())
-            return std::nullopt;
-        return taken_++;
-    }
-
-    void give(std::size_t index, FileOutcome outcome) {
-        const std::lock_guard lock(mutex_);
-        if (entries_[index].is_wanted())
-            listener_.progress();
-        any_failed_ |= !outcome.error.empty();
-        early_.emplace(index, std::move(outcome));
-        for (; const auto next = early_.extract(told_); ++told_)
-            listener_.finished(entries_[told_], next.mapped());
-    }
-
-    const std::vector<Entry>& entries_;
-    BatchListener& listener_;
-    std::mutex mutex_;
-    std::size_t taken_ = 0;
-    std::size_t told_ = 0;
-    std::map<std::size_t, FileOutcome> early_; ///< Outcomes that wait for an earlier entry's.
-    std::exception_ptr failure_;
-    bool any_failed_ = false;
-};
-
 } // namespace
 
 bool run_batch(const std::vector<Entry>& entries, int jobs, const std::function<Work()>& make_work,
-               BatchListener& listener) {
+               BatchListener& listener, const Call& call) {
+    std::mutex mutex;
+    std::map<std::size_t, FileOutcome> early; // Outcomes that wait for an earlier entry's.
+    std::size_t told = 0;
+    bool any_failed = false;
+    const auto tell = [&](std::size_t index, FileOutcome outcome) {
+        const std::lock_guard lock(mutex);
+        if (entries[index].is_wanted())
+            listener.progress();
+        any_failed |= !outcome.error.empty();
+        early.emplace(index, std::move(outcome));
+        for (; const auto next = early.extract(told); ++told)
+            listener.finished(entries[told], next.mapped());
+    };
+
     listener.begin(count_wanted(entries));
-    Batch batch(entries, listener);
-    {
-        std::vector<std::jthread> others;
-        try {
-            for (int i = most_jobs(jobs, entries); i > 1; --i)
-                others.emplace_back([&] { batch.serve(make_work); });
-        } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): fewer do it all.
-        }
-        batch.serve(make_work);
+    std::exception_ptr failure;
+    try {
+        run_for_each(entries.size(), most_jobs(jobs, entries), call, [&] {
+            return [&, work = make_work()](std::size_t index) {
+                tell(index, attempt(entries[index], work));
+            };
+        });
+    } catch (...) {
+        failure = std::current_exception();
     }
-    return batch.end();
+    for (const auto& [index, outcome] : early)
+        listener.finished(entries[index], outcome);
+    listener.end();
+    if (failure)
+        std::rethrow_exception(failure);
+    return !any_failed;
 }
 
 std::size_t count_wanted(const std::vector<Entry>& entries) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/reporter.hpp"
 #include "batch/listing.hpp"
 #include "runtime/coders.hpp"
 
@@ -27,7 +28,7 @@ public:
     virtual void begin(std::size_t /*wanted*/) {}
     virtual void end() {}
     /// The work on one more file has ended.
-    virtual void progress() = 0;
+    virtual void progress() {}
     /// Called in the order of the entries, skipped ones too.
     virtual void finished(const Entry& entry, const FileOutcome& outcome) = 0;
 };
@@ -41,7 +42,7 @@ using Work = std::function<void(const Entry&, FileOutcome&)>;
 /// Then no more files are begun, the listener hears only of those that ended otherwise, and the
 /// Error is thrown.
 bool run_batch(const std::vector<Entry>& entries, int jobs, const std::function<Work()>& make_work,
-               BatchListener& listener);
+               BatchListener& listener, const Call& call);
 
 std::size_t count_wanted(const std::vector<Entry>& entries);
 /// `jobs`, or fewer if there are fewer files, but at least 1.

@@ -24,14 +24,14 @@ std::size_t idle_job_bytes(std::size_t memory, int jobs, bool is_tight) {
     return is_tight ? memory / jobs / 8 : 64 * mebibyte;
 }
 
-std::optional<std::size_t> spare_address_space(const DeviceInfo* device) {
+std::optional<std::size_t> spare_address_space(const OpenDevice* device) {
     const auto space = free_address_space();
     if (!space || !device)
         return space;
     return *space - std::min(*space, compiler_address_space());
 }
 
-int affordable_jobs(std::size_t memory, int wanted, const DeviceInfo* device, int further_files) {
+int affordable_jobs(std::size_t memory, int wanted, const OpenDevice* device, int further_files) {
     const int job_descriptors = least_descriptors + further_files;
     std::size_t by_memory = memory / least_job_bytes;
     if (const auto space = spare_address_space(device))
@@ -45,8 +45,8 @@ int affordable_jobs(std::size_t memory, int wanted, const DeviceInfo* device, in
 }
 
 /// A GPU's driver and its display need some of what the device reports.
-std::size_t device_bytes(const DeviceInfo* device) {
-    return !device ? 0 : device->shares_host_memory ? device->memory : device->memory / 8 * 7;
+std::size_t device_bytes(const DeviceInfo& device) {
+    return device.shares_host_memory ? device.memory : device.memory / 8 * 7;
 }
 
 /// On a GPU they take half of what `device_bytes` leaves aside.
@@ -68,25 +68,25 @@ std::optional<std::size_t> less_stacks(std::optional<std::size_t> space, int job
 
 } // namespace
 
-Capacity::Capacity(const Limits& limits, int wanted_jobs, const DeviceInfo* device_info,
+OpenDevice::OpenDevice(const EngineOptions& options, Reporter& reporter)
+    : engine(options, reporter), memory(device_bytes(engine.device())) {}
+
+Capacity::Capacity(const Limits& limits, MemoryBudget& budget, int wanted_jobs, OpenDevice* device,
                    int wanted_lanes, int further_files)
-    : limits_(limits), device_name_(device_info ? printable(device_info->name) : ""),
-      jobs_(affordable_jobs(limits.memory, wanted_jobs, device_info, further_files)),
-      address_space_(less_stacks(spare_address_space(device_info), jobs_ - 1)),
+    : limits_(limits), host_(budget), device_(device),
+      jobs_(affordable_jobs(limits.memory, wanted_jobs, device, further_files)),
+      address_space_(less_stacks(spare_address_space(device), jobs_ - 1)),
       is_tight_(address_space_ || limits.memory < jobs_ * ample_job_bytes),
       idle_bytes_(idle_job_bytes(std::min(limits.memory, address_space_.value_or(SIZE_MAX)), jobs_,
-                                 is_tight_)),
-      lanes_(wanted_lanes > 0 && jobs_ > 1 && !is_tight_
-                 ? std::optional(lanes_for(*device_info, wanted_lanes))
-                 : std::nullopt),
-      host(std::min(limits.memory - (jobs_ - 1) * idle_bytes_ -
-                        (lanes_ ? host_bytes_of(*lanes_, *device_info) : 0),
-                    address_space_.value_or(SIZE_MAX))),
-      device(device_bytes(device_info)) {
-    if (is_tight_)
-        allocate_frugally();
-    else if (lanes_)
-        keep_freed_memory();
+                                 is_tight_)) {
+    std::size_t host = limits.memory - (jobs_ - 1) * idle_bytes_;
+    if (device && wanted_lanes > 0 && jobs_ > 1 && !is_tight_) {
+        lanes_ = lanes_for(device->engine.device(), wanted_lanes);
+        host -= host_bytes_of(*lanes_, device->engine.device());
+    }
+    shared_ = {std::min(host, address_space_.value_or(SIZE_MAX)),
+               device ? device->memory.limit() : 0};
+    set_aside_ = budget.set_aside(budget.limit() - shared_.host);
 }
 
 void Capacity::check(const std::string& name, const Footprint& needed) const {
@@ -95,10 +95,11 @@ void Capacity::check(const std::string& name, const Footprint& needed) const {
         throw Error(Fault::file, About{name}, "this work needs {} MiB more address space",
                     divide_up(needed.host - *address_space_, mebibyte))
             .with_hint("raise {}", limit_on_address_space());
-    if (needed.device > device.total())
+    if (needed.device > shared_.device)
         throw Error(Fault::file, About{name},
                     "this work needs {} MiB on the device, and {} has {} MiB to give",
-                    divide_up(needed.device, mebibyte), device_name_, device.total() / mebibyte)
+                    divide_up(needed.device, mebibyte), printable(device_->engine.device().name),
+                    shared_.device / mebibyte)
             .with_hint("choose another with {}", Control::device);
 }
 

@@ -10,14 +10,28 @@
 
 namespace clfilter {
 
-/// What the workers of a run may take between them, under the user's limit and the system's.
+/// An engine, and the memory of its device that all calls share.
+struct OpenDevice {
+    OpenDevice(const EngineOptions& options, Reporter& reporter);
+
+    Engine engine;
+    MemoryBudget memory;
+};
+
+/// What the workers of a job may take between them, under the user's limit and the system's.
 /// Make it after the driver has started, since that takes its part first.
 class Capacity {
 public:
-    /// `device` is null for work that needs none. A job has `further_files` open beside its input
-    /// and its output.
-    Capacity(const Limits& limits, int wanted_jobs, const DeviceInfo* device, int wanted_lanes = 0,
-             int further_files = 0);
+    /// What its workers take while they wait is set aside from `budget`, and so is what that has
+    /// beyond the job's own limits. `device` is null for work that needs none. A job has
+    /// `further_files` open beside its input and its output.
+    Capacity(const Limits& limits, MemoryBudget& budget, int wanted_jobs,
+             OpenDevice* device = nullptr, int wanted_lanes = 0, int further_files = 0);
+
+    [[nodiscard]] MemoryBudget& host() const { return host_; }
+    [[nodiscard]] MemoryBudget& device() { return device_ ? device_->memory : no_device_; }
+    /// Whether the C library must not keep freed memory.
+    [[nodiscard]] bool is_tight() const { return is_tight_; }
 
     /// The workers, or threads of any kind, that there is room for: from 1 to `wanted_jobs`.
     [[nodiscard]] int jobs() const { return jobs_; }
@@ -25,11 +39,11 @@ public:
     /// What is set aside for a Combiner, if one was wanted and memory is ample.
     [[nodiscard]] const std::optional<Combiner::Size>& lanes() const { return lanes_; }
     /// What the workers share.
-    [[nodiscard]] Footprint shared() const { return {host.total(), device.total()}; }
+    [[nodiscard]] Footprint shared() const { return shared_; }
     /// Whether `needed` would fit with nothing else at work.
     [[nodiscard]] bool allows(const Footprint& needed) const {
         return needed.fits(
-            {std::min(limits_.memory, address_space_.value_or(SIZE_MAX)), device.total()});
+            {std::min(limits_.memory, address_space_.value_or(SIZE_MAX)), shared_.device});
     }
     /// If not, a file Error that names the limit.
     void check(const std::string& name, const Footprint& needed) const;
@@ -42,17 +56,17 @@ public:
 
 private:
     Limits limits_;
-    std::string device_name_;
+    MemoryBudget& host_;
+    OpenDevice* device_;
+    MemoryBudget no_device_{0};
     int jobs_;
     std::optional<std::size_t> address_space_; ///< What is left for images, if it has a limit.
     bool is_tight_;
     std::size_t idle_bytes_;
     std::optional<Combiner::Size> lanes_;
+    Footprint shared_;
+    std::shared_ptr<void> set_aside_;
     std::mutex planning_;
-
-public:
-    MemoryBudget host;
-    MemoryBudget device;
 };
 
 /// How many of `wanted` threads an encoder may have. It can be asked before the driver has started.

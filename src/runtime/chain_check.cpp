@@ -52,7 +52,7 @@ CheckedKernel describe(const KernelRequest& request, const Binding& binding) {
 
 /// Only now do its kernels meet what the others really make.
 void check_whole(Executor& executor, const BoundChain& chain, std::vector<Finding>& findings) {
-    const auto hush = executor.engine().reporter().hush(Chatter::trial);
+    const auto hush = executor.reporter().hush(Chatter::trial);
     const Binding& first = chain.kernels.front();
     const auto sizes = first.only_size ? std::vector{*first.only_size}
                                        : PixelTrial::sizes_for(first, TrialSize::medium);
@@ -74,34 +74,30 @@ void check_whole(Executor& executor, const BoundChain& chain, std::vector<Findin
 
 } // namespace
 
-ChainCheck check_chain(ChainRequest& request, const EngineOptions& options, double timeout,
-                       Reporter& reporter, const std::function<void(const ChainCheck&)>& announce) {
-    request.settle(options, timeout, reporter);
-    return run_isolated(request.supervision(timeout), [&] {
-        Engine engine(options, reporter);
-        Executor executor(engine);
-        ChainCheck check{engine.device().name};
-        std::vector<std::pair<Binding, Opinion>> bound;
-        for (const KernelRequest* kernel : request.kernels())
-            check.kernels.push_back(
-                describe(*kernel, bound.emplace_back(kernel->bind(executor)).first));
-        announce(check);
-        const auto has_errors = [](const std::vector<Finding>& findings) {
-            return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
-        };
-        for (const auto& [binding, opinion] : bound) {
-            std::vector<Finding> findings = check_kernel(executor, binding);
-            if (!opinion.refusal.empty() && !has_errors(findings))
-                findings.push_back({Severity::error, opinion.refusal});
-            for (const auto* doubts : {&opinion.doubts, &opinion.doubts_of_shades})
-                for (const std::string& doubt : *doubts)
-                    findings.push_back({Severity::warning, doubt});
-            std::ranges::move(findings, std::back_inserter(check.findings));
-        }
-        if (bound.size() > 1 && !has_errors(check.findings))
-            check_whole(executor, request.bind_in_memory(engine, false), check.findings);
-        return check;
-    });
+ChainCheck CheckChain::serve(Runtime& runtime, const Call& call,
+                             const std::function<void(const Event&)>& announce) const {
+    Executor executor(runtime.device(call).engine, call);
+    ChainCheck check{executor.engine().device().name};
+    std::vector<std::pair<Binding, Opinion>> bound;
+    for (const KernelRequest* kernel : chain.kernels())
+        check.kernels.push_back(
+            describe(*kernel, bound.emplace_back(kernel->bind(executor)).first));
+    announce(check);
+    const auto has_errors = [](const std::vector<Finding>& findings) {
+        return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
+    };
+    for (const auto& [binding, opinion] : bound) {
+        std::vector<Finding> findings = check_kernel(executor, binding);
+        if (!opinion.refusal.empty() && !has_errors(findings))
+            findings.push_back({Severity::error, opinion.refusal});
+        for (const auto* doubts : {&opinion.doubts, &opinion.doubts_of_shades})
+            for (const std::string& doubt : *doubts)
+                findings.push_back({Severity::warning, doubt});
+        std::ranges::move(findings, std::back_inserter(check.findings));
+    }
+    if (bound.size() > 1 && !has_errors(check.findings))
+        check_whole(executor, chain.bind_in_memory(executor, false), check.findings);
+    return check;
 }
 
 } // namespace clfilter

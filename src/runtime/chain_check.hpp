@@ -9,8 +9,6 @@ struct BoundArgument {
     std::string name;
     std::string type;
     std::string value;
-
-    static auto fields(auto& self) { return std::tie(self.name, self.type, self.value); }
 };
 
 /// How one kernel of a chain is bound.
@@ -22,24 +20,24 @@ struct CheckedKernel {
     /// The kernel with nothing left to probe, and with stand-ins for the chain's names.
     std::string alone;
     std::vector<BoundArgument> arguments;
-
-    static auto fields(auto& self) {
-        return std::tie(self.file, self.kernel, self.label, self.binding, self.alone,
-                        self.arguments);
-    }
 };
 
 struct ChainCheck {
     std::string device;
     std::vector<CheckedKernel> kernels;
     std::vector<Finding> findings;
-
-    static auto fields(auto& self) { return std::tie(self.device, self.kernels, self.findings); }
 };
 
-/// Checks each of the users' kernels by itself (`check_kernel`), and then the chain as a whole, in
-/// a child process. There `announce` sees the bindings before they are put to the test.
-ChainCheck check_chain(ChainRequest& request, const EngineOptions& options, double timeout,
-                       Reporter& reporter, const std::function<void(const ChainCheck&)>& announce);
+/// A request that checks each of the users' kernels by itself (`check_kernel`), and then the chain
+/// as a whole. Its one event has the bindings, before they are put to the test.
+struct CheckChain {
+    using Reply = ChainCheck;
+    using Event = ChainCheck;
+
+    ChainRequest chain; ///< Settled.
+
+    Reply serve(Runtime& runtime, const Call& call,
+                const std::function<void(const Event&)>& announce) const;
+};
 
 } // namespace clfilter

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "codec/formats.hpp"
+#include "runtime/assessment.hpp"
 
 #include <filesystem>
 
@@ -19,8 +20,8 @@ ChainRequest::ChainRequest(const std::vector<FilterText>& filters, const SourceO
             if (kernel_path(filter.text))
                 add_kernel(KernelRequest(filter.text, options, reporter, filter.folder));
             else
-                take_links(
-                    std::get<Step>(steps_.emplace_back(parse_step(filter.text, filter.folder))));
+                take_links(std::get<SendableStep>(
+                    steps_.emplace_back(SendableStep(filter.text, filter.folder))));
         } catch (const Error& error) {
             if (filter.place.empty() || error.fault() != Fault::usage)
                 throw;
@@ -82,41 +83,40 @@ void ChainRequest::take_links(const Step& step) {
 }
 
 int ChainRequest::most_shrinking(const Extent& source) const {
-    const Step* first = steps_.empty() ? nullptr : std::get_if<Step>(&steps_.front());
+    const Step* first = steps_.empty() ? nullptr : std::get_if<SendableStep>(&steps_.front());
     return first && !uses_input_ ? first->most_shrinking(source) : 1;
 }
 
 std::optional<Chain> ChainRequest::builtin_chain() const {
     Chain chain;
     for (const auto& step : steps_) {
-        if (!std::holds_alternative<Step>(step))
+        if (!std::holds_alternative<SendableStep>(step))
             return std::nullopt;
-        chain.push_back(std::get<Step>(step).plan);
+        chain.push_back(std::get<SendableStep>(step).plan);
     }
     return chain;
 }
 
-Chain ChainRequest::bind(Engine& engine, bool safely, std::vector<Binding>& bindings) const {
-    std::optional<Executor> executor;
+Chain ChainRequest::bind(Executor& executor, bool safely, std::vector<Binding>& bindings) const {
     Chain chain;
     for (const auto& step : steps_) {
         const auto* kernel = std::get_if<KernelRequest>(&step);
         if (kernel)
-            bindings.push_back(safely ? kernel->bind_safely(executor.emplace(engine))
-                                      : kernel->bind(executor.emplace(engine)).first);
-        chain.push_back(kernel ? bindings.back().plan() : std::get<Step>(step).plan);
+            bindings.push_back(safely ? kernel->bind_safely(executor)
+                                      : kernel->bind(executor).first);
+        chain.push_back(kernel ? bindings.back().plan() : std::get<SendableStep>(step).plan);
     }
     return chain;
 }
 
-Chain ChainRequest::bind(Engine& engine) const {
+Chain ChainRequest::bind(Executor& executor) const {
     std::vector<Binding> bindings;
-    return bind(engine, true, bindings);
+    return bind(executor, true, bindings);
 }
 
-BoundChain ChainRequest::bind_in_memory(Engine& engine, bool safely) const {
+BoundChain ChainRequest::bind_in_memory(Executor& executor, bool safely) const {
     BoundChain bound;
-    bound.plan = plan_of(bind(engine, safely, bound.kernels));
+    bound.plan = plan_of(bind(executor, safely, bound.kernels));
     for (const std::string& path : pictures_)
         bound.files.emplace(path, load_image(path));
     return bound;
@@ -137,32 +137,10 @@ Supervision ChainRequest::supervision(double timeout) const {
     return {paths.empty() ? "the chain" : join(paths, ", "), timeout};
 }
 
-void ChainRequest::settle(const EngineOptions& engine, double timeout, Reporter& reporter) {
+void ChainRequest::settle(Runtime& runtime, double timeout, const Call& call) {
     for (auto& step : steps_)
         if (auto* kernel = std::get_if<KernelRequest>(&step))
-            kernel->settle(engine, timeout, reporter);
-}
-
-bool ChainRequest::supervise(const EngineOptions& engine, double timeout, Reporter& reporter,
-                             const std::function<bool()>& work) {
-    if (kernels().empty())
-        return work();
-    // Only a child can know the device. It goes on to the work if it finds every assessment, so
-    // that a warm run starts the driver once.
-    enum class Ending { unsettled, done, failed };
-    const auto attempt = [&] {
-        return run_isolated(supervision(timeout), [&] {
-            for (auto& step : steps_)
-                if (auto* kernel = std::get_if<KernelRequest>(&step);
-                    kernel && !kernel->recall(engine, reporter))
-                    return Ending::unsettled;
-            return work() ? Ending::done : Ending::failed;
-        });
-    };
-    if (const Ending reply = attempt(); reply != Ending::unsettled)
-        return reply == Ending::done;
-    settle(engine, timeout, reporter);
-    return attempt() == Ending::done;
+            settle_kernel(runtime, *kernel, timeout, call);
 }
 
 } // namespace clfilter

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/os/worker_process.hpp"
 #include "filters/chain.hpp"
 #include "filters/recipe.hpp"
+#include "runtime/runtime.hpp"
 #include "user_kernel/run/kernel_request.hpp"
 
 #include <set>
@@ -19,6 +19,7 @@ struct BoundChain {
 /// The filters of a command line, checked as far as that can be done without a device.
 class ChainRequest {
 public:
+    ChainRequest() = default;
     /// Parses the built-in filters, checks the names that they use, and sanitizes the users'
     /// kernels.
     ChainRequest(const std::vector<FilterText>& filters, const SourceOptions& options,
@@ -40,29 +41,29 @@ public:
     /// Nothing if it has a user's kernel, which has no plan before it is bound.
     [[nodiscard]] std::optional<Chain> builtin_chain() const;
     /// Builds and binds the users' kernels.
-    [[nodiscard]] Chain bind(Engine& engine) const;
+    [[nodiscard]] Chain bind(Executor& executor) const;
 
     /// The same, and it reads the files. Unless it is to bind `safely`, nothing is reported or
     /// refused.
-    [[nodiscard]] BoundChain bind_in_memory(Engine& engine, bool safely = true) const;
+    [[nodiscard]] BoundChain bind_in_memory(Executor& executor, bool safely = true) const;
 
     [[nodiscard]] std::vector<const KernelRequest*> kernels() const;
-    /// For `run_isolated`.
+    /// For a worker that runs it.
     [[nodiscard]] Supervision supervision(double timeout) const;
-    /// See `KernelRequest::settle`.
-    void settle(const EngineOptions& engine, double timeout, Reporter& reporter);
+    /// See `settle_kernel`.
+    void settle(Runtime& runtime, double timeout, const Call& call);
 
-    /// Calls `work`, which may then `bind`. If the chain has a user's kernel, that is settled first
-    /// and `work` runs in a supervised child process (`run_isolated`).
-    bool supervise(const EngineOptions& engine, double timeout, Reporter& reporter,
-                   const std::function<bool()>& work);
+    static auto fields(auto& self) {
+        auto& [steps, context, input, colours, content, pictures, savings] = self;
+        return std::tie(steps, context, input, colours, content, pictures, savings);
+    }
 
 private:
     void take_links(const Step& step);
     void add_kernel(KernelRequest kernel);
-    Chain bind(Engine& engine, bool safely, std::vector<Binding>& bindings) const;
+    Chain bind(Executor& executor, bool safely, std::vector<Binding>& bindings) const;
 
-    std::vector<std::variant<Step, KernelRequest>> steps_;
+    std::vector<std::variant<SendableStep, KernelRequest>> steps_;
     ChainContext context_; ///< For the next step.
     bool uses_input_ = false;
     bool picks_colours_ = false;

@@ -4,7 +4,7 @@
 
 namespace clfilter {
 
-/// Where JPEG is coded. It changes no byte.
+/// Where a file is coded. It changes no byte.
 enum class Site { host, device };
 inline constexpr std::array site_names{"host", "device"};
 

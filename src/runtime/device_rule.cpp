@@ -3,6 +3,7 @@
 #include "base/os/machine.hpp"
 #include "base/text.hpp"
 #include "codec/image_reader.hpp"
+#include "device_codec/device_codec.hpp"
 #include "opencl/drivers.hpp"
 
 #include <algorithm>
@@ -15,9 +16,8 @@ namespace {
 constexpr double gpu_start_seconds = 0.35;
 /// What one core takes for a byte of a plain copy.
 constexpr double copy_seconds = 0.15e-9;
-/// What libjpeg-turbo takes to decode or to encode a sample of a photograph.
-constexpr double jpeg_sample_seconds = 1.5e-9;
-/// What a file's launches take on a CPU, however many cores it has. On a GPU, JPEGs share theirs.
+/// What a file's launches take on a CPU, however many cores it has. On a GPU, files that it codes
+/// share theirs.
 constexpr double launch_seconds = 0.15e-3;
 /// The headers that are read, however many files there are.
 constexpr std::size_t most_samples = 12;
@@ -77,11 +77,11 @@ Cost cost_of(const Chain& chain, const Entry& entry, const JobSettings& settings
         if (settings.codec == Site::host || settings.follows_content)
             return cost;
         const FileFormat* format = settings.format_for(entry.output);
-        if (can_decode_on_device(reader))
-            cost.coding += samples_of(source) * jpeg_sample_seconds;
-        if ((format ? format : &reader.format())->jpeg_coding && !settings.write.fits_tables &&
-            !settings.write.progressive)
-            cost.coding += samples_of(result) * jpeg_sample_seconds;
+        if (const DeviceCodec* codec = device_decoder_for(reader))
+            cost.coding += samples_of(source) * codec->host_seconds_per_sample();
+        if (const DeviceCodec* codec =
+                device_encoder_for(format ? *format : reader.format(), settings.write))
+            cost.coding += samples_of(result) * codec->host_seconds_per_sample();
         return cost;
     } catch (const Error&) {
         return {}; // It is reported when the file's turn comes.
@@ -133,7 +133,7 @@ bool is_light(const Chain& chain, const std::vector<Entry>& entries, const JobSe
 
 } // namespace
 
-bool are_small_jpegs(const std::vector<Entry>& entries, const ReadOptions& read) {
+bool are_small_and_decoded_on_device(const std::vector<Entry>& entries, const ReadOptions& read) {
     constexpr std::size_t most_pixels = 1'000'000;
     std::size_t exceptions = 0;
     const std::vector<const Entry*> sample = sample_of(entries);
@@ -144,7 +144,7 @@ bool are_small_jpegs(const std::vector<Entry>& entries, const ReadOptions& read)
                 return false;
             const ImageReader reader(entry->path, read, silent);
             exceptions +=
-                reader.extent().pixels() <= most_pixels && can_decode_on_device(reader) ? 0 : 1;
+                reader.extent().pixels() <= most_pixels && device_decoder_for(reader) ? 0 : 1;
         } catch (const std::exception&) {
             ++exceptions; // It is reported when the file's turn comes.
         }

@@ -23,6 +23,6 @@ DriverChoice choose_drivers(const std::string& wish, const ChainRequest& request
                             Reporter& reporter);
 
 /// Whether most files, to judge by a few, are small ones that the device decodes.
-bool are_small_jpegs(const std::vector<Entry>& entries, const ReadOptions& read);
+bool are_small_and_decoded_on_device(const std::vector<Entry>& entries, const ReadOptions& read);
 
 } // namespace clfilter

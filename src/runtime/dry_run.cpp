@@ -3,7 +3,7 @@
 #include "base/os/file_status.hpp"
 #include "base/text.hpp"
 #include "batch/output_names.hpp"
-#include "codec/frames.hpp"
+#include "runtime/page_sequence.hpp"
 
 namespace clfilter {
 namespace {
@@ -14,51 +14,40 @@ void expect_readable(const std::string& path) {
 }
 
 /// What a split would write, as far as a file that is no pipe can tell.
-void look_at_pages(const Entry& entry, const Job& job, const std::vector<Saving>& savings,
-                   FileOutcome& outcome) {
+std::vector<std::string> page_names(const RunningJob& running, const Entry& entry,
+                                    const ChainFiles& chain, bool skips_existing) {
     Reporter silent;
-    outcome.saved.clear();
-    int number = std::max(job.settings.read.page, 1);
-    FrameReader frames(entry.path, job.settings.read, silent);
-    while (std::optional<InputFile> frame = frames.next()) {
-        ImageReader reader(std::move(*frame), job.settings.read, silent);
-        for (int page = 0; page < reader.pages(); ++page, ++number) {
-            if (page > 0)
-                reader.turn_to(page);
-            const std::vector<std::string> names =
-                names_for(page_name(entry.unnumbered, number), savings);
-            if (!job.destination.skip_existing || !all_exist(names))
-                outcome.saved.insert(outcome.saved.end(), names.begin(), names.end());
-        }
-    }
-    if (outcome.saved.empty())
-        outcome.skip = Skip::exists;
-}
-
-/// It opens the file only if a journal names it, or to count its pages.
-void look_at(const Entry& entry, const Job& job, const std::vector<Saving>& savings,
-             Journals* journals, FileOutcome& outcome) {
-    expect_readable(entry.path);
-    if (journals && journals->of(entry.path).is_done(entry.path))
-        outcome.skip = Skip::replaced;
-    outcome.saved = names_for(entry.output, savings);
-    if (!entry.unnumbered.empty() && !entry.is_pipe())
-        look_at_pages(entry, job, savings, outcome);
-    std::erase(outcome.saved, entry.output);
+    std::vector<std::string> all;
+    PageSequence pages(
+        entry.path, running.settings.read, silent, [&](PageWorker&, ImageReader&, int number) {
+            const auto names = names_for(page_name(entry.unnumbered, number), chain.savings);
+            if (!skips_existing || !all_exist(names))
+                all.insert(all.end(), names.begin(), names.end());
+        });
+    PageWorker(running).run_in_order(std::bind_front(&PageSequence::next, &pages), false);
+    return all;
 }
 
 } // namespace
 
-bool dry_run(const Job& job, const ChainFiles& chain, const std::vector<Entry>& entries,
-             Journals* journals, BatchListener& listener) {
+bool dry_run(const RunningJob& running, const Job& job, const ChainFiles& chain,
+             const std::vector<Entry>& entries, BatchListener& listener) {
     for (const std::string& path : chain.pictures)
         expect_readable(path);
-    const auto make_work = [&] {
-        return [&](const Entry& entry, FileOutcome& outcome) {
-            look_at(entry, job, chain.savings, journals, outcome);
-        };
+    // It opens a file only if a journal names it, or to count its pages.
+    const auto look_at = [&](const Entry& entry, FileOutcome& outcome) {
+        expect_readable(entry.path);
+        if (running.journals && running.journals->of(entry.path).is_done(entry.path))
+            outcome.skip = Skip::replaced;
+        outcome.saved = entry.unnumbered.empty() || entry.is_pipe()
+                            ? names_for(entry.output, chain.savings)
+                            : page_names(running, entry, chain, job.destination.skip_existing);
+        if (outcome.saved.empty())
+            outcome.skip = Skip::exists;
+        std::erase(outcome.saved, entry.output);
     };
-    return run_batch(entries, job.jobs, make_work, listener);
+    return run_batch(
+        entries, job.jobs, [&] { return look_at; }, listener, running.call);
 }
 
 } // namespace clfilter

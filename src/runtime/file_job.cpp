@@ -8,17 +8,17 @@
 namespace clfilter {
 
 void FileRunner::run(const Entry& entry, FileOutcome& outcome) {
-    FileReport report(reporter_, settings_.write.strip, outcome.warnings);
-    if (!state_.journals) {
+    FileReport report(job_.call.reporter, settings_.write.strip, outcome.warnings);
+    if (!job_.journals) {
         convert(entry, report, nullptr, false, outcome);
         return;
     }
-    const Replacement replacement(state_.journals->of(entry.path), entry.path,
+    const Replacement replacement(job_.journals->of(entry.path), entry.path,
                                   [&] { worker_.pages().give_up_memory(); });
     if (replacement.is_done_already()) {
         AtomicFile::clear_abandoned(entry.path);
         outcome.skip = Skip::replaced;
-        ++state_.done_already;
+        ++job_.files_done;
     } else if (!convert(entry, report, &replacement, !settings_.write.depth, outcome)) {
         convert(entry, report, &replacement, false, outcome);
     }
@@ -26,15 +26,17 @@ void FileRunner::run(const Entry& entry, FileOutcome& outcome) {
 
 ReadOptions FileRunner::begin_file(const Entry& entry) {
     ReadOptions options = settings_.read_for(entry.output);
-    if (state_.is_batch)
-        worker_.pages().begin_file(options);
+    if (job_.is_batch)
+        worker_.pages().executor().memory().begin_file(options);
     return options;
 }
 
 bool FileRunner::convert(const Entry& entry, FileReport& report, const Replacement* replacement,
                          bool may_stay_bilevel, FileOutcome& outcome) {
     const ReadOptions options = begin_file(entry);
-    auto opened = std::make_unique<ImageReader>(entry.path, options, report);
+    InputFile file(entry.path, options.limits.spool_bytes());
+    file.while_waiting([this] { job_.call.throw_if_cancelled(); });
+    auto opened = std::make_unique<ImageReader>(std::move(file), options, report);
     ImageReader& reader = *opened;
     const std::string name = reader.file().name();
     const FileFormat* copied = settings_.copied_format(entry.output, reader);
@@ -56,21 +58,17 @@ bool FileRunner::convert(const Entry& entry, FileReport& report, const Replaceme
             return {};
         return [&, page = taken++](PageWorker& worker) {
             readers.read(page, worker, [&](ImageReader& own) {
-                if (may_stay_bilevel)
-                    worker.pages().run(own, outputs, done, {.may_stay_bilevel = true});
-                else
-                    worker.append(own, outputs, done);
+                worker.append(own, outputs, done, may_stay_bilevel);
             });
         };
     };
     try {
-        // The writer's depth may change with each page that could stay 1-bit.
-        worker_.run_in_order(next_page, !state_.is_batch && !may_stay_bilevel);
+        worker_.run_in_order(next_page, !job_.is_batch);
     } catch (const NotBilevel&) {
         return false;
     }
     outputs.check_losses(name);
-    outputs.commit(&state_.written);
+    outputs.commit(&job_.files_done);
     report.warn_of_losses(name);
     if (replacement)
         replacement->warn_of_changes(outputs.main().writer.file(), report);
@@ -82,7 +80,7 @@ bool FileRunner::convert(const Entry& entry, FileReport& report, const Replaceme
 }
 
 void FileRunner::split(const Entry& entry, FileOutcome& outcome, bool skips_existing) {
-    FileReport report(reporter_, settings_.write.strip, outcome.warnings);
+    FileReport report(job_.call.reporter, settings_.write.strip, outcome.warnings);
     ReadOptions options = begin_file(entry);
     options.pages_apart = true;
     const auto write_page = [&](PageWorker& worker, ImageReader& reader, int number) {
@@ -105,12 +103,12 @@ void FileRunner::split(const Entry& entry, FileOutcome& outcome, bool skips_exis
                              names.begin() + (names[0] == entry.output ? 1 : 0), names.end());
     };
     PageSequence sequence(entry.path, options, report, write_page);
-    worker_.run_in_order(std::bind_front(&PageSequence::next, &sequence), !state_.is_batch);
+    worker_.run_in_order(std::bind_front(&PageSequence::next, &sequence), !job_.is_batch);
     if (outcome.device.empty())
         outcome.skip = Skip::exists;
     else
         report.warn_of_losses(sequence.name());
-    ++state_.written;
+    ++job_.files_done;
 }
 
 } // namespace clfilter

@@ -88,18 +88,17 @@ bool streams_frames(const Entry& entry, const JobSettings& settings) {
            (!format || !format->holds_pages);
 }
 
-void stream_frames(const Entry& entry, const JobSettings& settings, bool splits, RunningJob& state,
-                   Reporter& reporter, FileOutcome& outcome) {
-    Stream stream(entry, settings, splits, reporter, outcome);
+void stream_frames(const RunningJob& job, const Entry& entry, bool splits, FileOutcome& outcome) {
+    const JobSettings& settings = job.settings;
+    Stream stream(entry, settings, splits, job.call.reporter, outcome);
     // Each frame opens and closes a named pipe, whose reader would take that for the end.
     const auto output = settings.write.stream
                             ? settings.write.stream
                             : std::make_shared<Descriptor>(AtomicFile::open_stream(entry.output));
     widen_pipe(output->get());
-    PageWorker(settings, state.resources, reporter)
-        .run_in_order(std::bind_front(&Stream::next, &stream), true);
+    PageWorker(job).run_in_order(std::bind_front(&Stream::next, &stream), true);
     stream.finish();
-    ++state.written;
+    ++job.files_done;
 }
 
 } // namespace clfilter

@@ -3,6 +3,7 @@
 #include "batch/output_plan.hpp"
 #include "filters/recipe.hpp"
 #include "runtime/file_job.hpp"
+#include "runtime/runtime.hpp"
 #include "source/program_text.hpp"
 
 namespace clfilter {
@@ -14,27 +15,31 @@ struct Job {
     Destination destination;
     JobSettings settings;
     SourceOptions source;
-    EngineOptions engine;
     int jobs = 1;
-    int small_file_jobs = 1; ///< If more, those for small JPEGs that the device codes.
+    int small_file_jobs = 1; ///< If more, those for small files that the device codes.
     double timeout = 60;     ///< Seconds for one launch of a user's kernel.
     bool dry_run = false;    ///< Only find out what would be written.
 };
 
-/// Hears how a job goes. If the chain has a user's kernel, that may be in a child process.
+/// Hears how a job goes.
 struct JobListener {
     BatchListener& batch;
     /// In place of `batch`, if the job is one file that was named as such, or for the file at which
     /// a join fails. A failure is then thrown too.
-    std::function<void(const Entry&, const FileOutcome&)> only_file;
+    std::function<void(const Entry&, const FileOutcome&)> only_file = [](auto&&...) {};
     /// The process is about to end for a signal. Other threads may be stuck with their locks.
-    std::function<void(std::size_t done, std::size_t files)> interrupted;
+    std::function<void(std::size_t done, std::size_t files)> interrupted = [](auto&&...) {};
     /// Some files were replaced and others failed. These journals say which.
-    std::function<void(const std::string& journals)> left_unfinished;
+    std::function<void(const std::string& journals)> left_unfinished = [](auto&&...) {};
 };
 
-/// False if a file of a batch failed. Other failures are Errors. This process must not have used
-/// OpenCL if the chain has a user's kernel, and after a job in place it ignores interrupts.
-bool run_job(const Job& job, Reporter& reporter, const JobListener& listener);
+// The calls for work. A chain with a user's kernel runs in a worker process, and any other in this
+// one. Both throw Cancelled soon after the call's stop.
+
+/// False if a file of a batch failed. Other failures are Errors.
+bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListener& listener);
+
+/// From memory to memory. The job has no selection and no destination, and its chain saves nothing.
+Image filter_picture(Runtime& runtime, const Job& job, const Image& picture, const Call& call);
 
 } // namespace clfilter

@@ -15,7 +15,7 @@ struct JobSettings {
     /// Null for the one that the output's extension names, or failing that the input's own.
     const FileFormat* format = nullptr;
     bool allow_loss = false; ///< Whether a file is replaced although a part of it is lost.
-    /// Where JPEG is coded, if the file allows it. Nothing for where that is faster.
+    /// Where a file is coded, if it allows that. Nothing for where that is faster.
     std::optional<Site> codec;
     bool is_unfiltered = false; ///< Whether the user gave no filter, not even `copy`.
     bool make_folders = false;

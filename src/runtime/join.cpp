@@ -22,36 +22,33 @@ bool is_out_of_order(const std::string& first, const std::string& second) {
 
 class Join {
 public:
-    Join(const std::vector<Entry>& entries, const JobSettings& settings, RunningJob& state,
-         Reporter& reporter)
-        : entries_(entries), settings_(settings), state_(state), reporter_(reporter),
-          outcomes_(entries.size()),
+    Join(const RunningJob& job, const std::vector<Entry>& entries)
+        : entries_(entries), settings_(job.settings), job_(job), outcomes_(entries.size()),
           first_(std::ranges::find_if(entries, &Entry::is_wanted) - entries.begin()),
           current_(first_), output_(entries[current_].output),
-          options_(settings.read_for(output_)) {}
+          options_(settings_.read_for(output_)) {}
 
     /// The entry that is being worked on.
     [[nodiscard]] const Entry& current() const { return entries_[current_]; }
 
     void run(BatchListener& listener) {
         std::vector<std::string> warnings;
-        FileReport report(reporter_, settings_.write.strip, warnings);
-        const JoinSurvey survey(entries_, options_, survey_threads());
+        FileReport report(job_.call.reporter, settings_.write.strip, warnings);
+        const JoinSurvey survey(entries_, options_, survey_threads(), job_.call);
         for_each_wanted([&](FileOutcome&) { survey.expect_readable(current_); });
         warn_of_order(report);
         Outputs outputs(output_, *settings_.format, settings_, report, survey.pages());
         outputs.joining = survey.joining();
         listener.begin(count_wanted(entries_));
-        PageWorker(settings_, state_.resources, reporter_)
-            .run_in_order(
-                [&](const auto& while_waiting) {
-                    return next_task({survey, outputs, listener}, while_waiting);
-                },
-                true);
+        PageWorker(job_).run_in_order(
+            [&](const auto& while_waiting) {
+                return next_task({survey, outputs, listener}, while_waiting);
+            },
+            true);
         if (survey.pages() != 0 && survey.pages() != pages_done_)
             outputs.main().writer.file().fail(
                 "another program has changed an input during this run");
-        outputs.commit(&state_.written);
+        outputs.commit(&job_.files_done);
         report.warn_of_losses(printable(output_));
 
         const std::vector<std::string> names = names_for(output_, settings_.savings);
@@ -77,7 +74,7 @@ private:
     struct Input {
         Input(Join& join, const Run& run, std::size_t index, const ReadOptions& options)
             : listener(run.listener), outcome(join.outcomes_[index]),
-              report(join.reporter_, join.settings_.write.strip, outcome.warnings),
+              report(join.job_.call.reporter, join.settings_.write.strip, outcome.warnings),
               sequence(join.entries_[index].path, options, report,
                        [this, &join, run](PageWorker& worker, ImageReader& reader, int) {
                            worker.append(reader, run.outputs, outcome);
@@ -162,7 +159,7 @@ private:
     void add_lone_page(const Run& run, std::size_t index, PageWorker& worker) {
         ReadOptions options = worker.settings().read_for(output_);
         if (index > first_)
-            worker.pages().begin_file(options);
+            worker.pages().executor().memory().begin_file(options);
         Input input(*this, run, index, options);
         while (const PageTask task = input.sequence.next({}))
             task(worker);
@@ -185,8 +182,7 @@ private:
 
     const std::vector<Entry>& entries_;
     const JobSettings& settings_;
-    RunningJob& state_;
-    Reporter& reporter_;
+    const RunningJob& job_;
     std::vector<FileOutcome> outcomes_;
     std::size_t first_;
     std::size_t current_;
@@ -199,10 +195,9 @@ private:
 
 } // namespace
 
-void join_files(const std::vector<Entry>& entries, const JobSettings& settings, RunningJob& state,
-                Reporter& reporter, BatchListener& listener,
+void join_files(const RunningJob& job, const std::vector<Entry>& entries, BatchListener& listener,
                 const std::function<void(const Entry&, const FileOutcome&)>& failed) {
-    Join join(entries, settings, state, reporter);
+    Join join(job, entries);
     try {
         join.run(listener);
     } catch (const Error& error) {

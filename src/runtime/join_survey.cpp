@@ -1,9 +1,10 @@
 #include "runtime/join_survey.hpp"
 
-#include "base/side_by_side.hpp"
 #include "codec/frames.hpp"
 #include "codec/image_reader.hpp"
 #include "codec/tiff_tags/descriptions.hpp"
+#include "runtime/batch_run.hpp"
+#include "runtime/pool.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -25,7 +26,8 @@ Form form_of(const ImageReader& reader) {
 
 } // namespace
 
-JoinSurvey::JoinSurvey(const std::vector<Entry>& entries, const ReadOptions& options, int threads)
+JoinSurvey::JoinSurvey(const std::vector<Entry>& entries, const ReadOptions& options, int threads,
+                       const Call& call)
     : inputs_(entries.size()) {
     std::mutex mutex;
     Form first;
@@ -49,19 +51,17 @@ JoinSurvey::JoinSurvey(const std::vector<Entry>& entries, const ReadOptions& opt
             input.pages += reader.pages();
         }
     };
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&] {
-        for (std::size_t i = next++; i < entries.size(); i = next++) {
-            try {
-                if (entries[i].is_wanted())
-                    add(entries[i], inputs_[i]);
-            } catch (const Error&) {
-                inputs_[i].failure = std::current_exception();
-                next = entries.size(); // All before it have been taken.
-            }
+    std::atomic<std::size_t> first_failure = entries.size();
+    const auto work = [&](std::size_t i) {
+        try {
+            if (i < first_failure && entries[i].is_wanted())
+                add(entries[i], inputs_[i]);
+        } catch (const Error&) {
+            inputs_[i].failure = std::current_exception();
+            first_failure = i;
         }
     };
-    run_side_by_side(std::min<std::size_t>(threads, entries.size()), work);
+    run_for_each(entries.size(), most_jobs(threads, entries), call, [&] { return work; });
 }
 
 void JoinSurvey::expect_readable(std::size_t index) const {

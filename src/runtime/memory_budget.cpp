@@ -1,44 +1,58 @@
 #include "runtime/memory_budget.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace clfilter {
 
+std::shared_ptr<void> MemoryBudget::set_aside(std::size_t bytes) {
+    if (const std::lock_guard lock(mutex_); (aside_ += bytes) > 0)
+        changed_.notify_all(); // Whoever waits for the whole budget now waits for less.
+    return {this, [bytes](MemoryBudget* budget) {
+                const std::lock_guard lock(budget->mutex_);
+                budget->aside_ -= bytes;
+                budget->changed_.notify_all();
+            }};
+}
+
 bool MemoryBudget::Share::try_hold(std::size_t bytes) {
     const std::lock_guard lock(budget_.mutex_);
-    if (budget_.turn_ != budget_.next_ticket_ || bytes > budget_.free_ + bytes_)
+    if (!budget_.waiting_.empty() || budget_.held_ - bytes_ + bytes > budget_.total())
         return false;
-    budget_.free_ = budget_.free_ + bytes_ - bytes;
-    bytes_ = bytes;
+    budget_.held_ += bytes - std::exchange(bytes_, bytes);
     return true;
 }
 
 bool MemoryBudget::Share::try_grow(std::size_t bytes) {
     const std::lock_guard lock(budget_.mutex_);
-    const std::size_t more = std::min(bytes, budget_.total_) - std::min(bytes, bytes_);
-    if (more > budget_.free_)
+    const std::size_t more = std::max(std::min(bytes, budget_.total()), bytes_) - bytes_;
+    if (more > 0 && budget_.held_ + more > budget_.total())
         return false;
-    budget_.free_ -= more;
+    budget_.held_ += more;
     bytes_ += more;
     return true;
 }
 
-void MemoryBudget::Share::wait_for(std::size_t bytes) {
+void MemoryBudget::Share::wait_for(std::size_t bytes, const std::stop_token& stop) {
     release();
-    bytes = std::min(bytes, budget_.total_);
     std::unique_lock lock(budget_.mutex_);
-    const std::size_t ticket = budget_.next_ticket_++;
-    budget_.changed_.wait(lock, [&] { return budget_.turn_ == ticket && budget_.free_ >= bytes; });
-    budget_.free_ -= bytes;
-    bytes_ = bytes;
-    ++budget_.turn_;
+    const auto place = budget_.waiting_.insert(budget_.waiting_.end(), this);
+    const bool is_free = budget_.changed_.wait(lock, stop, [&] {
+        return budget_.waiting_.front() == this &&
+               budget_.held_ + std::min(bytes, budget_.total()) <= budget_.total();
+    });
+    budget_.waiting_.erase(place);
     budget_.changed_.notify_all();
+    if (!is_free)
+        throw Cancelled();
+    bytes_ = std::min(bytes, budget_.total());
+    budget_.held_ += bytes_;
 }
 
 void MemoryBudget::Share::keep(std::size_t bytes) {
     const std::lock_guard lock(budget_.mutex_);
     const std::size_t spare = bytes_ - std::min(bytes_, bytes);
-    budget_.free_ += spare;
+    budget_.held_ -= spare;
     bytes_ -= spare;
     budget_.changed_.notify_all();
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "base/reporter.hpp"
+
 #include <condition_variable>
+#include <list>
 #include <mutex>
 
 namespace clfilter {
@@ -8,9 +11,12 @@ namespace clfilter {
 /// Bytes that threads share, so that their work together stays within a limit.
 class MemoryBudget {
 public:
-    explicit MemoryBudget(std::size_t bytes) : total_(bytes), free_(bytes) {}
+    explicit MemoryBudget(std::size_t bytes) : limit_(bytes) {}
 
-    [[nodiscard]] std::size_t total() const { return total_; }
+    [[nodiscard]] std::size_t limit() const { return limit_; }
+
+    /// Keeps so many bytes from the shares, for as long as the result lives. It never waits.
+    [[nodiscard]] std::shared_ptr<void> set_aside(std::size_t bytes);
 
     /// What one thread holds of it, at first nothing.
     class Share {
@@ -25,8 +31,8 @@ public:
         /// Holds at least `bytes`, if they are free, for work that can no longer let go and wait.
         [[nodiscard]] bool try_grow(std::size_t bytes);
         /// Lets go, and then waits its turn for `bytes`, or for the whole budget if that is less.
-        /// Small shares cannot starve a large one.
-        void wait_for(std::size_t bytes);
+        /// Small shares cannot starve a large one. It throws Cancelled at a `stop`.
+        void wait_for(std::size_t bytes, const std::stop_token& stop = {});
         /// Gives back whatever it holds beyond `bytes`.
         void keep(std::size_t bytes);
         void release() { keep(0); }
@@ -37,12 +43,17 @@ public:
     };
 
 private:
+    /// What the shares may hold together. At least a byte, so that they still take turns.
+    [[nodiscard]] std::size_t total() const {
+        return std::max<std::size_t>(limit_ - std::min(limit_, aside_), 1);
+    }
+
+    const std::size_t limit_;
     std::mutex mutex_;
-    std::condition_variable changed_;
-    std::size_t total_;
-    std::size_t free_;
-    std::size_t next_ticket_ = 0;
-    std::size_t turn_ = 0;
+    std::condition_variable_any changed_;
+    std::size_t aside_ = 0;
+    std::size_t held_ = 0;
+    std::list<const Share*> waiting_;
 };
 
 } // namespace clfilter

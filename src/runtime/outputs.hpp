@@ -33,6 +33,13 @@ public:
     /// Set if the main file replaces its input.
     const Replacement* replacement = nullptr;
 
+    /// See `ImageWriter::use_one_thread`.
+    void use_one_thread() {
+        main_.use_one_thread();
+        for (Saved& saved : saved_)
+            saved.writer.use_one_thread();
+    }
+
     /// A file Error if the input `name` must not be replaced, for what has been lost so far.
     void check_losses(const std::string& name) const;
     /// The main file comes last, so that it tells that all are there. `count`, unless it is null,

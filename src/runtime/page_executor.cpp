@@ -1,21 +1,22 @@
 #include "runtime/page_executor.hpp"
 
 #include "base/controls.hpp"
-#include "base/os/machine.hpp"
 #include "runtime/overlap.hpp"
 
 namespace clfilter {
 
-PageExecutor::PageExecutor(const JobResources& resources)
-    : resources_(resources), capacity_(*resources.capacity), host_(capacity_.host),
-      device_(capacity_.device), executor_(*resources.engine) {}
+PageExecutor::PageExecutor(const JobResources& resources, const Call& call)
+    : resources_(resources), capacity_(*resources.capacity),
+      memory_(capacity_, call.stop, [this] { executor_.free_kept(); }),
+      executor_(resources.engine, call) {}
 
 /// What all attempts at planning one page share.
 struct PageExecutor::Page {
     Page(PageExecutor& place, const ImageReader& reader, Outputs& outputs,
          const JobSettings& settings)
-        : capacity(place.capacity_), reader(reader), outputs(outputs), settings(settings),
-          options(settings.run), chain(plan_of(place.resources_.chain, [this](const Graph& graph) {
+        : capacity(place.capacity_), device(place.resources_.engine.traits()), reader(reader),
+          outputs(outputs), settings(settings), options(settings.run),
+          chain(plan_of(place.resources_.chain, [this](const Graph& graph) {
               capacity.check(name(), {.host = graph.held_bytes()});
           })) {
         options.rules.keeps_floats = outputs.main().writer.takes_own_numbers().has_value();
@@ -58,7 +59,32 @@ struct PageExecutor::Page {
         return {.host = bytes};
     }
 
+    /// A graph up to a result that its plan waits for, or to its end.
+    struct Stage {
+        int strip_rows = 0;
+        Footprint needed; ///< With the coders.
+        bool fits = true; ///< Beside what the other threads take while they wait.
+    };
+
+    [[nodiscard]] Stage stage(const Graph& graph, const Footprint& coders) const {
+        Footprint room = capacity.shared();
+        room.host -= std::min(room.host, coders.host);
+        const Strips strips =
+            options.strip_rows > 0
+                ? Strips{options.strip_rows, footprint_of(graph, options.strip_rows, device)}
+                : fit_strips(graph, device, room);
+        return {strips.rows, coders + strips.footprint, strips.footprint.fits(room)};
+    }
+
+    /// This picture may need less than `most`, so only a stage that is sure to come refuses it.
+    void check(const Footprint& sure) const {
+        if (!capacity.allows(sure))
+            capacity.check(name(), larger(sure, most));
+    }
+
+    Footprint most; ///< Of any stage of its rehearsal.
     Capacity& capacity;
+    DeviceTraits device;
     const ImageReader& reader;
     Outputs& outputs;
     const JobSettings& settings;
@@ -73,151 +99,106 @@ std::vector<RowSource*> PageExecutor::Admission::open_pictures() {
     return opened;
 }
 
-PageExecutor::Admission PageExecutor::admit(const ImageReader& reader, Outputs& outputs,
-                                            const JobSettings& settings, Coders wanted) {
-    const Page page(*this, reader, outputs, settings);
-    const RunOptions& options = page.options;
-    const DeviceTraits device = resources_.engine->traits();
-    std::optional<PagePlan> planned;
-    const auto plan = [&] {
-        planned.emplace(PagePlan{executor_.new_graph(options)});
-        page.fill(*planned, wanted);
+PageExecutor::Admission PageExecutor::admit(const ImageReader& reader, RowSource& rows,
+                                            Outputs& outputs, const JobSettings& settings,
+                                            Coders wanted) {
+    Page page(*this, reader, outputs, settings);
+    std::optional<PagePlan> plan;
+    std::vector<Page::Stage> stages;
+    bool is_shared = false;
+    // A plan that waits for results has read rows by then, and can no longer let go of its memory.
+    // So it gets zeros at first, which shows the most that a picture of this size could need.
+    const auto rehearse = [&] {
+        stages.clear();
+        plan.emplace(PagePlan{
+            executor_.new_graph(page.options, [&](const Graph& graph, const Array& result) {
+                stages.push_back(page.stage(graph, page.coders(reader.extent(), {})));
+                return Bytes(result.bytes());
+            })});
+        plan->graph.rehearse();
+        try {
+            page.fill(*plan, wanted);
+        } catch (const Error& error) {
+            if (error.fault() != Fault::file || stages.empty())
+                throw;
+            return; // What does not suit the whole picture may suit the part that is left.
+        }
+        const Footprint coders = page.coders(plan->result, plan->side);
+        const std::optional<Footprint> whole = shared_footprint(*plan);
+        is_shared =
+            whole && (coders + *whole).fits(capacity_.shared()) && page.options.strip_rows == 0;
+        stages.push_back(is_shared ? Page::Stage{plan->result.height, coders + *whole}
+                                   : page.stage(plan->graph, coders));
     };
     auto planning = capacity_.turn_to_plan();
-    plan();
-
-    Footprint coders;
-    Footprint room;
-    const auto reckon_coders = [&] {
-        coders = page.coders(planned->result, planned->side);
-        room = capacity_.shared();
-        room.host -= std::min(room.host, coders.host);
-    };
-    reckon_coders();
-    const auto strips_of = [&](const Graph& graph) {
-        return options.strip_rows > 0
-                   ? Strips{options.strip_rows, footprint_of(graph, options.strip_rows, device)}
-                   : fit_strips(graph, device, room);
-    };
-    const std::optional<Footprint> whole = shared_footprint(*planned);
-    const bool is_shared = whole && whole->fits(room) && options.strip_rows == 0;
-    Strips strips = is_shared ? Strips{planned->result.height, *whole} : strips_of(planned->graph);
-    if (planned->coders != Coders() &&
-        (!strips.footprint.fits(room) ||
-         strips.footprint.device > resources_.engine->device().largest_buffer)) {
+    rehearse();
+    if (plan->coders != Coders() &&
+        (!stages.back().fits ||
+         stages.back().needed.device > resources_.engine.device().largest_buffer)) {
         wanted = {};
-        plan();
-        strips = strips_of(planned->graph);
+        rehearse();
     }
-    if (!strips.footprint.fits(room)) {
-        outputs.main().writer.use_one_thread();
-        for (std::size_t i = 0; i < planned->side.saved().size(); ++i)
-            outputs.saved(i).writer.use_one_thread();
-        reckon_coders();
-        strips = strips_of(planned->graph);
+    if (!stages.back().fits) {
+        outputs.use_one_thread();
+        rehearse();
     }
-    capacity_.check(page.name(), coders + strips.footprint);
+    for (const Page::Stage& stage : stages)
+        page.most = larger(page.most, stage.needed);
+    page.check(stages.front().needed);
 
-    hold(Page::fixed() + coders + strips.footprint, reader, [&] {
-        planned.reset();
+    const bool has_waited = plan->graph.has_waited();
+    const auto let_go = [&] {
+        plan.reset();
         planning = {};
-    });
-    if (!planned)
-        plan();
-    Admission admission{std::move(*planned), options, is_shared};
-    admission.options.strip_rows = strips.rows;
+    };
+    if (has_waited) {
+        let_go();
+        // A resize of what trim leaves may need a little more.
+        hold(Page::fixed() + page.most + Footprint{page.most.host / 8, page.most.device / 8},
+             reader);
+        return plan_by_content(page, rows);
+    }
+    hold(Page::fixed() + page.most, reader, let_go);
+    if (!plan)
+        page.fill(plan.emplace(PagePlan{executor_.new_graph(page.options)}), wanted);
+    Admission admission{std::move(*plan), page.options, is_shared};
+    admission.options.strip_rows = stages.back().strip_rows;
     return admission;
 }
 
-PageExecutor::Admission PageExecutor::admit_and_measure(const ImageReader& reader, RowSource& rows,
-                                                        Outputs& outputs,
-                                                        const JobSettings& settings) {
-    const Page page(*this, reader, outputs, settings);
-    const DeviceTraits device = resources_.engine->traits();
-    const auto footprint = [&](const Graph& graph) {
-        const int stated = page.options.strip_rows;
-        return footprint_of(graph, stated > 0 ? stated : preferred_strip_rows(graph, device),
-                            device);
-    };
-
-    // Once rows have been read, it can no longer let go of its memory and wait. So it first takes
-    // the most that a picture of this size could need.
-    std::optional<Footprint> first_stage;
-    Footprint most;
-    {
-        const auto planning = capacity_.turn_to_plan();
-        const auto reckon = [&](const Footprint& stage) {
-            first_stage = first_stage.value_or(stage);
-            most = larger(most, stage);
-        };
-        PagePlan plan{
-            executor_.new_graph(page.options, [&](const Graph& graph, const Array& result) {
-                reckon(footprint(graph) + page.coders(reader.extent(), {}));
-                return Bytes(result.bytes());
-            })};
-        plan.graph.rehearse();
-        try {
-            page.fill(plan, {});
-            reckon(footprint(plan.graph) + page.coders(plan.result, plan.side));
-        } catch (const Error& error) {
-            // What does not suit the whole picture may suit the part that is left.
-            if (error.fault() != Fault::file || !plan.graph.has_waited())
-                throw;
-        }
-    }
-    // This picture may need less, so only a stage that is sure to come refuses it.
-    const auto check = [&](const Footprint& needed) {
-        if (!capacity_.allows(needed))
-            capacity_.check(page.name(), larger(needed, most));
-    };
-    check(first_stage.value_or(most));
-    // A resize of what trim leaves may need a little more.
-    hold(Page::fixed() + most + Footprint{most.host / 8, most.device / 8}, reader, [] {});
-
-    const auto grow = [&](const Footprint& needed) {
-        check(needed);
-        if (!host_.try_grow(needed.host + Page::fixed().host) || !device_.try_grow(needed.device))
+PageExecutor::Admission PageExecutor::plan_by_content(Page& page, RowSource& rows) {
+    Admission admission{{executor_.new_graph(page.options)}, page.options};
+    admission.begun = std::make_unique<Execution>(executor_, std::vector{&rows}, page.options);
+    const auto enter = [&](const Page::Stage& stage) {
+        page.check(stage.needed);
+        if (!memory_.try_grow(Page::fixed() + stage.needed))
             throw Error(Fault::file, About{page.name()},
                         "other files hold the memory that it needs")
                 .with_hint("raise {}, or use {} 1", Control::max_memory, Control::jobs);
+        admission.begun->set_strip_rows(admission.options.strip_rows = stage.strip_rows);
     };
-    Admission admission{{executor_.new_graph(page.options)}, page.options};
-    admission.begun = std::make_unique<Execution>(executor_, std::vector{&rows}, page.options);
     PagePlan& plan = admission.plan;
     plan.graph = executor_.new_graph(page.options, [&](const Graph& graph, const Array& result) {
-        grow(footprint(graph) + page.coders(reader.extent(), {.sources = plan.side.sources}));
+        enter(page.stage(graph, page.coders(page.reader.extent(), {.sources = plan.side.sources})));
         for (RowSource* picture : admission.open_pictures())
             admission.begun->add_source(*picture);
         return admission.begun->evaluate(graph, result);
     });
     page.fill(plan, {});
-    grow(footprint(plan.graph) + page.coders(plan.result, plan.side));
-    if (admission.options.strip_rows == 0)
-        admission.options.strip_rows = preferred_strip_rows(plan.graph, device);
+    enter(page.stage(plan.graph, page.coders(plan.result, plan.side)));
     return admission;
 }
 
 void PageExecutor::admit_copy(const ImageReader& reader, const WriteOptions& options) {
     const Footprint needed{.host = reader.copy_memory(options) + coder_bytes(reader.extent())};
     capacity_.check(reader.file().name(), needed);
-    hold(needed, reader, [] {});
+    hold(needed, reader);
 }
 
 void PageExecutor::hold(const Footprint& needed, const ImageReader& reader,
                         const std::function<void()>& before_waiting) {
-    const Footprint with_kept = needed + executor_.kept();
-    if (has_large_header_) {
-        executor_.free_kept();
-        device_.wait_for(needed.device);
-        if (reader.pages() == 1) // The next page's header may be larger still.
-            host_.keep(needed.host);
-    } else if (!host_.try_hold(with_kept.host) || !device_.try_hold(with_kept.device)) {
-        before_waiting();
-        give_up_memory();
-        host_.wait_for(needed.host);
-        device_.wait_for(needed.device);
-    }
-    if (resources_.combiner && needed.host > capacity_.host.total())
+    memory_.hold(needed, reader.pages(), executor_.kept(), before_waiting);
+    if (resources_.combiner && needed.host > capacity_.shared().host)
         resources_.combiner->close_idle_lanes();
 }
 
@@ -228,7 +209,7 @@ std::optional<Footprint> PageExecutor::shared_footprint(const PagePlan& plan) co
         return std::nullopt;
     // A shared kernel may return before its barriers, and PoCL 3.1 miscompiles that. The CPU shape
     // has none.
-    if (plan.graph.shape() == Shape::gpu && resources_.engine->traits().is_cpu)
+    if (plan.graph.shape() == Shape::gpu && resources_.engine.traits().is_cpu)
         return std::nullopt;
     for (const Pass& pass : plan.graph.nodes())
         if ((std::holds_alternative<Source>(pass.call) ||
@@ -260,21 +241,6 @@ std::vector<Doubt> PageExecutor::run(Admission& admission, std::vector<RowSource
     resources_.combiner->run(script);
     script.deliver(sinks);
     return {};
-}
-
-void PageExecutor::make_room_for_header(std::size_t bytes) {
-    if (has_large_header_ || !capacity_.is_large_header(bytes))
-        return;
-    give_up_memory();
-    host_.wait_for(capacity_.host.total());
-    has_large_header_ = true;
-}
-
-void PageExecutor::give_up_memory() {
-    executor_.free_kept();
-    return_freed_memory();
-    device_.release();
-    host_.release();
 }
 
 } // namespace clfilter

@@ -1,6 +1,6 @@
 #include "runtime/page_plan.hpp"
 
-#include "device_codec/jpeg/device_jpeg.hpp"
+#include "device_codec/device_codec.hpp"
 #include "filters/passes/light.hpp"
 #include "filters/passes/remap.hpp"
 #include "image/colour/colour_space.hpp"
@@ -102,20 +102,15 @@ Plane plan_chain(Graph& graph, const Plan& chain, const Plane& source, const Ima
     return result;
 }
 
-bool can_decode_on_device(const ImageReader& reader) {
-    const auto scan = reader.jpeg_scan();
-    return scan && device_decodes(*scan);
-}
-
 void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,
                const ImageReader& reader, Outputs& outputs, Coders wanted) {
     auto& [graph, result, coders, side] = plan;
     ImageWriter& writer = outputs.main().writer;
     Plane source;
-    const auto scan = wanted.decoder == Site::device ? reader.jpeg_scan() : std::nullopt;
-    if (scan && device_decodes(*scan)) {
+    if (const DeviceCodec* codec =
+            wanted.decoder == Site::device ? device_decoder_for(reader) : nullptr) {
         coders.decoder = Site::device;
-        source = add_upright(graph, add_jpeg_decoder(graph, *scan), reader.orientation());
+        source = add_upright(graph, codec->add_decoder(graph, reader), reader.orientation());
         source.placement = {}; // The reader's metadata has the turn already.
     } else {
         source = graph.add_source(reader.extent());
@@ -126,16 +121,13 @@ void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,
         graph.tag(source, {ColourTagging::of(reader.metadata())});
     result = as_wanted_by(
         writer, graph, plan_chain(graph, chain, source, &reader, pictures, side, &outputs), side);
-    const auto coding = wanted.encoder == Site::device
-                            ? writer.jpeg_coding(result, placed(reader.metadata(), result))
-                            : std::nullopt;
-    if (coding && device_encodes(*coding)) {
+    const DeviceCodec* codec = wanted.encoder == Site::device
+                                   ? device_encoder_for(writer.format(), writer.options())
+                                   : nullptr;
+    if (codec && codec->add_encoder(graph, result, writer, placed(reader.metadata(), result)))
         coders.encoder = Site::device;
-        add_jpeg_encoder(graph, result, *coding,
-                         [&writer](std::string_view bytes) { writer.write_scan(bytes); });
-    } else {
+    else
         graph.add_sink(result);
-    }
 }
 
 } // namespace clfilter

@@ -46,9 +46,6 @@ struct PagePlan {
     SideStreams side;
 };
 
-/// Whether the device could decode the reader's page, as far as its header tells.
-bool can_decode_on_device(const ImageReader& reader);
-
 /// Fills `plan`, which has only an empty graph. Of the coders that are `wanted` on the device, it
 /// gets those that take this page. It refers to the reader's file and to the main writer.
 void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,

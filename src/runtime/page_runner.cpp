@@ -4,7 +4,7 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "codec/fit_colour.hpp"
-#include "device_codec/jpeg/device_jpeg.hpp"
+#include "device_codec/device_codec.hpp"
 #include "runtime/held_rows.hpp"
 #include "runtime/kept_coding.hpp"
 
@@ -71,31 +71,24 @@ bool rounds_in_kernel(const Graph& graph) {
 }
 
 void begin_page(ImageWriter& writer, const Graph& graph, const Plane& plane, const Metadata& source,
-                const Outputs& outputs) {
+                const Outputs& outputs, std::optional<int> depth = {}) {
     Metadata metadata = placed(source, plane);
     retag(metadata, graph.colours_of(plane).tagging);
     metadata.joining = outputs.joining;
     if (metadata.number && !is_real(*metadata.number) && plane.meaning != Meaning::file_integers)
         metadata.number = Scalar::f32;
-    writer.begin_page(plane, metadata);
+    writer.begin_page(plane, metadata, depth);
 }
 
 } // namespace
 
-PageExecutor& PageRunner::page_executor() {
-    return page_executor_ ? *page_executor_ : page_executor_.emplace(resources_.get());
-}
-
-void PageRunner::begin_file(ReadOptions& options) {
-    page_executor().begin_file();
-    options.limits.before_header_grows = [this](std::size_t bytes) {
-        page_executor().make_room_for_header(bytes);
-    };
+PageExecutor& PageRunner::executor() {
+    return executor_ ? *executor_ : executor_.emplace(job_.resources.get(), job_.call);
 }
 
 void PageRunner::give_up_memory() {
-    if (page_executor_)
-        page_executor_->give_up_memory();
+    if (executor_)
+        executor_->memory().give_up();
 }
 
 void PageRunner::run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
@@ -104,23 +97,24 @@ void PageRunner::run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome
     if (reader.band())
         reader.choose_band(run_bands(reader, outputs) ? std::optional(0) : std::nullopt);
     run_picture(reader, outputs, outcome, options);
-    outcome.device = page_executor().executor().engine().device().name;
+    outcome.device = executor().resources().engine.device().name;
 }
 
 void PageRunner::copy(ImageReader& reader, Outputs& outputs, FileOutcome& outcome) {
     const Outputs::File main = outputs.main();
     main.report.withdraw(reader.metadata().losses);
     reader.copy_to(main.writer.file(), settings_.write,
-                   [&] { page_executor().admit_copy(reader, settings_.write); });
-    outcome.device = page_executor().executor().engine().device().name;
-    reporter_.detail(fmt::format("{}: its coded picture is copied", reader.file().name()));
+                   [&] { executor().admit_copy(reader, settings_.write); });
+    outcome.device = executor().resources().engine.device().name;
+    job_.call.reporter.detail(fmt::format("{}: its coded picture is copied", reader.file().name()));
 }
 
 bool PageRunner::run_bands(ImageReader& reader, Outputs& outputs) {
     const int count = reader.metadata().bands;
     for (int band = 1; band <= count; ++band) {
         reader.choose_band(band);
-        PageExecutor::Admission admission = page_executor().admit(reader, outputs, settings_, {});
+        PageExecutor::Admission admission =
+            executor().admit(reader, reader, outputs, settings_, {});
         const PagePlan& plan = admission.plan;
         if (plan.result.format.channels > 1)
             return false;
@@ -144,7 +138,7 @@ void PageRunner::report_plan(const PagePlan& plan, const ImageReader& reader,
     for (const std::string& warning : plan.side.warnings)
         report.warning(fmt::format("{}: {}", reader.file().name(), warning));
     for (const std::string& note : plan.side.notes)
-        reporter_.detail(fmt::format("{}: {}", reader.file().name(), note));
+        job_.call.reporter.detail(fmt::format("{}: {}", reader.file().name(), note));
     if (settings_.picks_colours && reader.metadata().bands > 0 &&
         reader.extent().format.colours() == 1)
         report.warning(
@@ -161,10 +155,10 @@ void PageRunner::report_plan(const PagePlan& plan, const ImageReader& reader,
 }
 
 std::vector<RowSink*> PageRunner::begin_pages(const PagePlan& plan, const ImageReader& reader,
-                                              Outputs& outputs) const {
+                                              Outputs& outputs, std::optional<int> depth) const {
     const Outputs::File main = outputs.main();
     report_plan(plan, reader, outputs);
-    begin_page(main.writer, plan.graph, plan.result, reader.metadata(), outputs);
+    begin_page(main.writer, plan.graph, plan.result, reader.metadata(), outputs, depth);
     if (outputs.replacement)
         report_unkept_coding(reader, plan.result, plan.result.placement, settings_.write,
                              main.writer.file().path(), main.report);
@@ -185,27 +179,23 @@ void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome&
 
     std::optional<ReadAhead> decoder;
     Coders wanted;
-    if (settings_.codec != Site::host && !settings_.follows_content && can_decode_on_device(reader))
-        wanted.decoder = page_executor().codec();
+    if (settings_.codec != Site::host && !settings_.follows_content && device_decoder_for(reader))
+        wanted.decoder = executor().resources().codec;
     if (settings_.overlap && wanted.decoder == Site::host &&
         reader.memory() <= std::min(largest_early_start, settings_.read.limits.memory / 2))
         decoder.emplace(reader, reader.extent());
 
-    PageExecutor& place = page_executor();
+    const Site codec = executor().resources().codec;
     const double waited_ms = watch.ms();
-    wanted.encoder = place.codec();
-    PageExecutor::Admission admission =
-        settings_.follows_content
-            ? place.admit_and_measure(reader, decoder ? *decoder : static_cast<RowSource&>(reader),
-                                      outputs, settings_)
-            : place.admit(reader, outputs, settings_, wanted);
+    wanted.encoder = settings_.follows_content ? Site::host : codec;
+    PageExecutor::Admission admission = executor().admit(
+        reader, decoder ? *decoder : static_cast<RowSource&>(reader), outputs, settings_, wanted);
     const Plane result = admission.plan.result;
 
     // Whether a chain keeps black and white shows only in its result, so this is an attempt.
     const bool bilevel = options.may_stay_bilevel && reader.metadata().bilevel &&
                          main.writer.format().bilevel != FileFormat::Bilevel::never;
-    if (options.may_stay_bilevel)
-        main.writer.set_depth(bilevel ? 1 : settings_.write.depth);
+    const std::optional<int> depth = bilevel ? std::optional(1) : std::nullopt;
     std::optional<BilevelCheck> check;
     RowSink& sink =
         bilevel ? check.emplace(main.writer, result.format) : static_cast<RowSink&>(main.writer);
@@ -214,17 +204,17 @@ void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome&
     const auto run_into = [&](RowSink& own, const std::vector<RowSink*>& saved) {
         try {
             stages = run_graph(admission, reader, decoder, own, saved, main.report);
-        } catch (const NeedsHostDecoder& refusal) {
-            reporter_.detail(fmt::format("{}: the host decodes it, as {}", reader.file().name(),
-                                         refusal.what()));
+        } catch (const NeedsHost& refusal) {
+            job_.call.reporter.detail(fmt::format("{}: the host decodes it, as {}",
+                                                  reader.file().name(), refusal.what()));
             wanted.decoder = Site::host;
-            admission = place.admit(reader, outputs, settings_, wanted);
+            admission = executor().admit(reader, reader, outputs, settings_, wanted);
             stages = run_graph(admission, reader, decoder, own, saved, main.report);
         }
     };
     const std::vector<Plane> saved = admission.plan.side.saved();
     if (!options.turn || options.turn->has_come()) {
-        run_into(sink, begin_pages(admission.plan, reader, outputs));
+        run_into(sink, begin_pages(admission.plan, reader, outputs, depth));
     } else {
         const std::size_t most_held = most_early_bytes / (saved.size() + 1);
         HeldRows held(main.writer.file(), result, most_held);
@@ -235,7 +225,7 @@ void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome&
         run_into(held, sinks);
         admission.pictures.clear();
         options.turn->wait();
-        sinks = begin_pages(admission.plan, reader, outputs);
+        sinks = begin_pages(admission.plan, reader, outputs, depth);
         held.pour_into(sink);
         for (std::size_t i = 0; i < saved.size(); ++i)
             held_saved[i].pour_into(*sinks[i]);
@@ -250,7 +240,7 @@ void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome&
         shrunk.factor > 1 ? fmt::format(", decoded at 1/{},", shrunk.factor) : "";
     if (settings_.overlap)
         stages.insert(0, fmt::format("; side by side: start-up {:.0f} ms", waited_ms));
-    reporter_.detail(fmt::format(
+    job_.call.reporter.detail(fmt::format(
         "{}: {}{} to {} in {:.0f} ms, {}{}", reader.file().name(), shrunk.whole.name(), by,
         result.name(), watch.ms(),
         admission.is_shared ? "whole"
@@ -280,7 +270,7 @@ std::string PageRunner::run_graph(PageExecutor::Admission& admission, ImageReade
     if (plan.coders.encoder == Site::host)
         sinks.push_back(settings_.overlap ? &behind.emplace(sink, plan.result) : &sink);
 
-    for (const Doubt& doubt : page_executor().run(admission, sources, sinks))
+    for (const Doubt& doubt : executor().run(admission, sources, sinks))
         report.warning(fmt::format("{}: {}", reader.file().name(), doubt.text));
     if (behind)
         behind->finish();

@@ -18,26 +18,23 @@ struct PageOptions {
     bool may_stay_bilevel = false;
     /// Set if other workers write to the same outputs. A page with bands must have its turn
     /// already.
-    const Turn* turn = nullptr;
+    const Pool::Turn* turn = nullptr;
 };
 
 /// Filters pages, one after another. It belongs to one thread, and its arguments must outlive it.
 class PageRunner {
 public:
-    PageRunner(const JobSettings& settings, std::shared_future<JobResources> resources,
-               Reporter& reporter)
-        : settings_(settings), resources_(std::move(resources)), reporter_(reporter) {}
+    /// `settings` stand for the job's.
+    PageRunner(const RunningJob& job, const JobSettings& settings)
+        : job_(job), settings_(settings) {}
 
-    /// The first call waits for the resources.
-    PageExecutor& page_executor();
-    /// Call before opening a file beside other workers. It makes `options` wait for memory if the
-    /// file's header is large.
-    void begin_file(ReadOptions& options);
+    /// The first call waits for the job's resources.
+    PageExecutor& executor();
     /// Call before waiting for anything that a worker who needs memory may hold.
     void give_up_memory();
 
     /// Adds the reader's page to `outputs`, and says in `outcome` how that was done. With
-    /// `overlap`, decoding begins before the resources is ready.
+    /// `overlap`, decoding begins before the device is ready.
     void run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
              const PageOptions& options = {});
     /// In place of that: copies all pages as they are coded. See `JobSettings::copied_format`.
@@ -51,7 +48,7 @@ private:
                      const PageOptions& options);
     /// Gives the sinks of the planes that the chain saves.
     std::vector<RowSink*> begin_pages(const PagePlan& plan, const ImageReader& reader,
-                                      Outputs& outputs) const;
+                                      Outputs& outputs, std::optional<int> depth) const;
     void report_plan(const PagePlan& plan, const ImageReader& reader, Outputs& outputs) const;
     /// Runs the graph between the host's coders that it needs. `ahead` is a decoder that may have
     /// started already. It returns the time of each stage, in words.
@@ -59,10 +56,9 @@ private:
                           std::optional<ReadAhead>& ahead, RowSink& sink,
                           const std::vector<RowSink*>& saved, FileReport& report);
 
+    const RunningJob& job_;
     const JobSettings& settings_;
-    std::shared_future<JobResources> resources_;
-    Reporter& reporter_;
-    std::optional<PageExecutor> page_executor_;
+    std::optional<PageExecutor> executor_;
 };
 
 } // namespace clfilter

@@ -8,16 +8,14 @@ class PageWorker;
 
 /// The work on one page. It touches what other tasks write to only once its turn has come.
 using PageTask = std::function<void(PageWorker&)>;
-/// Gives the tasks in their order, and then an empty one. One thread calls it at a time. If it
-/// blocks, it must call `while_waiting` now and then.
-using NextTask = std::function<PageTask(const std::function<void()>& while_waiting)>;
+/// As `Pool::Source`.
+using NextTask = std::function<PageTask(const Pool::WhileWaiting&)>;
 
 /// One thread that does the tasks of a source of pages, alone or in a pool with others.
 class PageWorker {
 public:
-    /// `reporter` must outlive it.
-    PageWorker(const JobSettings& settings, std::shared_future<JobResources> resources,
-               Reporter& reporter);
+    explicit PageWorker(const RunningJob& job)
+        : job_(job), settings_(job.settings), pages_(job, settings_) {}
 
     /// While other workers share the cores, these give a page's coders no further threads.
     [[nodiscard]] const JobSettings& settings() const { return settings_; }
@@ -34,19 +32,18 @@ public:
     void work_alone();
     /// Adds the reader's page to `outputs` that other tasks write to as well. It is filtered at
     /// once, and written in its turn.
-    void append(ImageReader& reader, Outputs& outputs, FileOutcome& outcome);
+    void append(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
+                bool may_stay_bilevel = false);
 
 private:
-    class Pool;
-
+    /// `before` comes before each task.
+    void serve(Pool& pool, const NextTask& next, const std::function<void()>& before);
     void share_cores(bool shares);
 
-    const JobSettings alone_;
+    const RunningJob& job_;
     JobSettings settings_;
-    std::shared_future<JobResources> resources_;
-    Reporter& reporter_;
     PageRunner pages_;
-    const Turn* turn_ = nullptr; ///< That of the current task.
+    const Pool::Turn* turn_ = nullptr; ///< That of the current task.
 };
 
 } // namespace clfilter

@@ -1,37 +1,113 @@
 #include "runtime/pool.hpp"
 
 #include <chrono>
+#include <system_error>
+#include <utility>
 
 namespace clfilter {
 
-bool Turns::has_reached(std::size_t number) const {
-    const std::lock_guard lock(mutex_);
-    return now_ == number && !is_stopped_;
-}
-
-void Turns::wait_for(std::size_t number, const std::function<void()>& while_waiting) {
+void Pool::wait_until(std::condition_variable& changed, const Turn& turn,
+                      const std::function<bool()>& holds) {
     std::unique_lock lock(mutex_);
-    std::condition_variable& changed = changed_.at(number % changed_.size());
     while (!changed.wait_for(lock, std::chrono::milliseconds(200),
-                             [&] { return now_ == number || is_stopped_; })) {
+                             [&] { return has_failed_ || holds(); })) {
         lock.unlock();
-        while_waiting();
+        turn.while_waiting();
         lock.lock();
     }
-    if (is_stopped_)
-        throw Stopped();
+    if (has_failed_)
+        throw Cancelled();
 }
 
-void Turns::pass() {
-    const std::lock_guard lock(mutex_);
-    changed_.at(++now_ % changed_.size()).notify_all();
+void Pool::Turn::wait() const {
+    if (pool.order_ == Order::kept)
+        pool.wait_until(pool.turn_passed_.at(number % pool.turn_passed_.size()), *this,
+                        [&] { return pool.turn_ == number; });
 }
 
-void Turns::stop() {
+Pool::Task Pool::take(const Source& next, Turn& turn) {
+    call_.throw_if_cancelled();
+    wait_until(source_free_, turn, [&] { return !std::exchange(is_source_busy_, true); });
+    turn.number = taken_++;
+    Task task;
+    try {
+        task = is_exhausted_ ? Task() : next(turn.while_waiting);
+        is_exhausted_ = !task;
+    } catch (...) {
+        is_exhausted_ = true;
+        task = [failure = std::current_exception()](const Turn&) {
+            std::rethrow_exception(failure);
+        };
+    }
     const std::lock_guard lock(mutex_);
-    is_stopped_ = true;
-    for (std::condition_variable& changed : changed_)
-        changed.notify_all();
+    is_source_busy_ = false;
+    source_free_.notify_one();
+    return task;
+}
+
+void Pool::serve(const Source& next, const WhileWaiting& while_waiting) {
+    Turn turn{*this, [&] {
+                  while_waiting();
+                  if (has_failed_ || call_.stop.stop_requested())
+                      throw Cancelled();
+              }};
+    attempt([&] {
+        while (const Task task = take(next, turn)) {
+            try {
+                task(turn);
+            } catch (...) {
+                turn.wait(); // An earlier task may still fail.
+                throw;
+            }
+            turn.wait();
+            const std::lock_guard lock(mutex_);
+            turn_passed_.at(++turn_ % turn_passed_.size()).notify_all();
+        }
+    });
+}
+
+void Pool::attempt(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (...) {
+        const std::lock_guard lock(mutex_);
+        if (!has_failed_.exchange(true))
+            failure_ = std::current_exception();
+        source_free_.notify_all();
+        for (std::condition_variable& passed : turn_passed_)
+            passed.notify_all();
+    }
+}
+
+void Pool::add_threads(int count, const std::function<void()>& body) {
+    try {
+        for (; count > 0; --count)
+            threads_.emplace_back([this, body] { attempt(body); });
+    } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): fewer do it all.
+    }
+}
+
+void Pool::finish() {
+    threads_.clear();
+    if (failure_)
+        std::rethrow_exception(failure_);
+}
+
+void run_for_each(std::size_t count, int threads, const Call& call,
+                  const std::function<std::function<void(std::size_t)>()>& make_work) {
+    std::size_t taken = 0;
+    Pool pool(Pool::Order::any, call);
+    const auto serve = [&] {
+        std::function<void(std::size_t)> work;
+        pool.serve([&](const auto& /*while_waiting*/) -> Pool::Task {
+            if (taken++ == count)
+                return {};
+            return [&](const Pool::Turn& turn) { (work ? work : work = make_work())(turn.number); };
+        });
+    };
+    pool.add_threads(threads - 1, serve);
+    serve();
+    pool.finish();
 }
 
 } // namespace clfilter

@@ -1,40 +1,80 @@
 #pragma once
 
+#include "base/reporter.hpp"
+
 #include <array>
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <thread>
+#include <vector>
 
 namespace clfilter {
 
-/// Ends the work on a page because an earlier one has failed.
-struct Stopped : std::exception {};
-
-/// Lets threads do something in the order of their numbers, from 0.
-class Turns {
+/// Threads that take tasks from one source, a task at a time. Every job's files and pages go
+/// through one.
+class Pool {
 public:
-    [[nodiscard]] bool has_reached(std::size_t number) const;
-    /// Calls `while_waiting` five times a second. It throws Stopped if the turn will never come.
-    void wait_for(std::size_t number, const std::function<void()>& while_waiting);
-    void pass();
-    void stop();
+    enum class Order {
+        any, ///< The tasks are independent. No task is begun after a failure.
+        kept ///< Each has its turn to write. A failure waits for its turn, and ends all later
+             ///< tasks.
+    };
+
+    /// A thread calls it five times a second while it waits. It may throw.
+    using WhileWaiting = std::function<void()>;
+
+    /// One task's place among those that write to the same outputs.
+    struct Turn {
+        Pool& pool;
+        WhileWaiting while_waiting;
+        std::size_t number = 0;
+
+        [[nodiscard]] bool has_come() const { return pool.turn_ == number && !pool.has_failed_; }
+        /// It throws Cancelled if the turn will never come.
+        void wait() const;
+    };
+
+    using Task = std::function<void(const Turn&)>;
+    /// Gives the tasks in their order, and then an empty one. One thread calls it at a time. If it
+    /// blocks, it must call its argument now and then.
+    using Source = std::function<Task(const WhileWaiting&)>;
+
+    Pool(Order order, Call call) : order_(order), call_(std::move(call)) {}
+
+    /// Does tasks on this thread, until there are none or one has failed.
+    void serve(
+        const Source& next, const WhileWaiting& while_waiting = [] {});
+    /// Starts so many further threads, or as many as can be. Each runs `body`, which calls `serve`.
+    void add_threads(int count, const std::function<void()>& body);
+    /// Waits for those threads, and throws the failure, if there was one.
+    void finish();
 
 private:
-    mutable std::mutex mutex_;
-    /// By number, so that passing wakes only the next thread.
-    std::array<std::condition_variable, 64> changed_;
-    std::size_t now_ = 0;
-    bool is_stopped_ = false;
+    Task take(const Source& next, Turn& turn);
+    void wait_until(std::condition_variable& changed, const Turn& turn,
+                    const std::function<bool()>& holds);
+    void attempt(const std::function<void()>& work);
+
+    Order order_;
+    Call call_;
+    std::mutex mutex_;
+    std::condition_variable source_free_;
+    /// By number, so that passing the turn wakes only the next thread.
+    std::array<std::condition_variable, 64> turn_passed_;
+    bool is_source_busy_ = false;
+    bool is_exhausted_ = false;
+    std::size_t taken_ = 0;
+    std::atomic<std::size_t> turn_ = 0;
+    std::atomic<bool> has_failed_ = false;
+    std::exception_ptr failure_;
+    std::vector<std::jthread> threads_;
 };
 
-/// One page's place among those that write to the same outputs.
-struct Turn {
-    Turns& turns;
-    std::size_t number = 0;
-    std::function<void()> while_waiting;
-
-    [[nodiscard]] bool has_come() const { return turns.has_reached(number); }
-    void wait() const { turns.wait_for(number, while_waiting); }
-};
+/// Does the numbers from 0 to `count` in a pool of any order. Each thread has its own work from
+/// `make_work`.
+void run_for_each(std::size_t count, int threads, const Call& call,
+                  const std::function<std::function<void(std::size_t)>()>& make_work);
 
 } // namespace clfilter

@@ -78,8 +78,10 @@ void Outline::take(const std::string& token, int file, int line) {
         callee_ = previous;
     if (braces_ == 0 && token == ")")
         --parentheses_;
-    if (token == "{" && braces_++ == 0 && previous == ")")
+    if (token == "{" && braces_++ == 0 && previous == ")") {
         item.function = callee_;
+        item.body_line = line;
+    }
     if (token == "}" && --braces_ < 0) {
         balanced_ = false;
         braces_ = 0;
@@ -164,6 +166,21 @@ std::vector<std::string> Outline::kernels() const {
         if (!item.function.empty() && declares_kernel(item.tokens))
             names.push_back(item.function);
     return names;
+}
+
+std::optional<Outline::Heading> Outline::heading_of(const std::string& kernel) const {
+    const auto item = std::ranges::find(items_, kernel, &Item::function);
+    if (item == items_.end() || !declares_kernel(item->tokens))
+        return std::nullopt;
+    Heading heading{{{}}, {item->file, item->body_line}};
+    const auto close = std::ranges::find(item->tokens, "{") - 1;
+    for (auto token = std::ranges::find(item->tokens, kernel) + 2; token < close; ++token) {
+        if (*token == ",")
+            heading.parameters.emplace_back();
+        else
+            heading.parameters.back().push_back(*token);
+    }
+    return heading;
 }
 
 std::optional<std::string> Outline::kernel_at(int file, int line) const {

@@ -24,6 +24,13 @@ public:
     /// Whether some kernel has a parameter of this name.
     [[nodiscard]] bool has_parameter(const std::string& name) const;
     [[nodiscard]] std::vector<std::string> kernels() const;
+
+    struct Heading {
+        std::vector<Tokens> parameters;
+        ProgramText::Origin body; ///< The line of the brace that opens it.
+    };
+    /// Of a kernel's first definition.
+    [[nodiscard]] std::optional<Heading> heading_of(const std::string& kernel) const;
     /// The kernel whose definition holds a line.
     [[nodiscard]] std::optional<std::string> kernel_at(int file, int line) const;
 
@@ -34,6 +41,7 @@ private:
         Tokens tokens;
         int file = 0;
         int first_line = 0;
+        int body_line = 0;
         int last_line = 0;
     };
 

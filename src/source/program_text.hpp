@@ -37,6 +37,8 @@ struct ProgramText {
     struct Origin {
         int file = 0;
         int line = 0;
+
+        friend bool operator==(Origin, Origin) = default;
     };
 
     std::string text;

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace clfilter {
@@ -38,11 +39,13 @@ struct Diagnostic {
 class Renaming {
 public:
     /// `rank` tells apart spellings, for when a source already holds names of the first one's form.
-    explicit Renaming(int rank = 0) : prefix_("_" + std::string(rank + 1, 'u')) {}
+    Renaming() : Renaming(0) {}
+    explicit Renaming(int rank) : prefix_("_" + std::string(rank + 1, 'u')) {}
 
     [[nodiscard]] std::string spell(char32_t letter) const;
     /// `text` with each spelled letter as the user wrote it.
     [[nodiscard]] std::string restore(std::string_view text) const;
+    static auto fields(auto& self) { return std::tie(self.prefix_); }
 
 private:
     std::string prefix_;

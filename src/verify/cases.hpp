@@ -18,10 +18,6 @@ struct Case {
 
     /// Every choice that was made, for a report.
     [[nodiscard]] std::string describe() const;
-    static auto fields(auto& self) {
-        return std::tie(self.number, self.settings, self.extent, self.content, self.seed, self.run,
-                        self.exact);
-    }
 };
 
 /// Which cases to run. A choice that is set here is not varied.

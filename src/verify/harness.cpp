@@ -60,7 +60,7 @@ std::vector<Failure> run_together(Executor& executor, const std::shared_ptr<cons
             members.push_back(&test);
         }
         if (!company.empty())
-            Lane(executor.engine(), 0).run(company);
+            Lane(executor.engine(), executor.call(), 0).run(company);
     } catch (const Error& error) {
         return {{cases.front(), std::string("in shared launches: ") + error.what()}};
     }

@@ -29,7 +29,6 @@ struct Verdict {
     std::vector<Failure> failures;
 
     void add(Failure failure);
-    static auto fields(auto& self) { return std::tie(self.filter, self.cases, self.failures); }
 };
 
 /// Runs one case on the device, inside poisoned guard bands, and through the filter's reference.

@@ -60,12 +60,10 @@ private:
         Reporter silent;
         ImageWriter writer(file_, output_format(file_), options, silent);
         writer.begin_page(picture.extent(), metadata);
-        const auto coding = writer.jpeg_coding(picture.extent(), metadata);
-        if (!coding || !device_encodes(*coding))
-            return "the device does not take it";
         Graph graph = executor_.new_graph(test.run);
-        add_jpeg_encoder(graph, graph.add_source(picture.extent()), *coding,
-                         [&](std::string_view bytes) { writer.write_scan(bytes); });
+        if (!device_jpeg_codec().add_encoder(graph, graph.add_source(picture.extent()), writer,
+                                             metadata))
+            return "the device does not take it";
         MemorySource source(picture.rows());
         Execution(executor_, {&source}, test.run).finish(graph, {});
         writer.end_page();
@@ -81,11 +79,10 @@ private:
 
     /// Nothing if the header alone sends it to the host.
     std::optional<Image> decode(const JpegCase& test, const ImageReader& reader) {
-        const auto scan = reader.jpeg_scan();
-        if (!scan || !device_decodes(*scan))
+        if (!device_jpeg_codec().decodes(reader))
             return std::nullopt;
         Graph graph = executor_.new_graph(test.run);
-        const Plane plane = add_jpeg_decoder(graph, *scan);
+        const Plane plane = device_jpeg_codec().add_decoder(graph, reader);
         graph.add_sink(plane);
         Image image(plane);
         MemorySink sink(image.rows());
@@ -188,8 +185,8 @@ std::vector<JpegCase> make_jpeg_cases(const Sweep& sweep) {
     if (sweep.full)
         kinds.insert(kinds.end(),
                      {{3, {4, 2}}, {3, {1, 4}}, {3, {2, 3}}, {3, {2, 4}}, {3, {1, 3}}});
-    const auto coding_for = writable_format("jpg")->jpeg_coding;
-    if (!coding_for || !coding_for({1, 1, {1, Sample::u8}}, {}, {}))
+    const auto coding_for = writable_format("jpg")->coding;
+    if (!coding_for || !coding_for({1, 1, {1, Sample::u8}}, {}, {}).has_value())
         return {};
 
     Random random(sweep.seed);

@@ -32,15 +32,15 @@ class Tester {
 public:
     Tester(Executor& executor, const ChainRequest& subject, const ChainRequest* other,
            const KernelTest& test)
-        : executor_(executor), test_(test), subject_(subject.bind_in_memory(executor.engine())),
-          step_(std::get_if<Step>(&test.reference)),
+        : executor_(executor), test_(test), subject_(subject.bind_in_memory(executor)),
+          step_(std::get_if<SendableStep>(&test.reference)),
           command_(std::get_if<ReferenceCommand>(&test.reference)) {
         if (other)
-            other_ = other->bind_in_memory(executor.engine());
+            other_ = other->bind_in_memory(executor);
     }
 
     Verdict run() {
-        const auto hush = executor_.engine().reporter().hush(Chatter::trial);
+        const auto hush = executor_.reporter().hush(Chatter::trial);
         if (const auto* golden = std::get_if<Golden>(&test_.reference))
             return test_golden(*golden);
         Verdict verdict{test_.name};
@@ -236,7 +236,7 @@ private:
         std::filesystem::create_directories(std::filesystem::path(golden.expected).parent_path(),
                                             reported_by_saving);
         save_image(golden.expected, actual);
-        executor_.engine().reporter().diagnostic("updated " + printable(golden.expected) + "\n");
+        executor_.reporter().diagnostic("updated " + printable(golden.expected) + "\n");
         return {test_.name, 1};
     }
 
@@ -264,7 +264,7 @@ void set_reference(KernelTest& test, const FilterText& against) {
     if (kernel_path(against.text) || is_recipe(against))
         test.reference = against;
     else
-        test.reference = parse_step(against.text);
+        test.reference = SendableStep(against.text);
 }
 
 Verdict run_kernel_test(Executor& executor, const ChainRequest& subject, const ChainRequest* other,
@@ -272,7 +272,7 @@ Verdict run_kernel_test(Executor& executor, const ChainRequest& subject, const C
     const auto* launch = std::get_if<LaunchRequest>(&test.reference);
     if (!launch)
         return Tester(executor, subject, other, test).run();
-    const auto hush = executor.engine().reporter().hush(Chatter::trial);
+    const auto hush = executor.reporter().hush(Chatter::trial);
     const auto mismatches =
         run_plain_launch(executor, subject.kernels().at(0)->source(), *launch).mismatches;
     if (mismatches.empty())

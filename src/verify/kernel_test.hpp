@@ -24,7 +24,7 @@ struct KernelTest {
     SourceOptions source;
     /// A built-in filter, the user's program, a stored picture, the numbers of one launch, or
     /// another kernel or a recipe.
-    std::variant<Step, ReferenceCommand, Golden, LaunchRequest, FilterText> reference;
+    std::variant<SendableStep, ReferenceCommand, Golden, LaunchRequest, FilterText> reference;
     Tolerance tolerance;             ///< By default a built-in filter's own.
     std::vector<std::string> inputs; ///< The user's own pictures, for cases after the usual ones.
     int ignored_border = 0;

@@ -69,10 +69,11 @@ Image ReferenceCommand::operator()(const Image& input) const {
     if (!result)
         throw Error(Fault::file, "cannot start the reference {}: {}", quote(arguments[0]),
                     system_cause());
-    if (std::error_code absent; !result->succeeded || !std::filesystem::exists(out, absent))
+    if (std::error_code absent; !result->ending.succeeded || !std::filesystem::exists(out, absent))
         throw Error(Fault::file, "the reference {} {} on an image of {}\n{}",
                     quote(join(arguments_, " ")),
-                    result->succeeded ? "wrote nothing to {out}" : "failed with " + result->ending,
+                    result->ending.succeeded ? "wrote nothing to {out}"
+                                             : "failed with " + result->ending.words,
                     input.extent().name(), printable_lines(result->output));
     return load_image(out);
 }

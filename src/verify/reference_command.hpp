@@ -9,6 +9,7 @@ namespace clfilter {
 /// `{out}.npy`.
 class ReferenceCommand {
 public:
+    ReferenceCommand() = default;
     /// It runs in `folder`. A usage Error unless both placeholders are among the arguments.
     ReferenceCommand(std::vector<std::string> arguments, std::string folder);
 
@@ -20,6 +21,7 @@ public:
 
     /// A file Error, with the program's own output, if it fails.
     Image operator()(const Image& input) const;
+    static auto fields(auto& self) { return std::tie(self.arguments_, self.folder_); }
 
 private:
     std::vector<std::string> arguments_;

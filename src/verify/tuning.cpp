@@ -1,48 +1,12 @@
 #include "verify/tuning.hpp"
 
 #include "base/text.hpp"
-#include "runtime/chain_request.hpp"
-#include "verify/picture_match.hpp"
-#include "verify/test_image.hpp"
+#include "verify/timing.hpp"
 
 #include <algorithm>
 
 namespace clfilter {
 namespace {
-
-constexpr double time_allowed_ms = 300;
-
-/// Many variants are expected to fail, and their one line tells why.
-class Hushed : public Reporter {
-public:
-    explicit Hushed(Reporter& reporter) : reporter_(reporter) {}
-    std::shared_ptr<void> hush(Chatter kind) override { return reporter_.hush(kind); }
-
-private:
-    Reporter& reporter_;
-};
-
-struct SentImage {
-    Extent extent;
-    Bytes bytes;
-
-    static auto fields(auto& self) { return std::tie(self.extent, self.bytes); }
-};
-
-/// What the process of one variant finds.
-struct Measurement {
-    std::string device;
-    std::string mismatch;
-    PassTime time;
-    std::vector<SentImage> results; ///< Only if it is to be the reference.
-    int dimensions = 0;
-    bool has_own_group = false; ///< Its source says which work-group it needs.
-
-    static auto fields(auto& self) {
-        return std::tie(self.device, self.mismatch, self.time, self.results, self.dimensions,
-                        self.has_own_group);
-    }
-};
 
 /// The line that tells most: the compiler's first error, or else the first.
 std::string gist_of(std::string_view message) {
@@ -52,18 +16,11 @@ std::string gist_of(std::string_view message) {
     return std::string(error == lines.end() ? lines[0] : *error);
 }
 
-PassTime own_time(const BenchResult& result) {
-    const auto own = std::ranges::find_if(
-        result.passes, [](const PassTime& pass) { return pass.command.is_users; });
-    if (own == result.passes.end())
-        throw Error(Fault::kernel, "its range is empty on this picture");
-    return *own;
-}
-
 class Tuner {
 public:
-    Tuner(const TuningRequest& request, const Image& picture, Reporter& reporter)
-        : request_(request), picture_(picture), reporter_(reporter), hushed_(reporter),
+    Tuner(Runtime& runtime, const TuningRequest& request, const Image& picture, const Call& call)
+        : runtime_(runtime), request_(request),
+          call_(call), measuring_{{}, picture, request.run, request.tolerance},
           source_(load_kernel_source(request.kernel, request.source)), outline_(source_.program),
           timeout_(request.timeout) {}
 
@@ -145,74 +102,21 @@ private:
                 {"8x8", "16x8", "16x16", "32x4", "32x8", "32x16", "64x4", "128x1", "256x1"}};
     }
 
-    /// A small picture whose sides no tile divides, and the one that is timed.
-    std::vector<Image> results_of(Executor& executor, const BoundChain& chain) const {
-        const RunOptions& run = request_.run;
-        const Image small =
-            make_kernel_test_image({211, 157, picture_.format()}, Content::noise, 1);
-        std::vector<std::string> made;
-        for (const NamedArgument& other : chain.kernels[0].kernel->named)
-            if (other.is_new)
-                made.push_back("@" + other.name);
-        std::vector<Image> results;
-        for (const Image* input : {&small, &picture_}) {
-            if (input == &small && chain.kernels[0].only_size)
-                continue;
-            results.push_back(executor.run(chain.plan, *input, run));
-            for (const std::string& name : made)
-                results.push_back(executor.run(
-                    [&](Graph& graph, const Plane& in) {
-                        chain.plan(graph, in);
-                        return graph.unrounded(graph.picture(name), Unit::own);
-                    },
-                    *input, run));
-        }
-        return results;
-    }
-
-    Measurement measure_here(const ChainRequest& chain, Reporter& reporter) const {
-        Engine engine(request_.engine, reporter);
-        const BoundChain bound = chain.bind_in_memory(engine);
-        const BuiltKernel& built = *bound.kernels[0].built;
-        Measurement found{.device = engine.device().name,
-                          .dimensions = built.required_group.empty() ? built.usage.dimensions : 0,
-                          .has_own_group = built.usage.needs_groups && !built.usage.tile.empty()};
-        {
-            const auto hush = reporter.hush(Chatter::trial);
-            Executor executor(engine);
-            std::vector<Image> results = results_of(executor, bound);
-            for (std::size_t i = 0; i < results.size() && found.mismatch.empty(); ++i) {
-                if (reference_)
-                    found.mismatch =
-                        match_pictures(expected_.at(i), std::move(results[i]), {request_.tolerance})
-                            .cause.value_or("");
-                else
-                    found.results.push_back(
-                        {results[i].extent(),
-                         {results[i].bytes().begin(), results[i].bytes().end()}});
-            }
-        }
-        if (found.mismatch.empty())
-            found.time = own_time(
-                bench_plans(engine, {{bound.plan}}, picture_, request_.run, time_allowed_ms)[0]);
-        return found;
-    }
-
-    ChainRequest settled(const Variant& variant, Reporter& reporter) const {
-        ChainRequest chain({{variant.kernel}}, variant.source, reporter);
-        chain.settle(request_.engine, timeout_, reporter);
+    ChainRequest settled(const Variant& variant, const Call& call) const {
+        ChainRequest chain({{variant.kernel}}, variant.source, call.reporter);
+        chain.settle(runtime_, timeout_, call);
         return chain;
     }
 
     void measure(Variant variant) {
-        const auto notice = reporter_.busy(
+        const auto notice = call_.reporter.busy(
             "trying " + (variant.settings.empty() ? "it as given" : printable(variant.settings)));
         // What is doubtful about the reference is doubtful about them all.
-        Reporter& reporter = reference_ ? hushed_ : reporter_;
+        const Call& call = reference_ ? hushed_ : call_;
         try {
-            const ChainRequest chain = settled(variant, reporter);
-            Measurement found = run_isolated(chain.supervision(timeout_),
-                                             [&] { return measure_here(chain, reporter); });
+            measuring_.chain = settled(variant, call);
+            Measurement found =
+                runtime_.ask(measuring_, measuring_.chain.supervision(timeout_), call);
             variant.status =
                 found.mismatch.empty() ? Variant::Status::timed : Variant::Status::wrong;
             variant.cause = found.mismatch;
@@ -229,8 +133,7 @@ private:
     }
 
     void take_as_reference(const Variant& variant, Measurement found) {
-        for (const SentImage& sent : std::exchange(found.results, {}))
-            std::ranges::copy(sent.bytes, expected_.emplace_back(sent.extent).bytes().begin());
+        measuring_.expected = std::exchange(found.results, {});
         // One that is a hundred times slower is of no interest, and may never end.
         timeout_ = std::min(timeout_, std::max(5.0, found.time.command.ms / 10));
         tuning_.device = found.device;
@@ -241,15 +144,12 @@ private:
 
     /// Times from different processes could differ by chance, so the best is timed again.
     double speedup_of(const Variant& best) {
-        const std::array chains{settled(best, hushed_), settled(reference_.value(), hushed_)};
-        return run_isolated(chains[0].supervision(timeout_), [&] {
-            Engine engine(request_.engine, hushed_);
-            const auto results = bench_plans(
-                engine,
-                {{chains[0].bind_in_memory(engine).plan}, {chains[1].bind_in_memory(engine).plan}},
-                picture_, request_.run);
-            return results[1].user_kernel_ms / results[0].user_kernel_ms;
-        });
+        const TimeChains both{{settled(best, hushed_), settled(reference_.value(), hushed_)},
+                              measuring_.picture,
+                              request_.run};
+        const auto results =
+            runtime_.ask(both, both.chains[0].supervision(timeout_), hushed_).results;
+        return results.at(1).user_kernel_ms / results[0].user_kernel_ms;
     }
 
     Tuning finish() {
@@ -268,24 +168,26 @@ private:
         return std::move(tuning_);
     }
 
+    Runtime& runtime_;
     const TuningRequest& request_;
-    const Image& picture_;
-    Reporter& reporter_;
-    Hushed hushed_;
+    Call call_;
+    Reporter silent_; ///< Many variants are expected to fail, and their one line tells why.
+    Call hushed_{silent_, call_.stop};
+    MeasureKernel measuring_;
     KernelSource source_;
     Outline outline_;
     double timeout_;
     std::optional<Variant> reference_;
     Measurement reference_measurement_;
-    std::vector<Image> expected_;
     std::optional<Error::Parts> first_error_;
     Tuning tuning_;
 };
 
 } // namespace
 
-Tuning tune_kernel(const TuningRequest& request, const Image& picture, Reporter& reporter) {
-    return Tuner(request, picture, reporter).run();
+Tuning tune_kernel(Runtime& runtime, const TuningRequest& request, const Image& picture,
+                   const Call& call) {
+    return Tuner(runtime, request, picture, call).run();
 }
 
 } // namespace clfilter

@@ -2,6 +2,7 @@
 
 #include "engine/bench.hpp"
 #include "image/measure/tolerance.hpp"
+#include "runtime/runtime.hpp"
 #include "source/program_text.hpp"
 
 namespace clfilter {
@@ -18,7 +19,6 @@ struct TuningRequest {
     Tolerance tolerance;
     SourceOptions source;
     RunOptions run;
-    EngineOptions engine;
     double timeout = 60;
 };
 
@@ -48,6 +48,7 @@ constexpr std::size_t most_variants = 500;
 
 /// Runs each variant in processes of its own, checks its pictures, and times it on `picture`. An
 /// Error if none runs. Without an `@local` it also tries usual work-groups.
-Tuning tune_kernel(const TuningRequest& request, const Image& picture, Reporter& reporter);
+Tuning tune_kernel(Runtime& runtime, const TuningRequest& request, const Image& picture,
+                   const Call& call);
 
 } // namespace clfilter

@@ -8,13 +8,6 @@ struct TestedDevice {
     std::string name;
     std::string platform;
     int index = 0;
-
-    static auto fields(auto& self) { return std::tie(self.name, self.platform, self.index); }
-};
-
-struct VerifyOptions {
-    EngineOptions engine;
-    std::string diff_folder; ///< For the pictures of the failures. Empty for none.
 };
 
 /// Hears first of the device, and then of each subject in turn.
@@ -29,13 +22,34 @@ bool has_cases(const std::string& subject, const Sweep& sweep);
 
 /// Tests built-in filters, and `jpeg_subject`. One that is given with settings is tried with those
 /// alone. A usage Error if `sweep` has no case for one of them.
-void verify_filters(const std::vector<std::string>& subjects, const Sweep& sweep,
-                    const VerifyOptions& options, Reporter& reporter, VerdictListener& listener);
+/// Pictures of the failures go to `diff_folder`, unless that is empty.
+void verify_filters(Runtime& runtime, const std::vector<std::string>& subjects, const Sweep& sweep,
+                    const std::string& diff_folder, const Call& call, VerdictListener& listener);
 
-/// Tests users' kernels, each in a process of its own (`run_isolated`). In a suite, one that cannot
-/// be built or that crashes is a failed verdict, and the rest still run. Otherwise it is an Error.
-void verify_kernels(const std::vector<KernelTest>& tests, bool is_suite,
-                    const VerifyOptions& options, double timeout, Reporter& reporter,
+/// Tests users' kernels, each in a worker of its own. In a suite, one that cannot be built or that
+/// crashes is a failed verdict, and the rest still run. Otherwise it is an Error.
+void verify_kernels(Runtime& runtime, const std::vector<KernelTest>& tests, bool is_suite,
+                    const std::string& diff_folder, double timeout, const Call& call,
                     VerdictListener& listener);
+
+// Its requests.
+
+struct NameDevice {
+    using Reply = TestedDevice;
+    static constexpr bool keeps_worker = true;
+
+    static Reply serve(Runtime& runtime, const Call& call);
+};
+
+struct VerifyKernel {
+    using Reply = Verdict;
+
+    KernelTest test;
+    std::string diff_folder;
+    ChainRequest subject;
+    std::optional<ChainRequest> other; ///< The reference, if it is a chain.
+
+    Reply serve(Runtime& runtime, const Call& call) const;
+};
 
 } // namespace clfilter

@@ -3,6 +3,8 @@
 #include "base/random.hpp"
 #include "support/check.hpp"
 
+#include <map>
+
 namespace clfilter::test {
 namespace {
 
@@ -10,8 +12,8 @@ struct Parcel {
     int number = 0;
     std::vector<std::string> texts;
     std::optional<std::vector<double>> values;
-
-    static auto fields(auto& self) { return std::tie(self.number, self.texts, self.values); }
+    std::map<std::string, bool> flags;
+    std::variant<int, std::string> choice;
     friend bool operator==(const Parcel&, const Parcel&) = default;
 };
 
@@ -24,22 +26,33 @@ TEST_CASE("a value crosses between processes whole and a part of one is refused"
                                     random.pick(std::array{':', '1', '\0', '\n'}));
         if (round % 2 == 0)
             sent.values.emplace(random.between(0, 3), 0.1);
+        if (round % 3 == 0) {
+            sent.flags = {{"a", true}, {"b", false}};
+            sent.choice = "text";
+        }
         const std::string bytes = to_wire(sent);
-        Parcel got{7, {"stale"}, std::vector{1.0}};
-        from_wire(bytes, got);
-        CHECK(got == sent);
+        CHECK(from_wire<Parcel>(bytes) == sent);
         const std::string part =
             bytes.substr(0, random.between(0, static_cast<int>(bytes.size()) - 1));
-        CHECK_HAS(error_from(Fault::kernel, [&] { from_wire(part, got); }), "garbled");
+        CHECK_HAS(error_from(Fault::kernel, [&] { from_wire<Parcel>(part); }), "garbled");
+        CHECK_HAS(error_from(Fault::kernel, [&] { from_wire<Parcel>(bytes + "."); }), "garbled");
     }
+}
+
+TEST_CASE("a pointer does not cross between processes") {
+    struct Pointing {
+        const int* number;
+    };
+    const int number = 1;
+    CHECK(from_wire<Pointing>(to_wire(Pointing{nullptr})).number == nullptr);
+    CHECK_THROWS_AS(to_wire(Pointing{&number}), std::logic_error);
 }
 
 TEST_CASE("an error shows its path and its message and its hint") {
     const Error error =
         Error(Fault::file, About{"a.png"}, "it is {}", "large").with_hint("crop it");
     CHECK(std::string(error.what()) == "a.png: it is large; crop it");
-    Error::Parts parts;
-    from_wire(to_wire(error.parts()), parts);
+    const auto parts = from_wire<Error::Parts>(to_wire(error.parts()));
     CHECK(parts.path == "a.png");
     CHECK(parts.hint == "crop it");
 }

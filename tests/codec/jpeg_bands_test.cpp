@@ -87,7 +87,7 @@ TEST_CASE("the count of threads changes no pixel of a JPEG") {
         // With no falling back to one decoder.
         Reporter silent;
         const ImageReader reader(path, {}, silent);
-        const JpegScan scan = reader.jpeg_scan().value();
+        const JpegScan scan = reader.coded_pixels<JpegScan>().value();
         ScanCutter cutter(scan);
         const int rows = divide_up(extent.height, scan.coding.mcu_height());
         CHECK(cutter.scan_of(cutter.stretches_of(1, rows)).size() > 100);

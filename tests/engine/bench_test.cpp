@@ -27,7 +27,7 @@ std::set<int> last_channel_of(const Extent& extent, bool translucent = false) {
                           .output = in});
     };
     Device device;
-    bench_plans(device.engine, {{spy}}, bench_noise(extent, translucent), {}, 0);
+    bench_plans(device.engine, device.reporter, {{spy}}, bench_noise(extent, translucent), {}, 0);
     return values;
 }
 

@@ -261,7 +261,7 @@ TEST_CASE("a table is uploaded once for all images and workers") {
                           .constants = {{"sums", sums}, {"step", 1}},
                           .output = in});
     };
-    Executor other(device.engine);
+    Executor other(device.engine, device.reporter);
     for (const int height : {3, 50, 20}) {
         for (Executor* executor : {&device.executor, &other}) {
             CHECK(executor->run(plan, Image({4, height, grey}), {}).at(3, height - 1, 0) == 7);

@@ -48,7 +48,7 @@ TEST_CASE("pictures of mixed sizes share launches and stay as they are alone") {
     Device device;
     const std::vector<std::string> chain{"invert", "laplacian"};
     const RunOptions options{{Border::zero}};
-    Lane lane(device.engine, 0);
+    Lane lane(device.engine, device.reporter, 0);
     Random random(3);
     // The later turns find what the earlier ones left in the lane.
     for (int turn = 0; turn < 3; ++turn) {
@@ -71,8 +71,8 @@ TEST_CASE("scripts that differ in one pass share the others") {
     const Extent extent{50, 40, {3, Sample::u8}};
     Passenger plain(device.executor, {"laplacian"}, extent);
     Passenger inverted(device.executor, {"invert", "laplacian"}, extent);
-    CHECK(Lane(device.engine, 0).run(std::array{&plain.script.value(), &inverted.script.value()}) ==
-          3);
+    CHECK(Lane(device.engine, device.reporter, 0)
+              .run(std::array{&plain.script.value(), &inverted.script.value()}) == 3);
     CHECK(plain.delivered() == run_references({"laplacian"}, plain.input));
     CHECK(inverted.delivered() == run_references({"invert", "laplacian"}, inverted.input));
 }
@@ -82,7 +82,8 @@ TEST_CASE("pictures larger than a lane's pinned memory pass through it in parts"
     Passenger first(device.executor, {"laplacian"}, {1500, 1301, {3, Sample::u8}});
     Passenger second(device.executor, {"laplacian"}, {1201, 1400, {3, Sample::u8}});
     REQUIRE(first.input.bytes().size() + second.input.bytes().size() > Lane::staging_bytes);
-    Lane(device.engine, 0).run(std::array{&first.script.value(), &second.script.value()});
+    Lane(device.engine, device.reporter, 0)
+        .run(std::array{&first.script.value(), &second.script.value()});
     CHECK(first.delivered() == device.run({"laplacian"}, first.input));
     CHECK(second.delivered() == device.run({"laplacian"}, second.input));
 }
@@ -109,13 +110,13 @@ TEST_CASE("each thread gets its own picture back from a combiner") {
     constexpr int threads = 7;
     constexpr int turns = 12;
     // A lane has room for only a few at a time.
-    Combiner combiner(device.engine, {2, 200'000});
+    Combiner combiner(device.engine, device.reporter, {2, 200'000});
     std::atomic<int> right = 0;
     {
         std::vector<std::jthread> workers(threads);
         for (int k = 0; k < threads; ++k) {
             workers[k] = std::jthread([&, k] {
-                Executor executor(device.engine);
+                Executor executor(device.engine, device.reporter);
                 for (int turn = 0; turn < turns; ++turn) {
                     Passenger own(executor, {"laplacian"}, {1 + 9 * k + turn, 30, {3, Sample::u8}});
                     combiner.run(own.script.value());
@@ -140,7 +141,20 @@ TEST_CASE("simulated shared launches" * doctest::test_suite("oclgrind")) {
     CHECK(run_together(device.executor, gaussian, std::span(cases).first(6)).empty());
 }
 
-TEST_CASE("every built-in kernel can be rewritten for shared launches") {
+TEST_CASE("a shared entry point follows the signature and not its spelling") {
+    const SourceTree tree{{"k.cl", "// kernel void k(int wrong) {\n"
+                                   "__kernel void\nk(global int *out, // first, {\n"
+                                   "  float /* a, b */ gain)\n/* { */ {\n  *out = gain;\n}\n"}};
+    ProgramText program = load_program_text("k.cl", {.tree = &tree});
+    add_shared_entry_point(program, "k");
+    Device device;
+    const auto kernels = device.executor.user_program("k.cl", program.text, "").kernels();
+    REQUIRE(kernels.size() == 2);
+    CHECK(std::ranges::find(kernels, "k", &Signature::name)->parameters.size() == 2);
+    CHECK_HAS(program.text, "float gain = *(global const float*)shared_call");
+}
+
+TEST_CASE("every built-in kernel can have a shared entry point") {
     int kernels = 0;
     for (const auto& [path, text] : builtin_kernels()) {
         // Those that keep a tally serve users' kernels, which share no launch.
@@ -148,13 +162,16 @@ TEST_CASE("every built-in kernel can be rewritten for shared launches") {
             text.find("engine/tally.cl") != std::string_view::npos)
             continue;
         const std::string name = std::filesystem::path(path).stem();
-        const std::string shared = with_shared_kernel(std::string(text), name);
         CAPTURE(name);
-        CHECK_HAS(shared, "kernel void " + shared_name(name) + "(");
-        CHECK(std::ranges::count(shared, '\n') == std::ranges::count(text, '\n'));
-        // A comment among the parameters would swallow the rest of their line.
+        ProgramText program =
+            load_program_text(path, {.include_folders = {""}, .tree = &builtin_kernels()});
+        const std::string plain = program.text;
+        add_shared_entry_point(program, name);
+        CHECK_HAS(program.text, ") {} kernel void " + shared_name(name) + "(");
+        CHECK(std::ranges::count(program.text, '\n') == std::ranges::count(plain, '\n'));
+        // A directive among the parameters would go unseen.
         const std::size_t begin = text.find("\nkernel ");
-        CHECK(text.substr(begin, text.find(") {", begin) - begin).find_first_of("/#") ==
+        CHECK(text.substr(begin, text.find(") {", begin) - begin).find('#') ==
               std::string_view::npos);
         ++kernels;
     }

@@ -42,7 +42,7 @@ void check(Device& device, Filters filters, const Sweep& sweep) {
     for (const auto& filter : filters)
         for (std::size_t trial = 0; trial < filter->trials.size(); ++trial)
             for (const Case& test : cases_of(*filter, trial, sweep, 4)) {
-                Executor executor(device.engine);
+                Executor executor(device.engine, device.reporter);
                 check_case(executor, filter, test);
             }
 }
@@ -70,7 +70,7 @@ void simulate(Filters filters, Shape shape, const std::vector<const char*>& form
                 Case test = cases_of(*filter, trial, sweep, 1).front();
                 // Guard bands would hide a stray access, and so would a buffer that is reused.
                 test.run.guard_seed.reset();
-                Executor executor(device.engine);
+                Executor executor(device.engine, device.reporter);
                 check_case(executor, filter, test);
             }
         }

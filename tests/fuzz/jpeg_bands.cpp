@@ -13,7 +13,7 @@ void run(std::string_view input) {
     const MemoryFile file(input);
     Reporter silent;
     ImageReader reader(file.path(), {.limits = {1 << 16, 64 * mebibyte}}, silent);
-    const auto scan = reader.jpeg_scan();
+    const auto scan = reader.coded_pixels<JpegScan>();
     if (!scan || reader.orientation() != 1)
         return;
     Image in_bands(reader.extent());

@@ -31,7 +31,7 @@ void run(std::string_view input) {
     const MemoryFile file(input);
     Reporter silent;
     const ImageReader reader(file.path(), {.limits = {1 << 20, 64 * mebibyte}}, silent);
-    const auto found = reader.jpeg_scan();
+    const auto found = reader.coded_pixels<JpegScan>();
     if (!found || !device_decodes(*found))
         return;
     const int piece_bytes = 4 << input.size() % 6;

@@ -19,6 +19,7 @@ struct Log : BatchListener {
     }
 };
 
+Reporter silent;
 const std::vector<Entry> entries{{"a"}, {"b"}, {"c"}, {"d"}};
 
 TEST_CASE("outcomes come in order even if the work does not") {
@@ -33,7 +34,7 @@ TEST_CASE("outcomes come in order even if the work does not") {
     };
     Log log;
     run_batch(
-        entries, 2, [&]() -> const Work& { return work; }, log);
+        entries, 2, [&]() -> const Work& { return work; }, log, silent);
     CHECK(log.text == "a;b: the crop lies outside;c;d;");
 }
 
@@ -46,7 +47,7 @@ TEST_CASE("a failure of the device or a kernel stops the run and blames no file"
         Log log;
         CHECK(error_from(fault, [&] {
                   run_batch(
-                      entries, 1, [&]() -> const Work& { return work; }, log);
+                      entries, 1, [&]() -> const Work& { return work; }, log, silent);
               }) == "lost");
         CHECK(log.text == "a;");
     }
@@ -74,6 +75,22 @@ TEST_CASE("shares never add up to more than the budget") {
         }
     }
     CHECK(!exceeded);
+}
+
+TEST_CASE("what is set aside is kept from the shares and a wait can be stopped") {
+    MemoryBudget budget(10);
+    MemoryBudget::Share first(budget);
+    MemoryBudget::Share second(budget);
+    auto aside = budget.set_aside(4);
+    CHECK(!first.try_hold(7));
+    first.wait_for(99);
+    CHECK(!second.try_hold(1));
+    const std::stop_source source;
+    source.request_stop();
+    CHECK_THROWS_AS(second.wait_for(1, source.get_token()), Cancelled);
+    aside.reset();
+    CHECK(second.try_hold(4));
+    CHECK(!second.try_hold(5));
 }
 
 } // namespace

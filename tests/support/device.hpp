@@ -29,7 +29,7 @@ struct Device {
 
     Recorder reporter;
     Engine engine;
-    Executor executor{engine};
+    Executor executor{engine, reporter};
 };
 
 /// Runs built-in filters through their CPU references.

@@ -18,7 +18,7 @@ struct KernelBench {
     Chain bind(const std::string& source, const std::string& words = "") {
         return ChainRequest({{folder.write("my kernels/k.cl", source) + words}}, options,
                             device.reporter)
-            .bind(device.engine);
+            .bind(device.executor);
     }
     Image apply(const std::string& source, const std::string& words, const Image& image,
                 RunOptions run = {.strip_rows = 3}) {

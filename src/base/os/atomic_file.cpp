@@ -133,6 +133,8 @@ void AtomicFile::claim_name(Create create) {
 AtomicFile::AtomicFile(std::string path, Staging staging, std::size_t most_held,
                        const Descriptor* stream)
     : path_(std::move(path)), spool_(most_held) {
+    if (staging == Staging::none)
+        return;
     struct stat old {};
     const bool exists = stream || names_descriptor(path_) || ::stat(path_.c_str(), &old) == 0;
     if (!exists && errno != ENOENT)

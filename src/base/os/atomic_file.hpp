@@ -21,6 +21,8 @@ public:
     enum class Staging {
         unnamed, ///< No name until it is complete, where the file system can; otherwise `named`.
         named,   ///< A hidden name, which the next writer of the same target clears after a crash.
+        none,    ///< There is no file, and nothing to write or to commit. The path serves for
+                 ///< messages.
     };
 
     /// Up to `most_held` bytes for a device or a pipe wait in memory. `stream` is `path` if that is

@@ -22,6 +22,15 @@ void show_launches_on(LaunchBoard& board) {
     current = &board;
 }
 
+void enter_stage(const std::string& stage) {
+    if (current != &unwatched)
+        post(current->stage, stage);
+}
+
+std::atomic<std::size_t>& shown_files_done() {
+    return current->files_done;
+}
+
 LaunchWatch::LaunchWatch(const std::string& kernel)
     : one_at_a_time_(launch_mutex), kernel_(kernel) {
     post(current->kernel, kernel);

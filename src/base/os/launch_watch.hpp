@@ -14,10 +14,18 @@ struct LaunchBoard {
     std::atomic<bool> launching{false};
     std::array<char, 2048> kernel{}; ///< The latest to be launched.
     std::array<char, 256> fault{};   ///< The driver's error, if that launch gave one.
+    std::array<char, 256> stage{};   ///< See `enter_stage`.
+    std::atomic<std::size_t> files_done{0};
 };
 
 /// From now on this process shows its launches on `board`, and ends when one of them faults.
 void show_launches_on(LaunchBoard& board);
+
+/// Tells the supervisor, if there is one, what this process is about to do.
+void enter_stage(const std::string& stage);
+
+/// A count that the supervisor can still read after an interrupt has ended this process.
+std::atomic<std::size_t>& shown_files_done();
 
 /// Spans one launch of a user's kernel. Only one lives at a time, so that a crash, a fault or a
 /// delay has a single suspect.

@@ -1,6 +1,7 @@
 #include "base/os/signals.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
@@ -9,12 +10,15 @@
 #include <thread>
 #include <vector>
 
+#include <unistd.h>
+
 namespace clfilter {
 namespace {
 
 struct Scratch {
     std::shared_mutex held;
     std::mutex mutex;
+    std::atomic<bool> is_taken_over = false;
     std::vector<const std::function<void()>*> actions;
     std::set<const ScratchName*> names;
 };
@@ -63,7 +67,16 @@ void take_over_signals() {
     sigaddset(&blocked, SIGXFSZ);
     sigaddset(&blocked, SIGPIPE);
     pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
+    std::signal(SIGCHLD, SIG_DFL); // If it were ignored, a child would leave no status.
     std::thread(await_interrupt, interrupts).detach();
+    scratch().is_taken_over = true;
+}
+
+void pass_on_interrupt(int signal) {
+    if (scratch().is_taken_over && (signal == SIGINT || signal == SIGTERM || signal == SIGHUP)) {
+        ::kill(::getpid(), signal);
+        std::this_thread::sleep_for(std::chrono::seconds(1));
+    }
 }
 
 std::shared_lock<std::shared_mutex> hold_interrupts() {

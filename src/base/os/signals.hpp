@@ -11,6 +11,9 @@ namespace clfilter {
 /// The signals are blocked rather than handled, since a driver's compiler replaces handlers.
 void take_over_signals();
 
+/// If this process has taken over its signals, an interrupt that has ended a child ends it too.
+void pass_on_interrupt(int signal);
+
 /// An interrupt waits for as long as the result is held, so hold it only for a moment.
 [[nodiscard]] std::shared_lock<std::shared_mutex> hold_interrupts();
 

@@ -5,64 +5,85 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/auxv.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <filesystem>
 
 namespace clfilter {
 namespace {
 
 constexpr std::size_t kept_output = 4 * kibibyte;
 
-/// 0, or the number of the error.
-int spawn(pid_t& child, std::vector<std::string>& arguments, const std::string& folder,
-          int output) {
-    std::vector<char*> pointers;
-    pointers.reserve(arguments.size() + 1);
-    for (std::string& argument : arguments)
-        pointers.push_back(argument.data());
-    pointers.push_back(nullptr);
+} // namespace
+
+int spawn(const std::string& program, std::vector<std::string> arguments,
+          const SpawnOptions& options) {
+    std::vector<char*> pointers(arguments.size() + 1);
+    std::ranges::transform(arguments, pointers.begin(),
+                           [](std::string& text) { return text.data(); });
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-    if (!folder.empty())
-        posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-    // It must not inherit our blocked signals, or Ctrl-C would not stop it.
+    if (options.output >= 0) {
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        posix_spawn_file_actions_adddup2(&actions, options.output, STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, options.output, STDERR_FILENO);
+    }
+    for (const int fd : options.passed) // Onto itself, which keeps it from closing.
+        posix_spawn_file_actions_adddup2(&actions, fd, fd);
+    if (!options.folder.empty())
+        posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
+
+    // It must not inherit our blocked signals, or Ctrl-C would not stop it, and we may stop it too.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGTERM);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
+    pid_t child = 0;
     const int failure =
-        ::posix_spawnp(&child, pointers[0], &actions, &attributes, pointers.data(), environ);
+        ::posix_spawnp(&child, program.c_str(), &actions, &attributes, pointers.data(), environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    return failure;
+    errno = failure;
+    return failure == 0 ? child : -1;
 }
 
-} // namespace
+Ending await_ending(int child) {
+    int status = 0;
+    while (::waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            return {.words = "its status is lost"};
+    if (WIFSIGNALED(status))
+        return {false, WTERMSIG(status), ::strsignal(WTERMSIG(status))};
+    return {status == 0, 0, fmt::format("exit status {}", WEXITSTATUS(status))};
+}
 
-std::optional<ProgramResult> run_program(std::vector<std::string> arguments,
+std::string own_program() {
+    constexpr const char* link = "/proc/self/exe";
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the system gives a number.
+    return ::access(link, X_OK) == 0 ? link : reinterpret_cast<const char*>(::getauxval(AT_EXECFN));
+}
+
+std::optional<ProgramResult> run_program(const std::vector<std::string>& arguments,
                                          const std::string& folder) {
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0)
         return std::nullopt;
     const Descriptor reading(ends[0]);
-    pid_t child = 0;
-    if (const int failure = spawn(child, arguments, folder, Descriptor(ends[1]).get());
-        failure != 0) {
-        errno = failure;
+    const int child = spawn(arguments[0], arguments, {folder, Descriptor(ends[1]).get()});
+    if (child < 0)
         return std::nullopt;
-    }
+
     ProgramResult result;
     std::array<char, kept_output> block{};
     for (std::ptrdiff_t count = 0;
@@ -70,12 +91,7 @@ std::optional<ProgramResult> run_program(std::vector<std::string> arguments,
         result.output.append(block.data(), count);
         result.output.erase(0, result.output.size() - std::min(result.output.size(), kept_output));
     }
-    int status = 0;
-    while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    result.succeeded = status == 0;
-    result.ending = WIFSIGNALED(status) ? ::strsignal(WTERMSIG(status))
-                                        : fmt::format("exit status {}", WEXITSTATUS(status));
+    result.ending = await_ending(child);
     return result;
 }
 

@@ -8,15 +8,35 @@
 
 namespace clfilter {
 
-struct ProgramResult {
+struct SpawnOptions {
+    std::string folder;      ///< Empty for the current one.
+    int output = -1;         ///< If set, it takes stdout and stderr, and there is no input.
+    std::vector<int> passed; ///< Descriptors that the child has too, under the same numbers.
+};
+
+/// Starts a program from PATH, with no shell. It gives the child's number, or -1 with `errno` set.
+int spawn(const std::string& program, std::vector<std::string> arguments,
+          const SpawnOptions& options);
+
+struct Ending {
     bool succeeded = false;
-    std::string ending; ///< Such as "exit status 2".
+    int signal = 0;
+    std::string words; ///< Such as "exit status 2".
+};
+
+Ending await_ending(int child);
+
+/// A path by which this very program can be started again.
+std::string own_program();
+
+struct ProgramResult {
+    Ending ending;
     std::string output; ///< The end of its stdout and stderr.
 };
 
 /// Runs a program from PATH in `folder`, with no shell and no input, and waits for it. Nothing if
 /// it cannot be started, and then `errno` is set.
-std::optional<ProgramResult> run_program(std::vector<std::string> arguments,
+std::optional<ProgramResult> run_program(const std::vector<std::string>& arguments,
                                          const std::string& folder = "");
 
 } // namespace clfilter

@@ -1,10 +1,11 @@
 #include "base/os/worker_process.hpp"
 
 #include "base/controls.hpp"
-#include "base/os/descriptor.hpp"
-#include "base/os/launch_watch.hpp"
+#include "base/numbers.hpp"
 #include "base/os/limits.hpp"
 #include "base/os/signals.hpp"
+#include "base/os/subprocess.hpp"
+#include "base/reporter.hpp"
 #include "base/stopwatch.hpp"
 
 #include <fcntl.h>
@@ -12,116 +13,68 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <cstring>
-#include <memory>
 #include <thread>
 
 namespace clfilter {
 namespace {
 
 constexpr int tick_ms = 20;
-
-struct Shared {
-    LaunchBoard board;
-    std::array<char, 256> stage{};
-};
-
-Shared* shown = nullptr; ///< In a child.
+/// For a worker that is interrupted, and for one that stores its programs in the cache.
+constexpr int interrupt_patience_ms = 2000;
+constexpr int parting_patience_ms = 20'000;
 
 [[noreturn]] void fail_to_start() {
     throw Error(Fault::kernel, "cannot start a process for the kernel: {}",
                 errno == EAGAIN ? "raise " + limit_on_processes() : system_cause());
 }
 
-std::shared_ptr<Shared> map_shared() {
-    void* memory =
-        ::mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+LaunchBoard* map_board(int fd) {
+    void* memory = ::mmap(nullptr, sizeof(LaunchBoard), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (memory == MAP_FAILED)
         fail_to_start();
-    return {new (memory) Shared, [](Shared* shared) { ::munmap(shared, sizeof(Shared)); }};
+    return static_cast<LaunchBoard*>(memory);
 }
 
-struct Reply {
-    std::string result;
-    std::optional<Error::Parts> error;
-
-    static auto fields(auto& self) { return std::tie(self.result, self.error); }
-};
-
-Reply reply_of(const std::function<std::string()>& work) {
-    try {
-        return {work()};
-    } catch (const Error& error) {
-        return {.error = error.parts()};
-    } catch (const std::exception& error) {
-        return {.error = Error::Parts{.message = cause_of(error)}};
-    }
-}
-
-[[noreturn]] void be_child(int socket, Shared& shared, const std::function<std::string()>& work) {
-    shown = &shared;
-    show_launches_on(shared.board);
-    const rlimit no_core{0, 0};
-    ::setrlimit(RLIMIT_CORE, &no_core);
-    // The thread that waits for interrupts did not come along.
-    std::signal(SIGTERM, SIG_DFL);
-    const std::string reply = to_wire(reply_of([&] {
-        take_over_signals();
-        std::thread([socket] {
-            char never_sent = 0;
-            read_fully(socket, &never_sent, 1);
-            ::kill(::getpid(), SIGTERM);
-        }).detach();
-        return work();
-    }));
-    std::fflush(nullptr);
-    ::_exit(write_fully(socket, reply.data(), reply.size()) ? 0 : 1);
-}
-
-/// Reads the child's reply to its end. False if a launch takes too long.
-bool await_reply(int socket, const LaunchBoard& board, double timeout, std::string& reply) {
-    unsigned launch = 0;
-    double running_ms = 0;
-    for (;;) {
-        const Stopwatch watch;
-        pollfd readable{socket, POLLIN, 0};
-        if (::poll(&readable, 1, tick_ms) > 0) {
-            std::array<char, 65536> block{};
-            const ssize_t count = ::read(socket, block.data(), block.size());
-            if (count <= 0)
-                return true;
-            reply.append(block.data(), count);
+/// If the other end has gone, the next read shows it.
+void send_message(int socket, std::string_view message) {
+    const std::uint64_t size = message.size();
+    for (std::string_view left : {{reinterpret_cast<const char*>(&size), sizeof size}, message}) {
+        while (!left.empty()) {
+            const ssize_t count = ::send(socket, left.data(), left.size(), MSG_NOSIGNAL);
+            if (count < 0 && errno != EINTR)
+                return;
+            left.remove_prefix(std::max<ssize_t>(count, 0));
         }
-        // A far longer tick means that both processes were suspended.
-        const unsigned now = board.clock;
-        running_ms =
-            now == launch && now % 2 == 1 ? running_ms + std::min(watch.ms(), 25.0 * tick_ms) : 0;
-        launch = now;
-        if (running_ms > 1000 * timeout)
-            return false;
     }
 }
 
-/// Lets the child have its last word before this process, and the files that they share, are gone.
-void stop_child(pid_t child) {
-    constexpr int most_ticks = 100;
-    for (int tick = 0; tick < most_ticks; ++tick) {
-        siginfo_t ended{};
-        if (::waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != 0)
-            return;
-        ::kill(child, SIGTERM);
-        std::this_thread::sleep_for(std::chrono::milliseconds(tick_ms));
-    }
+/// An empty message stands for the end, as the end itself does.
+std::optional<std::string> receive_message(int socket) {
+    constexpr std::uint64_t largest = std::uint64_t{1} << 40;
+    std::uint64_t size = 0;
+    if (read_fully(socket, &size, sizeof size) != sizeof size || size == 0 || size > largest)
+        return std::nullopt;
+    std::string message(size, '\0');
+    if (read_fully(socket, message.data(), size) != std::ssize(message))
+        return std::nullopt;
+    return message;
 }
 
-std::string crash_message(int status, const LaunchBoard& board, const std::string& subject) {
-    const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    const std::string how =
-        signal != 0 ? ::strsignal(signal) : fmt::format("exit status {}", WEXITSTATUS(status));
+/// Waits until the other end has closed, without reading.
+bool await_hangup(int socket, int milliseconds) {
+    pollfd wish{socket, POLLRDHUP, 0};
+    int ready = 0;
+    while ((ready = ::poll(&wish, 1, milliseconds)) < 0 && errno == EINTR) {
+    }
+    return ready > 0;
+}
+
+std::string crash_message(const Ending& ending, const LaunchBoard& board,
+                          const std::string& subject) {
+    const auto& [succeeded, signal, how] = ending;
     const std::string kernel = board.kernel.data();
     if (board.fault[0] != '\0')
         return LaunchWatch::fault_message(kernel, board.fault.data());
@@ -146,56 +99,125 @@ std::string crash_message(int status, const LaunchBoard& board, const std::strin
 
 } // namespace
 
-std::string exchange_with_child(const Supervision& supervision,
-                                const std::function<std::string()>& work) {
-    const auto shared = map_shared();
+WorkerProcess::WorkerProcess(const std::string& program) {
+    const Descriptor memory(::memfd_create("clfilter", MFD_CLOEXEC));
     std::array<int, 2> ends{};
-    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    if (!memory || ::ftruncate(memory.get(), sizeof(LaunchBoard)) != 0 ||
+        ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         fail_to_start();
-    Descriptor ours(ends[0]);
-    Descriptor theirs(ends[1]);
-    std::signal(SIGCHLD, SIG_DFL); // If it were ignored, there would be no status to wait for.
-    const pid_t child = ::fork();
-    if (child < 0)
+    socket_ = Descriptor(ends[0]);
+    const Descriptor theirs(ends[1]);
+    board_.reset(map_board(memory.get()),
+                 [](LaunchBoard* board) { ::munmap(board, sizeof *board); });
+    child_ = spawn(program,
+                   {"clfilter", std::string(worker_word), std::to_string(theirs.get()),
+                    std::to_string(memory.get())},
+                   {.passed = {theirs.get(), memory.get()}});
+    if (child_ < 0)
         fail_to_start();
-    if (child == 0) {
-        ours = Descriptor();
-        be_child(theirs.get(), *shared, work);
-    }
-    theirs = Descriptor();
-    const OnInterrupt stop([child] { stop_child(child); });
-
-    std::string reply;
-    const bool in_time = await_reply(ours.get(), shared->board, supervision.timeout, reply);
-    if (!in_time)
-        ::kill(child, SIGKILL);
-    int status = 0;
-    while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    if (!in_time)
-        throw KernelDeath(
-            fmt::format("{} was stopped after running for {:g} s; if it does end, raise {}",
-                        shared->board.kernel.data(), supervision.timeout, Control::timeout),
-            shared->stage.data(), true);
-    if (const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-        signal == SIGINT || signal == SIGTERM || signal == SIGHUP) {
-        // The user's interrupt, which is to end this process in the same way.
-        ::kill(::getpid(), signal);
-        std::this_thread::sleep_for(std::chrono::seconds(1));
-    }
-    if (status != 0 || reply.empty())
-        throw KernelDeath(crash_message(status, shared->board, supervision.subject),
-                          shared->stage.data(), false);
-    Reply answer;
-    from_wire(reply, answer);
-    if (answer.error)
-        throw Error(*answer.error);
-    return std::move(answer.result);
 }
 
-void enter_stage(const std::string& stage) {
-    if (shown)
-        shown->stage.at(stage.copy(shown->stage.data(), shown->stage.size() - 1)) = '\0';
+WorkerProcess::~WorkerProcess() {
+    send_message(socket_.get(), "");
+    end(0, parting_patience_ms);
+}
+
+bool WorkerProcess::is_idle() const {
+    return child_ >= 0 && !await_ready(socket_.get(), Ready::to_read, 0);
+}
+
+void WorkerProcess::end(int signal, int patience_ms) {
+    if (child_ < 0)
+        return;
+    ::kill(child_, signal);
+    if (!await_hangup(socket_.get(), patience_ms))
+        ::kill(child_, SIGKILL);
+    await_ending(std::exchange(child_, -1));
+}
+
+void WorkerProcess::exchange(std::span<const std::string> request, const Supervision& supervision,
+                             const std::stop_token& stop,
+                             const std::function<bool(std::string)>& hear) {
+    new (board_.get()) LaunchBoard;
+    const auto pass_count = [&] {
+        if (supervision.files_done)
+            *supervision.files_done = board_->files_done.load();
+    };
+    // The worker goes first, since it uses files that this process is about to remove.
+    const OnInterrupt stop_first([&, child = child_] {
+        if (!await_hangup(socket_.get(), 0))
+            ::kill(child, SIGTERM);
+        await_hangup(socket_.get(), interrupt_patience_ms);
+        pass_count();
+    });
+    for (const std::string& message : request)
+        send_message(socket_.get(), message);
+    try {
+        const bool is_answered = listen(supervision.timeout, stop, hear);
+        pass_count();
+        if (is_answered)
+            return;
+    } catch (...) {
+        end(SIGTERM, interrupt_patience_ms);
+        throw;
+    }
+    const Ending ending = await_ending(std::exchange(child_, -1));
+    pass_on_interrupt(ending.signal);
+    throw KernelDeath(crash_message(ending, *board_, supervision.subject), board_->stage.data(),
+                      false);
+}
+
+bool WorkerProcess::listen(double timeout, const std::stop_token& stop,
+                           const std::function<bool(std::string)>& hear) {
+    unsigned launch = 0;
+    for (double running_ms = 0; running_ms <= 1000 * timeout;) {
+        const Stopwatch watch;
+        if (stop.stop_requested())
+            throw Cancelled();
+        if (await_ready(socket_.get(), Ready::to_read, tick_ms)) {
+            std::optional<std::string> message = receive_message(socket_.get());
+            if (!message) {
+                // It may only have garbled its message.
+                if (!await_hangup(socket_.get(), interrupt_patience_ms))
+                    ::kill(child_, SIGKILL);
+                return false;
+            }
+            if (!hear(std::move(*message)))
+                return true;
+        }
+        // A far longer tick means that both processes were suspended.
+        const unsigned now = board_->clock;
+        running_ms =
+            now == launch && now % 2 == 1 ? running_ms + std::min(watch.ms(), 25.0 * tick_ms) : 0;
+        launch = now;
+    }
+    end(SIGKILL, 0);
+    throw KernelDeath(
+        fmt::format("{} was stopped after running for {:g} s; if it does end, raise {}",
+                    board_->kernel.data(), timeout, Control::timeout),
+        board_->stage.data(), true);
+}
+
+ParentProcess::ParentProcess(const std::string& socket, const std::string& board)
+    : socket_(static_cast<int>(parse_integer(socket).value_or(-1))) {
+    const Descriptor memory(static_cast<int>(parse_integer(board).value_or(-1)));
+    show_launches_on(*map_board(memory.get()));
+    ::fcntl(socket_, F_SETFD, FD_CLOEXEC);
+    const rlimit no_core{0, 0};
+    ::setrlimit(RLIMIT_CORE, &no_core);
+    std::thread([fd = socket_] {
+        await_hangup(fd, -1);
+        ::kill(::getpid(), SIGTERM);
+    }).detach();
+}
+
+std::optional<std::string> ParentProcess::receive() {
+    return receive_message(socket_);
+}
+
+void ParentProcess::send(std::string_view message) {
+    const std::lock_guard lock(sending_);
+    send_message(socket_, message);
 }
 
 } // namespace clfilter

@@ -1,10 +1,23 @@
 #pragma once
 
-#include "base/wire.hpp"
+#include "base/error.hpp"
+#include "base/os/descriptor.hpp"
+#include "base/os/launch_watch.hpp"
 
 #include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <stop_token>
 
 namespace clfilter {
+
+// Another process of this program, with a socket for messages and a board for its launches. It is
+// spawned, since no driver survives a fork.
+
+/// A worker is started as `PROGRAM worker_word SOCKET BOARD`.
+inline constexpr std::string_view worker_word = "--serve-requests";
 
 /// A process that ran a user's kernel crashed, met a device fault or was stopped for its time.
 class KernelDeath : public Error {
@@ -19,24 +32,53 @@ public:
 struct Supervision {
     std::string subject; ///< Whom to name if the process dies before any launch.
     double timeout = 60; ///< Seconds that one launch of a user's kernel may take.
+    /// If set, it gets the worker's `shown_files_done`, also when an interrupt comes.
+    std::atomic<std::size_t>* files_done = nullptr;
 };
 
-/// `run_isolated`, for a result that is already bytes.
-std::string exchange_with_child(const Supervision& supervision,
-                                const std::function<std::string()>& work);
+/// The parent's end. The worker has our standard streams, and ends when we do, however that
+/// happens.
+class WorkerProcess {
+public:
+    explicit WorkerProcess(const std::string& program);
+    WorkerProcess(const WorkerProcess&) = delete;
+    WorkerProcess& operator=(const WorkerProcess&) = delete;
+    /// Lets it tidy up, and waits for its end.
+    ~WorkerProcess();
 
-/// Runs `work` in a child process, and returns what it returns or throws the Error that it throws.
-/// The child has our standard streams, and ends when we do, however that happens.
-///
-/// No driver survives a fork, so this process must not have used OpenCL.
-template <typename Work>
-auto run_isolated(const Supervision& supervision, const Work& work) {
-    decltype(work()) result{};
-    from_wire(exchange_with_child(supervision, [&] { return to_wire(work()); }), result);
-    return result;
-}
+    /// Whether it waits for a request.
+    [[nodiscard]] bool is_idle() const;
 
-/// Tells the supervisor, if there is one, what this process is about to do.
-void enter_stage(const std::string& stage);
+    /// Sends the messages of `request`, and gives those that come back to `hear` until that returns
+    /// false. It throws KernelDeath, Cancelled or what `hear` throws, and the worker is then gone.
+    void exchange(std::span<const std::string> request, const Supervision& supervision,
+                  const std::stop_token& stop, const std::function<bool(std::string)>& hear);
+
+private:
+    /// False if the worker has closed the socket first.
+    bool listen(double timeout, const std::stop_token& stop,
+                const std::function<bool(std::string)>& hear);
+    void end(int signal, int patience_ms);
+
+    Descriptor socket_;
+    std::shared_ptr<LaunchBoard> board_;
+    int child_ = -1;
+};
+
+/// The worker's end. Make it once, after `take_over_signals`.
+class ParentProcess {
+public:
+    /// The two words after `worker_word`.
+    ParentProcess(const std::string& socket, const std::string& board);
+
+    /// Nothing once the parent has no more to ask.
+    std::optional<std::string> receive();
+    /// Any thread may call it.
+    void send(std::string_view message);
+
+private:
+    int socket_;
+    std::mutex sending_;
+};
 
 } // namespace clfilter

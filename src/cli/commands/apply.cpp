@@ -1,6 +1,7 @@
 #include "base/os/limits.hpp"
 #include "base/os/machine.hpp"
 #include "base/os/standard_streams.hpp"
+#include "base/os/subprocess.hpp"
 #include "base/text.hpp"
 #include "batch/output_conflicts.hpp"
 #include "cli/batch_report.hpp"
@@ -9,6 +10,7 @@
 #include "cli/file_options.hpp"
 #include "cli/json.hpp"
 #include "cli/kernel_options.hpp"
+#include "cli/own_process.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/stray_words.hpp"
 #include "cli/watch.hpp"
@@ -46,7 +48,7 @@ public:
                        timeout_option(job_.timeout),
                        json_option(json_)} +
                read_options(job_.settings.read) + run_options(job_.settings.run) +
-               source_options(job_.source) + engine_options(job_.engine);
+               source_options(job_.source) + engine_options(engine_);
     }
 
     bool run(const Operands& operands, Console& console) override {
@@ -57,7 +59,7 @@ public:
         check_destination();
         job_.jobs = jobs_ > 0 ? jobs_ : default_jobs();
         job_.small_file_jobs = jobs_ > 0 ? jobs_ : std::min(4 * usable_cores(), 64);
-        job_.engine.compile_helper = "/proc/self/exe";
+        engine_.compile_helper = own_program();
         if (json_ || is_standard_output(job_.destination.path))
             console.drops_kernel_printf = true;
         if (job_.destination.in_place) // Each of thousands of folders may have a journal open.
@@ -126,9 +128,11 @@ private:
                                      journals));
         };
         try {
-            return run_job(job_, console, {report, only_file, interrupted, left_unfinished});
+            Runtime runtime = make_runtime(engine_, job_.settings.read.limits.memory);
+            return run_job(runtime, job_, console,
+                           {report, only_file, interrupted, left_unfinished});
         } catch (const Error&) {
-            console.clear_line();
+            console.status("");
             throw;
         }
     }
@@ -262,7 +266,8 @@ private:
     }
 
     ChainOptions chain_;
-    Job job_{.engine = default_engine_options(), .timeout = default_timeout};
+    EngineOptions engine_ = default_engine_options();
+    Job job_{.timeout = default_timeout};
     int jobs_ = 0; ///< Unless the user gives it.
     bool watch_ = false;
     bool json_ = false;

@@ -3,8 +3,9 @@
 #include "cli/chain_options.hpp"
 #include "cli/json.hpp"
 #include "cli/kernel_options.hpp"
+#include "cli/own_process.hpp"
 #include "cli/shared_options.hpp"
-#include "runtime/chain_request.hpp"
+#include "verify/timing.hpp"
 
 namespace clfilter {
 namespace {
@@ -89,43 +90,37 @@ public:
         const std::vector<FilterText> filters = chain_.filters();
         for (const FilterText& filter : filters)
             filters_.push_back(filter.text);
-        std::vector<ChainRequest> requests{{filters, source_, console}};
-        const Image picture = picture_.picture(operands);
-        const auto work = [&] {
-            measure(requests, picture, console);
-            return true;
-        };
-        if (against_.empty())
-            return requests[0].supervise(engine_, timeout_, console, work);
-        // So the worth of a flag shows against the same kernel without it.
-        SourceOptions plain = source_;
-        plain.build_options.clear();
-        requests.emplace_back(filters_in({against_}), plain, console);
-        for (ChainRequest& request : requests)
-            request.settle(engine_, timeout_, console);
-        return run_isolated(requests[0].supervision(timeout_), work);
+        TimeChains request{{{filters, source_, console}}, picture_.picture(operands), run_};
+        if (!against_.empty()) {
+            // So the worth of a flag shows against the same kernel without it.
+            SourceOptions plain = source_;
+            plain.build_options.clear();
+            request.chains.emplace_back(filters_in({against_}), plain, console);
+        }
+        console.drops_kernel_printf = true;
+        Runtime runtime = make_runtime(engine_);
+        bool has_kernels = false;
+        for (ChainRequest& chain : request.chains) {
+            chain.settle(runtime, timeout_, console);
+            has_kernels |= !chain.kernels().empty();
+        }
+        print(has_kernels ? runtime.ask(request, request.chains[0].supervision(timeout_), console)
+                          : request.serve(runtime, console),
+              request.picture.extent(), console);
+        return true;
     }
 
 private:
-    void measure(const std::vector<ChainRequest>& requests, const Image& picture,
-                 Console& console) const {
-        console.drops_kernel_printf = true;
-        Engine engine(engine_, console);
-        std::vector<BenchSubject> subjects;
-        for (const ChainRequest& request : requests) {
-            BoundChain bound = request.bind_in_memory(engine);
-            subjects.push_back({std::move(bound.plan), std::move(bound.files)});
-        }
-        const std::vector<BenchResult> results = bench_plans(engine, subjects, picture, run_);
+    void print(const TimeChains::Reply& timed, const Extent& extent, Console& console) const {
+        const std::vector<BenchResult>& results = timed.results;
         const BenchResult& own = results.front();
         const BenchResult& other = results.back();
-        const Extent& extent = picture.extent();
-        const char* shape = shape_names.at(static_cast<int>(run_.shape.value_or(engine.shape())));
+        const char* shape = shape_names.at(static_cast<int>(timed.shape));
         const bool both_users = own.user_kernel_ms > 0 && other.user_kernel_ms > 0;
         const double speedup = both_users ? other.user_kernel_ms / own.user_kernel_ms
                                           : other.kernel_ms / own.kernel_ms;
         if (json_) {
-            Json result{{"device", engine.device().name},
+            Json result{{"device", timed.device},
                         {"filters", filters_},
                         {"width", extent.width},
                         {"height", extent.height},
@@ -143,7 +138,7 @@ private:
             return;
         }
         console.result(fmt::format("device     {}\nimage      {}, {} shape, median of {} runs\n{}",
-                                   printable(engine.device().name), extent.name(), shape, own.runs,
+                                   printable(timed.device), extent.name(), shape, own.runs,
                                    describe(own, extent)));
         if (results.size() > 1)
             console.result(fmt::format("against    {}\n{}speedup    {:.2f}x, by {}\n",

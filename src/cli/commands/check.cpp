@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/json.hpp"
 #include "cli/kernel_options.hpp"
+#include "cli/own_process.hpp"
 #include "cli/shared_options.hpp"
 #include "runtime/chain_check.hpp"
 #include "user_kernel/check/deep_check.hpp"
@@ -62,11 +63,13 @@ public:
         if (request.kernels().empty())
             throw Error(Fault::usage, "the chain has no kernel of your own to check");
 
-        const ChainCheck found =
-            check_chain(request, engine_, timeout_, console, [&](const ChainCheck& bound) {
-                if (!json_)
-                    console.result(describe(bound));
-            });
+        Runtime runtime = make_runtime(engine_);
+        request.settle(runtime, timeout_, console);
+        const ChainCheck found = runtime.ask(CheckChain{request}, request.supervision(timeout_),
+                                             console, [&](const ChainCheck& bound) {
+                                                 if (!json_)
+                                                     console.result(describe(bound));
+                                             });
         Json result{{"device", found.device}};
         result.update(to_json(found.kernels.front()));
         result.update(

@@ -1,14 +1,14 @@
 #include "base/numbers.hpp"
-#include "base/os/worker_process.hpp"
 #include "base/text.hpp"
 #include "batch/output_conflicts.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
 #include "cli/kernel_options.hpp"
+#include "cli/own_process.hpp"
 #include "cli/shared_options.hpp"
 #include "codec/formats.hpp"
+#include "runtime/launch_request.hpp"
 #include "user_kernel/infer/binding_options.hpp"
-#include "user_kernel/run/plain_launch.hpp"
 
 namespace clfilter {
 namespace {
@@ -105,15 +105,9 @@ public:
         console.drops_kernel_printf = json_;
         const KernelSource source = load_kernel_source(kernel, source_);
         console.diagnostic(source.program.warnings());
-        return run_isolated({printable(source.path), timeout_},
-                            [&] { return launch(source, console); });
-    }
-
-private:
-    bool launch(const KernelSource& source, Console& console) const {
-        Engine engine(engine_, console);
-        Executor executor(engine);
-        const auto [outputs, mismatches] = run_plain_launch(executor, source, request_);
+        const auto [device, result] = make_runtime(engine_).ask(
+            LaunchKernel{source, request_}, {printable(source.path), timeout_}, console);
+        const auto& [outputs, mismatches] = result;
         Json values = Json::object();
         for (const LaunchOutput& output : outputs) {
             if (json_)
@@ -122,14 +116,14 @@ private:
                 console.result(describe(output));
         }
         if (json_)
-            console.result(json_line({{"device", engine.device().name},
-                                      {"outputs", values},
-                                      {"mismatches", mismatches}}));
+            console.result(
+                json_line({{"device", device}, {"outputs", values}, {"mismatches", mismatches}}));
         for (const std::string& mismatch : mismatches)
             console.error(printable(source.path) + ": " + mismatch);
         return mismatches.empty();
     }
 
+private:
     LaunchRequest request_;
     SourceOptions source_;
     EngineOptions engine_ = default_engine_options();

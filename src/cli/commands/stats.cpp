@@ -1,3 +1,4 @@
+#include "base/os/machine.hpp"
 #include "base/text.hpp"
 #include "cli/batch_report.hpp"
 #include "cli/command.hpp"
@@ -7,7 +8,7 @@
 #include "cli/shared_options.hpp"
 #include "codec/image_reader.hpp"
 #include "image/measure/statistics.hpp"
-#include "runtime/capacity.hpp"
+#include "runtime/memory_share.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -143,33 +144,29 @@ public:
                     console.result(json_line(
                         {{"input", entry.path}, {"status", "failed"}, {"error", outcome.error}}));
             });
-        Capacity capacity(read_.limits, most_jobs(jobs_, entries), nullptr);
+        MemoryBudget memory(read_.limits.memory);
+        Capacity capacity(read_.limits, memory, most_jobs(jobs_, entries));
+        if (capacity.is_tight())
+            allocate_frugally();
         const Work work = [&](const Entry& entry, FileOutcome& outcome) {
             const Measured file = measure_file(entry.path, capacity, console);
             outcome.result = json_ ? json_row(file) : csv_ ? csv_row(file) : table_rows(file);
         };
         return run_batch(
-            entries, capacity.jobs(), [&]() -> const Work& { return work; }, report);
+            entries, capacity.jobs(), [&]() -> const Work& { return work; }, report, console);
     }
 
 private:
     Measured measure_file(const std::string& path, Capacity& capacity, Reporter& reporter) const {
-        MemoryBudget::Share share(capacity.host);
-        bool holds_all = false;
+        MemoryShare share(capacity, {});
         ReadOptions options = read_;
-        options.limits.before_header_grows = [&](std::size_t bytes) {
-            if (capacity.is_large_header(bytes) && !std::exchange(holds_all, true))
-                share.wait_for(capacity.host.total());
-        };
+        share.begin_file(options);
         ImageReader reader(path, options, reporter);
         reader.expect_one_page();
         reader.warn_of_unread_bands();
         const std::size_t memory = reader.memory() + measuring_bytes(reader.extent());
         capacity.check(reader.file().name(), {.host = memory});
-        if (holds_all)
-            share.keep(memory + coder_bytes(reader.extent()));
-        else
-            share.wait_for(memory + coder_bytes(reader.extent()));
+        share.hold({.host = memory + coder_bytes(reader.extent())}, 1);
         Measured file{path, reader.format().name, reader.extent(),
                       measure(reader, reader.extent())};
         std::size_t left_out = 0;

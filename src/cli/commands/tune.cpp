@@ -2,6 +2,7 @@
 #include "cli/bench_options.hpp"
 #include "cli/json.hpp"
 #include "cli/kernel_options.hpp"
+#include "cli/own_process.hpp"
 #include "cli/shared_options.hpp"
 #include "verify/tuning.hpp"
 
@@ -105,7 +106,7 @@ public:
                         take_knob, true}} +
                picture_.options() + tolerance_options(request_.tolerance) +
                Options{timeout_option(request_.timeout), json_option(json_)} +
-               source_options(request_.source) + engine_options(request_.engine);
+               source_options(request_.source) + engine_options(engine_);
     }
 
     bool run(const Operands& operands, Console& console) override {
@@ -113,14 +114,16 @@ public:
         request_.kernel = operands[0];
         console.drops_kernel_printf = true;
         const Image picture = picture_.picture(std::span(operands).subspan(1));
-        const Tuning tuning = tune_kernel(request_, picture, console);
+        Runtime runtime = make_runtime(engine_);
+        const Tuning tuning = tune_kernel(runtime, request_, picture, console);
         console.result(json_ ? json_line(to_json(tuning, picture.extent()))
                              : describe(tuning, picture.extent()));
         return true;
     }
 
 private:
-    TuningRequest request_{.engine = default_engine_options(), .timeout = default_timeout};
+    EngineOptions engine_ = default_engine_options();
+    TuningRequest request_{.timeout = default_timeout};
     PictureOptions picture_;
     bool json_ = false;
 };

@@ -3,6 +3,7 @@
 #include "cli/chain_options.hpp"
 #include "cli/command.hpp"
 #include "cli/kernel_options.hpp"
+#include "cli/own_process.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/verify_report.hpp"
 #include "codec/formats.hpp"
@@ -36,10 +37,10 @@ public:
                chain_.options() +
                Options{
                    text_option("--diff", "DIR", "Write pictures of the failures there",
-                               options_.diff_folder),
+                               diff_folder_),
                    text_option("--junit", "FILE", "Write a JUnit XML report", report_.junit_file),
                    json_option(report_.json)} +
-               source_options(given_.source) + engine_options(options_.engine);
+               source_options(given_.source) + engine_options(engine_);
     }
 
     bool run(const Operands& given, Console& console) override {
@@ -63,8 +64,9 @@ public:
         protect(suite_);
         VerifyReport report(console, report_, sweep_.seed,
                             std::bind_front(&Verify::repeat_command, this));
+        Runtime runtime = make_runtime(engine_);
         if (references == 0) {
-            verify_filters(filters_among(operands), sweep_, options_, console, report);
+            verify_filters(runtime, filters_among(operands), sweep_, diff_folder_, console, report);
             return report.finish();
         }
         given_.sweep = sweep_;
@@ -80,7 +82,7 @@ public:
             for (const std::string& input : test.inputs)
                 protect(input);
         }
-        verify_kernels(tests, !suite_.empty(), options_, timeout_, console, report);
+        verify_kernels(runtime, tests, !suite_.empty(), diff_folder_, timeout_, console, report);
         return report.finish();
     }
 
@@ -244,7 +246,8 @@ private:
     std::string suite_;
     bool update_ = false;
     double timeout_ = default_timeout;
-    VerifyOptions options_{.engine = default_engine_options()};
+    EngineOptions engine_ = default_engine_options();
+    std::string diff_folder_;
     ReportOptions report_;
 };
 

@@ -13,9 +13,9 @@ namespace {
 
 using namespace libjpeg;
 
-std::optional<JpegCoding> coding_for(const Extent& extent, const Metadata& metadata,
-                                     const WriteOptions& options) {
-    return Compressor(extent, {options, metadata}, {}).coding();
+std::any coding_for(const Extent& extent, const Metadata& metadata, const WriteOptions& options) {
+    const auto coding = Compressor(extent, {options, metadata}, {}).coding();
+    return coding ? std::any(*coding) : std::any();
 }
 
 std::string scan_of(const Compressor::Settings& settings, const Extent& extent, ConstRows rows) {
@@ -50,7 +50,7 @@ public:
             compressor_.write(rows);
     }
 
-    void write_scan(std::string_view bytes) override { put_scan(bytes); }
+    void write_coded(std::string_view bytes) override { put_scan(bytes); }
 
     void finish() override {
         if (has_foreign_scan_)
@@ -80,17 +80,16 @@ private:
 FileFormat streaming_jpeg(FileFormat format) {
     format.reader = open_reader;
     format.writer = make_writer<JpegWriter>;
-    format.jpeg_coding = coding_for;
+    format.coding = coding_for;
     format.takes_subsampling = true;
     format.copier = [](InputFile& file, const Metadata&, AtomicFile& to,
                        const WriteOptions& options) {
         return copy_jpeg(file, to, options,
-                         options.fits_tables || options.progressive ? recode_scans
-                                                                    : copy_jpeg_scans);
+                         options.needs_own_tables() ? recode_scans : copy_jpeg_scans);
     };
     // Fitted tables need all coefficients.
     format.writer_pixel_bytes = [](const Metadata& source, const WriteOptions& options) {
-        const bool is_counted_below = options.fits_tables || options.progressive;
+        const bool is_counted_below = options.needs_own_tables();
         return Compressor::Settings(options, source).fits_tables && !is_counted_below
                    ? 3 * sizeof(JCOEF)
                    : 0;
@@ -100,7 +99,7 @@ FileFormat streaming_jpeg(FileFormat format) {
         constexpr std::size_t padding = 32;
         const std::size_t coefficients = sizeof(JCOEF) * extent.format.channels *
                                          (extent.width + padding) * (extent.height + padding);
-        return 48 * extent.row_bytes() + (options.fits_tables || options.progressive
+        return 48 * extent.row_bytes() + (options.needs_own_tables()
                                               ? coefficients
                                               : BandEncoder::memory(extent, options.threads));
     };

@@ -112,7 +112,7 @@ public:
                    {std::min(info_.num_components, 3), Sample::u8}};
         // Bands are a luxury, for which no file should be refused.
         constexpr std::size_t ample = 8;
-        if (const auto scan = options.threads > 1 ? JpegReader::jpeg_scan() : std::nullopt;
+        if (const auto scan = options.threads > 1 ? jpeg_scan() : std::nullopt;
             scan && BandDecoder::pays(*scan, options.threads) &&
             options.limits.memory / ample >=
                 BandDecoder::memory(*scan) + extent_.row_bytes() * extent_.height) {
@@ -133,7 +133,12 @@ public:
         return factor;
     }
 
-    [[nodiscard]] std::optional<JpegScan> jpeg_scan() const override {
+    [[nodiscard]] std::any coded_pixels() const override {
+        const auto scan = jpeg_scan();
+        return scan ? std::any(*scan) : std::any();
+    }
+
+    [[nodiscard]] std::optional<JpegScan> jpeg_scan() const {
         const std::uint64_t begin = offset_ - source_.bytes_in_buffer;
         if (ran_out_ || !damage_.empty() || begin >= end_ || info_.scale_denom != 1 ||
             !is_one_plain_scan(info_))

@@ -75,9 +75,9 @@ bool is_smoothed(Subsampling factors, int width) {
 } // namespace
 
 NeedsHostDecoder::NeedsHostDecoder(Cause cause)
-    : std::runtime_error(cause == Cause::damage           ? "its image data is irregular"
-                         : cause == Cause::unsynchronized ? "its image data does not synchronize"
-                                                          : "its coefficients are extreme"),
+    : NeedsHost(cause == Cause::damage           ? "its image data is irregular"
+                : cause == Cause::unsynchronized ? "its image data does not synchronize"
+                                                 : "its coefficients are extreme"),
       cause_(cause) {}
 
 bool device_decodes(const JpegScan& scan) {

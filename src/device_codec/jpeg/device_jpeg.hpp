@@ -1,17 +1,18 @@
 #pragma once
 
 #include "codec/jpeg/coding.hpp"
+#include "device_codec/device_codec.hpp"
 #include "graph/graph.hpp"
 
 #include <stdexcept>
 
-// JPEG as passes, so that only coded bytes go to the device and come back. The pixels and the bytes
-// are exactly those of libjpeg-turbo, which stays in charge of every header.
-
 namespace clfilter {
 
-/// Thrown while a graph runs, before anything has left it: libjpeg must decode this file.
-class NeedsHostDecoder : public std::runtime_error {
+const DeviceCodec& device_jpeg_codec();
+
+// Its parts.
+
+class NeedsHostDecoder : public NeedsHost {
 public:
     enum class Cause { damage, unsynchronized, out_of_range };
 

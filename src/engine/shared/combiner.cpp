@@ -58,7 +58,7 @@ void Combiner::lead(Waiter& first, std::unique_lock<std::mutex>& lock) {
         for (Waiter* waiter : company)
             scripts.push_back(&waiter->script);
         if (!lane)
-            lane = std::make_unique<Lane>(engine_, size_.lane_bytes);
+            lane = std::make_unique<Lane>(engine_, call_, size_.lane_bytes);
         launches = lane->run(scripts);
     } catch (...) {
         failure = std::current_exception();

@@ -23,7 +23,8 @@ public:
         std::size_t launches = 0;
     };
 
-    Combiner(Engine& engine, Size size) : engine_(engine), size_(size), unopened_(size.lanes) {}
+    Combiner(Engine& engine, Call call, Size size)
+        : engine_(engine), call_(std::move(call)), size_(size), unopened_(size.lanes) {}
 
     [[nodiscard]] bool has_room_for(const ScriptLayout& layout) const {
         return Lane::bytes_for(layout) <= size_.lane_bytes;
@@ -48,6 +49,7 @@ private:
     void lead(Waiter& first, std::unique_lock<std::mutex>& lock);
 
     Engine& engine_;
+    Call call_;
     Size size_;
     std::mutex mutex_;
     int unopened_;

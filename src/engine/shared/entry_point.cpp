@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "source/outline.hpp"
 
 #include <algorithm>
 
@@ -9,15 +10,10 @@ namespace clfilter {
 
 // A kernel that called the other would be simpler, but OpenCL C leaves it to the driver whether one
 // that is called may declare local memory.
-std::string with_shared_kernel(std::string text, const std::string& kernel) {
-    const std::string opening = "kernel void " + kernel + "(";
-    constexpr std::string_view closing = ") {";
-    const std::size_t begin = text.find(opening);
-    const std::size_t end = text.find(closing, begin);
-    if (end == std::string::npos)
+void add_shared_entry_point(ProgramText& program, const std::string& kernel) {
+    const auto heading = Outline(program).heading_of(kernel);
+    if (!heading)
         throw Error(Fault::kernel, "the built-in program has no kernel {}", quote(kernel));
-    std::string parameters = text.substr(begin + opening.size(), end - begin - opening.size());
-    std::ranges::replace(parameters, '\n', ' ');
 
     std::string start = fmt::format(
         "}} kernel void {}(global uchar* shared_memory, int shared_first, int shared_ints) {{ "
@@ -26,10 +22,10 @@ std::string with_shared_kernel(std::string text, const std::string& kernel) {
         "if (get_group_id(0) >= shared_call[0] || get_group_id(1) >= shared_call[1]) return; "
         "shared_call += 2;",
         shared_name(kernel));
-    for (const std::string_view spaced : split(parameters, ',')) {
-        const std::string_view parameter = trim(spaced);
-        const std::string_view type = parameter.substr(0, parameter.rfind(' '));
-        if (type.find('*') != std::string_view::npos)
+    for (const Tokens& tokens : heading->parameters) {
+        const std::string parameter = join(tokens, " ");
+        const std::string type = parameter.substr(0, parameter.rfind(' '));
+        if (std::ranges::count(tokens, "*") > 0)
             start += fmt::format(" {} = (global void*)(shared_memory + {}L * *shared_call++);",
                                  parameter, shared_unit);
         else
@@ -37,7 +33,15 @@ std::string with_shared_kernel(std::string text, const std::string& kernel) {
                                  " shared_call += sizeof({1}) / sizeof(int);",
                                  parameter, type);
     }
-    return text.insert(end + closing.size(), start);
+
+    const auto [file, line] = heading->body;
+    const auto lines = split(program.text, '\n');
+    const std::string_view opening =
+        lines.at(program.origins.rend() -
+                 std::find(program.origins.rbegin(), program.origins.rend(), heading->body) - 1);
+    program.text.insert(opening.data() - program.text.data() +
+                            program.files[file].lines[line - 1].code.find('{') + 1,
+                        start);
 }
 
 } // namespace clfilter

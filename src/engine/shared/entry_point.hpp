@@ -1,8 +1,10 @@
 #pragma once
 
+#include "source/program_text.hpp"
+
 #include <string>
 
-// A built-in kernel, rewritten so that one launch serves several pictures.
+// An entry point for a built-in kernel, by which one launch serves several pictures.
 //
 // All values then lie in one buffer. The launch has a layer of groups for each picture, and each
 // layer has a call in that buffer: a list of ints with the groups that it needs across and down,
@@ -19,8 +21,9 @@ inline std::string shared_name(const std::string& kernel) {
     return kernel + "_shared";
 }
 
-/// `text` with the body of `kernel` moved to that entry point. The kernel itself stays with an
-/// empty body, so that the compiler still tells its signature. Every line keeps its number.
-std::string with_shared_kernel(std::string text, const std::string& kernel);
+/// Makes that entry point from the signature of `kernel`, and gives it the kernel's body. The
+/// kernel itself stays with an empty one, so that the compiler still tells its signature. Every
+/// line keeps its number.
+void add_shared_entry_point(ProgramText& program, const std::string& kernel);
 
 } // namespace clfilter

@@ -41,7 +41,7 @@ void Gatherer::download(const Buffer& from, std::vector<Transfer::Incoming> part
                           .columns = static_cast<int>(longest / vector_bytes),
                           .tile = graph.tuned(Tile{65536, 1}, Tile{1, 1, {256, 1}})};
     Kernel& kernel =
-        executor_.kernel(*engine.builtin_programs({request_for(graph, call)})[0], "gather");
+        executor_.kernel(*executor_.builtin_programs({request_for(graph, call)})[0], "gather");
     transfer.upload(std::array{Transfer::Outgoing::of(0, pieces)}, pieces_, window_);
     executor_.queue().launch(kernel, std::array<Argument, 3>{from, pieces_, gathered_},
                              cover(call, static_cast<int>(parts.size()), kernel.largest_group()));

@@ -15,7 +15,7 @@ struct Member {
     Script& script;
     std::size_t upload_start = 0;
     std::size_t work_start = 0;
-    std::span<const Script::Launch> left;
+    std::span<const Script::SharedCall> left;
 
     [[nodiscard]] std::size_t place(std::size_t offset) const {
         const std::size_t uploaded = script.layout().uploaded;
@@ -24,19 +24,19 @@ struct Member {
 };
 
 struct SharedLaunch {
-    const Script::Launch* model;
+    const Script::SharedCall* model;
     NdRange range;
     int first_int = 0;
 };
 
-bool can_share(const Script::Launch& a, const Script::Launch& b) {
+bool can_share(const Script::SharedCall& a, const Script::SharedCall& b) {
     return a.program == b.program && a.range.local == b.range.local &&
            (!a.needs_own_height || a.range.global[1] == b.range.global[1]);
 }
 
 std::size_t call_bytes(const Script& script) {
     std::size_t ints = 0;
-    for (const Script::Launch& launch : script.launches())
+    for (const Script::SharedCall& launch : script.launches())
         ints += launch.call.size();
     return round_up(ints * sizeof(std::int32_t), shared_unit);
 }
@@ -50,13 +50,13 @@ std::vector<SharedLaunch> merge(std::vector<Member>& members, std::vector<std::i
             members, {}, [](const Member& member) { return member.left.size(); });
         if (behind.left.empty())
             return merged;
-        const Script::Launch& model = behind.left.front();
+        const Script::SharedCall& model = behind.left.front();
         NdRange range{.local = {model.range.local[0], model.range.local[1], 1}, .dimensions = 3};
         const auto first_int = static_cast<int>(calls.size());
         for (Member& member : members) {
             if (member.left.empty() || !can_share(member.left.front(), model))
                 continue;
-            const Script::Launch& launch = member.left.front();
+            const Script::SharedCall& launch = member.left.front();
             member.left = member.left.subspan(1);
             const auto call = calls.insert(calls.end(), launch.call.begin(), launch.call.end());
             for (const std::size_t at : launch.pointers) {

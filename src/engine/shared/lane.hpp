@@ -15,7 +15,8 @@ public:
     static constexpr std::size_t staging_bytes = std::size_t{4} << 20;
 
     /// Its block grows beyond `most_bytes` only as far as the scripts of one run need.
-    Lane(Engine& engine, std::size_t most_bytes) : executor_(engine), most_bytes_(most_bytes) {}
+    Lane(Engine& engine, const Call& call, std::size_t most_bytes)
+        : executor_(engine, call), most_bytes_(most_bytes) {}
 
     /// Fills the scripts' downloads, and returns the number of launches that it took.
     int run(std::span<Script* const> scripts);

@@ -18,28 +18,19 @@ Argument address_at(std::size_t offset) {
     return static_cast<std::int32_t>(offset / shared_unit);
 }
 
-/// A launch whose program is not built yet.
-struct Draft {
-    KernelCall call;
-    int rows = 1;
-    std::function<void(Arguments&)> set_arguments;
-};
-
-Draft clearing(const Graph& graph, std::size_t offset, std::size_t bytes) {
-    const auto count = static_cast<int>(divide_up(bytes, cleared_vector));
-    return {{.name = "engine/clear",
-             .columns = count,
-             .tile = graph.tuned(Tile{65536, 1}, Tile{1, 1, {512, 1}})},
-            1,
-            [offset, count](Arguments& arguments) {
-                arguments.set_array("out", address_at(offset), Scalar::u32, Arguments::Use::write);
-                arguments.set("count", count);
-            }};
+/// A lane has no commands but launches.
+BuiltinLaunch clearing(const Graph& graph, const Clear& clear) {
+    const auto count = static_cast<int>(divide_up(clear.bytes, cleared_vector));
+    return {.call = {.name = "engine/clear",
+                     .columns = count,
+                     .tile = graph.tuned(Tile{65536, 1}, Tile{1, 1, {512, 1}})},
+            .constants = {{"count", count}}};
 }
 
-void write_call(Script::Launch& launch, const Arguments& arguments) {
-    launch.call.clear();
-    launch.pointers.clear();
+Script::SharedCall call_of(const BuiltinLaunch& made, const Arguments& arguments,
+                           const NdRange& range) {
+    Script::SharedCall launch{made.program, shared_name(arguments.signature().name), range,
+                              !made.call.tile.rows_compiled_in};
     for (const int side : {0, 1})
         launch.call.push_back(
             static_cast<std::int32_t>(launch.range.global.at(side) / launch.range.local.at(side)));
@@ -52,6 +43,7 @@ void write_call(Script::Launch& launch, const Arguments& arguments) {
         launch.call.resize(at + bytes.size() / sizeof(std::int32_t));
         std::memcpy(&launch.call[at], bytes.data(), bytes.size());
     }
+    return launch;
 }
 
 } // namespace
@@ -74,55 +66,42 @@ void Script::write_launches(Executor& executor) {
         return address_at(offset);
     };
 
-    std::vector<Draft> drafts;
+    struct Step {
+        BuiltinLaunch launch;
+        NodeId node;
+        std::optional<std::size_t> cleared; ///< The offset, if it stands for a Clear.
+    };
+    std::vector<Step> steps;
+    const auto add_clear = [&](const Clear& clear) {
+        // What is uploaded comes with its zeros.
+        if (const std::size_t start = layout_.values[clear.node].offset; start >= layout_.uploaded)
+            steps.push_back({clearing(graph_, clear), clear.node, start + clear.offset});
+    };
     for (NodeId id = 0; id < std::ssize(layout_.values); ++id) {
-        const Graph::Node& node = graph_.nodes()[id];
-        const ScriptLayout::Value& value = layout_.values[id];
-        const auto* kernel = std::get_if<KernelCall>(&node.call);
-        if (!kernel || value.bytes == 0)
+        if (layout_.values[id].bytes == 0)
             continue;
-        // An uploaded plane comes with its row of zeros.
-        for (const Input& input : node.inputs)
-            if (const ScriptLayout::Value& read = layout_.values[input.node];
-                input.reach.border == Border::zero && read.offset >= layout_.uploaded)
-                drafts.push_back(
-                    clearing(graph_, read.offset + read.plane->place_offset(read.plane->capacity),
-                             read.plane->pitch));
-        if (kernel->cleared_bytes > 0)
-            drafts.push_back(clearing(graph_, value.offset, kernel->cleared_bytes));
-        const Schedule::Task task{id, {0, node.height()}};
-        drafts.push_back({*kernel, value.plane ? node.height() : kernel->array_rows,
-                          [&, task](Arguments& arguments) {
-                              set_constants(arguments, node.constants, add_table);
-                              set_values(arguments, graph_, node.inputs, task, place_of);
-                          }});
-        if (node.margin > 0)
-            drafts.push_back({margins_call(graph_, *value.plane), node.height(),
-                              [&, task](Arguments& arguments) {
-                                  arguments.set("margin", node.margin);
-                                  set_values(arguments, graph_, {}, task, place_of);
-                              }});
+        NodeCommands commands = lower(graph_, id, place_of);
+        std::ranges::for_each(commands.once, add_clear);
+        for (DeviceCommand& command : commands.each_task) {
+            if (const auto* clear = std::get_if<Clear>(&command))
+                add_clear(*clear);
+            else if (auto* launch = std::get_if<BuiltinLaunch>(&command))
+                steps.push_back({std::move(*launch), id});
+        }
     }
 
-    std::vector<ProgramRequest> requests;
-    for (const Draft& draft : drafts)
-        requests.emplace_back(request_for(graph_, draft.call)).is_shared = true;
-    const std::vector<const Program*> programs = executor.engine().builtin_programs(requests);
-    for (std::size_t i = 0; i < drafts.size(); ++i) {
-        const KernelCall& call = drafts[i].call;
-        Arguments arguments(*programs[i], requests[i].kernel());
-        drafts[i].set_arguments(arguments);
-        Launch launch{.program = programs[i],
-                      .kernel = shared_name(requests[i].kernel()),
-                      .needs_own_height = !call.tile.rows_compiled_in};
-        launch.range = cover(call, drafts[i].rows,
-                             executor.kernel(*launch.program, launch.kernel).largest_group());
-        for (int round = 0; round < call.rounds; ++round) {
-            if (call.rounds > 1)
-                arguments.set("round", round);
-            write_call(launch, arguments);
-            launches_.push_back(launch);
-        }
+    std::vector<BuiltinLaunch*> launches(steps.size());
+    std::ranges::transform(steps, launches.begin(), [](Step& step) { return &step.launch; });
+    bind_launches(launches, executor, graph_, EntryKind::shared, add_table);
+    for (Step& step : steps) {
+        if (step.cleared)
+            step.launch.arguments.value().set_array("out", address_at(*step.cleared), Scalar::u32,
+                                                    Arguments::Use::write);
+        const Schedule::Task whole{step.node, {0, graph_.nodes()[step.node].height()}};
+        step.launch.for_each_round(step.cleared ? 1 : step.launch.aim(graph_, whole, place_of),
+                                   [&](const Arguments& arguments, const NdRange& range) {
+                                       launches_.push_back(call_of(step.launch, arguments, range));
+                                   });
     }
 }
 

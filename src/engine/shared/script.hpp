@@ -13,9 +13,9 @@ public:
         std::size_t offset = 0;
         Bytes bytes;
     };
-    struct Launch {
+    struct SharedCall {
         const Program* program = nullptr;
-        std::string kernel;
+        std::string kernel; ///< The shared entry point.
         NdRange range;
         bool needs_own_height = false;     ///< The kernel shares its rows among the whole grid.
         std::vector<std::int32_t> call;    ///< See entry_point.hpp.
@@ -35,7 +35,7 @@ public:
 
     [[nodiscard]] const ScriptLayout& layout() const { return layout_; }
     [[nodiscard]] const std::vector<Upload>& uploads() const { return uploads_; }
-    [[nodiscard]] const std::vector<Launch>& launches() const { return launches_; }
+    [[nodiscard]] const std::vector<SharedCall>& launches() const { return launches_; }
     [[nodiscard]] std::vector<Download>& downloads() { return downloads_; }
 
     /// Once a Lane has run it, this gives the results to the graph's array sinks, and then `sinks`.
@@ -48,7 +48,7 @@ private:
     const Graph& graph_;
     ScriptLayout layout_;
     std::vector<Upload> uploads_;
-    std::vector<Launch> launches_;
+    std::vector<SharedCall> launches_;
     std::vector<Download> downloads_;
     std::vector<NodeId> sinks_; ///< For each download.
 };

@@ -180,7 +180,7 @@ private:
 } // namespace
 
 std::vector<Finding> check_kernel(Executor& executor, const Binding& binding) {
-    const auto hush = executor.engine().reporter().hush(Chatter::trial);
+    const auto hush = executor.reporter().hush(Chatter::trial);
     if (!executor.engine().device().is_simulator()) {
         const std::vector<Finding> findings = Checker(executor, binding, TrialSize::small).run();
         const TrialSize room = PixelTrial::room_for_numbers(binding);

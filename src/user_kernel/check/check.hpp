@@ -7,8 +7,6 @@ namespace clfilter {
 struct Finding {
     Severity severity = Severity::error;
     std::string message;
-
-    static auto fields(auto& self) { return std::tie(self.severity, self.message); }
 };
 
 /// Runs a kernel on a small wide and a small tall picture, inside guard bands. A simulator looks

@@ -1,7 +1,7 @@
 #include "user_kernel/check/doubts.hpp"
 
 #include "base/controls.hpp"
-#include "base/os/worker_process.hpp"
+#include "base/os/launch_watch.hpp"
 #include "base/text.hpp"
 #include "user_kernel/check/pitch.hpp"
 

@@ -11,10 +11,6 @@ struct Opinion {
     std::vector<std::string> faults;
     std::vector<std::string> doubts;
     std::vector<std::string> doubts_of_shades; ///< They say nothing of a picture of floats.
-
-    static auto fields(auto& self) {
-        return std::tie(self.refusal, self.faults, self.doubts, self.doubts_of_shades);
-    }
 };
 
 /// Runs the kernel under the candidate `words` on small pictures, inside guard bands.

@@ -1,6 +1,6 @@
 #include "user_kernel/infer/probe.hpp"
 
-#include "base/os/worker_process.hpp"
+#include "base/os/launch_watch.hpp"
 #include "user_kernel/check/trial.hpp"
 #include "user_kernel/infer/prober.hpp"
 #include "user_kernel/infer/refinement.hpp"

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace clfilter {
@@ -43,6 +44,7 @@ public:
     [[nodiscard]] auto begin() const { return words_.begin(); }
     [[nodiscard]] auto end() const { return words_.end(); }
     [[nodiscard]] std::size_t size() const { return words_.size(); }
+    static auto fields(auto& self) { return std::tie(self.words_); }
 
 private:
     std::vector<Word> words_;

@@ -36,14 +36,16 @@ std::string other_kernel_note(const std::vector<LogEntry>& entries, const Kernel
                        source.kernel ? ", not " + quote(*source.kernel) : "");
 }
 
-const Program& build(Engine& engine, const KernelSource& source, const Outline& outline) {
+const Program& build(Executor& executor, const KernelSource& source, const Outline& outline) {
     const ProgramText& text = source.program;
     try {
-        const Program& program = engine.user_program(source.path, text.text, source.build_options);
-        engine.reporter().diagnostic(render_build_log(parse_build_log(program.log(), text), text));
+        const Program& program =
+            executor.user_program(source.path, text.text, source.build_options);
+        executor.reporter().diagnostic(
+            render_build_log(parse_build_log(program.log(), text), text));
         return program;
     } catch (const BuildError& error) {
-        engine.reporter().detail("raw build log:\n" + printable_lines(trim(error.log())));
+        executor.reporter().detail("raw build log:\n" + printable_lines(trim(error.log())));
         const auto entries = parse_build_log(error.log(), text);
         std::string log = render_build_log(entries, text);
         // A linker's complaint has no form that is common to drivers.
@@ -51,7 +53,7 @@ const Program& build(Engine& engine, const KernelSource& source, const Outline& 
             log +=
                 printable_lines(text.restore(trim(error.log()))) + "\n" + hint_for(error.log(), "");
         throw Error(Fault::kernel, About{printable(source.path)}, "{} on {}\n{}{}", error.what(),
-                    printable(engine.device().name), log,
+                    printable(executor.engine().device().name), log,
                     other_kernel_note(entries, source, outline));
     }
 }
@@ -118,7 +120,7 @@ std::vector<Number> BuiltKernel::evaluate(const Word& word, Scalar type,
 
 BuiltKernel build_kernel(Executor& executor, const KernelSource& source) {
     const Outline outline(source.program);
-    const Program& program = build(executor.engine(), source, outline);
+    const Program& program = build(executor, source, outline);
     const Signature& signature = choose_kernel(program, source);
     const std::string name = source.program.restore(as_written(signature.name));
     const Kernel& compiled = executor.kernel(program, signature.name);

@@ -152,7 +152,7 @@ void PixelConverter::launch(const std::string& name, std::vector<std::string> de
     defines.push_back(fmt::format("TILE_COLUMNS={}", on_gpu_ ? 1 : longest_side * 16));
     defines.push_back(fmt::format("TILE_ROWS={}", tile_rows));
     const Program& program =
-        *executor_.engine().builtin_programs({{"engine/" + name, std::move(defines)}}).front();
+        *executor_.builtin_programs({{"engine/" + name, std::move(defines)}}).front();
 
     Arguments arguments(program, name);
     const PixelView& alpha = c.alpha ? *c.alpha : c.from;

@@ -65,13 +65,13 @@ public:
 
     LaunchResult run() {
         const RunResult first = run_once(executor_, kernel_.entry, launch_);
-        const auto hush = executor_.engine().reporter().hush(Chatter::trial);
+        const auto hush = executor_.reporter().hush(Chatter::trial);
         const MemoryFaults faults = find_memory_faults(executor_, kernel_.entry, launch_, first);
         if (const auto sentences = faults.describe(kernel_.entry, launch_); !sentences.empty())
             throw Error(Fault::kernel, "{}", join(sentences, "\n"));
         if (faults.varies)
-            executor_.engine().reporter().warning(kernel_.entry.label +
-                                                  " gives results that vary between runs");
+            executor_.reporter().warning(kernel_.entry.label +
+                                         " gives results that vary between runs");
 
         LaunchResult result;
         for (int index = 0; index < std::ssize(launch_.arguments); ++index) {

@@ -22,8 +22,8 @@ std::size_t band_size(const DeviceTraits& device, const UserArgument& argument, 
 StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const UserLaunch& launch,
                            const BandFill& fill, std::map<int, Buffer> borrowed)
     : executor_(executor), label_(entry.label),
-      kernel_(executor.kernel(
-          executor.engine().user_program(entry.name, *entry.text, entry.options), entry.name)),
+      kernel_(executor.kernel(executor.user_program(entry.name, *entry.text, entry.options),
+                              entry.name)),
       unguarded_(std::move(borrowed)) {
     const Context& context = executor.engine().context();
     const auto& local = launch.ids.range.local;
@@ -127,7 +127,7 @@ void StagedLaunch::run() {
     for (const StagedImage& image : images_)
         queue.copy(buffer(image.argument), image.texture);
     copy_planes(false);
-    const auto hush = executor_.engine().reporter().hush(Chatter::kernel);
+    const auto hush = executor_.reporter().hush(Chatter::kernel);
     queue.launch_watched(kernel_, arguments_, ranges_, label_);
     for (const StagedImage& image : images_)
         if (image.writable)

@@ -1,0 +1,61 @@
+#include "cli/worker.hpp"
+
+#include "cli/own_process.hpp"
+#include "opencl/compile_helpers.hpp"
+#include "opencl/driver_scratch.hpp"
+#include "runtime/assessment.hpp"
+#include "runtime/chain_check.hpp"
+#include "runtime/job_requests.hpp"
+#include "runtime/launch_request.hpp"
+#include "verify/timing.hpp"
+#include "verify/verification.hpp"
+
+#include <cstdlib>
+
+namespace clfilter {
+namespace {
+
+template <typename... Requests>
+void offer_on(std::unique_ptr<Runtime>& runtime, RequestServer& server) {
+    (server.offer<Requests>([&](const Requests& request, const auto&... more) {
+        return request.serve(*runtime, more...);
+    }),
+     ...);
+}
+
+void compile(const CompileRequest& request, std::optional<Context>& context, Reporter& reporter) {
+    if (!context) {
+        // It launches nothing, so it needs few threads, and must be told what the launches will be.
+        ::setenv("POCL_MAX_PTHREAD_COUNT", "1", 1);
+        ::setenv("POCL_CPU_MAX_CU_COUNT", "1", 1);
+        ::setenv("POCL_BINARY_SPECIALIZE_WG", "1-1-1-goffs0-smallgrid", 1);
+        context.emplace(std::to_string(request.device));
+    }
+    const auto hush = reporter.hush(Chatter::compiler);
+    const ProgramCache cache(request.cache_folder);
+    const Program built(*context, cache, request.text, request.options);
+}
+
+} // namespace
+
+void serve_requests(const std::string& socket, const std::string& board) {
+    const DriverScratch scratch;
+    ParentProcess parent(socket, board);
+    std::unique_ptr<Runtime> runtime;
+    std::optional<Context> compiler;
+    RequestServer server;
+    server.offer<RuntimeOptions>([&](const RuntimeOptions& options, const Call&) {
+        // NOLINTNEXTLINE(modernize-make-unique): a Runtime cannot be moved.
+        runtime.reset(new Runtime(make_runtime(options.engine, options.memory)));
+        return true;
+    });
+    server.offer<CompileRequest>([&](const CompileRequest& request, const Call& call) {
+        compile(request, compiler, call.reporter);
+        return true;
+    });
+    offer_on<RecallKernel, AssessKernel, FilterFiles, FilterPicture, CheckChain, LaunchKernel,
+             NameDevice, VerifyKernel, TimeChains, MeasureKernel>(runtime, server);
+    server.run(parent, [&] { runtime.reset(); });
+}
+
+} // namespace clfilter

@@ -1,0 +1,213 @@
+#include "runtime/job_work.hpp"
+
+#include "base/os/machine.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+#include "batch/output_conflicts.hpp"
+#include "codec/memory.hpp"
+#include "runtime/device_rule.hpp"
+#include "runtime/frame_stream.hpp"
+#include "runtime/join.hpp"
+
+namespace clfilter {
+namespace {
+
+bool is_stream(const Job& job, const std::vector<Entry>& entries) {
+    return !job.destination.joins && job.selection.is_one_file() && count_wanted(entries) == 1 &&
+           (streams_frames(entries[0], job.settings) ||
+            (job.destination.splits && entries[0].unnumbered.empty()));
+}
+
+/// Whether one input may have pages for several workers.
+bool may_have_pages(const Job& job, const std::vector<Entry>& entries) {
+    const auto entry = std::ranges::find_if(entries, &Entry::is_wanted);
+    if (count_wanted(entries) != 1)
+        return false;
+    const FileFormat* format = job.destination.in_place
+                                   ? writable_format(extension_of(entry->output))
+                                   : job.settings.format_for(entry->output);
+    return job.destination.splits || is_stream(job, entries) || (format && format->holds_pages);
+}
+
+/// Opens the chain's pictures, and shares out the memory and the cores.
+JobSettings settings_for(Runtime& runtime, const Job& job, const ChainRequest& request,
+                         const std::vector<Entry>& entries, Reporter& reporter) {
+    const std::size_t files = count_wanted(entries);
+    const int jobs = job.destination.joins ? 1 : most_jobs(job.jobs, entries);
+    JobSettings settings = job.settings;
+    Limits& limits = settings.read.limits;
+    limits.memory = runtime.memory().limit();
+    settings.savings = request.savings();
+    settings.picks_colours = request.picks_colours();
+    settings.follows_content = request.follows_content();
+    settings.pictures =
+        std::make_shared<PictureFiles>(request.pictures(), settings.read, files > 1, reporter);
+    limits.memory -= settings.pictures->held_bytes();
+    settings.read.most_shrinking = [&](const Extent& page) { return request.most_shrinking(page); };
+    settings.overlap = (files == 1 || job.destination.joins) && affords_overlap(limits);
+    settings.write.threads =
+        affordable_encoder_threads(limits, std::min(job.jobs, usable_cores()) / jobs);
+    settings.read.threads = settings.write.threads;
+    settings.write.spool_bytes = limits.spool_bytes();
+    // While a user's kernel runs, the process's own descriptor leads nowhere, to drop its printf.
+    if (is_standard_output(job.destination.path) ||
+        AtomicFile::names_descriptor(job.destination.path))
+        settings.write.stream =
+            std::make_shared<Descriptor>(AtomicFile::open_stream(job.destination.path));
+    return settings;
+}
+
+JobResources resources_on(OpenDevice& device, const RunningJob& running, const Job& job,
+                          const ChainRequest& request, const std::vector<Entry>& entries) {
+    const JobSettings& settings = running.settings;
+    const Site codec = settings.codec.value_or(
+        device.engine.device().kind == DeviceKind::discrete_gpu ? Site::device : Site::host);
+    int jobs = most_jobs(job.jobs, entries);
+    int lanes = codec == Site::device ? 6 : 0;
+    // The more small files wait for a lane, the more of them share each launch.
+    if (const int more =
+            most_jobs(affordable_ample_jobs(settings.read.limits, job.small_file_jobs), entries);
+        more > jobs && codec == Site::device &&
+        are_small_and_decoded_on_device(entries, settings.read)) {
+        jobs = more;
+        lanes = 2;
+    }
+    if (job.destination.joins)
+        jobs = affordable_ample_jobs(settings.read.limits, std::max(jobs, job.jobs));
+    if (may_have_pages(job, entries)) {
+        jobs = affordable_ample_jobs(settings.read.limits, std::min(job.jobs, 16));
+        lanes = 0;
+    }
+    Executor binder(device.engine, running.call);
+    Chain chain = request.bind(binder);
+    auto room = std::make_unique<Capacity>(
+        settings.read.limits, running.runtime.memory(), jobs, &device, lanes,
+        static_cast<int>(request.savings().size() + request.pictures().size()));
+    if (room->is_tight() || room->lanes())
+        running.runtime.owner().tune_heap(room->is_tight() ? ProcessOwner::Heap::frugal
+                                                           : ProcessOwner::Heap::quick);
+    auto combiner = room->lanes()
+                        ? std::make_unique<Combiner>(device.engine, running.call, *room->lanes())
+                        : nullptr;
+    return {device.engine, std::move(chain), std::move(room), codec, std::move(combiner)};
+}
+
+void run_file(FileRunner& runner, const Job& job, const Entry& entry, FileOutcome& outcome) {
+    if (job.destination.splits)
+        runner.split(entry, outcome, job.destination.skip_existing);
+    else
+        runner.run(entry, outcome);
+}
+
+/// Each file is a task of its own.
+bool run_folder(const RunningJob& running, const FileWork& work) {
+    Reporter& reporter = running.call.reporter;
+    const int workers = running.is_batch ? running.resources.get().capacity->jobs() : 1;
+    if (workers < most_jobs(work.job.jobs, work.entries))
+        reporter.detail(fmt::format("the limits leave room for {}", counted(workers, "job")));
+    // If the resources fail, that is no file's fault, though a lone file has begun by then.
+    struct NoResources : std::nested_exception {};
+    const auto make_work = [&] {
+        return [&, runner = std::make_shared<FileRunner>(running)](const Entry& entry,
+                                                                   FileOutcome& outcome) {
+            try {
+                run_file(*runner, work.job, entry, outcome);
+            } catch (const Error&) {
+                try {
+                    running.resources.get();
+                } catch (const Error&) {
+                    throw NoResources();
+                }
+                throw;
+            }
+        };
+    };
+    try {
+        const bool succeeded =
+            run_batch(work.entries, workers, make_work, work.listener.batch, running.call);
+        if (Combiner* combiner =
+                running.is_batch ? running.resources.get().combiner.get() : nullptr) {
+            const auto [pages, launches] = combiner->tally();
+            reporter.detail(fmt::format("{} shared {} launch{}", counted(pages, "page"), launches,
+                                        launches == 1 ? "" : "es"));
+        }
+        return succeeded;
+    } catch (const NoResources& failure) {
+        failure.rethrow_nested();
+    }
+}
+
+} // namespace
+
+bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
+    const Job& job = work.job;
+    const std::vector<Entry>& entries = work.entries;
+    const std::size_t files = count_wanted(entries);
+    JobSettings settings = settings_for(runtime, job, work.chain, entries, call.reporter);
+    const DriverChoice choice = choose_drivers(runtime.options().engine.device, work.chain, entries,
+                                               settings, call.reporter);
+    const bool is_for_cpu = choice.device == DriverChoice::Device::cpu;
+    // Known this early, it lets the host decode while the driver starts.
+    if (is_for_cpu && !settings.codec)
+        settings.codec = Site::host;
+    const auto sole =
+        choice.sole.empty()
+            ? nullptr
+            : runtime.owner().narrow_drivers(choice.sole, is_for_cpu ? SoleDriver::Purpose::cpu
+                                                                     : SoleDriver::Purpose::gpu);
+
+    RunningJob running{runtime, call, settings, work.files_done, {}, work.journals, files > 1};
+    // Only a decoder's thread has anything to do meanwhile. With no file it is never started.
+    running.resources =
+        std::async(settings.overlap ? std::launch::async : std::launch::deferred, [&] {
+            const bool is_sole = sole && sole->start();
+            if (sole && !is_sole)
+                call.reporter.detail(
+                    fmt::format("the {}'s driver offers no device, so all drivers are started",
+                                is_for_cpu ? "CPU" : "GPU"));
+            return resources_on(runtime.device(call, !is_sole     ? ""
+                                                     : is_for_cpu ? "cpu"
+                                                                  : "gpu"),
+                                running, job, work.chain, entries);
+        });
+
+    if (job.destination.joins && files > 0) {
+        join_files(running, entries, work.listener.batch, work.listener.only_file);
+        return true;
+    }
+    if (files != 1 || !job.selection.is_one_file())
+        return run_folder(running, work);
+    const Stopwatch watch;
+    FileOutcome outcome;
+    if (is_stream(job, entries)) {
+        stream_frames(running, entries[0], job.destination.splits, outcome);
+    } else {
+        FileRunner runner(running);
+        run_file(runner, job, entries[0], outcome);
+    }
+    outcome.ms = watch.ms();
+    work.listener.only_file(entries[0], outcome);
+    return true;
+}
+
+Image run_picture(Runtime& runtime, const Job& job, const ChainRequest& chain, const Image& picture,
+                  const Call& call) {
+    Image result;
+    JobSettings settings = settings_for(runtime, job, chain, {}, call.reporter);
+    settings.write.picture = &result;
+    std::atomic<std::size_t> done = 0;
+    RunningJob running{runtime, call, settings, done};
+    running.resources = std::async(std::launch::deferred, [&] {
+        return resources_on(runtime.device(call), running, job, chain, {});
+    });
+
+    FileOutcome outcome;
+    FileReport report(call.reporter, false, outcome.warnings);
+    ImageReader reader(picture, {.limits = settings.read.limits}, report);
+    Outputs outputs("the result", memory_format(), settings, report);
+    PageRunner(running, settings).run(reader, outputs, outcome);
+    report.warn_of_losses(reader.file().name());
+    return result;
+}
+
+} // namespace clfilter

@@ -1,0 +1,41 @@
+#include "runtime/memory_share.hpp"
+
+#include "base/os/machine.hpp"
+
+namespace clfilter {
+
+void MemoryShare::begin_file(ReadOptions& options) {
+    has_large_header_ = false;
+    options.limits.before_header_grows = [this](std::size_t bytes) {
+        if (has_large_header_ || !capacity_.is_large_header(bytes))
+            return;
+        give_up();
+        host_.wait_for(SIZE_MAX, stop_);
+        has_large_header_ = true;
+    };
+}
+
+void MemoryShare::hold(const Footprint& needed, int pages, const Footprint& kept,
+                       const std::function<void()>& before_waiting) {
+    if (has_large_header_) {
+        free_kept_();
+        device_.wait_for(needed.device, stop_);
+        if (pages == 1) // The next page's header may be larger still.
+            host_.keep(needed.host);
+    } else if (!host_.try_hold(needed.host + kept.host) ||
+               !device_.try_hold(needed.device + kept.device)) {
+        before_waiting();
+        give_up();
+        host_.wait_for(needed.host, stop_);
+        device_.wait_for(needed.device, stop_);
+    }
+}
+
+void MemoryShare::give_up() {
+    free_kept_();
+    return_freed_memory();
+    device_.release();
+    host_.release();
+}
+
+} // namespace clfilter

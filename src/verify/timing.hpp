@@ -1,0 +1,48 @@
+#pragma once
+
+#include "engine/bench.hpp"
+#include "image/measure/tolerance.hpp"
+#include "runtime/chain_request.hpp"
+
+namespace clfilter {
+
+// Requests that time settled chains.
+
+struct TimeChains {
+    struct Reply {
+        std::string device;
+        Shape shape = Shape::cpu;
+        std::vector<BenchResult> results; ///< For each chain.
+    };
+
+    std::vector<ChainRequest> chains;
+    Image picture;
+    RunOptions run;
+
+    Reply serve(Runtime& runtime, const Call& call) const;
+};
+
+/// What the process of one variant finds.
+struct Measurement {
+    std::string device;
+    std::string mismatch;
+    PassTime time;
+    std::vector<Image> results; ///< Only if it is to be the reference.
+    int dimensions = 0;
+    bool has_own_group = false; ///< Its source says which work-group it needs.
+};
+
+/// Checks one kernel's pictures, and times it if they are right.
+struct MeasureKernel {
+    using Reply = Measurement;
+
+    ChainRequest chain;
+    Image picture;
+    RunOptions run;
+    Tolerance tolerance;
+    std::vector<Image> expected; ///< Empty if it is to be the reference.
+
+    Reply serve(Runtime& runtime, const Call& call) const;
+};
+
+} // namespace clfilter
