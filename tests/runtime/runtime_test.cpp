@@ -1,5 +1,6 @@
 #include "runtime/runtime.hpp"
 
+#include "base/os/machine.hpp"
 #include "codec/formats.hpp"
 #include "runtime/job.hpp"
 #include "support/check.hpp"
@@ -147,7 +148,7 @@ TEST_CASE("one runtime serves many jobs from several threads and outlives those 
         CHECK_HAS(
             error_from(Fault::file,
                        [&] {
-                           shared.filter({"resize:20000x20000", "rotate:90"}, grey_noise(9, 9));
+                           shared.filter({"resize:fit=20000x20000", "rotate:90"}, grey_noise(9, 9));
                        }),
             "MiB");
     };
@@ -222,6 +223,8 @@ TEST_CASE("a worker stays for the next call and follows its caller's folder") {
 
 TEST_CASE("memory does not grow over ten thousand calls") {
     const auto resident_kib = [] {
+        return_freed_memory(); // How much of that the C library keeps depends on the threads'
+                               // timing.
         long pages = 0;
         std::ifstream("/proc/self/statm") >> pages >> pages;
         return pages * (::getpagesize() / 1024);
