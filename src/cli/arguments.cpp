@@ -12,7 +12,7 @@ namespace clfilter {
 namespace {
 
 std::string longest_name(const Option& option) {
-    return std::string(split(option.names, ',').back());
+    return option.name_list().back();
 }
 
 void declare(CLI::App& app, const Options& options) {

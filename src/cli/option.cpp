@@ -8,6 +8,11 @@
 
 namespace clfilter {
 
+std::vector<std::string> Option::name_list() const {
+    const auto list = split(names, ',');
+    return {list.begin(), list.end()};
+}
+
 Options operator+(Options first, const Options& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;

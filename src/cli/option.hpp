@@ -19,6 +19,9 @@ struct Option {
     bool repeats = false;
     /// Values that a shell may offer, where `value` does not list them as "a|b|c".
     std::vector<std::string> offers;
+
+    /// Each of `names`, the longest last.
+    [[nodiscard]] std::vector<std::string> name_list() const;
 };
 
 using Options = std::vector<Option>;

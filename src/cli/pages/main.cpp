@@ -17,7 +17,12 @@ namespace {
 
 void make_page(const std::string& source, const std::string& target, const std::string& version) {
     name_controls_by(flag_name);
-    const Interface interface = describe_interface();
+    const Commands commands = all_commands();
+    Console console;
+    bool help = false;
+    Interface interface;
+    for (const auto& command : commands)
+        interface.push_back({command->synopsis(), all_options(*command, console, help)});
     const std::map<std::string, std::string> parts{{"@VERSION@", version},
                                                    {"@READ@", one_of(format_names(false))},
                                                    {"@WRITTEN@", one_of(format_names(true))},
@@ -31,7 +36,7 @@ void make_page(const std::string& source, const std::string& target, const std::
         if (const std::size_t at = text.find(mark); at != std::string::npos)
             text.replace(at, mark.size(), part);
     AtomicFile file(target);
-    file.write(text.data(), text.size());
+    file.write(text);
     file.commit();
 }
 

@@ -27,13 +27,13 @@ std::string item(const std::string& bold, const std::string& plain, const std::s
 
 std::string manual_of_commands(const Interface& interface) {
     std::string text;
-    for (const auto& [synopsis, operands, options] : interface.commands) {
+    for (const auto& [synopsis, options] : interface) {
         text +=
             fmt::format(".SS \"{}\"\n{}.\n", roff(trim(synopsis.name + " " + synopsis.operands)),
                         roff(synopsis.summary));
-        for (const OptionEntry& option : options)
-            text += item(join(option.names, ", "), option.value.empty() ? "" : " " + option.value,
-                         option.help);
+        for (const Option& option : options)
+            text += item(join(option.name_list(), ", "),
+                         option.value.empty() ? "" : " " + option.value, option.help);
         text += ".PP\nExamples:\n.RS 2\n.EX\n";
         for (const std::string& example : synopsis.examples)
             text += "clfilter " + roff(example) + "\n";
