@@ -13,9 +13,8 @@ namespace clfilter {
 Options PictureOptions::options() {
     const auto take_size = [this](const std::string& text) {
         size_ = parse_size(text);
-        if (!size_ || std::max(size_->first, size_->second) > longest_side)
-            throw Error(Fault::usage, "must be WIDTHxHEIGHT, each from 1 to {}, not {}",
-                        longest_side, quote(text));
+        expect_value(size_ && std::max(size_->first, size_->second) <= longest_side,
+                     fmt::format("WIDTHxHEIGHT, each from 1 to {}", longest_side), text);
     };
     return {text_option("--input", "FILE", "Time on this picture, and not on noise", path_),
             {"--size", "WxH", "The size of the noise (default 6000x4000)", take_size},

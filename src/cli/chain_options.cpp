@@ -1,6 +1,8 @@
 #include "cli/chain_options.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
+#include "filters/chain.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -40,6 +42,12 @@ ChainOptions::filters(const std::function<void(const std::string&)>& on_path) co
             filters.push_back({text});
     }
     return filters;
+}
+
+void expect_kernel_or_recipe(const std::string& word) {
+    if (!kernel_path(word) && !is_recipe({word}))
+        throw Error(Fault::usage, About{printable(word)},
+                    "a kernel's name must end in .cl, and there is no such recipe");
 }
 
 } // namespace clfilter

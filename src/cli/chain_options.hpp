@@ -26,4 +26,7 @@ private:
     std::vector<Part> parts_;
 };
 
+/// A usage Error unless `word` names a kernel or a recipe.
+void expect_kernel_or_recipe(const std::string& word);
+
 } // namespace clfilter

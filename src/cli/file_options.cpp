@@ -17,15 +17,13 @@ Shard shard_value(const std::string& text) {
     const auto parts = split(text, '/');
     const std::int64_t number = parse_integer(parts.front()).value_or(0);
     const std::int64_t count = parse_integer(parts.back()).value_or(0);
-    if (parts.size() != 2 || number < 1 || number > count || count > INT_MAX)
-        throw Error(Fault::usage, "must be K/N with K from 1 to N, such as 1/4, not {}",
-                    quote(text));
+    expect_value(parts.size() == 2 && number >= 1 && number <= count && count <= INT_MAX,
+                 "K/N with K from 1 to N, such as 1/4", text);
     return {static_cast<int>(number), static_cast<int>(count)};
 }
 
-} // namespace
-
-std::optional<std::size_t> parse_bytes(std::string_view text) {
+/// "512M", "1.5GiB" or plain bytes. The units are powers of 1024.
+std::size_t bytes_value(const std::string& text) {
     const std::string lower = lower_case(text);
     const std::size_t unit_start = lower.find_last_of("0123456789") + 1;
     std::string_view unit = trim(std::string_view(lower).substr(unit_start));
@@ -33,11 +31,13 @@ std::optional<std::size_t> parse_bytes(std::string_view text) {
     unit.remove_prefix(power > 0 ? 1 : 0);
     const double bytes =
         parse_real(lower.substr(0, unit_start)).value_or(0) * std::pow(1024.0, power);
-    if (bytes < 1 || bytes > largest_amount ||
-        !(unit.empty() || unit == "b" || (power > 0 && unit == "ib")))
-        return std::nullopt;
+    const bool is_unit = unit.empty() || unit == "b" || (power > 0 && unit == "ib");
+    expect_value(is_unit && bytes >= 1 && bytes <= largest_amount, "a size such as 512M or 2G",
+                 text);
     return static_cast<std::size_t>(bytes);
 }
+
+} // namespace
 
 Options read_options(ReadOptions& target) {
     return {
@@ -46,19 +46,12 @@ Options read_options(ReadOptions& target) {
                     target.lenient),
         {"--max-memory", "SIZE",
          "The most for all images in flight, such as 512M or 2G (default: half of RAM)",
-         [&target](const std::string& text) {
-             const auto bytes = parse_bytes(text);
-             if (!bytes)
-                 throw Error(Fault::usage, "must be a size such as 512M or 2G, not {}",
-                             quote(text));
-             target.limits.memory = *bytes;
-         }},
+         [&target](const std::string& text) { target.limits.memory = bytes_value(text); }},
         {"--max-pixels", "N", "Refuse a larger image (default 4e9)",
          [&target](const std::string& text) {
              const double pixels = parse_real(text).value_or(0);
-             if (pixels < 1 || pixels > largest_amount || pixels != std::floor(pixels))
-                 throw Error(Fault::usage, "must be a count such as 50000000 or 5e7, not {}",
-                             quote(text));
+             expect_value(pixels >= 1 && pixels <= largest_amount && pixels == std::floor(pixels),
+                          "a count such as 50000000 or 5e7", text);
              target.limits.pixels = static_cast<std::uint64_t>(pixels);
          }}};
 }

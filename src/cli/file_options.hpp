@@ -18,7 +18,4 @@ Option jobs_option(int& target);
 /// Gives `selection` its operands. A usage Error if it is then empty.
 void select_paths(Selection& selection, const std::vector<std::string>& operands);
 
-/// "512M", "1.5GiB" or plain bytes. The units are powers of 1024.
-std::optional<std::size_t> parse_bytes(std::string_view text);
-
 } // namespace clfilter

@@ -34,19 +34,21 @@ Option list_option(std::string names, std::string value, std::string help,
             [&target](const std::string& text) { target.push_back(text); }, true};
 }
 
+void expect_value(bool holds, std::string_view what, const std::string& text) {
+    if (!holds)
+        throw Error(Fault::usage, "must be {}, not {}", what, quote(text));
+}
+
 std::int64_t integer_value(const std::string& text, std::int64_t lowest, std::int64_t highest) {
     const auto value = parse_integer(text);
-    if (!value || *value < lowest || *value > highest)
-        throw Error(Fault::usage, "must be a whole number from {} to {}, not {}", lowest, highest,
-                    quote(text));
+    expect_value(value && *value >= lowest && *value <= highest,
+                 fmt::format("a whole number from {} to {}", lowest, highest), text);
     return *value;
 }
 
 int choice_value(const std::string& text, std::span<const char* const> choices) {
     const auto found = std::find(choices.begin(), choices.end(), text);
-    if (found == choices.end())
-        throw Error(Fault::usage, "must be {}, not {}", one_of({choices.begin(), choices.end()}),
-                    quote(text));
+    expect_value(found != choices.end(), one_of({choices.begin(), choices.end()}), text);
     return static_cast<int>(found - choices.begin());
 }
 

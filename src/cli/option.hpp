@@ -33,6 +33,8 @@ Option text_option(std::string names, std::string value, std::string help, std::
 Option list_option(std::string names, std::string value, std::string help,
                    std::vector<std::string>& target);
 
+/// For an option's `take`. Unless it `holds`, a usage Error: "must be WHAT, not 'TEXT'".
+void expect_value(bool holds, std::string_view what, const std::string& text);
 std::int64_t integer_value(const std::string& text, std::int64_t lowest, std::int64_t highest);
 /// The index of `text` in `choices`.
 int choice_value(const std::string& text, std::span<const char* const> choices);

@@ -1,6 +1,8 @@
 #include "cli/shared_options.hpp"
 
+#include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "batch/output_conflicts.hpp"
 
 #include <cstdlib>
 
@@ -61,6 +63,42 @@ Options source_options(SourceOptions& target) {
             encoding_option(target.encoding)};
 }
 
+std::vector<std::string> source_arguments(const SourceOptions& options) {
+    std::vector<std::string> arguments;
+    for (const std::string& folder : options.include_folders)
+        arguments.insert(arguments.end(), {"-I", folder});
+    for (const std::string& define : options.defines)
+        arguments.insert(arguments.end(), {"-D", define});
+    for (const std::string& define : options.redefines)
+        arguments.insert(arguments.end(), {"--redefine", define});
+    for (const std::string& flag : options.build_options)
+        arguments.push_back("--build-option=" + flag);
+    if (!options.encoding.empty())
+        arguments.insert(arguments.end(), {"--encoding", options.encoding});
+    return arguments;
+}
+
+Option timeout_option(double& target) {
+    return {"--timeout", "SECONDS",
+            "The longest that one launch of your kernel may take (default 60)",
+            [&target](const std::string& text) {
+                target = parse_real(text).value_or(0);
+                expect_value(target > 0, "a number of seconds above 0", text);
+            }};
+}
+
+Options tolerance_options(Tolerance& target) {
+    const auto take = [](std::optional<double>& part) {
+        return [&part](const std::string& text) {
+            part = parse_real(text);
+            expect_value(part.value_or(-1) >= 0, "a number from 0", text);
+        };
+    };
+    return {{"--tolerance", "X", "How far a value may be from the expected", take(target.absolute)},
+            {"--relative-tolerance", "X", "And further, as a share of the largest value",
+             take(target.relative)}};
+}
+
 Option shape_option(std::optional<Shape>& target) {
     static constexpr std::array choices{shape_names[0], shape_names[1], "auto"};
     return {"--shape", "auto|cpu|gpu", "Force a kernel shape, on any device",
@@ -71,15 +109,13 @@ Option shape_option(std::optional<Shape>& target) {
 }
 
 Option pixels_option(std::optional<PixelFormat>& target) {
-    Option option{
-        "--pixels", "FORMAT", "gray, graya, rgb or rgba, then 8, 16 or 32f, such as rgba8",
-        [&target](const std::string& text) {
-            target = pixel_format_named(text);
-            if (!target)
-                throw Error(Fault::usage,
-                            "must be gray, graya, rgb or rgba followed by 8, 16 or 32f, not {}",
-                            quote(text));
-        }};
+    Option option{"--pixels", "FORMAT",
+                  "gray, graya, rgb or rgba, then 8, 16 or 32f, such as rgba8",
+                  [&target](const std::string& text) {
+                      target = pixel_format_named(text);
+                      expect_value(target.has_value(),
+                                   "gray, graya, rgb or rgba followed by 8, 16 or 32f", text);
+                  }};
     for (const PixelFormat format : pixel_formats())
         option.offers.push_back(format.name());
     return option;
@@ -100,6 +136,12 @@ void expect_operands(const std::vector<std::string>& operands, std::size_t fewes
         throw Error(Fault::usage, "{} is needed; see --help", what);
     if (operands.size() > most)
         throw Error(Fault::usage, "{} is one argument too many; see --help", quote(operands[most]));
+}
+
+void protect_input(const std::string& input, const std::string& output, std::string_view option) {
+    if (is_same_file(input, output))
+        throw Error(Fault::usage, About{printable(output)}, "{} would replace an input", option)
+            .with_hint("give it another name");
 }
 
 } // namespace clfilter

@@ -8,7 +8,6 @@
 #include "cli/command.hpp"
 #include "cli/file_options.hpp"
 #include "cli/json.hpp"
-#include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/stray_words.hpp"
 #include "cli/watch.hpp"

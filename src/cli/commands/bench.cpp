@@ -2,7 +2,6 @@
 #include "cli/bench_options.hpp"
 #include "cli/chain_options.hpp"
 #include "cli/json.hpp"
-#include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
 #include "runtime/chain_request.hpp"
 

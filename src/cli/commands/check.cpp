@@ -2,7 +2,6 @@
 #include "cli/chain_options.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
-#include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
 #include "runtime/chain_check.hpp"
 #include "user_kernel/check/deep_check.hpp"
@@ -54,9 +53,8 @@ public:
     bool run(const Operands& operands, Console& console) override {
         const std::size_t expected = chain_.arguments().empty() ? 1 : 0;
         expect_operands(operands, expected, expected, "a kernel source or a recipe");
-        if (expected == 1 && !kernel_path(operands[0]) && !is_recipe({operands[0]}))
-            throw Error(Fault::usage, About{printable(operands[0])},
-                        "a kernel's name must end in .cl, and there is no such recipe");
+        if (expected == 1)
+            expect_kernel_or_recipe(operands[0]);
         ChainRequest request(expected == 1 ? filters_in({operands[0]}) : chain_.filters(), source_,
                              console);
         if (request.kernels().empty())

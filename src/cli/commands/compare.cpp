@@ -30,10 +30,8 @@ public:
                         "The largest difference that passes, in stored values (default 0)",
                         [this](const std::string& text) {
                             tolerance_ = parse_real(text).value_or(-1);
-                            if (tolerance_ < 0 || !std::isfinite(tolerance_))
-                                throw Error(Fault::usage,
-                                            "must be a number from 0 up, such as 2 or 1e-5, not {}",
-                                            quote(text));
+                            expect_value(tolerance_ >= 0, "a number from 0 up, such as 2 or 1e-5",
+                                         text);
                         }},
                        text_option("--diff", "FILE", "Write a heat map of the differences", diff_),
                        json_option(json_)} +

@@ -1,10 +1,8 @@
 #include "base/numbers.hpp"
 #include "base/os/worker_process.hpp"
 #include "base/text.hpp"
-#include "batch/output_conflicts.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
-#include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
 #include "codec/formats.hpp"
 #include "user_kernel/infer/binding_options.hpp"
@@ -15,8 +13,7 @@ namespace {
 
 void add_word(Words& words, const std::string& text) {
     const std::size_t equals = text.find('=');
-    if (equals == std::string::npos || equals == 0)
-        throw Error(Fault::usage, "must be NAME=VALUE, not {}", quote(text));
+    expect_value(equals != std::string::npos && equals > 0, "NAME=VALUE", text);
     if (words.find(text.substr(0, equals)))
         throw Error(Fault::usage, "{} is given twice", quote(text.substr(0, equals)));
     words.set({text.substr(0, equals), text.substr(equals + 1)});
@@ -65,8 +62,7 @@ public:
         };
         const auto take_saved = [this](const std::string& text) {
             add_word(request_.saved, text);
-            if (extension_of(text) != "npy")
-                throw Error(Fault::usage, "must be NAME=FILE.npy, not {}", quote(text));
+            expect_value(extension_of(text) == "npy", "NAME=FILE.npy", text);
         };
         return Options{
                    {"--global", "X[,Y[,Z]]", "The number of work-items", sizes(request_.global)},
@@ -98,10 +94,8 @@ public:
         for (const Word& saved : request_.saved)
             for (const Words* words : {&request_.values, &request_.expected})
                 for (const Word& word : *words)
-                    if (word.names_array_file() && is_same_file(word.path(), saved.path()))
-                        throw Error(Fault::usage, About{printable(saved.path())},
-                                    "--save would replace an input")
-                            .with_hint("give it another name");
+                    if (word.names_array_file())
+                        protect_input(word.path(), saved.path(), "--save");
         console.drops_kernel_printf = json_;
         const KernelSource source = load_kernel_source(kernel, source_);
         console.diagnostic(source.program.warnings());

@@ -1,7 +1,6 @@
 #include "base/text.hpp"
 #include "cli/bench_options.hpp"
 #include "cli/json.hpp"
-#include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
 #include "verify/tuning.hpp"
 
@@ -18,8 +17,8 @@ Knob knob_from(const std::string& text) {
     for (const std::string_view value :
          split(std::string_view(text).substr(std::min(equals + 1, text.size())), ','))
         knob.values.emplace_back(trim(value));
-    if (knob.name.empty() || std::ranges::count(knob.values, "") > 0)
-        throw Error(Fault::usage, "must be NAME=VALUE,VALUE..., not {}", quote(text));
+    expect_value(!knob.name.empty() && std::ranges::count(knob.values, "") == 0,
+                 "NAME=VALUE,VALUE...", text);
     return knob;
 }
 

@@ -1,8 +1,6 @@
 #include "base/text.hpp"
-#include "batch/output_conflicts.hpp"
 #include "cli/chain_options.hpp"
 #include "cli/command.hpp"
-#include "cli/kernel_options.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/verify_report.hpp"
 #include "codec/formats.hpp"
@@ -60,6 +58,9 @@ public:
         if (has_chain && against_.empty() && command_.empty())
             throw Error(Fault::usage,
                         "a chain needs a reference: add --against or --against-command");
+        const auto protect = [&](const std::string& input) {
+            protect_input(input, report_.junit_file, "--junit");
+        };
         protect(suite_);
         VerifyReport report(console, report_, sweep_.seed,
                             std::bind_front(&Verify::repeat_command, this));
@@ -85,13 +86,6 @@ public:
     }
 
 private:
-    void protect(const std::string& input) const {
-        if (is_same_file(input, report_.junit_file))
-            throw Error(Fault::usage, About{printable(report_.junit_file)},
-                        "--junit would replace an input")
-                .with_hint("give it another name");
-    }
-
     Options sweep_options() {
         return {integer_option<std::int64_t>("--seed",
                                              "Choose other sizes and contents (default 1)", 0,
@@ -160,9 +154,7 @@ private:
             test.reference = ReferenceCommand(ReferenceCommand::split_arguments(command_), "");
         std::vector<KernelTest> tests;
         for (const std::string& kernel : kernels) {
-            if (!kernel_path(kernel) && !is_recipe({kernel}))
-                throw Error(Fault::usage, About{printable(kernel)},
-                            "a kernel's name must end in .cl, and there is no such recipe");
+            expect_kernel_or_recipe(kernel);
             test.name = kernel;
             test.subject = {{kernel}};
             tests.push_back(test);
