@@ -36,8 +36,7 @@ std::string skipped_text(Skip skip, std::size_t count) {
     }
 }
 
-} // namespace
-
+/// "[######----] 12/40  8.1 files/s  0:03 left", in fewer than `width` columns.
 std::string progress_line(std::size_t done, std::size_t total, double seconds, int width) {
     std::string text = fmt::format("{}/{}", done, total);
     if (done > 0 && seconds > 0) {
@@ -50,6 +49,8 @@ std::string progress_line(std::size_t done, std::size_t total, double seconds, i
         text = fmt::format("[{:-<{}}] {}", std::string(length * done / total, '#'), length, text);
     return text.substr(0, width - 1);
 }
+
+} // namespace
 
 void BatchReport::begin(std::size_t wanted) {
     watch_ = {};

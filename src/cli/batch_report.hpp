@@ -8,9 +8,6 @@
 
 namespace clfilter {
 
-/// "[######----] 12/40  8.1 files/s  0:03 left", in fewer than `width` columns.
-std::string progress_line(std::size_t done, std::size_t total, double seconds, int width);
-
 /// What the user sees of a batch: each error, a progress bar on a terminal, and a summary.
 class BatchReport : public BatchListener {
 public:

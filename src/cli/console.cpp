@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 
 #include <cerrno>
-#include <cstdlib>
 #include <tuple>
 
 namespace clfilter {

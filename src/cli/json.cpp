@@ -55,6 +55,10 @@ std::string json_line(const Json& value) {
     return line + "\n";
 }
 
+Json text_or_null(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
 Json sample_json(double value, bool is_float) {
     return is_float || value != std::floor(value) || std::abs(value) > 1e15
                ? Json(value)

@@ -10,6 +10,9 @@ using Json = nlohmann::ordered_json;
 /// may have, becomes the lone surrogate U+DC00 plus its value, from which it can be had again.
 std::string json_line(const Json& value);
 
+/// Null for an empty text.
+Json text_or_null(const std::string& text);
+
 /// A number of a picture: an integer if it is whole and `is_float` is not set. JSON has null for
 /// one that is not finite.
 Json sample_json(double value, bool is_float);

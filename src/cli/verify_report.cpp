@@ -23,23 +23,6 @@ std::string xml(std::string_view text) {
     return result;
 }
 
-std::string describe_failures(const Json& entry, std::uint64_t seed, std::size_t most) {
-    const std::string subject = entry.at("filter");
-    std::string text;
-    for (const Json& failure : entry.at("failures")) {
-        if (most-- == 0)
-            break;
-        const auto field = [&](const char* name) { return failure.at(name).get<std::string>(); };
-        const bool states_settings =
-            field("settings").empty() || subject.find(':') != std::string::npos;
-        text += fmt::format("  {}{} on {}, seed {}\n    {}\n    repeat: {}\n", printable(subject),
-                            states_settings ? "" : ":" + printable(field("settings")),
-                            printable(field("conditions")), seed,
-                            printable_lines(trim(field("cause"))), printable(field("repeat")));
-    }
-    return text;
-}
-
 } // namespace
 
 void VerifyReport::begin(const TestedDevice& device) {
@@ -54,25 +37,43 @@ void VerifyReport::print(const std::string& text) {
 
 void VerifyReport::judged(const std::string& subject, const Verdict& verdict) {
     Json failures = Json::array();
+    std::string described;
+    std::string shown; // The first few of those.
     for (const Failure& failure : verdict.failures) {
         const Case& test = failure.failed;
-        failures.push_back(
-            {{"case", test.number},
-             {"settings", test.settings},
-             {"conditions", failure.conditions.empty() ? test.describe() : failure.conditions},
-             {"cause", failure.cause},
-             {"repeat", repeat_(subject, device_.index, test)}});
+        const std::string conditions =
+            failure.conditions.empty() ? test.describe() : failure.conditions;
+        const std::string repeat = repeat_(subject, device_.index, test);
+        failures.push_back({{"case", test.number},
+                            {"settings", test.settings},
+                            {"conditions", conditions},
+                            {"cause", failure.cause},
+                            {"repeat", repeat}});
+        const bool states_settings = test.settings.empty() || contains(subject, ":");
+        described += fmt::format(
+            "  {}{} on {}, seed {}\n    {}\n    repeat: {}\n", printable(subject),
+            states_settings ? "" : ":" + printable(test.settings), printable(conditions), seed_,
+            printable_lines(trim(failure.cause)), printable(repeat));
+        if (failures.size() <= Verdict::failures_shown)
+            shown = described;
     }
-    const Json entry{{"filter", subject}, {"cases", verdict.cases}, {"failures", failures}};
     const auto cases = static_cast<std::size_t>(verdict.cases);
     const std::size_t failed = failures.size();
     cases_ += cases;
     failed_ += failed;
-    entries_.push_back(entry);
+    entries_.push_back({{"filter", subject}, {"cases", cases}, {"failures", failures}});
+    junit_cases_ +=
+        fmt::format(R"(    <testcase classname="clfilter.verify" name="{}">)", xml(subject));
+    if (failed > 0) {
+        ++failed_subjects_;
+        junit_cases_ += fmt::format(R"(<failure message="{}">{}</failure>)",
+                                    xml(verdict.failures.front().cause), xml(described));
+    }
+    junit_cases_ += "</testcase>\n";
     print(fmt::format("{:20} {}\n{}", printable(subject),
                       failed == 0 ? "ok, " + counted(cases, "case")
                                   : fmt::format("FAILED {} of {}", failed, cases),
-                      describe_failures(entry, seed_, Verdict::failures_shown)));
+                      shown));
 }
 
 bool VerifyReport::finish() {
@@ -84,28 +85,14 @@ bool VerifyReport::finish() {
                                    {"failed", failed_},
                                    {"filters", entries_}}));
     if (!options_.junit_file.empty()) {
-        const std::string text = junit();
         AtomicFile file(options_.junit_file);
-        file.write(text.data(), text.size());
+        file.write(junit());
         file.commit();
     }
     return failed_ == 0;
 }
 
 std::string VerifyReport::junit() const {
-    std::string tests;
-    std::size_t failed = 0;
-    for (const Json& entry : entries_) {
-        tests += fmt::format(R"(    <testcase classname="clfilter.verify" name="{}">)",
-                             xml(entry.at("filter").get<std::string>()));
-        if (const Json& failures = entry.at("failures"); !failures.empty()) {
-            ++failed;
-            tests += fmt::format(R"(<failure message="{}">{}</failure>)",
-                                 xml(failures.front().at("cause").get<std::string>()),
-                                 xml(describe_failures(entry, seed_, failures.size())));
-        }
-        tests += "</testcase>\n";
-    }
     return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites tests="{0}" failures="{1}">
   <testsuite name="clfilter verify" tests="{0}" failures="{1}" errors="0">
@@ -113,7 +100,7 @@ std::string VerifyReport::junit() const {
 {4}  </testsuite>
 </testsuites>
 )",
-                       entries_.size(), failed, xml(device_.name), seed_, tests);
+                       entries_.size(), failed_subjects_, xml(device_.name), seed_, junit_cases_);
 }
 
 } // namespace clfilter

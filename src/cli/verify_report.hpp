@@ -36,6 +36,8 @@ private:
     Repeat repeat_;
     TestedDevice device_;
     Json entries_ = Json::array();
+    std::string junit_cases_; ///< One for each subject.
+    std::size_t failed_subjects_ = 0;
     std::size_t cases_ = 0;
     std::size_t failed_ = 0;
 };

@@ -234,21 +234,19 @@ private:
     void print(const Entry& entry, const FileOutcome& outcome, Console& console) const {
         const bool failed = !outcome.error.empty();
         const bool wanted = entry.is_wanted() && outcome.skip == Skip::no;
-        const auto or_null = [](const std::string& text) {
-            return text.empty() ? Json() : Json(text);
-        };
         const auto site = [&](Site coder) {
-            return or_null(outcome.device.empty() ? "" : site_names.at(static_cast<int>(coder)));
+            return text_or_null(outcome.device.empty() ? ""
+                                                       : site_names.at(static_cast<int>(coder)));
         };
         if (json_ && (failed || !entry.is_folder))
             console.result(json_line({{"input", entry.path},
-                                      {"output", or_null(entry.output)},
+                                      {"output", text_or_null(entry.output)},
                                       {"status", failed                    ? "failed"
                                                  : wanted && !job_.dry_run ? "ok"
                                                                            : "skipped"},
-                                      {"error", or_null(outcome.error)},
+                                      {"error", text_or_null(outcome.error)},
                                       {"warnings", outcome.warnings},
-                                      {"device", or_null(outcome.device)},
+                                      {"device", text_or_null(outcome.device)},
                                       {"decoder", site(outcome.coders.decoder)},
                                       {"encoder", site(outcome.coders.encoder)},
                                       {"saved", outcome.saved},

@@ -10,8 +10,6 @@
 #include "codec/image_writer.hpp"
 #include "image/measure/comparison.hpp"
 
-#include <cmath>
-
 namespace clfilter {
 namespace {
 
@@ -93,7 +91,7 @@ private:
                           {"max_difference", sample_json(found.largest, extent.format.is_float())},
                           {"differing_pixels", found.differing_pixels},
                           {"pixels_past_tolerance", found.pixels_past_tolerance},
-                          {"psnr", std::isinf(found.psnr) ? Json() : Json(found.psnr)},
+                          {"psnr", sample_json(found.psnr, true)},
                           {"ssim", found.ssim},
                           {"tolerance", sample_json(tolerance_, false)},
                           {"passed", found.largest <= tolerance_}});

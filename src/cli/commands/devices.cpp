@@ -25,17 +25,16 @@ public:
         Json list = Json::array();
         std::string table;
         for (const DeviceInfo& device : devices) {
-            list.push_back(
-                {{"index", device.index},
-                 {"name", device.name},
-                 {"type", device.type_name()},
-                 {"platform", device.platform},
-                 {"version", device.version},
-                 {"driver", device.driver},
-                 {"compute_units", device.compute_units},
-                 {"memory_bytes", device.memory},
-                 {"selected", device.index == chosen},
-                 {"unusable", device.unusable.empty() ? Json() : Json(device.unusable)}});
+            list.push_back({{"index", device.index},
+                            {"name", device.name},
+                            {"type", device.type_name()},
+                            {"platform", device.platform},
+                            {"version", device.version},
+                            {"driver", device.driver},
+                            {"compute_units", device.compute_units},
+                            {"memory_bytes", device.memory},
+                            {"selected", device.index == chosen},
+                            {"unusable", text_or_null(device.unusable)}});
             table += fmt::format(
                 "{} {}  {}  {}\n     {}, driver {}, {}, {} MiB\n",
                 device.index == chosen ? '*' : ' ', device.index, device.type_name(),

@@ -18,11 +18,10 @@ std::string group_of(const Filter& filter) {
 Json to_json(const Filter& filter) {
     Json parameters = Json::array();
     for (const Parameter& parameter : filter.parameters())
-        parameters.push_back(
-            {{"name", parameter.name},
-             {"accepts", parameter.accepts()},
-             {"default", parameter.fallback.empty() ? Json() : Json(parameter.fallback)},
-             {"help", parameter.help}});
+        parameters.push_back({{"name", parameter.name},
+                              {"accepts", parameter.accepts()},
+                              {"default", text_or_null(parameter.fallback)},
+                              {"help", parameter.help}});
     return {{"name", filter.name},       {"group", group_of(filter)}, {"summary", filter.summary},
             {"details", filter.details}, {"example", filter.example}, {"parameters", parameters}};
 }

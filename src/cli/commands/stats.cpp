@@ -1,7 +1,6 @@
 #include "base/text.hpp"
 #include "cli/batch_report.hpp"
 #include "cli/command.hpp"
-#include "cli/csv.hpp"
 #include "cli/file_options.hpp"
 #include "cli/json.hpp"
 #include "cli/shared_options.hpp"
@@ -9,7 +8,6 @@
 #include "image/measure/statistics.hpp"
 #include "runtime/capacity.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace clfilter {
@@ -53,6 +51,19 @@ std::string json_row(const Measured& file) {
                       {"pixels", file.extent.format.name()},
                       {"channels", channels},
                       {"sharpness", file.statistics.sharpness}});
+}
+
+/// A user's text as one cell. It is quoted, made `printable`, and given a leading apostrophe if a
+/// spreadsheet might take it for a formula, a number or a date.
+std::string csv_text(std::string_view text) {
+    const std::string_view start = trim(text).substr(0, 1);
+    const bool formula = start.find_first_of("=+-@'") == 0;
+    const bool number = !text.empty() &&
+                        text.find_first_not_of("0123456789.,:/-+eE%$() ") == std::string_view::npos;
+    std::string cell = formula || number ? "\"'" : "\"";
+    for (const char c : printable(text))
+        cell.append(c == '"' ? 2 : 1, c);
+    return cell + '"';
 }
 
 std::string csv_heading() {
