@@ -2,26 +2,20 @@
 
 #include "base/controls.hpp"
 #include "base/os/descriptor.hpp"
+#include "base/os/file_status.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 
-#include <filesystem>
-
 namespace clfilter {
 namespace {
-
-bool exists(std::string_view name) {
-    std::error_code absent;
-    return std::filesystem::exists(std::filesystem::symlink_status(name, absent));
-}
 
 /// Blanks around a name are nearly always an accident of typing, but a name may really have them.
 std::string_view meant_name(const std::string& list, int number, std::string_view line) {
     const std::string_view trimmed = trim(line);
-    if (trimmed == line || !exists(line))
+    if (trimmed == line || !status_of(std::string(line), Symlinks::keep))
         return trimmed;
-    if (exists(trimmed))
+    if (status_of(std::string(trimmed), Symlinks::keep))
         throw Error(Fault::usage, "{}:{}: both {} and {} exist", printable(list), number,
                     quote(line), quote(trimmed))
             .with_hint("remove the blanks, or end names in NUL and add {}", Control::nul_ended);

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <chrono>
 #include <random>
-#include <tuple>
 
 namespace clfilter {
 namespace {

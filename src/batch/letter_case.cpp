@@ -1,12 +1,9 @@
 #include "batch/letter_case.hpp"
 
 #include "base/os/descriptor.hpp"
+#include "base/os/file_status.hpp"
 #include "base/os/signals.hpp"
-#include "base/text.hpp"
-#include "base/utf8.hpp"
 
-#include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <set>
 
@@ -16,8 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_there(const fs::path& path) {
-    std::error_code absent;
-    return fs::exists(fs::symlink_status(path, absent));
+    return status_of(path, Symlinks::keep).has_value();
 }
 
 /// `name` with the case of each ASCII letter changed.

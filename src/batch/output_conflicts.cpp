@@ -8,7 +8,6 @@
 #include "base/utf8.hpp"
 #include "batch/output_names.hpp"
 
-#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <unordered_map>
@@ -155,8 +154,8 @@ private:
     std::multimap<std::string, Input> by_first_page_;
 };
 
-void protect_inputs(std::vector<Entry>& entries, const Destination& destination,
-                    const ChainFiles& chain) {
+void protect_inputs(std::vector<Entry>& entries, const std::vector<Claim>& claims,
+                    const Destination& destination, const ChainFiles& chain) {
     InputIndex inputs(destination.splits);
     for (const std::string& path : chain.pictures)
         inputs.add(path, nullptr);
@@ -165,7 +164,7 @@ void protect_inputs(std::vector<Entry>& entries, const Destination& destination,
             inputs.add(entry.path, &entry);
 
     std::vector<Entry*> earlier_results;
-    for (const Claim& claim : claims_of(entries, destination, chain)) {
+    for (const Claim& claim : claims) {
         for (const auto& [path, input] : inputs.replaced_by(claim.name)) {
             if (!input)
                 throw Error(Fault::usage, About{printable(claim.name)},
@@ -195,8 +194,9 @@ void protect_inputs(std::vector<Entry>& entries, const Destination& destination,
 
 void settle_conflicts(std::vector<Entry>& entries, const Destination& destination,
                       const FoldsCase& folds, const ChainFiles& chain) {
-    refuse_shared_outputs(claims_of(entries, destination, chain), folds);
-    protect_inputs(entries, destination, chain);
+    const std::vector<Claim> claims = claims_of(entries, destination, chain);
+    refuse_shared_outputs(claims, folds);
+    protect_inputs(entries, claims, destination, chain);
 }
 
 bool is_standard_output(const std::string& path) {

@@ -1,6 +1,5 @@
 #include "batch/output_names.hpp"
 
-#include "base/text.hpp"
 #include "codec/formats.hpp"
 
 #include <algorithm>

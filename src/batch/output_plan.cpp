@@ -22,24 +22,14 @@ std::string name_in_folder(const Entry& entry, const Destination& destination) {
         {.suffix = destination.suffix, .format = needs_png ? "png" : destination.extension});
 }
 
-void check_joining(const Destination& destination) {
-    std::error_code absent;
-    if (destination.splits || !destination.suffix.empty() || destination.path.ends_with('/') ||
-        (destination.path != standard_stream && fs::is_directory(destination.path, absent)))
-        throw Error(Fault::usage,
-                    "{} writes one file, such as {} stack.tif, so it does not go with a folder as "
-                    "the output, {} or {}",
-                    Control::join, Control::output, Control::suffix, Control::split);
-}
-
 } // namespace
 
 bool Destination::is_folder(const Selection& selection) const {
     const bool from_stdin = selection.is_one_file() && selection.paths[0] == standard_stream;
-    if (in_place && (joins || splits))
-        throw Error(Fault::usage, "{} keeps each file's pages, so it does not go with {} or {}",
-                    Control::in_place, Control::join, Control::split);
     if (in_place) {
+        if (joins || splits)
+            throw Error(Fault::usage, "{} keeps each file's pages, so it does not go with {} or {}",
+                        Control::in_place, Control::join, Control::split);
         if (!path.empty() || !extension.empty() || !suffix.empty() || skip_existing || from_stdin)
             throw Error(Fault::usage,
                         "{} replaces each input file in its own format, so it does not go with {}, "
@@ -51,13 +41,18 @@ bool Destination::is_folder(const Selection& selection) const {
     if (path.empty())
         throw Error(Fault::usage, "an output is needed, such as {} edges.png or {} folder/",
                     Control::output, Control::output);
-    if (joins) {
-        check_joining(*this);
-        return false;
-    }
     std::error_code absent;
     const bool named_so =
         path != standard_stream && (path.ends_with('/') || fs::is_directory(path, absent));
+    if (joins) {
+        if (splits || !suffix.empty() || named_so)
+            throw Error(
+                Fault::usage,
+                "{} writes one file, such as {} stack.tif, so it does not go with a folder as "
+                "the output, {} or {}",
+                Control::join, Control::output, Control::suffix, Control::split);
+        return false;
+    }
     if (selection.is_one_file() && !named_so) {
         if (!suffix.empty())
             throw Error(Fault::usage, "{} needs a folder as the output, such as {} folder/",
@@ -91,15 +86,15 @@ std::vector<Entry> plan_outputs(const Selection& selection, const Destination& d
         throw Error(Fault::usage,
                     "save makes its name from the output's, so it needs a file as the output");
     std::vector<Entry> entries = list_entries(selection, to_folder ? destination.path : "");
-    for (Entry& entry : entries)
-        if (entry.is_wanted())
-            entry.output = to_folder              ? name_in_folder(entry, destination)
-                           : destination.in_place ? entry.path
-                                                  : destination.path;
-    if (destination.splits && !to_stream)
-        for (Entry& entry : entries)
-            if (entry.is_wanted())
-                entry.unnumbered = std::exchange(entry.output, page_name(entry.output, 1));
+    for (Entry& entry : entries) {
+        if (!entry.is_wanted())
+            continue;
+        entry.output = to_folder              ? name_in_folder(entry, destination)
+                       : destination.in_place ? entry.path
+                                              : destination.path;
+        if (destination.splits && !to_stream)
+            entry.unnumbered = std::exchange(entry.output, page_name(entry.output, 1));
+    }
     settle_conflicts(entries, destination, folds, chain);
 
     for (Entry& entry : entries)
