@@ -37,8 +37,7 @@ DeviceInfo describe(const cl::Platform& platform, const cl::Device& device) {
     else
         info.kind = DeviceKind::accelerator;
 
-    if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") !=
-        std::string::npos) {
+    if (contains(device.getInfo<CL_DEVICE_EXTENSIONS>(), "cl_nv_device_attribute_query")) {
         cl_uint major = 0;
         device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &major);
         info.nvidia_capability = static_cast<int>(major);
@@ -49,14 +48,13 @@ DeviceInfo describe(const cl::Platform& platform, const cl::Device& device) {
 Abilities abilities_of(const cl::Device& device) {
     std::string language;
     // OpenCL 1.0 cannot be asked, and its own version says enough.
-    if (device.getInfo<CL_DEVICE_VERSION>().rfind("OpenCL 1.0", 0) != 0)
+    if (!device.getInfo<CL_DEVICE_VERSION>().starts_with("OpenCL 1.0"))
         language = clean(device.getInfo<CL_DEVICE_OPENCL_C_VERSION>());
     return {.available = device.getInfo<CL_DEVICE_AVAILABLE>() != CL_FALSE,
             .compiler = device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() != CL_FALSE,
             .little_endian = device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() != CL_FALSE,
-            .long_integers =
-                clean(device.getInfo<CL_DEVICE_PROFILE>()) != "EMBEDDED_PROFILE" ||
-                device.getInfo<CL_DEVICE_EXTENSIONS>().find("cles_khr_int64") != std::string::npos,
+            .long_integers = clean(device.getInfo<CL_DEVICE_PROFILE>()) != "EMBEDDED_PROFILE" ||
+                             contains(device.getInfo<CL_DEVICE_EXTENSIONS>(), "cles_khr_int64"),
             .language = language};
 }
 

@@ -14,7 +14,7 @@ bool matches(const DeviceInfo& device, const std::string& wish) {
         return true;
     if (wish == "gpu" || wish == "cpu")
         return device.type_name() == wish;
-    return lower_case(device.name + "\n" + device.platform).find(wish) != std::string::npos;
+    return contains(lower_case(device.name + "\n" + device.platform), wish);
 }
 
 /// Whether a text such as "OpenCL C 1.1 Mesa 22.3" names a version before 1.2.

@@ -13,7 +13,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
-#include <span>
 
 namespace clfilter {
 namespace {
@@ -44,9 +43,7 @@ bool abbreviates(const std::string& name, const std::string& library) {
 /// starts every driver. But none can read a variable whose name it does not hold.
 std::string loader_setting(const char* name, const std::string& otherwise = "") {
     const std::string value = environment_variable(name);
-    const auto holds_name = [&](std::string_view segment) {
-        return segment.find(name) != std::string_view::npos;
-    };
+    const auto holds_name = [&](std::string_view segment) { return contains(segment, name); };
     return !value.empty() && std::ranges::any_of(segments_of_library("libOpenCL."), holds_name)
                ? value
                : otherwise;

@@ -76,9 +76,8 @@ void ProgramCache::store(const std::string& key, const Entry& entry) const {
         fs::remove(path, ignored);
     try {
         const std::string body = pack(entry);
-        const std::string bytes = digest(key + body) + body;
         AtomicFile file(path);
-        file.write(bytes.data(), bytes.size());
+        file.write(digest(key + body) + body);
         file.commit();
     } catch (const Error&) {
         return; // The next run builds again.

@@ -71,8 +71,7 @@ void Fence::wait() {
 }
 
 Queue::Queue(const Context& context, Timing timing)
-    : context_(context), timing_(timing), compiles_at_launch_(compiles_at_launch(context.info())),
-      spins_(spins_while_waiting(context.info())),
+    : context_(context), timing_(timing),
       gate_(miscounts_launches(context.info()) ? &LaunchGate::instance() : nullptr) {}
 
 Queue::~Queue() {
@@ -157,7 +156,7 @@ void Queue::launch_watched(Kernel& kernel, std::span<const Argument> arguments,
             cl::Event event;
             enqueue(kernel, range, &event);
             events.push_back(event);
-            if (compiles_at_launch_) {
+            if (compiles_at_launch(context_.info())) {
                 handle().flush();
                 await_status(event, CL_RUNNING, std::chrono::milliseconds(2));
                 wait();
@@ -244,7 +243,7 @@ void Queue::read(const Buffer& buffer, std::span<const Part> parts) {
                 handle().enqueueReadBuffer(buffer.handle(), CL_FALSE, part.offset,
                                            part.bytes.size(), part.bytes.data(), nullptr,
                                            &part == &parts.back() ? &event : nullptr);
-            if (spins_) {
+            if (spins_while_waiting(context_.info())) {
                 handle().flush();
                 await_status(event, CL_COMPLETE, std::chrono::microseconds(40));
             }

@@ -7,7 +7,6 @@
 
 #include <array>
 #include <span>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -194,8 +193,6 @@ private:
     const Context& context_;
     std::shared_ptr<cl::CommandQueue> queue_; ///< Null until the first command.
     Timing timing_;
-    bool compiles_at_launch_;
-    bool spins_;
     LaunchGate* gate_; ///< Null if the driver needs none.
     int unfinished_launches_ = 0;
     std::vector<Timed> timed_;
