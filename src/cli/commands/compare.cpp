@@ -10,8 +10,6 @@
 #include "codec/image_writer.hpp"
 #include "image/measure/comparison.hpp"
 
-#include <cmath>
-
 namespace clfilter {
 namespace {
 
@@ -30,10 +28,8 @@ public:
                         "The largest difference that passes, in stored values (default 0)",
                         [this](const std::string& text) {
                             tolerance_ = parse_real(text).value_or(-1);
-                            if (tolerance_ < 0 || !std::isfinite(tolerance_))
-                                throw Error(Fault::usage,
-                                            "must be a number from 0 up, such as 2 or 1e-5, not {}",
-                                            quote(text));
+                            expect_value(tolerance_ >= 0, "a number from 0 up, such as 2 or 1e-5",
+                                         text);
                         }},
                        text_option("--diff", "FILE", "Write a heat map of the differences", diff_),
                        json_option(json_)} +
@@ -95,7 +91,7 @@ private:
                           {"max_difference", sample_json(found.largest, extent.format.is_float())},
                           {"differing_pixels", found.differing_pixels},
                           {"pixels_past_tolerance", found.pixels_past_tolerance},
-                          {"psnr", std::isinf(found.psnr) ? Json() : Json(found.psnr)},
+                          {"psnr", sample_json(found.psnr, true)},
                           {"ssim", found.ssim},
                           {"tolerance", sample_json(tolerance_, false)},
                           {"passed", found.largest <= tolerance_}});
