@@ -167,6 +167,20 @@ public:
     virtual void add(const Page& /*page*/) {}
 };
 
+/// The metadata that a format's writer stores, beside a profile. All else is reported as lost.
+struct HeldMetadata {
+    /// The parts of `Metadata` that only one format has a place for.
+    enum class Own { nothing, jpeg_segments, png_chunks, tiff_tags, webp_chunks };
+
+    Own own = Own::nothing;
+    bool exif_and_xmp = false;
+    bool iptc = false;
+    bool comments = false;
+    bool density = false;      ///< In a field of its own, and not only in the EXIF.
+    bool colour_codes = false; ///< Those of a cICP chunk, and the light levels beside them.
+    bool page_axes = false;    ///< As its own shape, and not only in a description.
+};
+
 /// A file format, and the code that this build has for it. The files must outlive the coders.
 struct FileFormat {
     enum class Bilevel { never, on_request, always };
@@ -189,6 +203,7 @@ struct FileFormat {
     bool holds_pages = false;
     bool holds_bands = false;
     bool holds_profile = false;
+    HeldMetadata holds;
     bool takes_quality = false;
     bool takes_subsampling = false;
     /// Whether, in place, the writer stores samples in as many `Metadata::bits` as the file did.

@@ -39,7 +39,7 @@ void fit_chunks(Metadata& metadata, PixelFormat format, const FileFormat& file) 
             metadata.png_colour.push_back(chunk);
             continue;
         }
-        if (file.name == "AVIF" && chunk.type == "cICP" && big_endian(chunk.data, 3, 1) != 0)
+        if (file.holds.colour_codes && chunk.type == "cICP" && big_endian(chunk.data, 3, 1) != 0)
             metadata.png_colour.push_back(chunk);
         if (chunk.type.starts_with("mDC") || chunk.type.starts_with("cLL"))
             add_loss(metadata, {Loss::Kind::metadata, "the record of its brightest light"});
@@ -52,7 +52,7 @@ void fit_chunks(Metadata& metadata, PixelFormat format, const FileFormat& file) 
     if (*space == StatedSpace())
         return;
     // A TIFF's numbers may be measurements, which a profile leaves as they are.
-    if (file.name == "TIFF" && metadata.icc.empty()) {
+    if (file.holds.own == HeldMetadata::Own::tiff_tags && metadata.icc.empty()) {
         metadata.icc = profile_bytes(*space, format.colours());
         if (!metadata.icc.empty())
             return;
@@ -66,8 +66,8 @@ void fit_chunks(Metadata& metadata, PixelFormat format, const FileFormat& file) 
 } // namespace
 
 void fit_colour(Metadata& metadata, PixelFormat format, bool two_levels, const FileFormat& file) {
-    // stb's PNG holds only pixels.
-    if (!(file.name == "PNG" && file.holds_profile) && !two_levels && !metadata.png_colour.empty())
+    if (file.holds.own != HeldMetadata::Own::png_chunks && !two_levels &&
+        !metadata.png_colour.empty())
         fit_chunks(metadata, format, file);
     if (file.is_for_numbers && !file.holds_profile && !metadata.icc.empty() &&
         (metadata.icc == linear_tagging(1).icc || metadata.icc == linear_tagging(3).icc))

@@ -21,24 +21,7 @@
 namespace clfilter {
 namespace {
 
-/// The output's format, as far as metadata goes.
-struct Target {
-    explicit Target(const FileFormat& format)
-        : jpeg(format.name == "JPEG"),
-          png(format.name == "PNG" && format.holds_profile), // stb's PNG holds only pixels.
-          tiff(format.name == "TIFF"), webp(format.name == "WebP"), avif(format.name == "AVIF"),
-          bmp(format.name == "BMP"), pnm(format.recognizes("P6\n")) {}
-
-    [[nodiscard]] bool holds_exif_and_xmp() const { return jpeg || png || tiff || webp || avif; }
-
-    bool jpeg;
-    bool png;
-    bool tiff;
-    bool webp;
-    bool avif;
-    bool bmp;
-    bool pnm; ///< Any of the five.
-};
+using Own = HeldMetadata::Own;
 
 void lose(Metadata& metadata, std::string what) {
     add_loss(metadata, {Loss::Kind::metadata, std::move(what)});
@@ -57,47 +40,49 @@ void strip(Metadata& metadata) {
     std::erase_if(metadata.png_other, [](const PngChunk& chunk) { return chunk.type != "bKGD"; });
 }
 
-void describe_new_pixels(Metadata& metadata, const Extent& extent, const Target& target) {
+void describe_new_pixels(Metadata& metadata, const Extent& extent, const HeldMetadata& holds) {
     const Reframing reframing(metadata, extent);
     if (metadata.density)
         metadata.density = placed(*metadata.density, metadata.placement);
     reframe_exif(metadata.exif, reframing);
-    fit_xmp(metadata, {.reframing = &reframing,
-                       .jpeg_room = target.jpeg ? std::optional(jpeg_xmp_room) : std::nullopt});
+    const auto room = holds.own == Own::jpeg_segments ? std::optional(jpeg_xmp_room) : std::nullopt;
+    fit_xmp(metadata, {.reframing = &reframing, .jpeg_room = room});
     reframe_photoshop(metadata, reframing);
     reframe_png_chunks(metadata, reframing);
     erase_jpegs(metadata.iptc);
 }
 
 /// What only says which program wrote the old file, and when, is no loss.
-void fit_text(Metadata& metadata, const Target& target) {
-    if (target.jpeg)
+void fit_text(Metadata& metadata, const HeldMetadata& holds) {
+    if (holds.own == Own::jpeg_segments)
         png_text_to_comments(metadata);
-    if (target.png)
+    if (holds.own == Own::png_chunks)
         comments_to_png_text(metadata);
     for (const std::string& comment : metadata.comments)
-        if (!target.jpeg && !target.pnm && !starts_with_any(comment, {"Lavc", "CREATOR: gd-jpeg"}))
+        if (!holds.comments && !starts_with_any(comment, {"Lavc", "CREATOR: gd-jpeg"}))
             lose(metadata, "the comment");
     for (const PngChunk& chunk : metadata.png_text)
         if (const std::string_view keyword = PngText(chunk).keyword;
-            !target.png && !starts_with_any(keyword, {"Software", "date:", "jpeg:", "png:"}))
+            holds.own != Own::png_chunks &&
+            !starts_with_any(keyword, {"Software", "date:", "jpeg:", "png:"}))
             lose(metadata, "the PNG text " + quote(keyword.substr(0, 79)));
 }
 
-void note_what_only_one_format_holds(Metadata& metadata, const Target& target) {
+void note_what_only_one_format_holds(Metadata& metadata, const HeldMetadata& holds) {
     for (const JpegSegment& segment : metadata.jpeg_segments)
-        if (!target.jpeg)
+        if (holds.own != Own::jpeg_segments)
             lose(metadata, segment.marker == marker::end_of_image
                                ? "the camera's records that follow the image"
                                : fmt::format("the APP{} segment", segment.marker - marker::app0));
     for (const PngChunk& chunk : metadata.png_other)
-        if (!target.png && !starts_with_any(chunk.type, {"bKGD", "vpAg", "caNv"}) &&
+        if (holds.own != Own::png_chunks && !is_among(chunk.type, {"bKGD", "vpAg", "caNv"}) &&
             chunk.data.find_first_not_of('\0') != std::string::npos)
             lose(metadata, "the PNG chunk " + chunk.type);
     for (const PngChunk& chunk : metadata.webp_chunks)
-        if (!target.webp)
+        if (holds.own != Own::webp_chunks)
             lose(metadata, "the WebP chunk " + quote(chunk.type));
-    if (!target.jpeg && !target.png && photoshop_has_content(metadata.photoshop))
+    if (holds.own != Own::jpeg_segments && holds.own != Own::png_chunks &&
+        photoshop_has_content(metadata.photoshop))
         lose(metadata, "Photoshop's paths or guides");
 }
 
@@ -109,22 +94,22 @@ bool tells_a_size(const std::optional<Density>& density) {
     return density->x != density->y || (density->per_inch && dots != 1 && dots != 72 && dots != 96);
 }
 
-void fit_to_format(Metadata& metadata, const Target& target, bool strips) {
-    fit_text(metadata, target);
-    note_what_only_one_format_holds(metadata, target);
-    if (!target.holds_exif_and_xmp() && exif_has_content(metadata.exif))
+void fit_to_format(Metadata& metadata, const HeldMetadata& holds, bool strips) {
+    fit_text(metadata, holds);
+    note_what_only_one_format_holds(metadata, holds);
+    if (!holds.exif_and_xmp && exif_has_content(metadata.exif))
         lose(metadata, "the EXIF data");
-    if (!target.holds_exif_and_xmp() && !metadata.xmp.empty())
+    if (!holds.exif_and_xmp && !metadata.xmp.empty())
         lose(metadata, "the XMP");
-    if (!target.jpeg && !target.png && !target.tiff && !metadata.iptc.empty())
+    if (!holds.iptc && !metadata.iptc.empty())
         lose(metadata, "the IPTC data");
-    // WebP and AVIF have no density of their own, and JFIF has only whole numbers.
+    // The EXIF takes a density that has no other place. JFIF has only whole numbers.
+    const bool is_jpeg = holds.own == Own::jpeg_segments;
     if (const auto& density = metadata.density;
-        density && !strips &&
-        (target.webp || target.avif ||
-         (target.jpeg && !jfif_holds(*density) && !exif_density(metadata.exif))))
+        density && !strips && holds.exif_and_xmp &&
+        (!holds.density || (is_jpeg && !jfif_holds(*density) && !exif_density(metadata.exif))))
         set_exif_density(metadata.exif, *density);
-    if (target.jpeg)
+    if (is_jpeg)
         drop_what_jpeg_cannot_hold(metadata);
 }
 
@@ -140,15 +125,14 @@ void strip_metadata(Metadata& metadata, const WriteOptions& options) {
 void fit_metadata(Page& page, bool two_levels, const FileFormat& format,
                   const WriteOptions& options, Reporter& reporter) {
     Metadata& metadata = page.metadata;
-    const Target target(format);
     metadata.losses.clear(); // The reader has reported its own.
     fit_colour(metadata, page.extent.format, two_levels, format);
     strip_metadata(metadata, options);
-    if (!target.holds_exif_and_xmp() && !target.bmp && tells_a_size(metadata.density))
+    if (!format.holds.exif_and_xmp && !format.holds.density && tells_a_size(metadata.density))
         lose(metadata, "the resolution");
-    describe_new_pixels(metadata, page.extent, target);
+    describe_new_pixels(metadata, page.extent, format.holds);
     fit_tiff_tags(page, format, options, reporter);
-    fit_to_format(metadata, target, options.strip);
+    fit_to_format(metadata, format.holds, options.strip);
     for (const Loss& loss : metadata.losses)
         reporter.loss(loss);
 }

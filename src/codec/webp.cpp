@@ -231,6 +231,7 @@ FileFormat webp_format() {
     };
     format.longest_side = WEBP_MAX_DIMENSION;
     format.holds_profile = format.takes_quality = true;
+    format.holds = {.own = HeldMetadata::Own::webp_chunks, .exif_and_xmp = true};
     format.copier = copy_webp;
     format.writer_pixel_bytes = writer_pixel_bytes;
     format.writer_memory = writer_memory;

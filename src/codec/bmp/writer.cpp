@@ -109,6 +109,7 @@ FileFormat bmp_format() {
                 },
             .bilevel = FileFormat::Bilevel::on_request,
             .holds_profile = true,
+            .holds = {.density = true},
             .writer_memory =
                 [](const Extent& extent, const WriteOptions&) {
                     return 2 * (block_size + 4 * static_cast<std::size_t>(extent.width));

@@ -189,6 +189,7 @@ FileFormat with_avif_writer(FileFormat format) {
     format.most_bits = heif::deep_bits;
     format.longest_side = 16384;
     format.holds_profile = format.takes_quality = format.takes_subsampling = true;
+    format.holds = {.exif_and_xmp = true, .colour_codes = true};
     format.keeps_bits = true;
     // libaom keeps several padded frames, and tables for each block.
     format.writer_memory = [](const Extent& extent, const WriteOptions&) {

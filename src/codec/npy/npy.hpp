@@ -24,7 +24,8 @@ inline FileFormat npy_format() {
             .numbers = FileFormat::Numbers::any,
             .is_for_numbers = true,
             .holds_pages = true,
-            .holds_bands = true};
+            .holds_bands = true,
+            .holds = {.page_axes = true}};
 }
 
 } // namespace clfilter

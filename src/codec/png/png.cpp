@@ -18,6 +18,8 @@ FileFormat streaming_png(FileFormat format) {
     format.stores = [](PixelFormat any) { return any; };
     format.bilevel = FileFormat::Bilevel::on_request;
     format.holds_profile = true;
+    format.holds = {
+        .own = HeldMetadata::Own::png_chunks, .exif_and_xmp = true, .iptc = true, .density = true};
     format.writer_pixel_bytes = nullptr;
     format.writer_memory = png_writer_memory;
     return format;

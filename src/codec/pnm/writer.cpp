@@ -87,6 +87,7 @@ std::vector<FileFormat> pnm_formats() {
                           .writer = make_writer<PnmWriter<false>>,
                           .stores = stores,
                           .bilevel = bilevel,
+                          .holds = {.comments = true},
                           .writer_memory = [](const Extent& extent, const WriteOptions&) {
                               return 2 * (block_size + std::size_t{8} * extent.width);
                           }};

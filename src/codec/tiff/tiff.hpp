@@ -33,6 +33,8 @@ inline FileFormat tiff_format() {
     format.bilevel = FileFormat::Bilevel::on_request;
     format.numbers = FileFormat::Numbers::any;
     format.holds_pages = format.holds_bands = format.holds_profile = true;
+    format.holds = {
+        .own = HeldMetadata::Own::tiff_tags, .exif_and_xmp = true, .iptc = true, .density = true};
     format.writer_memory = tiff_writer_memory;
     format.copier = copy_tiff;
     format.can_copy = can_copy_tiff;

@@ -223,7 +223,7 @@ void fit_tiff_tags(Page& page, const FileFormat& format, const WriteOptions& opt
                                               before.colours() == extent.format.colours(),
                             .reporter = reporter};
     const bool joins = metadata.joining && metadata.joining->files != 1;
-    if (format.name == "NPY" && metadata.page_axes.empty() && tags.page == 0)
+    if (format.holds.page_axes && metadata.page_axes.empty() && tags.page == 0)
         metadata.page_axes = described_axes(tags);
     if (joins && !metadata.joining->are_alike)
         metadata.page_axes.clear();
@@ -231,7 +231,7 @@ void fit_tiff_tags(Page& page, const FileFormat& format, const WriteOptions& opt
         metadata.page_axes[0] *= metadata.joining->files;
     if (options.strip)
         strip_tiff_tags(tags);
-    if (format.name != "TIFF") {
+    if (format.holds.own != HeldMetadata::Own::tiff_tags) {
         report_all(metadata, change);
         if (tags.bands && extent.format.colours() == 3 && !format.holds_bands)
             reporter.warning(fmt::format("{} output has no bands: three become red, green and blue",
