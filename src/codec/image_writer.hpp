@@ -12,6 +12,13 @@ namespace clfilter {
 /// Each page is `begin_page`, its rows and `end_page`. Committing `file` then puts it in place.
 class ImageWriter : public RowSink {
 public:
+    /// What the file is for.
+    enum class Purpose {
+        viewing,
+        floats,      ///< Unrounded numbers, in which white is 1.
+        own_numbers, ///< The very numbers that a kernel wrote.
+    };
+
     /// Any other number of `pages` than 1 needs a format that `holds_pages`; 0 if it is not known.
     ImageWriter(const std::string& path, const FileFormat& format, const WriteOptions& options,
                 Reporter& reporter, int pages = 1);
@@ -19,13 +26,12 @@ public:
     [[nodiscard]] AtomicFile& file() { return file_; }
     [[nodiscard]] const FileFormat& format() const { return format_; }
     [[nodiscard]] const WriteOptions& options() const { return options_; }
-    /// Nothing unless the file is for numbers, not for looking at. True if they are to stay the
-    /// very numbers that a kernel wrote, and false if white is to be 1.
-    [[nodiscard]] std::optional<bool> takes_own_numbers() const {
+    [[nodiscard]] Purpose purpose() const {
         if (options_.depth)
-            return options_.depth == 32 ? std::optional(false) : std::nullopt;
-        return format_.is_for_numbers ? std::optional(format_.numbers == FileFormat::Numbers::any)
-                                      : std::nullopt;
+            return options_.depth == 32 ? Purpose::floats : Purpose::viewing;
+        if (!format_.is_for_numbers)
+            return Purpose::viewing;
+        return format_.numbers == FileFormat::Numbers::any ? Purpose::own_numbers : Purpose::floats;
     }
     /// Whether a picture of this format would look different for want of its tagging.
     [[nodiscard]] bool loses(const ColourTagging& tagging, PixelFormat given) const;

@@ -19,7 +19,8 @@ struct PageExecutor::Page {
           chain(plan_of(place.resources_.chain, [this](const Graph& graph) {
               capacity.check(name(), {.host = graph.held_bytes()});
           })) {
-        options.rules.keeps_floats = outputs.main().writer.takes_own_numbers().has_value();
+        options.rules.keeps_floats =
+            outputs.main().writer.purpose() != ImageWriter::Purpose::viewing;
     }
 
     [[nodiscard]] const std::string& name() const { return reader.file().name(); }

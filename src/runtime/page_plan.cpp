@@ -35,10 +35,11 @@ Plane looking_the_same_in(const ImageWriter& writer, Graph& graph, const Plane& 
 }
 
 Plane as_wanted_by(const ImageWriter& writer, Graph& graph, const Plane& plane, SideStreams& side) {
+    if (writer.purpose() == ImageWriter::Purpose::viewing)
+        return looking_the_same_in(writer, graph, plane, side);
     // A user's kernel may have written more than the plane holds.
-    const auto own = writer.takes_own_numbers();
-    return looking_the_same_in(
-        writer, graph, own ? graph.unrounded(plane, *own ? Unit::own : Unit::white) : plane, side);
+    const Unit unit = writer.purpose() == ImageWriter::Purpose::floats ? Unit::white : Unit::own;
+    return looking_the_same_in(writer, graph, graph.unrounded(plane, unit), side);
 }
 
 class PageSurroundings : public Surroundings {
