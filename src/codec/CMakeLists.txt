@@ -3,7 +3,7 @@ find_package(pugixml REQUIRED)
 file(GLOB tiff_codec RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS tiff/*.cpp)
 set(library_codecs
     jpeg/band_decoder.cpp jpeg/band_encoder.cpp jpeg/compressor.cpp jpeg/jpeg.cpp jpeg/reader.cpp
-    png/copier.cpp png/deflate.cpp png/metadata_chunks.cpp png/plain_reader.cpp png/png.cpp
+    png/copier.cpp png/deflate.cpp png/metadata_chunks.cpp png/plain_reader.cpp
     png/prediction.cpp png/reader.cpp png/writer.cpp
     ${tiff_codec}
     webp.cpp)

@@ -158,7 +158,7 @@ struct Page {
 class RowWriter : public RowSink {
 public:
     /// Call after the last row of a page.
-    virtual void finish() = 0;
+    virtual void finish() {}
     /// In place of rows: the next coded bytes, in the format's `coding`.
     virtual void write_coded(std::string_view /*bytes*/) {
         throw std::logic_error("this format takes only rows");

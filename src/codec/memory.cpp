@@ -19,7 +19,6 @@ public:
         : sink_((*options.picture = Image(page.extent)).rows()) {}
 
     void write(ConstRows rows) override { sink_.write(rows); }
-    void finish() override {}
 
 private:
     MemorySink sink_;

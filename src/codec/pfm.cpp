@@ -93,8 +93,6 @@ public:
             file_.write_at(offset_ -= rows.row_bytes, text_of(rows[y]));
     }
 
-    void finish() override {}
-
 private:
     AtomicFile& file_;
     std::uint64_t offset_ = 0; ///< Of the row that was written last.

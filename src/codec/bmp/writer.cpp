@@ -67,8 +67,6 @@ public:
             write_block(rows.slice(y, std::min(step, rows.count - y)));
     }
 
-    void finish() override {}
-
 private:
     /// The bottom row comes first in the file, so each block goes before the last one.
     void write_block(ConstRows rows) {

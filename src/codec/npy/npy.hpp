@@ -11,21 +11,8 @@ inline bool is_npy(std::string_view head) {
 }
 
 std::unique_ptr<RowReader> open_npy_reader(InputFile& file, const ReadOptions& options);
-std::unique_ptr<RowWriter> open_npy_writer(AtomicFile& file, const Page& page,
-                                           const WriteOptions& options);
 
 /// One array of NumPy's.
-inline FileFormat npy_format() {
-    return {.name = "NPY",
-            .extensions = {"npy"},
-            .recognizes = is_npy,
-            .reader = open_npy_reader,
-            .writer = open_npy_writer,
-            .numbers = FileFormat::Numbers::any,
-            .is_for_numbers = true,
-            .holds_pages = true,
-            .holds_bands = true,
-            .holds = {.page_axes = true}};
-}
+FileFormat npy_format();
 
 } // namespace clfilter

@@ -60,9 +60,17 @@ private:
 
 } // namespace
 
-std::unique_ptr<RowWriter> open_npy_writer(AtomicFile& file, const Page& page,
-                                           const WriteOptions& /*options*/) {
-    return std::make_unique<NpyWriter>(file, page);
+FileFormat npy_format() {
+    return {.name = "NPY",
+            .extensions = {"npy"},
+            .recognizes = is_npy,
+            .reader = open_npy_reader,
+            .writer = make_writer<NpyWriter>,
+            .numbers = FileFormat::Numbers::any,
+            .is_for_numbers = true,
+            .holds_pages = true,
+            .holds_bands = true,
+            .holds = {.page_axes = true}};
 }
 
 } // namespace clfilter

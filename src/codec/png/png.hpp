@@ -7,16 +7,10 @@ namespace clfilter {
 /// The PNG `format`, with coders that stream.
 FileFormat streaming_png(FileFormat format);
 
+std::unique_ptr<RowReader> open_png(InputFile& file, const ReadOptions& options);
 /// For a `plain` file. It is two to three times as fast as libpng, most of it by ISA-L's inflate.
 std::unique_ptr<RowReader> open_plain_png(InputFile& file, const PngHeader& header,
                                           Metadata metadata);
-/// For any still image, through libpng.
-std::unique_ptr<RowReader> open_any_png(InputFile& file, const PngHeader& header,
-                                        Metadata metadata);
-std::unique_ptr<RowWriter> open_png_writer(AtomicFile& file, const Page& page,
-                                           const WriteOptions& options);
-/// The most bytes that such a writer takes.
-std::size_t png_writer_memory(const Extent& extent, const WriteOptions& options);
 
 /// A `FileFormat::copier`.
 std::vector<Loss> copy_png(InputFile& file, const Metadata& read, AtomicFile& to,

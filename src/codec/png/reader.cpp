@@ -1,6 +1,8 @@
 #include "base/text.hpp"
 #include "codec/error_trap.hpp"
 #include "codec/metadata_size.hpp"
+#include "codec/png/animation.hpp"
+#include "codec/png/metadata.hpp"
 #include "codec/png/png.hpp"
 
 #include <png.h>
@@ -18,6 +20,7 @@ std::string plain_cause(std::string_view message) {
     return std::string(message);
 }
 
+/// For any still image, through libpng.
 class PngReader : public RowReader {
 public:
     PngReader(InputFile& file, const PngHeader& header, Metadata metadata)
@@ -41,9 +44,8 @@ public:
         if (rows_done_ == 0) {
             interlaced_ = Image(extent_);
             decode(interlaced_.rows());
-            interlaced_rows_ = MemorySource(interlaced_.rows());
         }
-        interlaced_rows_.read(rows);
+        copy_rows(interlaced_.rows().slice(rows_given_, rows.count), rows);
         rows_given_ += rows.count;
         if (rows_given_ == extent_.height)
             interlaced_ = {};
@@ -113,13 +115,17 @@ private:
     int rows_done_ = 0;
     int rows_given_ = 0; ///< Of `interlaced_`.
     Image interlaced_;
-    MemorySource interlaced_rows_{{}};
 };
 
 } // namespace
 
-std::unique_ptr<RowReader> open_any_png(InputFile& file, const PngHeader& header,
-                                        Metadata metadata) {
+std::unique_ptr<RowReader> open_png(InputFile& file, const ReadOptions& options) {
+    const PngHeader header = read_png_header(file, options);
+    Metadata metadata = read_png_metadata(file, header, options.limits);
+    if (header.frames > 1)
+        return open_png_animation(file, header, std::move(metadata));
+    if (header.plain)
+        return open_plain_png(file, header, std::move(metadata));
     return std::make_unique<PngReader>(file, header, std::move(metadata));
 }
 

@@ -176,8 +176,6 @@ private:
     std::deque<std::future<Piece>> pending_;
 };
 
-} // namespace
-
 std::size_t png_writer_memory(const Extent& extent, const WriteOptions& options) {
     const std::size_t row = extent.row_bytes() + 1;
     const std::size_t rows =
@@ -190,9 +188,20 @@ std::size_t png_writer_memory(const Extent& extent, const WriteOptions& options)
     return (threads == 1 ? 1 : threads + 1) * (5 * block + 512 * kibibyte) + 2 * block;
 }
 
-std::unique_ptr<RowWriter> open_png_writer(AtomicFile& file, const Page& page,
-                                           const WriteOptions& options) {
-    return std::make_unique<PngWriter>(file, page, options);
+} // namespace
+
+FileFormat streaming_png(FileFormat format) {
+    format.reader = open_png;
+    format.writer = make_writer<PngWriter>;
+    format.copier = copy_png;
+    format.stores = [](PixelFormat any) { return any; };
+    format.bilevel = FileFormat::Bilevel::on_request;
+    format.holds_profile = true;
+    format.holds = {
+        .own = HeldMetadata::Own::png_chunks, .exif_and_xmp = true, .iptc = true, .density = true};
+    format.writer_pixel_bytes = nullptr;
+    format.writer_memory = png_writer_memory;
+    return format;
 }
 
 } // namespace clfilter

@@ -50,8 +50,6 @@ public:
             write_block(rows.slice(y, std::min(step, rows.count - y)));
     }
 
-    void finish() override {}
-
 private:
     void write_block(ConstRows rows) {
         const std::size_t pitch =
@@ -74,6 +72,15 @@ private:
     std::vector<std::uint8_t> block_;
 };
 
+template <int channels>
+PixelFormat with_channels(PixelFormat format) {
+    return {channels, format.sample};
+}
+
+PixelFormat without_alpha(PixelFormat format) {
+    return {format.colours(), format.sample};
+}
+
 } // namespace
 
 std::vector<FileFormat> pnm_formats() {
@@ -94,23 +101,10 @@ std::vector<FileFormat> pnm_formats() {
     };
     FileFormat pam = variant("PAM", "pam", never, [](PixelFormat any) { return any; });
     pam.writer = make_writer<PnmWriter<true>>;
-    return {variant("PNM", "pnm", on_request,
-                    [](PixelFormat f) {
-                        return PixelFormat{f.colours(), f.sample};
-                    }),
-            variant("PBM", "pbm", always,
-                    [](PixelFormat) {
-                        return PixelFormat{1, Sample::u8};
-                    }),
-            variant("PGM", "pgm", never,
-                    [](PixelFormat f) {
-                        return PixelFormat{1, f.sample};
-                    }),
-            variant("PPM", "ppm", never,
-                    [](PixelFormat f) {
-                        return PixelFormat{3, f.sample};
-                    }),
-            pam};
+    return {variant("PNM", "pnm", on_request, without_alpha),
+            variant("PBM", "pbm", always, with_channels<1>),
+            variant("PGM", "pgm", never, with_channels<1>),
+            variant("PPM", "ppm", never, with_channels<3>), pam};
 }
 
 } // namespace clfilter

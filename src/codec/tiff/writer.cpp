@@ -125,8 +125,6 @@ private:
     std::uint32_t strip_number_ = 0;
 };
 
-} // namespace
-
 std::size_t tiff_writer_memory(const Extent& extent, const WriteOptions& options) {
     // A strip is held as it came, predicted and compressed. Its offset and size are held by libtiff
     // and again while the directory is rewritten. The fax coder has 16 bytes for each column.
@@ -135,9 +133,21 @@ std::size_t tiff_writer_memory(const Extent& extent, const WriteOptions& options
     return 4 * (strip_bytes + extent.row_bytes()) + 128 * strips + coder;
 }
 
-std::unique_ptr<RowWriter> open_tiff_writer(AtomicFile& file, const Page& page,
-                                            const WriteOptions& options) {
-    return std::make_unique<TiffWriter>(file, page, options);
+} // namespace
+
+FileFormat tiff_format() {
+    FileFormat format = tiff_without_codec();
+    format.reader = open_tiff_reader;
+    format.writer = make_writer<TiffWriter>;
+    format.bilevel = FileFormat::Bilevel::on_request;
+    format.numbers = FileFormat::Numbers::any;
+    format.holds_pages = format.holds_bands = format.holds_profile = true;
+    format.holds = {
+        .own = HeldMetadata::Own::tiff_tags, .exif_and_xmp = true, .iptc = true, .density = true};
+    format.writer_memory = tiff_writer_memory;
+    format.copier = copy_tiff;
+    format.can_copy = can_copy_tiff;
+    return format;
 }
 
 } // namespace clfilter
