@@ -7,6 +7,7 @@
 namespace clfilter {
 
 inline constexpr double centimetres_an_inch = 2.54;
+inline constexpr double inches_a_metre = 100 / centimetres_an_inch;
 
 /// The density of pixels that lie at `placement` in a picture of this `density`. What they show
 /// keeps its physical size.

@@ -1,6 +1,7 @@
 #include "codec/bmp/channels.hpp"
 
 #include "base/bytes.hpp"
+#include "image/colour/chunks.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -30,12 +31,9 @@ bool convert_linear_pixels(std::string_view stored, std::span<std::uint8_t> row)
     constexpr int one = 1 << 13;
     static const std::vector<std::uint16_t> srgb = [] {
         std::vector<std::uint16_t> table;
-        for (int value = 0; value <= one; ++value) {
-            const double light = static_cast<double>(value) / one;
-            table.push_back(static_cast<std::uint16_t>(std::lround(
-                65535 *
-                (light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055))));
-        }
+        for (int value = 0; value <= one; ++value)
+            table.push_back(static_cast<std::uint16_t>(
+                std::lround(65535 * srgb_from_light(1.0 * value / one))));
         return table;
     }();
     bool in_range = true;

@@ -1,8 +1,7 @@
-#include "base/bytes.hpp"
-#include "codec/file_parts.hpp"
 #include "codec/gif/blocks.hpp"
 #include "codec/gif/gif.hpp"
 #include "codec/gif/lzw.hpp"
+#include "codec/metadata_size.hpp"
 
 #include <algorithm>
 

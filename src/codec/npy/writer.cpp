@@ -1,4 +1,3 @@
-#include "base/bytes.hpp"
 #include "base/controls.hpp"
 #include "codec/npy/header.hpp"
 #include "codec/npy/npy.hpp"

@@ -8,11 +8,6 @@
 namespace clfilter {
 namespace {
 
-/// Its checksum is left as zeros, which stb does not look at.
-std::string unchecked_chunk(const std::string& type, const std::string& data) {
-    return number_bytes(data.size(), 4, Endian::big) + type + data + std::string(4, '\0');
-}
-
 class AnimationReader : public WholeImageReader {
 public:
     AnimationReader(InputFile& file, PngHeader header, Metadata metadata)
@@ -80,12 +75,11 @@ private:
         std::string png(png_signature);
         for (const ChunkPlace& chunk : header_.others) {
             if (chunk.type == "IHDR")
-                png += unchecked_chunk("IHDR",
-                                       control.substr(4, 8) + file_.bytes_at(chunk.data + 8, 5));
+                png += png_chunk("IHDR", control.substr(4, 8) + file_.bytes_at(chunk.data + 8, 5));
             else if (chunk.type == "PLTE" || chunk.type == "tRNS")
-                png += unchecked_chunk(chunk.type, file_.bytes_at(chunk.data, chunk.size));
+                png += png_chunk(chunk.type, file_.bytes_at(chunk.data, chunk.size));
         }
-        return png + unchecked_chunk("IDAT", data) + unchecked_chunk("IEND", "");
+        return png + png_chunk("IDAT", data) + png_chunk("IEND", "");
     }
 
     InputFile& file_;

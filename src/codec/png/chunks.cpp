@@ -74,6 +74,14 @@ bool checksum_holds(InputFile& file, const ChunkPlace& chunk) {
     return stored == number_bytes(crc, 4, Endian::big);
 }
 
+std::string png_chunk(std::string_view type, std::string_view data) {
+    std::string chunk = number_bytes(data.size(), 4, Endian::big);
+    chunk.reserve(data.size() + 12);
+    chunk.append(type).append(data);
+    chunk += number_bytes(update_crc(0, std::string_view(chunk).substr(4)), 4, Endian::big);
+    return chunk;
+}
+
 PngHeader read_png_header(InputFile& file, const ReadOptions& options) {
     ChunkPlace chunk = chunk_at(file, png_signature.size());
     const std::string fields = Cursor(file, chunk.data).bytes(13);

@@ -20,6 +20,8 @@ struct ChunkPlace {
 
 ChunkPlace chunk_at(InputFile& file, std::uint64_t offset);
 bool checksum_holds(InputFile& file, const ChunkPlace& chunk);
+/// A whole chunk, with its length and checksum.
+std::string png_chunk(std::string_view type, std::string_view data);
 
 struct PngHeader {
     Extent extent; ///< With a palette, transparency and small depths expanded.

@@ -1,16 +1,14 @@
+#include "base/text.hpp"
 #include "codec/copying.hpp"
 #include "codec/png/png.hpp"
-
-#include <algorithm>
 
 namespace clfilter {
 namespace {
 
 /// The chunks that hold the picture, or say how it looks.
 bool is_of_the_picture(std::string_view type) {
-    constexpr auto types = std::to_array<std::string_view>(
-        {"IHDR", "PLTE", "tRNS", "IDAT", "acTL", "fcTL", "fdAT", "sBIT", "hIST", "bKGD"});
-    return std::ranges::count(types, type) > 0;
+    return is_among(
+        type, {"IHDR", "PLTE", "tRNS", "IDAT", "acTL", "fcTL", "fdAT", "sBIT", "hIST", "bKGD"});
 }
 
 } // namespace

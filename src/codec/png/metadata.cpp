@@ -17,12 +17,7 @@
 namespace clfilter {
 namespace {
 
-bool is_any(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
-
 std::optional<Density> density_of(std::string_view data) {
-    constexpr double inches_a_metre = 100 / centimetres_an_inch;
     const bool per_metre = big_endian(data, 8, 1) == 1;
     bool metric = false;
     const auto dots = [&](std::size_t at) -> double {
@@ -48,15 +43,15 @@ std::optional<Density> density_of(std::string_view data) {
 bool is_stale_copy(std::string_view keyword, bool has_exif) {
     constexpr std::array words{"Orientation", "Dimension", "Resolution", "ImageWidth",
                                "ImageLength", "thumbnail", "Subject",    "MakerNote"};
-    const auto has = [&](const char* word) { return keyword.find(word) != keyword.npos; };
+    const auto has = [&](const char* word) { return contains(keyword, word); };
     return keyword.starts_with("exif:") && (has_exif || std::ranges::any_of(words, has));
 }
 
 /// It also lists how a TIFF source was coded, and repeats the names in a profile.
 bool is_leftover(std::string_view keyword) {
-    return is_any(keyword,
-                  {"icc:copyright", "icc:description", "icc:manufacturer", "icc:model",
-                   "tiff:alpha", "tiff:endian", "tiff:photometric", "tiff:rows-per-strip"});
+    return is_among(keyword,
+                    {"icc:copyright", "icc:description", "icc:manufacturer", "icc:model",
+                     "tiff:alpha", "tiff:endian", "tiff:photometric", "tiff:rows-per-strip"});
 }
 
 class ChunkSorter {
@@ -71,11 +66,11 @@ public:
     void read(const ChunkPlace& place) {
         const std::string& type = place.type;
         const bool critical = (type[0] & 0x20) == 0;
-        if (critical && !is_any(type, {"IHDR", "PLTE", "IEND"}))
+        if (critical && !is_among(type, {"IHDR", "PLTE", "IEND"}))
             file_.fail(fmt::format("the PNG chunk {} is not supported", type));
         if (!checksum_holds(file_, place)) {
             const std::string cause = fmt::format("the checksum of its {} chunk is wrong", type);
-            if (is_any(type, {"IHDR", "PLTE", "tRNS", "acTL"}))
+            if (is_among(type, {"IHDR", "PLTE", "tRNS", "acTL"}))
                 file_.fail("damaged PNG: " + cause);
             add_loss(metadata_, {Loss::Kind::damage, cause});
         } else if (allowance_.take(place.size, metadata_)) {
@@ -120,12 +115,13 @@ private:
             metadata_.density = density_of(data);
         } else if (type == "bKGD") {
             metadata_.png_other.push_back({type, background(data)});
-        } else if (is_any(type, {"gAMA", "cHRM", "sRGB", "cICP", "mDCV", "mDCv", "cLLI", "cLLi"})) {
+        } else if (is_among(type,
+                            {"gAMA", "cHRM", "sRGB", "cICP", "mDCV", "mDCv", "cLLI", "cLLi"})) {
             metadata_.png_colour.push_back(std::move(chunk));
-        } else if (is_any(type, {"tEXt", "zTXt", "iTXt"})) {
+        } else if (is_among(type, {"tEXt", "zTXt", "iTXt"})) {
             take_text(std::move(chunk));
-        } else if (!is_any(type, {"IHDR", "IEND", "tRNS", "acTL", "sBIT", "hIST", "sPLT", "tIME",
-                                  "iDOT", "orNT", "prVW"})) {
+        } else if (!is_among(type, {"IHDR", "IEND", "tRNS", "acTL", "sBIT", "hIST", "sPLT", "tIME",
+                                    "iDOT", "orNT", "prVW"})) {
             // Those are in the pixels, or describe only the old pixels and their coding.
             take_other(std::move(chunk));
         }
@@ -138,9 +134,8 @@ private:
             add_loss(metadata_, {Loss::Kind::metadata, "the content credentials (C2PA)"});
         else if (type.starts_with("mk"))
             add_loss(metadata_, {.what = "the layers that Fireworks saved"});
-        else if (is_any(type, {"sCAL", "pCAL", "sTER"}) ||
-                 (safe_to_copy && !holds_jpeg(chunk.data) &&
-                  chunk.data.find(png_signature) == std::string::npos))
+        else if (is_among(type, {"sCAL", "pCAL", "sTER"}) ||
+                 (safe_to_copy && !holds_jpeg(chunk.data) && !contains(chunk.data, png_signature)))
             metadata_.png_other.push_back(std::move(chunk));
         else
             add_loss(metadata_, {.what = fmt::format("the PNG chunk {}", type)});

@@ -12,7 +12,6 @@ namespace clfilter {
 namespace {
 
 std::string density_data(const Density& density) {
-    constexpr double inches_a_metre = 100 / centimetres_an_inch;
     const auto four_bytes = [](double value) {
         return number_bytes(std::llround(std::clamp(value, 1.0, 2e9)), 4, Endian::big);
     };
@@ -38,14 +37,6 @@ std::string background_data(std::string_view rgb, const Page& page) {
 }
 
 } // namespace
-
-std::string png_chunk(std::string_view type, std::string_view data) {
-    std::string chunk = number_bytes(data.size(), 4, Endian::big);
-    chunk.reserve(data.size() + 12);
-    chunk.append(type).append(data);
-    chunk += number_bytes(update_crc(0, std::string_view(chunk).substr(4)), 4, Endian::big);
-    return chunk;
-}
 
 std::string png_metadata_chunks(const Page& page) {
     const Metadata& metadata = page.metadata;

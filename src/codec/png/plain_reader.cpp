@@ -154,8 +154,8 @@ private:
     inflate_state state_{};
     std::vector<std::uint8_t> lines_;
     std::vector<std::uint8_t> band_;
-    Rows
-        decoded_; ///< The rows of `band_` that have not been given out. The one above is there too.
+    /// The rows of `band_` that have not been given out. The one above is there too.
+    Rows decoded_;
     int rows_done_ = 0;
 };
 

@@ -23,7 +23,5 @@ inline Loss surplus_image_data() {
 
 /// The chunks that hold the metadata of `page`.
 std::string png_metadata_chunks(const Page& page);
-/// A whole chunk, with its length and checksum.
-std::string png_chunk(std::string_view type, std::string_view data);
 
 } // namespace clfilter

@@ -37,13 +37,10 @@ TiffBlocks::TiffBlocks(TiffHandle& tiff, const TiffStructure& structure, const T
       compression_(tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION)),
       tiled_(TIFFIsTiled(tiff.get()) != 0),
       by_hand_(page.planes > 1 && (!tiled_ || page.stride > 0)) {
-    const auto side = [&](std::uint32_t tag) {
-        return side_from_header(tiff.field<std::uint32_t>(tag));
-    };
     TIFF* const handle = tiff.get();
-    height_ = side(TIFFTAG_IMAGELENGTH);
-    width_ = side(tiled_ ? TIFFTAG_TILEWIDTH : TIFFTAG_IMAGEWIDTH);
-    stored_rows_ = side(tiled_ ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+    height_ = tiff.side(TIFFTAG_IMAGELENGTH);
+    width_ = tiff.side(tiled_ ? TIFFTAG_TILEWIDTH : TIFFTAG_IMAGEWIDTH);
+    stored_rows_ = tiff.side(tiled_ ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
     if (by_hand_ && !tiled_) // libtiff may have cut a single strip into small ones.
         stored_rows_ =
             side_from_header(structure.number(directory_, TIFFTAG_ROWSPERSTRIP, height_));

@@ -221,8 +221,8 @@ private:
     TiffCoverage coverage_;
     std::unordered_set<std::uint64_t> seen_;
     std::vector<Picture> pictures_;
-    bool by_gimp_ =
-        false; ///< Its thumbnail is 256 pixels wide or high, which may be an exact half.
+    /// GIMP's thumbnail is 256 pixels wide or high, which may be an exact half.
+    bool by_gimp_ = false;
     TiffContents contents_;
 };
 

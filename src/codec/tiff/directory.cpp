@@ -1,5 +1,7 @@
 #include "codec/tiff/directory.hpp"
 
+#include "image/numbers.hpp"
+
 #include <tiffio.h>
 
 #include <algorithm>
@@ -9,16 +11,16 @@ namespace {
 
 constexpr std::uint64_t most_fields = 4096; // libtiff's own limit.
 
-std::size_t width_of(int type) {
-    return type == TIFF_NOTYPE || type > TIFF_IFD8 ? 0
-                                                   : TIFFDataWidth(static_cast<TIFFDataType>(type));
-}
-
 const TiffEntry* either(const TiffDirectory& directory, int tag, int other) {
     return directory.find(tag) ? directory.find(tag) : directory.find(other);
 }
 
 } // namespace
+
+void swap_numbers(std::string& bytes, std::size_t size) {
+    if (size > 1)
+        swap_byte_order({reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()}, size);
+}
 
 const TiffEntry* TiffDirectory::find(int tag) const {
     const auto found = std::ranges::find(entries, tag, &TiffEntry::tag);
@@ -54,7 +56,7 @@ std::optional<TiffDirectory> TiffStructure::directory(std::uint64_t offset) cons
         TiffEntry entry{static_cast<int>(number_at(table, at, 2, order_)),
                         static_cast<int>(number_at(table, at + 2, 2, order_)),
                         number_at(table, at + 4, word_, order_)};
-        const std::uint64_t size = std::min(entry.count, end + 1) * width_of(entry.type);
+        const std::uint64_t size = std::min(entry.count, end + 1) * type_size(entry.type);
         entry.position = size <= word_ ? offset + count_size + at + 4 + word_
                                        : number_at(table, at + 4 + word_, word_, order_);
         entry.size = entry.position <= end && size <= end - entry.position ? size : 0;
@@ -67,7 +69,7 @@ std::vector<std::uint64_t> TiffStructure::numbers(const TiffEntry* entry, std::u
                                                   std::uint64_t most) const {
     if (!entry || entry->size == 0 || first >= entry->count)
         return {};
-    const std::size_t width = width_of(entry->type);
+    const std::size_t width = type_size(entry->type);
     std::vector<std::uint64_t> numbers(std::min(most, entry->count - first));
     const std::string bytes =
         file_.bytes_at(entry->position + first * width, numbers.size() * width);
@@ -94,11 +96,8 @@ Field TiffStructure::field(const TiffEntry& entry) const {
     Field field{entry.tag, entry.type, entry.count, file_.bytes_at(entry.position, entry.size),
                 entry.position};
     const bool pair = entry.type == TIFF_RATIONAL || entry.type == TIFF_SRATIONAL;
-    const auto width = static_cast<std::ptrdiff_t>(pair ? 4 : width_of(entry.type));
-    if (order_ == Endian::big && width > 1)
-        for (auto number = field.value.begin(); field.value.end() - number >= width;
-             number += width)
-            std::reverse(number, number + width);
+    if (order_ == Endian::big)
+        swap_numbers(field.value, pair ? 4 : type_size(entry.type));
     return field;
 }
 

@@ -7,6 +7,9 @@
 
 namespace clfilter {
 
+/// Turns numbers of `size` bytes into the other byte order.
+void swap_numbers(std::string& bytes, std::size_t size);
+
 /// A field of a directory, whose value has not been read.
 struct TiffEntry {
     int tag = 0;

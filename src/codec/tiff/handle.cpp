@@ -20,13 +20,12 @@ std::string formatted(const char* format, va_list values) {
 }
 
 bool mentions(std::string_view text, std::initializer_list<std::string_view> phrases) {
-    return std::ranges::any_of(
-        phrases, [&](std::string_view phrase) { return text.find(phrase) != text.npos; });
+    return std::ranges::any_of(phrases, [&](auto phrase) { return contains(text, phrase); });
 }
 
 /// Whether a warning about a directory says that a field which decides the pixels was passed over.
 bool ignores_layout(std::string_view warning) {
-    return mentions(warning, {"tag ignored"}) &&
+    return contains(warning, "tag ignored") &&
            mentions(warning, {"\"Predictor", "\"Photometric", "\"FillOrder", "\"ColorMap",
                               "\"Group3Options", "\"YCbCrSubsampling"});
 }

@@ -35,6 +35,11 @@ public:
         return value;
     }
 
+    /// The same for a width or a height.
+    [[nodiscard]] int side(std::uint32_t tag) const {
+        return side_from_header(field<std::uint32_t>(tag));
+    }
+
     template <typename... Values>
     void set(std::uint32_t tag, Values... values) {
         check(TIFFSetField(get(), tag, values...) != 0);

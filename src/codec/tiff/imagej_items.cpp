@@ -2,25 +2,18 @@
 
 #include "codec/tiff_tags/catalog.hpp"
 
-#include <algorithm>
-
 namespace clfilter {
 namespace {
 
 constexpr std::uint64_t most_items = 1'000'000;
 
 /// The size of the numbers in an item; 0 if it is not known.
-std::ptrdiff_t number_size(std::string_view kind) {
+std::size_t number_size(std::string_view kind) {
     if (kind == "info" || kind == "labl" || kind == "prop")
         return 2;
     if (kind == "rang")
         return 8;
     return kind == "luts" || kind == "roi " || kind == "over" || kind == "plot" ? 1 : 0;
-}
-
-void swap_numbers(std::string& bytes, std::ptrdiff_t size) {
-    for (auto number = bytes.begin(); bytes.end() - number >= size; number += size)
-        std::reverse(number, number + size);
 }
 
 } // namespace
@@ -41,7 +34,7 @@ std::optional<std::vector<ImageJItem>> read_imagej_items(const TiffStructure& st
     std::size_t next = sizes[0];
     for (std::size_t at = 4; at + 8 <= sizes[0]; at += 8) {
         const std::string kind = number_bytes(number_at(bytes, at, 4, order), 4, Endian::big);
-        const std::ptrdiff_t unit = number_size(kind);
+        const std::size_t unit = number_size(kind);
         for (std::uint64_t left = number_at(bytes, at + 4, 4, order); left > 0; --left) {
             const std::size_t index = items.size() + 1;
             if (unit == 0 || index >= sizes.size() || sizes[index] > bytes.size() - next)

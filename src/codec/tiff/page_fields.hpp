@@ -3,8 +3,6 @@
 #include "codec/codec.hpp"
 #include "codec/ifd.hpp"
 
-#include <array>
-
 namespace clfilter {
 
 /// The fields for `metadata` in a file of this `order`, but for the resolution and the samples'

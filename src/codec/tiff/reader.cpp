@@ -74,7 +74,8 @@ private:
         metadata_.losses.insert(metadata_.losses.begin(), contents_.losses.begin(),
                                 contents_.losses.end());
         samples_.emplace(tiff_, file_, directory, band, metadata_);
-        extent_ = {side(TIFFTAG_IMAGEWIDTH), side(TIFFTAG_IMAGELENGTH), samples_->format()};
+        extent_ = {tiff_.side(TIFFTAG_IMAGEWIDTH), tiff_.side(TIFFTAG_IMAGELENGTH),
+                   samples_->format()};
         options_.limits.check_size(file_.name(), extent_);
         if (samples_->exotic() && page.planes > 1)
             file_.fail("a stack of YCbCr planes in one TIFF directory is not supported");
@@ -86,10 +87,6 @@ private:
                    extent_.row_bytes() * block_rows_ +
                    (samples_->exotic() ? 8 * extent_.pixels() : 0);
         note_doubt();
-    }
-
-    [[nodiscard]] int side(std::uint32_t tag) const {
-        return side_from_header(tiff_.field<std::uint32_t>(tag));
     }
 
     void note_doubt() {

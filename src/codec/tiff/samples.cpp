@@ -61,7 +61,7 @@ TiffSamples::TiffSamples(TiffHandle& tiff, const InputFile& file, const TiffDire
 
 void TiffSamples::choose_band(std::optional<int> band, Metadata& metadata) {
     if (!band && model_ == Model::grey && stored_ == 3 && used_ == 1) {
-        bands_ = true;
+        metadata.tiff.bands = true;
         used_ = format_.channels = 3;
     }
     const int colours = format_.colours();
@@ -157,7 +157,6 @@ void TiffSamples::describe(Metadata& metadata) const {
         metadata.bits = bits_;
     metadata.tiff.samples = stored_;
     metadata.tiff.planar = planar_;
-    metadata.tiff.bands = bands_;
     metadata.tiff.verbatim =
         (model_ == Model::grey || model_ == Model::rgb) && (number_ || bits_ == format_.bits());
     const bool renumbered = model_ == Model::palette || model_ == Model::inverted_grey ||

@@ -72,7 +72,6 @@ private:
     std::vector<int> planes_{0};
     bool planar_;
     bool premultiplied_ = false;
-    bool bands_ = false;
     PixelFormat format_;
     std::shared_ptr<const ForeignColours> profile_;
     std::vector<std::array<std::uint32_t, 3>> palette_;

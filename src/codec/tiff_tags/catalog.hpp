@@ -15,7 +15,6 @@ constexpr int white_point = 318;
 constexpr int primaries = 319;
 constexpr int colour_map = 320;
 constexpr int typed_min_sample = 340;
-constexpr int typed_max_sample = 341;
 constexpr int pixel_scale = 33550;
 constexpr int tie_points = 33922;
 constexpr int transformation = 34264;

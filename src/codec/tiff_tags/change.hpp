@@ -3,8 +3,6 @@
 #include "base/reporter.hpp"
 #include "image/metadata.hpp"
 
-#include <cmath>
-
 namespace clfilter {
 
 /// How a page that is to be written differs from the one that its tags describe.

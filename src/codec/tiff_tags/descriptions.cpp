@@ -1,14 +1,16 @@
 #include "codec/tiff_tags/descriptions.hpp"
+
+#include "base/text.hpp"
+
 #include <functional>
 #include <numeric>
 
 namespace clfilter {
 
 Description description_kind(std::string_view text) {
-    const auto has = [&](std::string_view part) { return text.find(part) != text.npos; };
     if (text.starts_with("ImageJ=") || text.starts_with("SCIFIO="))
         return Description::imagej;
-    if (text.starts_with('<') && (has("<OME") || has(":OME ")))
+    if (text.starts_with('<') && (contains(text, "<OME") || contains(text, ":OME ")))
         return Description::ome;
     if (is_shape(text))
         return Description::shape;

@@ -21,9 +21,7 @@ Description description_kind(std::string_view text);
 double imagej_images(std::string_view text);
 /// Whether it names the unit of the resolution.
 bool imagej_has_unit(std::string_view text);
-/// Whether it says more than how the planes are ordered and shown.
-bool imagej_has_measures(std::string_view text);
-/// The lines that do.
+/// The lines that say more than how the planes are ordered and shown.
 std::string imagej_measures(std::string_view text);
 std::string fitted_imagej(std::string_view text, const TiffTags& tags, const PageChange& change);
 /// `text` is the description as it was read.

@@ -1,12 +1,15 @@
 #include "codec/tiff_tags/fit.hpp"
 
+#include "codec/density.hpp"
 #include "codec/ifd.hpp"
 #include "codec/tiff_tags/catalog.hpp"
 #include "codec/tiff_tags/descriptions.hpp"
 #include "codec/tiff_tags/values.hpp"
 
-#include <algorithm>
 #include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace clfilter {
 namespace {
@@ -32,7 +35,7 @@ bool is_srgb(int number, const TiffValue& value) {
 
 void report_description(const std::string& text, const PageChange& change) {
     const Description kind = description_kind(text);
-    if (kind == Description::imagej && imagej_has_measures(text))
+    if (kind == Description::imagej && !imagej_measures(text).empty())
         change.lose("ImageJ's calibration");
     else if (kind == Description::ome)
         change.lose("the OME description");
@@ -153,11 +156,8 @@ void fit_position(TiffTags& tags, const PageChange& change) {
 void fit_resolution(TiffTags& tags, const PageChange& change) {
     if (!tags.resolution || is_placeholder(tags))
         return;
-    Point& resolution = *tags.resolution;
-    if (change.placement.swaps_axes())
-        std::swap(resolution.x, resolution.y);
-    resolution = {resolution.x / change.placement.pixel_size().x,
-                  resolution.y / change.placement.pixel_size().y};
+    const Density now = placed({tags.resolution->x, tags.resolution->y}, change.placement);
+    tags.resolution = Point{now.x, now.y};
 }
 
 void fit_sample_tags(TiffTags& tags, const PageChange& change) {

@@ -34,7 +34,7 @@ public:
     /// Whether any was there.
     bool erase(Names names) {
         return std::erase_if(lines_, [&](const std::string& line) {
-                   return std::ranges::count(names, name_of(line)) != 0;
+                   return is_among(name_of(line), names);
                }) != 0;
     }
     [[nodiscard]] std::string joined() const { return join(lines_, "\n") + "\n"; }
@@ -79,12 +79,9 @@ void fit_position(Properties& properties, const PageChange& change) {
 
 /// Keeps, of the items of one kind, those for the plane or channel `index`.
 void keep_one(std::vector<ImageJItem>& items, std::string_view kind, std::size_t index) {
-    std::vector<ImageJItem> kept;
     std::size_t seen = 0;
-    for (ImageJItem& item : items)
-        if (item.kind != kind || seen++ == index)
-            kept.push_back(std::move(item));
-    items = std::move(kept);
+    std::erase_if(items,
+                  [&](const ImageJItem& item) { return item.kind == kind && seen++ != index; });
 }
 
 } // namespace
@@ -104,10 +101,6 @@ std::string imagej_measures(std::string_view text) {
     return std::string(trim(properties.joined()));
 }
 
-bool imagej_has_measures(std::string_view text) {
-    return !imagej_measures(text).empty();
-}
-
 std::string fitted_imagej(std::string_view text, const TiffTags& tags, const PageChange& change) {
     Properties properties(text);
     fit_planes(properties, tags);
@@ -125,7 +118,7 @@ std::string fitted_imagej(std::string_view text, const TiffTags& tags, const Pag
 void fit_imagej_items(TiffTags& tags, std::string_view text, const PageChange& change) {
     const auto erase = [&](Names kinds) {
         return std::erase_if(tags.imagej, [&](const ImageJItem& item) {
-                   return std::ranges::count(kinds, item.kind) != 0;
+                   return is_among(item.kind, kinds);
                }) != 0;
     };
     if ((change.moved() || tags.extracted) && erase({"roi ", "over", "plot"}))

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <set>
 
 namespace clfilter {
@@ -78,6 +79,14 @@ Plane plane_at(const Run& run, const TiffTags& tags) {
     return plane;
 }
 
+/// Makes a TiffData element stand for the first `planes`, from the file's first page on.
+void begin_at_first_page(Node data, std::int64_t planes) {
+    for (const char* name : {"FirstZ", "FirstC", "FirstT", "NumPlanes"})
+        set(data, name, "");
+    set(data, "IFD", "0");
+    set(data, "PlaneCount", std::to_string(planes));
+}
+
 /// Leaves only the image, the channel and the plane of the page. False if none is the page's.
 bool keep_one_plane(Node root, const TiffTags& tags) {
     const std::vector<Run> runs = runs_of(root, tags);
@@ -91,10 +100,7 @@ bool keep_one_plane(Node root, const TiffTags& tags) {
     for (const Run& other : runs)
         if (other.data != run->data)
             detach(other.data);
-    for (const char* name : {"FirstZ", "FirstC", "FirstT", "NumPlanes"})
-        set(run->data, name, "");
-    set(run->data, "IFD", "0");
-    set(run->data, "PlaneCount", "1");
+    begin_at_first_page(run->data, 1);
     set(pixels, "SizeZ", "1");
     set(pixels, "SizeT", "1");
     set(pixels, "SizeC", std::to_string(tags.samples));
@@ -266,10 +272,7 @@ std::string joined_ome(std::string_view text, int samples, int files) {
     set(pixels, "SizeT", std::to_string(sizes[2] * files));
     for (std::size_t i = 1; i < data.size(); ++i)
         detach(data[i]);
-    for (const char* name : {"FirstZ", "FirstC", "FirstT", "NumPlanes"})
-        set(data[0], name, "");
-    set(data[0], "IFD", "0");
-    set(data[0], "PlaneCount", std::to_string(planes * files));
+    begin_at_first_page(data[0], planes * files);
     return xml_text(document);
 }
 

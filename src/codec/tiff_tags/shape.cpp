@@ -97,7 +97,7 @@ struct Shape {
 bool replace_page(Shape& shape, const TiffTags& tags, const PageChange& change) {
     const bool interleaved = tags.samples > 1 && !tags.planar;
     char unit_axis = 0;
-    while (shape.sides.size() > 2 && !shape.sides.empty() && shape.sides.back() == 1 &&
+    while (shape.sides.size() > 2 && shape.sides.back() == 1 &&
            (change.before.width > 1 || interleaved))
         unit_axis = shape.take(1);
     char samples = interleaved ? shape.take(tags.samples) : 'S';
