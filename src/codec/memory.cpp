@@ -28,7 +28,6 @@ private:
 
 const FileFormat& memory_format() {
     static const FileFormat format{.name = "memory",
-                                   .recognizes = [](std::string_view) { return false; },
                                    .writer = make_writer<MemoryWriter>,
                                    .numbers = FileFormat::Numbers::floats,
                                    .holds_profile = true};

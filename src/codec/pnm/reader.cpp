@@ -20,10 +20,21 @@ public:
             ++pages_;
         if (is_skippable())
             account_for_trailer(file, end_, trailer_);
-        go_to(0);
+        PnmReader::turn_to(0);
     }
 
-    void turn_to(int page) override { go_to(page); }
+    void turn_to(int page) override {
+        scanner_ = PnmScanner(file_);
+        header_ = scanner_.header();
+        for (int i = 0; i < page; ++i)
+            skip_image();
+        extent_ = header_.extent;
+        metadata_ = header_.metadata;
+        for (const Loss& loss : trailer_.losses)
+            add_loss(metadata_, loss);
+        memory_ = header_.stored_row_bytes();
+        rows_done_ = 0;
+    }
 
     void read(Rows rows) override {
         for (int y = 0; y < rows.count; ++y) {
@@ -44,19 +55,6 @@ public:
     }
 
 private:
-    void go_to(int page) {
-        scanner_ = PnmScanner(file_);
-        header_ = scanner_.header();
-        for (int i = 0; i < page; ++i)
-            skip_image();
-        extent_ = header_.extent;
-        metadata_ = header_.metadata;
-        for (const Loss& loss : trailer_.losses)
-            add_loss(metadata_, loss);
-        memory_ = header_.stored_row_bytes();
-        rows_done_ = 0;
-    }
-
     [[nodiscard]] bool is_skippable() const {
         return !header_.is_text() &&
                std::max(header_.extent.width, header_.extent.height) <= longest_side;

@@ -26,36 +26,10 @@ class TiffWriter : public RowWriter {
 public:
     TiffWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
         : file_(file), tiff_(file, needs_big_tiff(page)), compression_(options.compression) {
-        begin(page);
+        TiffWriter::add(page);
     }
 
-    void add(const Page& page) override { begin(page); }
-
-    void write(ConstRows rows) override {
-        fields_->measure(rows);
-        for (int y = 0; y < rows.count; ++y) {
-            if (bilevel_)
-                pack_bits(rows[y], &strip_[filled_], false);
-            else
-                std::memcpy(&strip_[filled_], rows[y].data(), row_bytes_);
-            filled_ += row_bytes_;
-            if (filled_ == strip_.size())
-                write_strip();
-        }
-    }
-
-    void finish() override {
-        if (filled_ > 0)
-            write_strip();
-        // libtiff appends the directory, at an even offset.
-        const auto offset = round_up<std::uint64_t>(file_.size(), 2);
-        tiff_.check(TIFFWriteDirectory(tiff_.get()) != 0);
-        fields_->add_to_directory(file_, offset, TIFFIsBigTIFF(tiff_.get()) != 0);
-        ++page_number_;
-    }
-
-private:
-    void begin(const Page& page) {
+    void add(const Page& page) override {
         const auto [width, height, format] = page.extent;
         bilevel_ = page.bilevel;
         row_bytes_ = stored_row_bytes(page);
@@ -90,6 +64,30 @@ private:
         fields_.emplace(page, page_number_);
     }
 
+    void write(ConstRows rows) override {
+        fields_->measure(rows);
+        for (int y = 0; y < rows.count; ++y) {
+            if (bilevel_)
+                pack_bits(rows[y], &strip_[filled_], false);
+            else
+                std::memcpy(&strip_[filled_], rows[y].data(), row_bytes_);
+            filled_ += row_bytes_;
+            if (filled_ == strip_.size())
+                write_strip();
+        }
+    }
+
+    void finish() override {
+        if (filled_ > 0)
+            write_strip();
+        // libtiff appends the directory, at an even offset.
+        const auto offset = round_up<std::uint64_t>(file_.size(), 2);
+        tiff_.check(TIFFWriteDirectory(tiff_.get()) != 0);
+        fields_->add_to_directory(file_, offset, TIFFIsBigTIFF(tiff_.get()) != 0);
+        ++page_number_;
+    }
+
+private:
     void choose_coding(Scalar number) {
         // ImageJ takes its uncompressed planes to follow one another with no directory between
         // them, so they are stored as deflate's uncompressed blocks.
