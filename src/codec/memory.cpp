@@ -19,7 +19,6 @@ public:
         : sink_((*options.picture = Image(page.extent)).rows()) {}
 
     void write(ConstRows rows) override { sink_.write(rows); }
-    void finish() override {}
 
 private:
     MemorySink sink_;
@@ -29,7 +28,6 @@ private:
 
 const FileFormat& memory_format() {
     static const FileFormat format{.name = "memory",
-                                   .recognizes = [](std::string_view) { return false; },
                                    .writer = make_writer<MemoryWriter>,
                                    .numbers = FileFormat::Numbers::floats,
                                    .holds_profile = true};

@@ -67,8 +67,6 @@ public:
             write_block(rows.slice(y, std::min(step, rows.count - y)));
     }
 
-    void finish() override {}
-
 private:
     /// The bottom row comes first in the file, so each block goes before the last one.
     void write_block(ConstRows rows) {
@@ -109,6 +107,7 @@ FileFormat bmp_format() {
                 },
             .bilevel = FileFormat::Bilevel::on_request,
             .holds_profile = true,
+            .holds = {.density = true},
             .writer_memory =
                 [](const Extent& extent, const WriteOptions&) {
                     return 2 * (block_size + 4 * static_cast<std::size_t>(extent.width));

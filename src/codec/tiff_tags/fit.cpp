@@ -1,12 +1,15 @@
 #include "codec/tiff_tags/fit.hpp"
 
+#include "codec/density.hpp"
 #include "codec/ifd.hpp"
 #include "codec/tiff_tags/catalog.hpp"
 #include "codec/tiff_tags/descriptions.hpp"
 #include "codec/tiff_tags/values.hpp"
 
-#include <algorithm>
 #include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace clfilter {
 namespace {
@@ -32,7 +35,7 @@ bool is_srgb(int number, const TiffValue& value) {
 
 void report_description(const std::string& text, const PageChange& change) {
     const Description kind = description_kind(text);
-    if (kind == Description::imagej && imagej_has_measures(text))
+    if (kind == Description::imagej && !imagej_measures(text).empty())
         change.lose("ImageJ's calibration");
     else if (kind == Description::ome)
         change.lose("the OME description");
@@ -153,11 +156,8 @@ void fit_position(TiffTags& tags, const PageChange& change) {
 void fit_resolution(TiffTags& tags, const PageChange& change) {
     if (!tags.resolution || is_placeholder(tags))
         return;
-    Point& resolution = *tags.resolution;
-    if (change.placement.swaps_axes())
-        std::swap(resolution.x, resolution.y);
-    resolution = {resolution.x / change.placement.pixel_size().x,
-                  resolution.y / change.placement.pixel_size().y};
+    const Density now = placed({tags.resolution->x, tags.resolution->y}, change.placement);
+    tags.resolution = Point{now.x, now.y};
 }
 
 void fit_sample_tags(TiffTags& tags, const PageChange& change) {
@@ -223,7 +223,7 @@ void fit_tiff_tags(Page& page, const FileFormat& format, const WriteOptions& opt
                                               before.colours() == extent.format.colours(),
                             .reporter = reporter};
     const bool joins = metadata.joining && metadata.joining->files != 1;
-    if (format.name == "NPY" && metadata.page_axes.empty() && tags.page == 0)
+    if (format.holds.page_axes && metadata.page_axes.empty() && tags.page == 0)
         metadata.page_axes = described_axes(tags);
     if (joins && !metadata.joining->are_alike)
         metadata.page_axes.clear();
@@ -231,7 +231,7 @@ void fit_tiff_tags(Page& page, const FileFormat& format, const WriteOptions& opt
         metadata.page_axes[0] *= metadata.joining->files;
     if (options.strip)
         strip_tiff_tags(tags);
-    if (format.name != "TIFF") {
+    if (format.holds.own != HeldMetadata::Own::tiff_tags) {
         report_all(metadata, change);
         if (tags.bands && extent.format.colours() == 3 && !format.holds_bands)
             reporter.warning(fmt::format("{} output has no bands: three become red, green and blue",
