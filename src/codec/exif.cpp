@@ -33,9 +33,8 @@ bool tells_of_storage(int number) {
 
 /// Those of the first directory and of EXIF's own, less what only tells how pixels were stored.
 std::set<int> content_tags(std::string_view block) {
-    auto reader = DirectoryReader::over(without_prefix(block));
     std::set<int> tags;
-    for (const Field& field : reader.read(reader.first()).fields) {
+    for (const Field& field : first_directory(without_prefix(block)).fields) {
         tags.insert(field.tag);
         if (field.tag == tag::exif_directory)
             for (const Field& child : field.children)
@@ -75,12 +74,11 @@ bool has_adobe_primaries(const Directory& directory) {
 
 void take_exif(Metadata& metadata, std::string_view block) {
     block = without_prefix(block);
-    auto reader = DirectoryReader::over(block);
-    const Directory first = reader.read(reader.first());
+    const Directory first = first_directory(block);
     if (!first.find(tag::orientation))
         metadata.orientation = xmp_orientation(metadata.xmp);
     take_geometry(metadata, first);
-    if (reader.first() != 0)
+    if (first.offset != 0)
         metadata.exif = block;
     else if (block.find_first_not_of('\0') != std::string_view::npos)
         metadata.losses.push_back({Loss::Kind::metadata, "the EXIF data, which cannot be parsed"});
@@ -104,8 +102,7 @@ void take_geometry(Metadata& metadata, const Directory& directory) {
 
 std::optional<Density> exif_density(std::string_view block) {
     Metadata metadata;
-    auto reader = DirectoryReader::over(block);
-    take_geometry(metadata, reader.read(reader.first()));
+    take_geometry(metadata, first_directory(block));
     return metadata.density;
 }
 
@@ -126,19 +123,18 @@ std::string exif_block(const std::vector<Field>& fields, Endian order) {
 }
 
 bool shrink_exif(std::string& block, std::size_t room) {
-    auto reader = DirectoryReader::over(block);
-    std::vector<Field> fields = reader.read(reader.first()).fields;
-    const std::string whole = exif_block(fields, reader.order());
+    Directory first = first_directory(block);
+    const std::string whole = exif_block(first.fields, first.order);
     const std::size_t excess = whole.size() - std::min(whole.size(), room);
     // The values of this size and above make up for the excess.
     std::vector<std::size_t> sizes;
-    add_value_sizes(fields, sizes);
+    add_value_sizes(first.fields, sizes);
     std::ranges::sort(sizes, std::greater());
     std::size_t too_large = SIZE_MAX;
     for (std::size_t i = 0, saved = 0; i < sizes.size() && saved < excess; ++i)
         saved += too_large = sizes[i];
-    erase_values_from(too_large, fields);
-    block = fields.empty() ? "" : exif_block(fields, reader.order());
+    erase_values_from(too_large, first.fields);
+    block = first.fields.empty() ? "" : exif_block(first.fields, first.order);
     if (block.size() > room)
         block.clear();
     return excess == 0;
@@ -150,8 +146,7 @@ void take_exif_colour_space(Metadata& metadata, bool states_srgb) {
     constexpr std::uint64_t uncalibrated = 0xFFFF;
     if (!metadata.icc.empty() || metadata.exif.empty())
         return;
-    auto reader = DirectoryReader::over(metadata.exif);
-    const Directory first = reader.read(reader.first());
+    const Directory first = first_directory(metadata.exif);
     const Directory details = first.below(tag::exif_directory);
     const Directory interoperability = details.below(tag::interoperability_directory);
     const Field* space = details.find(tag::colour_space);
@@ -181,8 +176,7 @@ std::vector<Field> density_fields(const Density& density) {
 }
 
 bool has_makers_note(std::string_view exif) {
-    auto reader = DirectoryReader::over(exif);
-    return reader.read(reader.first()).below(tag::exif_directory).find(tag::makers_note) != nullptr;
+    return first_directory(exif).below(tag::exif_directory).find(tag::makers_note) != nullptr;
 }
 
 } // namespace clfilter

@@ -15,8 +15,6 @@ constexpr std::size_t entry_size = 12;
 /// Changes the fields of one directory of a block.
 struct Editor {
     std::string& block;
-    Endian order;
-    std::uint64_t offset;
     Directory directory;
 
     void set(int tag, double value, std::size_t index = 0) {
@@ -24,13 +22,13 @@ struct Editor {
         if (!field || index >= field->count || field->real(index) == value)
             return;
         if (field->type == Field::rational) {
-            block.replace(field->position + 8 * index, 8, rational_bytes(value, order));
+            block.replace(field->position + 8 * index, 8, rational_bytes(value, directory.order));
         } else if (field->type == Field::uint16 || field->type == Field::uint32) {
             const std::size_t size = field->type == Field::uint16 ? 2 : 4;
             // EXIF reads 0 as "unknown", which is better than a size that wrapped around.
             const bool fits = value <= (size == 2 ? 0xFFFF : 0x7FFFFFFF);
             block.replace(field->position + size * index, size,
-                          number_bytes(fits ? std::llround(value) : 0, size, order));
+                          number_bytes(fits ? std::llround(value) : 0, size, directory.order));
         }
     }
 
@@ -66,12 +64,13 @@ struct Editor {
 
     /// The later entries move up, so no field can be set after this.
     void erase(int tag) {
-        const std::size_t count = number_at(block, offset, 2, order);
+        const std::size_t offset = directory.offset;
+        const std::size_t count = offset == 0 ? 0 : number_at(block, offset, 2, directory.order);
         const std::size_t end = offset + 2 + count * entry_size + 4;
         for (std::size_t at = offset + 2; end <= block.size() && at + 4 < end; at += entry_size) {
-            if (static_cast<int>(number_at(block, at, 2, order)) == tag) {
+            if (static_cast<int>(number_at(block, at, 2, directory.order)) == tag) {
                 block.insert(end, entry_size, '\0').erase(at, entry_size);
-                block.replace(offset, 2, number_bytes(count - 1, 2, order));
+                block.replace(offset, 2, number_bytes(count - 1, 2, directory.order));
                 return;
             }
         }
@@ -104,15 +103,11 @@ void reframe_exif(std::string& block, const Reframing& reframing) {
     constexpr int focal_plane_x_resolution = 41486;
     constexpr int subject_location = 41492;
     erase_exif_thumbnails(block);
-    auto reader = DirectoryReader::over(block);
-    Editor first{block, reader.order(), reader.first(), reader.read(reader.first())};
+    Editor first{block, first_directory(block)};
     first.set(tag::orientation, 1);
     first.set_size(image_width, reframing.written_size());
     first.place_resolution(tag::x_resolution, reframing.placement());
-    const Field* pointer = first.directory.find(tag::exif_directory);
-    if (!pointer)
-        return;
-    Editor details{block, first.order, pointer->number(), {pointer->children}};
+    Editor details{block, first.directory.below(tag::exif_directory)};
     details.set_size(pixel_x_dimension, reframing.written_size());
     details.place_resolution(focal_plane_x_resolution, reframing.placement());
     const bool has_area = details.move_subject(subject_area, reframing);
@@ -124,19 +119,15 @@ void reframe_exif(std::string& block, const Reframing& reframing) {
 
 void set_exif_colour_space(std::string& block, bool is_srgb) {
     constexpr int gamma = 42240;
-    auto reader = DirectoryReader::over(block);
-    Editor first{block, reader.order(), reader.first(), reader.read(reader.first())};
-    if (const Field* pointer = first.directory.find(tag::exif_directory)) {
-        Editor details{block, first.order, pointer->number(), {pointer->children}};
-        details.set(tag::colour_space, is_srgb ? 1 : 0xFFFF);
-        for (const Field& field : details.directory.below(tag::interoperability_directory).fields)
-            if (field.value.starts_with("R03"))
-                block.replace(field.position, 3, "R98");
-        details.erase(gamma);
-    }
-    if (first.offset != 0)
-        for (const int old : {tag::white_point, tag::primaries})
-            first.erase(old);
+    Editor first{block, first_directory(block)};
+    Editor details{block, first.directory.below(tag::exif_directory)};
+    details.set(tag::colour_space, is_srgb ? 1 : 0xFFFF);
+    for (const Field& field : details.directory.below(tag::interoperability_directory).fields)
+        if (field.value.starts_with("R03"))
+            block.replace(field.position, 3, "R98");
+    details.erase(gamma);
+    first.erase(tag::white_point);
+    first.erase(tag::primaries);
 }
 
 void set_exif_density(std::string& block, const Density& density) {

@@ -47,9 +47,15 @@ std::string rational_bytes(double value, Endian order) {
 }
 
 const Field* Directory::find(int tag) const {
-    const auto found = std::find_if(fields.begin(), fields.end(),
-                                    [&](const Field& field) { return field.tag == tag; });
+    const auto found = std::ranges::find(fields, tag, &Field::tag);
     return found == fields.end() ? nullptr : &*found;
+}
+
+Directory Directory::below(int tag) const {
+    const Field* pointer = find(tag);
+    return pointer
+               ? Directory{.fields = pointer->children, .offset = pointer->number(), .order = order}
+               : Directory();
 }
 
 DirectoryReader::DirectoryReader(Source source)
@@ -77,7 +83,7 @@ Directory DirectoryReader::read(std::uint64_t offset, int depth) {
         allowance_ -= bytes.size();
         return bytes;
     };
-    Directory directory;
+    Directory directory{.offset = offset, .order = order_};
     if (offset == 0)
         return directory;
     const std::uint64_t count =
@@ -104,6 +110,11 @@ Directory DirectoryReader::read(std::uint64_t offset, int depth) {
     directory.link_position = offset + count_size + count * entry_size;
     directory.next = number_at(table, count * entry_size, word_, order_);
     return directory;
+}
+
+Directory first_directory(std::string_view block) {
+    auto reader = DirectoryReader::over(block);
+    return reader.read(reader.first());
 }
 
 std::string directory_bytes(const std::vector<Field>& fields, std::uint64_t offset, bool big_tiff,

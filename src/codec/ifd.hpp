@@ -44,12 +44,12 @@ struct Directory {
     std::vector<Field> fields;
     std::uint64_t link_position = 0; ///< Where the offset of the next directory lies.
     std::uint64_t next = 0;
+    std::uint64_t offset = 0; ///< Where it lies in its source; 0 if there is no such directory.
+    Endian order = Endian::little; ///< Of its source.
 
     [[nodiscard]] const Field* find(int tag) const;
     /// The directory that the field of this tag points to, or an empty one.
-    [[nodiscard]] Directory below(int tag) const {
-        return find(tag) ? Directory{find(tag)->children} : Directory();
-    }
+    [[nodiscard]] Directory below(int tag) const;
 };
 
 /// Reads directories. Whatever is damaged or out of bounds is left out.
@@ -75,6 +75,9 @@ private:
     /// Bytes still to be read. Fields may overlap, so a small file could otherwise fill the memory.
     std::uint64_t allowance_;
 };
+
+/// Empty if `block` is not in TIFF's form.
+Directory first_directory(std::string_view block);
 
 /// The value of a `rational` field that is nearest to a positive `value`.
 std::string rational_bytes(double value, Endian order);

@@ -14,14 +14,13 @@ constexpr std::size_t index_entry_size = 16;
 } // namespace
 
 PictureIndex::PictureIndex(std::string_view bytes, std::uint64_t place) {
-    auto reader = DirectoryReader::over(bytes);
-    const Directory directory = reader.read(reader.first());
+    const Directory directory = first_directory(bytes);
     const Field* entries = directory.find(index_entries_tag);
     for (std::size_t at = 0;
          entries && at < std::min(entries->value.size(), most_pictures * index_entry_size);
          at += index_entry_size) {
         const auto number = [&](std::size_t i) {
-            return number_at(entries->value, at + 4 * i, 4, reader.order());
+            return number_at(entries->value, at + 4 * i, 4, directory.order);
         };
         (at == 0 ? first : further.emplace_back()) = {static_cast<std::uint32_t>(number(0)),
                                                       number(1), place + number(2)};

@@ -144,8 +144,7 @@ bool sieve_fields(std::vector<Field>& fields, Endian order, const Places& places
 void note_exif_places(std::string_view block, Places& places) {
     constexpr int xmp = 700;
     constexpr int iptc = 33723;
-    auto reader = DirectoryReader::over(block);
-    const Directory first = reader.read(reader.first());
+    const Directory first = first_directory(block);
     if (const Field* packet = first.find(xmp))
         note_xmp_places(packet->value, places);
     if (const Field* records = first.find(iptc))
@@ -156,9 +155,9 @@ void note_exif_places(std::string_view block, Places& places) {
 }
 
 void sieve_exif(std::string& block, const Places& places) {
-    auto reader = DirectoryReader::over(block);
-    std::vector<Field> fields = reader.read(reader.first()).fields;
-    block = sieve_fields(fields, reader.order(), places) ? exif_block(fields, reader.order()) : "";
+    Directory first = first_directory(block);
+    block = sieve_fields(first.fields, first.order, places) ? exif_block(first.fields, first.order)
+                                                            : "";
 }
 
 } // namespace clfilter
