@@ -30,10 +30,10 @@ constexpr std::size_t landmark_size = 12;
 // Three bytes of a signature turn up by chance in every video, so these tests ask for more.
 
 bool is_surely_jpeg(InputFile& file, std::uint64_t offset, std::string_view bytes) {
-    const std::uint32_t code = big_endian(bytes, 3, 1);
+    const auto code = static_cast<int>(big_endian(bytes, 3, 1));
     return bytes.starts_with(jpeg_signature) &&
-           ((code >= marker::app0 && code <= marker::app15) || code == marker::comment ||
-            code == 0xDB || code == 0xDD || (code >= 0xC0 && code <= 0xC4)) &&
+           (marker::is_metadata(code) || code == 0xDB || code == 0xDD ||
+            (code >= 0xC0 && code <= 0xC4)) &&
            big_endian(file.bytes_at(offset + 4 + big_endian(bytes, 4, 2), 2), 0, 2) >= 0xFFC0;
 }
 

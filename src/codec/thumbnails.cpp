@@ -10,31 +10,23 @@ namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 
-/// Whether the segments that begin at `at` lead to a scan.
-bool leads_to_scan(std::string_view bytes, std::size_t at) {
+/// Where the scan is that the segments at `at` lead to, or `none`.
+std::size_t scan_after(std::string_view bytes, std::size_t at) {
     constexpr int most_segments = 64;
     for (int i = 0; i < most_segments && big_endian(bytes, at, 2) >= 0xFFC0; ++i) {
         if (big_endian(bytes, at, 2) == 0xFFDA)
-            return i > 0;
+            return i > 0 ? at : none;
         at += 2 + big_endian(bytes, at + 2, 2);
     }
-    return false;
+    return none;
 }
 
 /// Some cameras spoil the first byte of a preview, so it is found by the two after that.
 std::size_t find_jpeg(std::string_view bytes, std::size_t from) {
     for (std::size_t at = from + 1; (at = bytes.find("\xD8\xFF", at)) != none; ++at)
-        if (leads_to_scan(bytes, at + 1))
+        if (scan_after(bytes, at + 1) != none)
             return at - 1;
     return none;
-}
-
-/// The end of a picture that `find_jpeg` found, or of the bytes if it was cut short.
-std::size_t jpeg_end(std::string_view bytes, std::size_t at) {
-    for (at += 2; big_endian(bytes, at, 2) != 0xFFDA;)
-        at += 2 + big_endian(bytes, at + 2, 2);
-    const std::size_t marker = bytes.find("\xFF\xD9", at);
-    return marker == none ? bytes.size() : marker + 2;
 }
 
 /// Erases ranges of an EXIF block, except what the first directory needs. A thumbnail's offset and
@@ -109,7 +101,9 @@ bool holds_jpeg(std::string_view bytes) {
 
 void erase_jpegs(std::string& bytes) {
     for (std::size_t at = 0; (at = find_jpeg(bytes, at)) != none;) {
-        const std::size_t size = jpeg_end(bytes, at) - at;
+        // One that was cut short reaches to the end.
+        const std::size_t marker = bytes.find("\xFF\xD9", scan_after(bytes, at + 2));
+        const std::size_t size = (marker == none ? bytes.size() : marker + 2) - at;
         bytes.replace(at, size, size, '\0');
         at += size;
     }

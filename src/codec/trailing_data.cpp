@@ -13,6 +13,14 @@ namespace clfilter {
 
 using namespace std::string_view_literals;
 
+bool is_padding(InputFile& file, std::uint64_t begin, std::uint64_t end, std::string_view fillers) {
+    constexpr std::uint64_t step = 64 * kibibyte;
+    for (std::uint64_t at = begin; at < end; at += step)
+        if (file.bytes_at(at, std::min(end - at, step)).find_first_not_of(fillers) != fillers.npos)
+            return false;
+    return true;
+}
+
 std::optional<std::uint64_t> past_padding(InputFile& file, std::uint64_t offset) {
     for (std::uint64_t at = offset;;) {
         const std::string bytes = file.ready_bytes_at(at, 1, 16 * kibibyte);
@@ -33,9 +41,8 @@ bool begins_heif(std::string_view bytes) {
     constexpr std::array brands{"ftypheic"sv, "ftypheix"sv, "ftypmif1"sv, "ftypavif"sv,
                                 "ftypavis"sv, "ftypmsf1"sv, "ftyphevc"sv};
     // The zeros of its first box's size may have been passed over as padding.
-    return std::ranges::any_of(brands, [&](auto brand) {
-        return bytes.substr(0, 12).find(brand) != std::string_view::npos;
-    });
+    return std::ranges::any_of(brands,
+                               [&](auto brand) { return contains(bytes.substr(0, 12), brand); });
 }
 
 bool begins_picture(std::string_view bytes) {
@@ -58,8 +65,8 @@ void refuse_several_pictures(const InputFile& file) {
 }
 
 Loss trailing_loss(InputFile& file, std::uint64_t offset) {
-    if (file.bytes_at(offset, 4 * kibibyte).find("ftyp") != std::string::npos)
-        return {.what = "the video that follows the image"};
+    if (contains(file.bytes_at(offset, 4 * kibibyte), "ftyp"))
+        return video_loss;
     return {.what = fmt::format("the trailing data, {} after the image",
                                 counted(file.size() - offset, "byte"))};
 }

@@ -9,6 +9,11 @@
 
 namespace clfilter {
 
+inline const Loss video_loss{.what = "the video that follows the image"};
+
+/// Whether all the bytes from `begin` to `end` are among the `fillers`.
+bool is_padding(InputFile& file, std::uint64_t begin, std::uint64_t end,
+                std::string_view fillers = {"\0\xFF", 2});
 /// The offset of the first byte from `offset` on that is not padding; nothing if there is none.
 std::optional<std::uint64_t> past_padding(InputFile& file, std::uint64_t offset);
 /// Whether `bytes` begin a HEIC or AVIF file, which has the form of a video.

@@ -1,5 +1,7 @@
 #include "codec/vp8_header.hpp"
 
+#include "codec/bits.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -9,10 +11,7 @@ namespace {
 /// VP8's arithmetic decoder, for fields whose bits are as likely 0 as 1. Zeros follow the bytes.
 class EvenBits {
 public:
-    explicit EvenBits(std::string_view bytes) : bytes_(bytes) {
-        for (int i = 0; i < 8; ++i)
-            shift_in();
-    }
+    explicit EvenBits(std::string_view bytes) : coded_(bytes), value_(coded_.number(8)) {}
 
     bool flag() {
         const unsigned split = (range_ + 1) / 2;
@@ -20,7 +19,7 @@ public:
         value_ -= is_set ? split : 0;
         range_ = is_set ? range_ - split : split;
         for (; range_ < 128; range_ *= 2)
-            shift_in();
+            value_ = (2 * value_ + coded_.number(1)) & 0xFFFF;
         return is_set;
     }
 
@@ -40,15 +39,8 @@ public:
     }
 
 private:
-    void shift_in() {
-        const unsigned byte = at_ / 8 < bytes_.size() ? bytes_[at_ / 8] & 0xFFU : 0;
-        value_ = (2 * value_ + (byte >> (7 - at_ % 8) & 1)) & 0xFFFF;
-        ++at_;
-    }
-
-    std::string_view bytes_;
-    std::size_t at_ = 0;
-    unsigned value_ = 0;
+    Bits coded_;
+    unsigned value_;
     unsigned range_ = 255;
 };
 

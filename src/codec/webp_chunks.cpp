@@ -2,10 +2,9 @@
 
 #include "base/text.hpp"
 #include "codec/exif.hpp"
-#include "codec/metadata_size.hpp"
+#include "codec/file_parts.hpp"
 #include "codec/photoshop.hpp"
 #include "codec/thumbnails.hpp"
-#include "codec/trailing_data.hpp"
 #include "codec/vp8_header.hpp"
 
 #include <algorithm>
@@ -69,8 +68,7 @@ Metadata read_webp_metadata(InputFile& file, std::uint64_t end, const Limits& li
     }
     take_exif(metadata, std::exchange(metadata.exif, ""));
     take_exif_colour_space(metadata);
-    if (const auto loss = check_trailing_data(file, end))
-        add_loss(metadata, *loss);
+    account_for_trailer(file, end, metadata);
     return metadata;
 }
 

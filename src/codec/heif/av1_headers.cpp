@@ -1,7 +1,7 @@
 #include "codec/heif/av1_headers.hpp"
 
 #include "base/sizes.hpp"
-#include "codec/heif/bits.hpp"
+#include "codec/bits.hpp"
 
 #include <bit>
 

@@ -2,6 +2,7 @@
 
 #include "base/sizes.hpp"
 #include "base/text.hpp"
+#include "codec/trailing_data.hpp"
 
 namespace clfilter::heif {
 namespace {
@@ -11,10 +12,9 @@ Loss loss_of_box(InputFile& file, std::string_view type, Stretch body) {
     if (type == "moov")
         return {.what = "the frames of its sequence"};
     // Samsung puts a motion photo's video first among its records.
-    if (type == "mpvd" ||
-        file.bytes_at(body.offset, std::min<std::uint64_t>(body.size, 64 * kibibyte))
-                .find("ftyp") != std::string::npos)
-        return {.what = "the video that follows the image"};
+    const std::uint64_t searched = std::min<std::uint64_t>(body.size, 64 * kibibyte);
+    if (type == "mpvd" || contains(file.bytes_at(body.offset, searched), "ftyp"))
+        return video_loss;
     if (type == "sefd") // Longer records hold a depth map, or the picture before an edit.
         return body.size <= 2 * kibibyte ? camera_records_loss
                                          : Loss{.what = camera_records_loss.what};

@@ -11,14 +11,6 @@ constexpr std::size_t largest_meta = 64 * mebibyte;
 constexpr std::size_t most_items = 70'000;
 constexpr std::size_t most_entries = 500'000;
 
-bool is_padding(InputFile& file, Stretch stretch) {
-    for (std::uint64_t at = stretch.offset; at < stretch.end(); at += 64 * kibibyte)
-        if (file.bytes_at(at, std::min<std::uint64_t>(stretch.end() - at, 64 * kibibyte))
-                .find_first_not_of(std::string_view("\0\xFF ", 3)) != std::string::npos)
-            return false;
-    return true;
-}
-
 } // namespace
 
 Container::Container(InputFile& file, const Limits& limits) : file_(file) {
@@ -262,9 +254,9 @@ void Container::note_stray_bytes(const Outline& outline) {
         for (reached = std::max(reached, box.offset); reached < box.end();) {
             const bool is_last = next == used.end() || next->offset >= box.end();
             const std::uint64_t end = is_last ? box.end() : next->offset;
-            if (end > reached && !is_padding(file_, {reached, end - reached})) {
+            if (end > reached && !is_padding(file_, reached, end, {"\0\xFF ", 3})) {
                 if (file_.bytes_at(reached + 4, 4) == "ftyp")
-                    losses_.push_back({.what = "the video that follows the image"});
+                    losses_.push_back(video_loss);
                 else
                     stray += end - reached;
             }

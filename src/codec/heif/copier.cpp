@@ -6,6 +6,7 @@
 #include "codec/heif/heif.hpp"
 #include "codec/heif/map_xmp.hpp"
 #include "codec/heif/properties.hpp"
+#include "codec/trailing_data.hpp"
 #include "codec/xmp/xmp.hpp"
 
 #include <set>
@@ -193,7 +194,7 @@ private:
         const auto is_kept = [&](ItemId id) { return pictures_.contains(id); };
         if (item.is_out_of_reach || (item.type != "Exif" && !item.is_xmp())) {
             if (item.content_type.starts_with("video/"))
-                add_loss(lacking_, {.what = "the video that follows the image"});
+                add_loss(lacking_, video_loss);
             else
                 lose_metadata(item.is_xmp() ? "the XMP, which is compressed"
                                             : "a block of the camera's own data");

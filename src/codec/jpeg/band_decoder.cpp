@@ -51,9 +51,6 @@ constexpr std::size_t height_offset = 7;
 std::string header_of(const JpegCoding& coding) {
     const auto two = [](std::size_t number) { return number_bytes(number, 2, Endian::big); };
     const auto one = [](std::size_t number) { return static_cast<char>(number); };
-    const auto segment = [&](int code, const std::string& data) {
-        return two(0xFF00 | code) + two(data.size() + 2) + data;
-    };
     const std::size_t count = coding.components.size();
     std::string frame = '\x08' + two(coding.extent.height) + two(coding.extent.width) + one(count);
     std::string steps;
@@ -76,8 +73,9 @@ std::string header_of(const JpegCoding& coding) {
                          .substr(0, std::accumulate(table.counts.begin(), table.counts.end(), 0U));
         }
     }
-    return two(0xFF00 | marker::start_of_image) + segment(0xC1, frame) + segment(0xDB, steps) +
-           segment(0xC4, codes) + segment(marker::start_of_scan, scan + std::string{0, 63, 0});
+    return two(0xFF00 | marker::start_of_image) + jpeg_segment(0xC1, "", frame) +
+           jpeg_segment(0xDB, "", steps) + jpeg_segment(0xC4, "", codes) +
+           jpeg_segment(marker::start_of_scan, scan, std::string{0, 63, 0});
 }
 
 } // namespace

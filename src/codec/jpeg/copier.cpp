@@ -12,10 +12,6 @@
 namespace clfilter {
 namespace {
 
-bool is_metadata(int code) {
-    return (code >= marker::app0 && code <= marker::app15) || code == marker::comment;
-}
-
 /// The application segments that a decoder needs.
 struct CodingSegments {
     explicit CodingSegments(InputFile& file) {
@@ -84,7 +80,7 @@ void for_each_coded_part(InputFile& file, Take take) {
             take(*scan, walk.start() - *scan);
         if (code == marker::end_of_image)
             return;
-        if (!is_metadata(code))
+        if (!marker::is_metadata(code))
             take(walk.start(), walk.offset() - walk.start());
         scan = code == marker::start_of_scan ? std::optional(walk.offset()) : std::nullopt;
     }

@@ -22,13 +22,6 @@ std::string jpeg_segment(int code, std::string_view prefix, std::string_view dat
         .append(data);
 }
 
-bool is_padding(InputFile& file, std::uint64_t start, std::uint64_t end) {
-    for (Cursor cursor(file, start); cursor.offset() < end;)
-        if (const int next = cursor.byte(); next != 0 && next != 0xFF)
-            return false;
-    return true;
-}
-
 std::uint64_t restart_padding(InputFile& file) {
     std::uint64_t padding = 0;
     std::uint64_t restarts = 0;

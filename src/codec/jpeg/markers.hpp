@@ -20,6 +20,10 @@ constexpr int app13 = 0xED;
 constexpr int app14 = 0xEE;
 constexpr int app15 = 0xEF;
 constexpr int comment = 0xFE;
+
+constexpr bool is_metadata(int code) {
+    return (code >= app0 && code <= app15) || code == comment;
+}
 } // namespace marker
 
 /// What the data of a segment begins with, to tell what it holds.
@@ -39,8 +43,6 @@ inline constexpr std::string_view end_of_image_bytes = "\xFF\xD9";
 /// A whole segment, with its marker and its length.
 std::string jpeg_segment(int code, std::string_view prefix, std::string_view data);
 
-/// Whether the bytes from `start` to `end` are all 0 or 0xFF.
-bool is_padding(InputFile& file, std::uint64_t start, std::uint64_t end);
 /// The zero bytes that stand before restart markers, if most of those are padded so; or else 0.
 std::uint64_t restart_padding(InputFile& file);
 

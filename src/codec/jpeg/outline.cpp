@@ -5,6 +5,7 @@
 #include "codec/exif.hpp"
 #include "codec/ifd.hpp"
 #include "codec/jpeg/markers.hpp"
+#include "codec/trailing_data.hpp"
 
 #include <algorithm>
 
@@ -47,7 +48,7 @@ void take_segment(JpegOutline& outline, int code, std::string_view data) {
         outline.has_index = true;
         outline.listed = PictureIndex(data.substr(jpeg_prefix::mpf.size())).further;
     }
-    outline.is_gain_map |= data.starts_with("urn:iso:std:iso:ts:21496");
+    outline.is_gain_map |= data.starts_with(jpeg_prefix::gain_map);
     outline.is_from_program |= code == marker::comment || data.starts_with(jpeg_prefix::jfif);
 }
 

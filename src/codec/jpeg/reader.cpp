@@ -6,6 +6,7 @@
 #include "codec/jpeg/library.hpp"
 #include "codec/jpeg/markers.hpp"
 #include "codec/jpeg/segments.hpp"
+#include "codec/trailing_data.hpp"
 #include "image/colour/foreign_colours.hpp"
 
 #include <jerror.h>

@@ -84,7 +84,7 @@ JpegHeader read_jpeg_header(InputFile& file, const Limits& limits) {
             has_three_channels = big_endian(walk.data(), 5, 1) == 3;
             header.metadata.progressive = (code & 3) == 2;
             limits.check_size(file.name(), header.extent);
-        } else if ((code >= marker::app0 && code <= marker::app15) || code == marker::comment) {
+        } else if (marker::is_metadata(code)) {
             if (code == marker::app14 && walk.data().starts_with("Adobe"))
                 header.suits_jfif &= big_endian(walk.data(), 11, 1) == 1;
             if (std::string data = walk.data(); allowance.take(data.size(), header.metadata))

@@ -64,12 +64,12 @@ void account_for_trailer(InputFile& file, std::uint64_t offset, std::string_view
         const auto start = past_padding(file, offset);
         if (!start || carry_records(file, offset, metadata))
             return;
-        if (file.bytes_at(*start, 2) == "\xFF\xD9" && !past_padding(file, *start + 2))
+        if (file.bytes_at(*start, 2) == end_of_image_bytes && !past_padding(file, *start + 2))
             return; // Some writers close the file twice.
         const bool listed = i < index.size();
         const bool is_preview = listed && index[i].is_preview();
         const std::string head = file.bytes_at(*start, longest_heading);
-        const std::size_t heading = head.find("\xFF\xD8\xFF");
+        const std::size_t heading = head.find(jpeg_signature);
         if (i == PictureIndex::most_pictures || heading == std::string::npos ||
             (heading > 0 && !listed)) {
             if ((i == 0 && begins_picture(head)) || hides_frame(file, end))

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace clfilter::heif {
+namespace clfilter {
 
 /// Reads the bits of a header, highest first. Past the end it gives zeros, and remembers that.
 class Bits {
@@ -43,4 +43,4 @@ private:
     std::size_t at_ = 0;
 };
 
-} // namespace clfilter::heif
+} // namespace clfilter
