@@ -24,7 +24,7 @@ std::string stuffed(std::string_view bits) {
 
 bool unstuff(std::span<std::uint8_t> bytes, const std::function<bool(std::size_t)>& end_interval) {
     constexpr int first_restart = 0xD0;
-    const std::string_view text = {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+    const std::string_view text = text_of(bytes);
     std::size_t length = 0;
     int restarts = 0;
     for (std::size_t at = 0; at < text.size();) {

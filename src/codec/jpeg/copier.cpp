@@ -36,39 +36,25 @@ struct CodingSegments {
     PictureIndex index;
 };
 
-/// One picture of a file, ready to be written.
-class PictureCopy {
-public:
-    PictureCopy(InputFile& file, const WriteOptions& options)
-        : options_(options), header_(read_jpeg_header(file, {})), segments_(file) {}
-
-    [[nodiscard]] const PictureIndex& index() const { return segments_.index; }
-    [[nodiscard]] Metadata& metadata() { return header_.metadata; }
-
-    /// Strips the metadata, and gives all that precedes the picture's tables.
-    std::string preamble(bool keeps_further_pictures) {
-        Metadata& kept = header_.metadata;
-        kept = metadata_for_copy(
-            kept, options_,
-            {.keeps_further_pictures = keeps_further_pictures, .jpeg_room = jpeg_xmp_room});
-        // JFIF would overrule what says that the channels are RGB or CMYK.
-        const bool needs_density = options_.strip && kept.density;
-        const bool has_jfif = segments_.has_jfif || (needs_density && header_.suits_jfif);
-        if (needs_density && !has_jfif)
-            set_exif_density(kept.exif, *kept.density);
-        if (segments_.adobe)
-            kept.jpeg_segments.push_back(*segments_.adobe);
-        if (segments_.gain_map && keeps_further_pictures)
-            kept.jpeg_segments.push_back(*segments_.gain_map);
-        drop_what_jpeg_cannot_hold(kept);
-        return jpeg_preamble(kept, has_jfif);
-    }
-
-private:
-    const WriteOptions& options_;
-    JpegHeader header_;
-    CodingSegments segments_;
-};
+/// Strips the `header`'s metadata, and gives all that precedes the tables of the picture's copy.
+std::string stripped_preamble(JpegHeader& header, const CodingSegments& segments,
+                              const WriteOptions& options, bool keeps_further_pictures) {
+    Metadata& kept = header.metadata;
+    kept = metadata_for_copy(
+        kept, options,
+        {.keeps_further_pictures = keeps_further_pictures, .jpeg_room = jpeg_xmp_room});
+    // JFIF would overrule what says that the channels are RGB or CMYK.
+    const bool needs_density = options.strip && kept.density;
+    const bool has_jfif = segments.has_jfif || (needs_density && header.suits_jfif);
+    if (needs_density && !has_jfif)
+        set_exif_density(kept.exif, *kept.density);
+    if (segments.adobe)
+        kept.jpeg_segments.push_back(*segments.adobe);
+    if (segments.gain_map && keeps_further_pictures)
+        kept.jpeg_segments.push_back(*segments.gain_map);
+    drop_what_jpeg_cannot_hold(kept);
+    return jpeg_preamble(kept, has_jfif);
+}
 
 /// Calls `take(offset, size)` for each segment that is no metadata, and for each scan's data.
 template <typename Take>
@@ -105,10 +91,11 @@ std::vector<FurtherPicture> further_pictures(InputFile& file, const PictureIndex
             return {};
         InputFile part(file, entry.offset, entry.size);
         try {
-            PictureCopy copy(part, options);
-            pictures.push_back({entry, copy.preamble(true)});
+            JpegHeader header = read_jpeg_header(part);
+            pictures.push_back(
+                {entry, stripped_preamble(header, CodingSegments(part), options, true)});
             FurtherPicture& picture = pictures.back();
-            if (!copy.metadata().losses.empty())
+            if (!header.metadata.losses.empty())
                 return {};
             picture.size = picture.preamble.size() + end_of_image_bytes.size();
             for_each_coded_part(part,
@@ -131,18 +118,19 @@ void copy_jpeg_scans(InputFile& file, AtomicFile& to, const WriteOptions& /*opti
 
 std::vector<Loss> copy_jpeg(InputFile& file, AtomicFile& to, const WriteOptions& options,
                             ScanCopier scans) {
-    PictureCopy first(file, options);
-    Metadata& metadata = first.metadata();
+    JpegHeader header = read_jpeg_header(file);
+    const CodingSegments segments(file);
+    Metadata& metadata = header.metadata;
     std::vector<FurtherPicture> further;
     if (!options.strip)
-        further = further_pictures(file, first.index(), options);
+        further = further_pictures(file, segments.index, options);
     if (!further.empty() && !set_xmp_gain_map_size(metadata.xmp, further.front().size))
         further.clear();
     if (!further.empty())
         std::erase_if(metadata.losses, is_listed_picture);
 
-    to.write(first.preamble(!further.empty()));
-    std::vector<PictureIndex::Entry> entries{first.index().first};
+    to.write(stripped_preamble(header, segments, options, !further.empty()));
+    std::vector<PictureIndex::Entry> entries{segments.index.first};
     for (const FurtherPicture& picture : further)
         entries.push_back({picture.entry.kind, picture.size});
     const std::uint64_t index_place = to.size();

@@ -43,8 +43,7 @@ inline std::string last_message(j_common_ptr info) {
 template <typename Info>
 std::optional<JpegCoding> coding_of(const Info& info,
                                     const std::optional<JpegCoding>& standard = {}) {
-    // Before 2.0.4 it did not smooth the chroma of 4:4:0.
-#if !defined(LIBJPEG_TURBO_VERSION_NUMBER) || LIBJPEG_TURBO_VERSION_NUMBER < 2000004
+#ifndef LIBJPEG_TURBO_VERSION_NUMBER
     return std::nullopt;
 #endif
     JpegCoding coding{.extent = {static_cast<int>(info.image_width),
