@@ -5,7 +5,6 @@
 #include "base/utf8.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 namespace clfilter {
@@ -35,13 +34,14 @@ bool any_run(std::string_view text, std::string_view characters, Test test) {
     return false;
 }
 
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
 bool is_coordinate_word(std::string_view word) {
-    constexpr auto parts = std::to_array<std::string_view>(
-        {"gps", "latitude", "longitude", "longtitude", "altitude", "easting", "northing"});
-    constexpr auto wholes =
-        std::to_array<std::string_view>({"lat", "lon", "lng", "geo", "geohash", "utm", "mgrs"});
-    return std::ranges::any_of(parts, [&](auto part) { return word.find(part) != nowhere; }) ||
-           std::ranges::count(wholes, word) > 0;
+    return contains_any(word, {"gps", "latitude", "longitude", "longtitude", "altitude", "easting",
+                               "northing"}) ||
+           is_among(word, {"lat", "lon", "lng", "geo", "geohash", "utm", "mgrs"});
 }
 
 /// Binary data, and its hexadecimal or base-64 form.
@@ -106,9 +106,8 @@ bool has_bare_coordinates(std::string_view lower) {
 /// and six more digits have no room for them.
 bool has_room_for_coordinates(std::string lower) {
     constexpr std::size_t most_digits = 6;
-    for (const std::string_view link : {"://", "///", "www."})
-        if (lower.find(link) != nowhere)
-            return true;
+    if (contains_any(lower, {"://", "///", "www."}))
+        return true;
     std::ranges::replace_if(
         lower, [](char c) { return c >= '0' && c <= '9'; }, '0');
     const auto pass_over = [&](std::initializer_list<std::string_view> forms) {
@@ -169,12 +168,11 @@ std::string plain_lower_case(std::string_view text) {
 } // namespace
 
 bool may_name_place(std::string_view name) {
-    constexpr auto parts = std::to_array<std::string_view>({"location", "country", "address"});
     const std::string lower = lower_case(name);
     return any_run(lower, small_letters, [&](std::size_t start, std::size_t end) {
         const std::string_view word = std::string_view(lower).substr(start, end - start);
         return is_coordinate_word(word) || word == "city" || word == "place" ||
-               std::ranges::any_of(parts, [&](auto part) { return word.find(part) != nowhere; });
+               contains_any(word, {"location", "country", "address"});
     });
 }
 

@@ -18,7 +18,7 @@ bool may_tell_place(std::string_view notes, const Places& places) {
 
 bool is_gdal_item_placeless(pugi::xml_node item, const Places& places) {
     const auto is_any = [&](const char* attribute, std::initializer_list<std::string_view> words) {
-        return std::ranges::count(words, lower_case(item.attribute(attribute).value())) > 0;
+        return is_among(lower_case(item.attribute(attribute).value()), words);
     };
     return is_any("role", {"scale", "offset", "unittype", "colorinterp"}) ||
            is_any("name", {"scale_factor", "add_offset", "units", "_fillvalue", "wavelength",

@@ -1,4 +1,4 @@
-#include "codec/location/xmp_schemas.hpp"
+#include "codec/location/sieves.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
+#include "base/text.hpp"
 #include "codec/location/sieves.hpp"
-#include "codec/location/xmp_schemas.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/xmp/packet.hpp"
 #include "codec/xmp/xmp.hpp"
@@ -83,10 +83,9 @@ private:
 
 void note_places_below(pugi::xml_node node, bool is_place, Places& places) {
     const auto names_place = [](std::string_view name) {
-        constexpr auto names = std::to_array<std::string_view>(
-            {"City", "Country", "CountryName", "Location", "LocationName", "ProvinceState", "State",
-             "Sublocation"});
-        return std::ranges::count(names, name.substr(name.find(':') + 1)) > 0;
+        return is_among(name.substr(name.find(':') + 1),
+                        {"City", "Country", "CountryName", "Location", "LocationName",
+                         "ProvinceState", "State", "Sublocation"});
     };
     if (is_place)
         places.note(node.value());

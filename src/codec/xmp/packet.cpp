@@ -1,6 +1,7 @@
 #include "codec/xmp/packet.hpp"
 
 #include "base/text.hpp"
+#include "codec/tiff_tags/xml.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +9,6 @@
 #include <cmath>
 #include <map>
 #include <set>
-#include <sstream>
 
 namespace clfilter {
 namespace {
@@ -151,9 +151,7 @@ std::size_t XmpPacket::memory(std::string_view text) {
 }
 
 std::string XmpPacket::text() const {
-    std::ostringstream out;
-    document_.save(out, "", pugi::format_raw | pugi::format_no_declaration, pugi::encoding_utf8);
-    return std::move(out).str();
+    return xml_text(document_);
 }
 
 pugi::xml_node XmpPacket::rdf() const {
@@ -202,8 +200,8 @@ void XmpPacket::set(XmpValue value, const std::string& text) {
 }
 
 void XmpPacket::erase(XmpValue value) {
-    changed_ |= value.attribute.empty() ? value.node.parent().remove_child(value.node)
-                                        : value.node.remove_attribute(value.attribute);
+    changed_ |=
+        value.attribute.empty() ? detach(value.node) : value.node.remove_attribute(value.attribute);
 }
 
 void XmpPacket::erase_unused_namespaces() {

@@ -48,6 +48,14 @@ std::string text_of(XmpPacket& packet) {
     return packet.text();
 }
 
+void erase_properties(std::string& xmp, std::initializer_list<std::string_view> names) {
+    XmpPacket packet(xmp);
+    for (const std::string_view name : names)
+        packet.erase(packet.find(name));
+    if (packet.changed())
+        xmp = text_of(packet);
+}
+
 } // namespace
 
 int xmp_orientation(std::string_view xmp) {
@@ -91,10 +99,7 @@ void add_xmp_payloads(const XmpPacket& packet, std::vector<Loss>& losses) {
 }
 
 void forget_extended_xmp_name(std::string& xmp) {
-    XmpPacket packet(xmp);
-    packet.erase(packet.find(extension_property));
-    if (packet.changed())
-        xmp = text_of(packet);
+    erase_properties(xmp, {extension_property});
 }
 
 bool set_xmp_gain_map_size(std::string& xmp, std::size_t bytes) {
@@ -153,11 +158,7 @@ void fit_xmp(Metadata& metadata, const XmpChange& change) {
 }
 
 void forget_xmp_colour_space(std::string& xmp) {
-    XmpPacket packet(xmp);
-    for (const char* name : {"photoshop:ICCProfile", "exif:ColorSpace"})
-        packet.erase(packet.find(name));
-    if (packet.changed())
-        xmp = text_of(packet);
+    erase_properties(xmp, {"photoshop:ICCProfile", "exif:ColorSpace"});
 }
 
 std::size_t xmp_memory(const Metadata& metadata) {
