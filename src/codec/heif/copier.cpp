@@ -5,7 +5,6 @@
 #include "codec/heif/contents.hpp"
 #include "codec/heif/heif.hpp"
 #include "codec/heif/map_xmp.hpp"
-#include "codec/heif/properties.hpp"
 #include "codec/trailing_data.hpp"
 #include "codec/xmp/xmp.hpp"
 
@@ -76,11 +75,8 @@ private:
             open.pop_back();
             if (pictures_.contains(next.id) || !found.insert(next.id).second)
                 continue;
-            const bool has_unknown_need =
-                std::ranges::any_of(next.properties, [](const auto& each) {
-                    return each.is_essential && !is_known_property(each);
-                });
-            if (next.is_out_of_reach || has_unknown_need || refused_.contains(next.id) ||
+            if (next.is_out_of_reach || refused_.contains(next.id) ||
+                std::ranges::any_of(next.properties, &Property::is_unknown_need) ||
                 (!next.is_derived() && !next.is_hevc_or_av1() && next.type != "lhv1"))
                 return false;
             for (const char* link : {"dimg", "pred", "exbl"})
@@ -129,12 +125,13 @@ private:
                   .is_hidden = item.is_hidden,
                   .is_inline = item.is_inline};
         for (const Property& each : item.properties) {
-            if (!is_known_property(each))
+            const auto body = each.defined_part();
+            if (!body)
                 lose_metadata(is_among(each.type, {"udes", "altt"})
                                   ? "the picture's description"
                                   : "the property " + quote(each.type));
             else if (!options_.strip || !is_among(each.type, {"crtt", "mdft"}))
-                kept.properties.push_back({{each.type, defined_part(each)}, each.is_essential});
+                kept.properties.push_back({{each.type, *body}, each.is_essential});
         }
         for (const auto& [link, targets] : item.links) {
             if (!is_among(link, {"dimg", "auxl", "thmb", "cdsc", "prem", "base", "pred", "exbl"})) {

@@ -1,5 +1,5 @@
 #include "codec/heif/builder.hpp"
-#include "codec/heif/hevc_sps.hpp"
+#include "codec/heif/stream.hpp"
 
 // An HEVC item is a row of NAL units, each after its length. Its settings hold more of them.
 

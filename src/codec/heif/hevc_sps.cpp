@@ -1,6 +1,5 @@
-#include "codec/heif/hevc_sps.hpp"
-
 #include "codec/bits.hpp"
+#include "codec/heif/stream.hpp"
 
 // The syntax is that of ITU-T H.265, sections 7.3.2.2 and E.2.1.
 

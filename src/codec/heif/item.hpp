@@ -12,6 +12,11 @@ using ItemId = std::uint32_t;
 
 struct Property : Box {
     bool is_essential = false; ///< A reader that does not know it must not show the item.
+
+    /// The body, less any bytes past those that are defined. Nothing unless it is known to describe
+    /// a picture's coding, geometry, colour, camera or time, and so to hold no text and no place.
+    [[nodiscard]] std::optional<std::string_view> defined_part() const;
+    [[nodiscard]] bool is_unknown_need() const { return is_essential && !defined_part(); }
 };
 
 /// A picture, a tile, a block of metadata, or a group of those. Its texts are views.

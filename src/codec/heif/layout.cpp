@@ -1,7 +1,6 @@
 #include "codec/heif/layout.hpp"
 
 #include "base/text.hpp"
-#include "codec/heif/properties.hpp"
 #include "codec/heif/ycbcr.hpp"
 
 namespace clfilter::heif {
@@ -97,8 +96,8 @@ private:
         if (!item.linked("pred").empty())
             fail_unsupported(file_, "a picture that is predicted from another");
         for (const Property& each : item.properties)
-            if (each.type == "iscl" || (each.is_essential && !is_known_property(each) &&
-                                        (item.is_derived() || item.is_hevc_or_av1())))
+            if (each.type == "iscl" ||
+                (each.is_unknown_need() && (item.is_derived() || item.is_hevc_or_av1())))
                 fail_unsupported(file_, fmt::format("its property {}", quote(each.type)));
     }
 

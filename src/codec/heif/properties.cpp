@@ -1,4 +1,4 @@
-#include "codec/heif/properties.hpp"
+#include "codec/heif/item.hpp"
 
 namespace clfilter::heif {
 namespace {
@@ -56,21 +56,13 @@ constexpr auto known_properties = std::to_array<KnownProperty>({
     {"mdft", 12},
 });
 
-const KnownProperty* entry_for(const Property& property) {
-    for (const KnownProperty& entry : known_properties)
-        if (entry.type == property.type && property.body.starts_with(entry.start))
-            return &entry;
-    return nullptr;
-}
-
 } // namespace
 
-bool is_known_property(const Property& property) {
-    return entry_for(property) != nullptr;
-}
-
-std::string_view defined_part(const Property& property) {
-    return property.body.substr(0, entry_for(property)->most_bytes);
+std::optional<std::string_view> Property::defined_part() const {
+    for (const KnownProperty& entry : known_properties)
+        if (entry.type == type && body.starts_with(entry.start))
+            return body.substr(0, entry.most_bytes);
+    return std::nullopt;
 }
 
 } // namespace clfilter::heif

@@ -37,9 +37,6 @@ struct Sampling {
     [[nodiscard]] std::size_t samples_of(int plane) const {
         return static_cast<std::size_t>(width_of(plane)) * height_of(plane);
     }
-    [[nodiscard]] std::size_t samples() const {
-        return samples_of(0) + (is_grey ? 0 : 2 * samples_of(1));
-    }
 
     friend bool operator==(const Sampling&, const Sampling&) = default;
 };
@@ -87,6 +84,10 @@ Cleaned cleaned_av1(const InputFile& file, std::string_view settings, std::strin
 
 inline constexpr std::size_t hvcc_header_size = 22;
 inline constexpr std::size_t lhvc_header_size = 5;
+
+/// Of HEVC's sequence parameter set for the base layer, without its header and its escapes.
+/// Nothing if it is damaged. `Sampling::bits` is 0 if luma and chroma differ in depth.
+std::optional<Coding> coding_of_sps(std::string_view payload);
 
 /// For an encoder's output. Empty if `data` has no sequence header.
 std::string av1_settings(std::string_view data);
