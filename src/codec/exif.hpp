@@ -3,7 +3,6 @@
 #include "codec/ifd.hpp"
 #include "codec/reframing.hpp"
 #include "image/metadata.hpp"
-#include "image/pixel_format.hpp"
 
 // An EXIF block is edited where it lies whenever that can be done, because makers' notes hold
 // offsets into it that only their makers understand.

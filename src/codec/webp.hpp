@@ -13,6 +13,10 @@ inline FileFormat webp_without_codec() {
     return {.name = "WebP", .extensions = {"webp"}, .recognizes = is_webp};
 }
 
+/// Sorts the chunks of a WebP file that ends at `end`, and what follows that, into carried,
+/// harmless and lost.
+Metadata read_webp_metadata(InputFile& file, std::uint64_t end, const Limits& limits);
+
 /// WebP, through libwebp, which works on whole images.
 FileFormat webp_format();
 

@@ -1,11 +1,10 @@
-#include "codec/webp_chunks.hpp"
-
 #include "base/text.hpp"
 #include "codec/exif.hpp"
 #include "codec/file_parts.hpp"
 #include "codec/photoshop.hpp"
 #include "codec/thumbnails.hpp"
 #include "codec/vp8_header.hpp"
+#include "codec/webp.hpp"
 
 #include <algorithm>
 

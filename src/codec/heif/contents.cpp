@@ -134,8 +134,7 @@ Metadata metadata_of(const Container& container, const Item& page, const Layout&
     for (const Item* map : container.linked_to(page, "auxl")) {
         const Property* role = map->property("auxC");
         const std::string_view name = role ? role->body : "";
-        const bool is_depth =
-            name.find("auxid:2") != name.npos || name.find("auxiliary:depth") != name.npos;
+        const bool is_depth = contains(name, "auxid:2") || contains(name, "auxiliary:depth");
         if (map != alpha_of(container, page))
             add_loss(metadata, {.what = is_depth ? "the depth map" : gain_map});
     }

@@ -5,9 +5,6 @@
 #include "codec/jpeg/markers.hpp"
 #include "codec/jpeg/picture_index.hpp"
 #include "codec/jpeg/segments.hpp"
-#include "codec/metadata_size.hpp"
-
-#include <algorithm>
 
 namespace clfilter {
 namespace {

@@ -74,7 +74,7 @@ bool is_better(const Density& exif, const Density& jfif) {
 
 Loss loss_of(const JpegSegment& segment) {
     const std::string_view data = segment.data;
-    if (segment.marker == marker::app11 && data.find("c2pa") != std::string_view::npos)
+    if (segment.marker == marker::app11 && contains(data, "c2pa"))
         return {Loss::Kind::metadata, "the content credentials (C2PA)"};
     const std::string_view start = data.substr(0, 32);
     const std::string name(start.begin(),
@@ -128,8 +128,7 @@ void JpegMetadataReader::take_other(JpegSegment segment) {
     const auto matches = [&](const Kind& kind) { return kind.matches(segment); };
     if (is_quality_note(segment))
         return;
-    if (segment.data.starts_with("FPXR") &&
-        segment.data.find("A\0u\0d\0i\0o\0"sv) != std::string::npos)
+    if (segment.data.starts_with("FPXR") && contains(segment.data, "A\0u\0d\0i\0o\0"sv))
         add_loss(metadata_, {.what = "the sound recording"});
     else if (std::ranges::any_of(carried, matches) && !holds_jpeg(segment.data))
         metadata_.jpeg_segments.push_back(std::move(segment));

@@ -1,9 +1,9 @@
 #include "codec/jpeg/outline.hpp"
 
+#include "base/bytes.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "codec/exif.hpp"
-#include "codec/ifd.hpp"
 #include "codec/jpeg/markers.hpp"
 #include "codec/trailing_data.hpp"
 

@@ -4,7 +4,6 @@
 #include "codec/exif.hpp"
 #include "codec/jpeg/markers.hpp"
 #include "codec/jpeg/metadata.hpp"
-#include "codec/jpeg/trailer.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/trailing_data.hpp"
 

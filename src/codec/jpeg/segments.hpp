@@ -15,6 +15,10 @@ struct JpegHeader {
 
 /// Walks the whole file, and accounts for each segment and for what follows the image.
 JpegHeader read_jpeg_header(InputFile& file, const Limits& limits = {});
+/// Sorts what follows the image, from `offset` on, into carried, harmless and lost. A picture that
+/// neither the `picture_index` nor the XMP announces is an Error.
+void account_for_trailer(InputFile& file, std::uint64_t offset, std::string_view picture_index,
+                         JpegHeader& header);
 
 /// The longest XMP packet, without its extension.
 inline constexpr std::size_t jpeg_xmp_room = 65504;

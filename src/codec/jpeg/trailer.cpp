@@ -1,16 +1,13 @@
-#include "codec/jpeg/trailer.hpp"
-
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "codec/exif.hpp"
 #include "codec/frame_gap.hpp"
 #include "codec/jpeg/markers.hpp"
 #include "codec/jpeg/outline.hpp"
+#include "codec/jpeg/segments.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/thumbnails.hpp"
 #include "codec/trailing_data.hpp"
-
-#include <algorithm>
 
 namespace clfilter {
 namespace {

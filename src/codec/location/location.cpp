@@ -7,8 +7,6 @@
 #include "codec/png/deflate.hpp"
 #include "codec/png/text.hpp"
 
-#include <algorithm>
-
 namespace clfilter {
 namespace {
 

@@ -6,8 +6,6 @@
 #include "codec/tiff_tags/values.hpp"
 #include "codec/tiff_tags/xml.hpp"
 
-#include <algorithm>
-
 namespace clfilter {
 namespace {
 

@@ -1,6 +1,7 @@
 #include "codec/xmp/xmp.hpp"
 
 #include "base/sizes.hpp"
+#include "base/text.hpp"
 #include "codec/xmp/geometry.hpp"
 
 #include <algorithm>
@@ -36,7 +37,7 @@ void erase_stale(XmpPacket& packet, std::vector<Loss>& losses) {
 
 /// For text that cannot be parsed: whether it may say something that is no longer true.
 bool may_be_stale(std::string_view text) {
-    const auto has = [&](std::string_view word) { return text.find(word) != text.npos; };
+    const auto has = [&](std::string_view word) { return contains(text, word); };
     return std::ranges::any_of(stale, has) ||
            std::ranges::any_of(std::array{"Orientation", "Dimension", "ImageWidth", "Resolution",
                                           "Region", "GPano", "SubjectArea", "HasExtendedXMP"},
@@ -59,7 +60,7 @@ void erase_properties(std::string& xmp, std::initializer_list<std::string_view> 
 } // namespace
 
 int xmp_orientation(std::string_view xmp) {
-    if (xmp.find("Orientation") == std::string_view::npos)
+    if (!contains(xmp, "Orientation"))
         return 1;
     const double value = XmpPacket(xmp).find("tiff:Orientation").number().value_or(1);
     return value >= 1 && value <= 8 ? static_cast<int>(value) : 1;
