@@ -3,7 +3,6 @@
 #include "base/bytes.hpp"
 #include "base/sizes.hpp"
 #include "codec/copying.hpp"
-#include "image/convert.hpp"
 
 #include <algorithm>
 #include <cmath>

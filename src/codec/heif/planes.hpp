@@ -14,8 +14,7 @@ public:
             samples_.at(plane).resize(sampling.samples_of(plane));
     }
     static std::size_t memory(const Sampling& sampling) {
-        return (sampling.samples_of(0) + (sampling.planes() - 1) * sampling.samples_of(1)) *
-               sizeof(std::uint16_t);
+        return sampling.samples() * sizeof(std::uint16_t);
     }
 
     [[nodiscard]] const Sampling& sampling() const { return sampling_; }

@@ -37,6 +37,9 @@ struct Sampling {
     [[nodiscard]] std::size_t samples_of(int plane) const {
         return static_cast<std::size_t>(width_of(plane)) * height_of(plane);
     }
+    [[nodiscard]] std::size_t samples() const {
+        return samples_of(0) + (is_grey ? 0 : 2 * samples_of(1));
+    }
 
     friend bool operator==(const Sampling&, const Sampling&) = default;
 };

@@ -1,7 +1,6 @@
 #include "codec/xmp/packet.hpp"
 
 #include "base/text.hpp"
-#include "codec/tiff_tags/xml.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,6 +8,7 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <sstream>
 
 namespace clfilter {
 namespace {
@@ -151,7 +151,9 @@ std::size_t XmpPacket::memory(std::string_view text) {
 }
 
 std::string XmpPacket::text() const {
-    return xml_text(document_);
+    std::ostringstream out;
+    document_.save(out, "", pugi::format_raw | pugi::format_no_declaration, pugi::encoding_utf8);
+    return std::move(out).str();
 }
 
 pugi::xml_node XmpPacket::rdf() const {
@@ -200,8 +202,8 @@ void XmpPacket::set(XmpValue value, const std::string& text) {
 }
 
 void XmpPacket::erase(XmpValue value) {
-    changed_ |=
-        value.attribute.empty() ? detach(value.node) : value.node.remove_attribute(value.attribute);
+    changed_ |= value.attribute.empty() ? value.node.parent().remove_child(value.node)
+                                        : value.node.remove_attribute(value.attribute);
 }
 
 void XmpPacket::erase_unused_namespaces() {
