@@ -40,7 +40,7 @@ public:
             coding && coding->restart_interval == 0 &&
             BandEncoder::pays(page.extent, options.threads))
             bands_.emplace(*coding, options.threads, std::bind_front(scan_of, settings_),
-                           [this](std::string_view bytes) { write_scan(bytes); });
+                           [this](std::string_view bytes) { put_scan(bytes); });
     }
 
     void write(ConstRows rows) override {
@@ -50,11 +50,7 @@ public:
             compressor_.write(rows);
     }
 
-    void write_scan(std::string_view bytes) override {
-        if (!std::exchange(has_foreign_scan_, true))
-            compressor_.write_headers();
-        file_.write(bytes);
-    }
+    void write_scan(std::string_view bytes) override { put_scan(bytes); }
 
     void finish() override {
         if (has_foreign_scan_)
@@ -65,6 +61,12 @@ public:
     }
 
 private:
+    void put_scan(std::string_view bytes) {
+        if (!std::exchange(has_foreign_scan_, true))
+            compressor_.write_headers();
+        file_.write(bytes);
+    }
+
     AtomicFile& file_;
     std::string trailer_;
     Compressor::Settings settings_;
