@@ -1,6 +1,7 @@
 #include "codec/xmp/xmp.hpp"
 
 #include "base/sizes.hpp"
+#include "base/text.hpp"
 #include "codec/xmp/geometry.hpp"
 
 #include <algorithm>
@@ -36,7 +37,7 @@ void erase_stale(XmpPacket& packet, std::vector<Loss>& losses) {
 
 /// For text that cannot be parsed: whether it may say something that is no longer true.
 bool may_be_stale(std::string_view text) {
-    const auto has = [&](std::string_view word) { return text.find(word) != text.npos; };
+    const auto has = [&](std::string_view word) { return contains(text, word); };
     return std::ranges::any_of(stale, has) ||
            std::ranges::any_of(std::array{"Orientation", "Dimension", "ImageWidth", "Resolution",
                                           "Region", "GPano", "SubjectArea", "HasExtendedXMP"},
@@ -48,10 +49,18 @@ std::string text_of(XmpPacket& packet) {
     return packet.text();
 }
 
+void erase_properties(std::string& xmp, std::initializer_list<std::string_view> names) {
+    XmpPacket packet(xmp);
+    for (const std::string_view name : names)
+        packet.erase(packet.find(name));
+    if (packet.changed())
+        xmp = text_of(packet);
+}
+
 } // namespace
 
 int xmp_orientation(std::string_view xmp) {
-    if (xmp.find("Orientation") == std::string_view::npos)
+    if (!contains(xmp, "Orientation"))
         return 1;
     const double value = XmpPacket(xmp).find("tiff:Orientation").number().value_or(1);
     return value >= 1 && value <= 8 ? static_cast<int>(value) : 1;
@@ -91,10 +100,7 @@ void add_xmp_payloads(const XmpPacket& packet, std::vector<Loss>& losses) {
 }
 
 void forget_extended_xmp_name(std::string& xmp) {
-    XmpPacket packet(xmp);
-    packet.erase(packet.find(extension_property));
-    if (packet.changed())
-        xmp = text_of(packet);
+    erase_properties(xmp, {extension_property});
 }
 
 bool set_xmp_gain_map_size(std::string& xmp, std::size_t bytes) {
@@ -153,11 +159,7 @@ void fit_xmp(Metadata& metadata, const XmpChange& change) {
 }
 
 void forget_xmp_colour_space(std::string& xmp) {
-    XmpPacket packet(xmp);
-    for (const char* name : {"photoshop:ICCProfile", "exif:ColorSpace"})
-        packet.erase(packet.find(name));
-    if (packet.changed())
-        xmp = text_of(packet);
+    erase_properties(xmp, {"photoshop:ICCProfile", "exif:ColorSpace"});
 }
 
 std::size_t xmp_memory(const Metadata& metadata) {

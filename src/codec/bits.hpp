@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 
-namespace clfilter::heif {
+namespace clfilter {
 
 /// Reads the bits of a header, highest first. Past the end it gives zeros, and remembers that.
 class Bits {
@@ -43,4 +42,4 @@ private:
     std::size_t at_ = 0;
 };
 
-} // namespace clfilter::heif
+} // namespace clfilter
