@@ -112,7 +112,7 @@ std::string other_use(std::span<const Parameter> others, const Parameter& tried,
                       std::string_view text) {
     for (const Parameter& other : others)
         if (other.type != tried.type && other.type != Parameter::Type::text &&
-            other.fallback.empty() && parse_as(other, text))
+            other.default_value.empty() && parse_as(other, text))
             return fmt::format("; did you mean {}={}?", other.name, printable(text));
     return "";
 }
@@ -123,25 +123,26 @@ Parameter Parameter::choice(std::string name, std::vector<std::string> choices, 
     return {std::move(name), Type::choice, choices.front(), std::move(help), choices};
 }
 
-Parameter Parameter::integer(std::string name, int lowest, int highest, std::string fallback,
+Parameter Parameter::integer(std::string name, int lowest, int highest, std::string default_value,
                              std::string help) {
     return {std::move(name),
             Type::integer,
-            std::move(fallback),
+            std::move(default_value),
             std::move(help),
             {},
             static_cast<double>(lowest),
             static_cast<double>(highest)};
 }
 
-Parameter Parameter::real(std::string name, double lowest, double highest, std::string fallback,
-                          std::string help) {
-    return {std::move(name), Type::real, std::move(fallback), std::move(help), {}, lowest, highest};
+Parameter Parameter::real(std::string name, double lowest, double highest,
+                          std::string default_value, std::string help) {
+    return {std::move(name), Type::real, std::move(default_value), std::move(help), {},
+            lowest,          highest};
 }
 
-Parameter Parameter::level(std::string name, double lowest, double highest, std::string fallback,
-                           std::string help) {
-    return {std::move(name), Type::level, std::move(fallback), std::move(help), {},
+Parameter Parameter::level(std::string name, double lowest, double highest,
+                           std::string default_value, std::string help) {
+    return {std::move(name), Type::level, std::move(default_value), std::move(help), {},
             lowest,          highest};
 }
 

@@ -13,7 +13,7 @@ struct Parameter {
 
     std::string name;
     Type type = Type::text;
-    std::string fallback; ///< The default, as a user would type it; empty if there is none.
+    std::string default_value; ///< As a user would type it; empty if there is none.
     std::string help;
     std::vector<std::string> choices; ///< For a number, the words that may stand in its place.
     double lowest = 0;
@@ -27,13 +27,13 @@ struct Parameter {
 
     /// The first of `choices` is the default.
     static Parameter choice(std::string name, std::vector<std::string> choices, std::string help);
-    static Parameter integer(std::string name, int lowest, int highest, std::string fallback,
+    static Parameter integer(std::string name, int lowest, int highest, std::string default_value,
                              std::string help);
-    static Parameter real(std::string name, double lowest, double highest, std::string fallback,
-                          std::string help);
+    static Parameter real(std::string name, double lowest, double highest,
+                          std::string default_value, std::string help);
     /// The range is in levels.
-    static Parameter level(std::string name, double lowest, double highest, std::string fallback,
-                           std::string help);
+    static Parameter level(std::string name, double lowest, double highest,
+                           std::string default_value, std::string help);
     static Parameter path(std::string name, std::string help, Paths paths = Paths::one);
     static Parameter list(std::string name, double lowest, double highest, std::string help);
 

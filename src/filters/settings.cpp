@@ -101,8 +101,8 @@ Values parse_values(const std::vector<Parameter>& table, std::string_view text,
         values[index] = std::move(value);
     }
     for (std::size_t i = 0; i < table.size(); ++i)
-        if (!values[i] && !table[i].fallback.empty())
-            values[i] = {table[i].fallback, table[i].parse(table[i].fallback), true};
+        if (!values[i] && !table[i].default_value.empty())
+            values[i] = {table[i].default_value, table[i].parse(table[i].default_value), true};
     return values;
 }
 

@@ -90,12 +90,12 @@ private:
         else if constexpr (std::is_same_v<T, std::vector<std::string>>)
             return parameter.paths == Parameter::Paths::several;
         else if constexpr (std::is_same_v<T, Level>)
-            return type == Type::level && (is_optional || !parameter.fallback.empty());
+            return type == Type::level && (is_optional || !parameter.default_value.empty());
         else if constexpr (std::is_enum_v<T>)
             return type == Type::choice;
         else if constexpr (std::is_arithmetic_v<T>)
             return type == (std::is_integral_v<T> ? Type::integer : Type::real) &&
-                   (is_optional || (!parameter.fallback.empty() && parameter.choices.empty()));
+                   (is_optional || (!parameter.default_value.empty() && parameter.choices.empty()));
         else
             return suits(typename T::value_type{}, true);
     }

@@ -21,7 +21,7 @@ Json to_json(const Filter& filter) {
         parameters.push_back(
             {{"name", parameter.name},
              {"accepts", parameter.accepts()},
-             {"default", parameter.fallback.empty() ? Json() : Json(parameter.fallback)},
+             {"default", parameter.default_value.empty() ? Json() : Json(parameter.default_value)},
              {"help", parameter.help}});
     return {{"name", filter.name},       {"group", group_of(filter)}, {"summary", filter.summary},
             {"details", filter.details}, {"example", filter.example}, {"parameters", parameters}};
@@ -33,7 +33,7 @@ std::string describe(const Filter& filter) {
         text += help_row("", 0, filter.details);
     for (const Parameter& parameter : filter.parameters()) {
         const std::string usual =
-            parameter.fallback.empty() ? "" : " (default " + parameter.fallback + ")";
+            parameter.default_value.empty() ? "" : " (default " + parameter.default_value + ")";
         text += "\n" + help_row("", 2, parameter.name + ": " + parameter.accepts() + usual) +
                 help_row("", 6, parameter.help);
     }

@@ -48,9 +48,10 @@ std::string manual_of_filters() {
         text += item(filter->name, "", std::string(trim(filter->summary + ". " + filter->details)));
         text += ".RS\n";
         for (const Parameter& parameter : filter->parameters())
-            text += item(parameter.name,
-                         parameter.fallback.empty() ? "" : " (default " + parameter.fallback + ")",
-                         parameter.help + ": " + parameter.accepts());
+            text += item(
+                parameter.name,
+                parameter.default_value.empty() ? "" : " (default " + parameter.default_value + ")",
+                parameter.help + ": " + parameter.accepts());
         text += ".RE\n";
     }
     return text;

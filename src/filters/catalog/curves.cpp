@@ -136,8 +136,8 @@ Image contrast(const Image& image, const Contrast& settings, const PixelRules& /
                                  [&](double level) { return pivot + (level - pivot) * factor; });
 }
 
-Parameter gamma_parameter(const char* fallback) {
-    return Parameter::real("gamma", 0.01, 100, fallback, "above 1 brightens the middle tones");
+Parameter gamma_parameter(const char* default_value) {
+    return Parameter::real("gamma", 0.01, 100, default_value, "above 1 brightens the middle tones");
 }
 
 } // namespace

@@ -28,8 +28,8 @@ struct Laplacian {
 
 constexpr double least_alpha = 1e-12;
 
-Parameter sigma_parameter(const char* fallback) {
-    return Parameter::real("sigma", 0.01, 300, fallback,
+Parameter sigma_parameter(const char* default_value) {
+    return Parameter::real("sigma", 0.01, 300, default_value,
                            "the Gaussian's standard deviation, in pixels");
 }
 
