@@ -5,7 +5,7 @@
 // argument.
 
 #include "engine/forms.cl"
-#include "engine/tally.cl"
+#include "engine/raise_flag.cl"
 
 INLINE uint bit(bool set, int place) {
     return set ? 1u << place : 0;

@@ -1,6 +1,6 @@
 // What convert_pixels.cl does where both forms are the same, as a copy of whole words.
 
-#include "engine/tally.cl"
+#include "engine/raise_flag.cl"
 #include "prelude/plane.cl"
 
 // Row y of `out` is row top + y of `in`. `twin` is laid out as `out` is, and gets the same if

@@ -145,7 +145,7 @@ TEST_CASE("every built-in kernel can be rewritten for shared launches") {
     for (const auto& [path, text] : builtin_kernels()) {
         // Those that keep a tally serve users' kernels, which share no launch.
         if (text.find("\nkernel ") == std::string_view::npos ||
-            text.find("engine/tally.cl") != std::string_view::npos)
+            text.find("engine/raise_flag.cl") != std::string_view::npos)
             continue;
         const std::string name = std::filesystem::path(path).stem();
         const std::string shared = with_shared_kernel(std::string(text), name);
