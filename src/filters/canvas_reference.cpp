@@ -38,6 +38,11 @@ double Canvas::at(int x, int y, int channel, std::optional<Border> border) const
                   border.value_or(Border::clamp));
 }
 
+Image Canvas::cropped(const Box& box, std::optional<Border> border) const {
+    return generate({box.width, box.height, format_},
+                    [&](int x, int y, int c) { return at(box.x + x, box.y + y, c, border); });
+}
+
 Image Canvas::turned(double degrees, int width, int height, const PixelRules& rules,
                      std::optional<Border> border) const {
     using Place = std::complex<double>;

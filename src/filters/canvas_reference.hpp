@@ -1,21 +1,23 @@
 #pragma once
 
+#include "filters/passes/remap.hpp"
 #include "filters/reference.hpp"
 
-// What the references of rotate, pad and deskew share.
+// What the references that cut, pad and turn a picture share.
 
 namespace clfilter::reference {
 
 /// `image` on an endless background, whose `levels` are those of `Parameter::background`.
 class Canvas {
 public:
-    Canvas(const Image& image, const std::vector<double>& levels);
+    explicit Canvas(const Image& image, const std::vector<double>& levels = {});
 
     /// The image's, with any channels that the background needs.
     [[nodiscard]] PixelFormat format() const { return format_; }
     /// Outside the image it finds the background or, with a `border`, what that rule gives.
     [[nodiscard]] double at(int x, int y, int channel, std::optional<Border> border = {}) const;
 
+    [[nodiscard]] Image cropped(const Box& box, std::optional<Border> border = {}) const;
     /// Turned clockwise, with bicubic interpolation.
     [[nodiscard]] Image turned(double degrees, int width, int height, const PixelRules& rules,
                                std::optional<Border> border = {}) const;

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "filters/parameter.hpp"
-#include "image/pixel_format.hpp"
-
-#include <array>
+#include "filters/passes/remap.hpp"
 
 namespace clfilter {
 
@@ -12,9 +10,7 @@ enum class Gravity { center, north, south, west, east, northwest, northeast, sou
 
 Parameter gravity_parameter(std::string help);
 
-/// The column and the row of `outer` at which `inner` begins. It keeps `margin` from the edges that
-/// it lies at.
-std::array<int, 2> corner_of(const Extent& inner, const Extent& outer, Gravity gravity,
-                             int margin = 0);
+/// The part of `outer` that `inner` covers. It keeps `margin` from the edges that it lies at.
+Box box_within(const Extent& inner, const Extent& outer, Gravity gravity, int margin = 0);
 
 } // namespace clfilter

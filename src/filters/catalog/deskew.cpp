@@ -172,7 +172,7 @@ Image deskew(const Image& image, const Settings& settings, const PixelRules& rul
             ? image.extent()
             : canvas_for(image.extent(), angle, InkMap::in(image, InkMap::Ink::edges));
     if (settings.background.empty())
-        return reference::Canvas(with_rim(image, grey), {})
+        return reference::Canvas(with_rim(image, grey))
             .turned(-angle, canvas.width, canvas.height, rules, Border::clamp);
     return reference::Canvas(image, settings.background)
         .turned(-angle, canvas.width, canvas.height, rules);

@@ -1,8 +1,8 @@
 #include "base/error.hpp"
+#include "filters/canvas_reference.hpp"
 #include "filters/filter.hpp"
 #include "filters/gravity.hpp"
 #include "filters/passes/remap.hpp"
-#include "filters/reference.hpp"
 
 namespace clfilter {
 namespace {
@@ -51,12 +51,7 @@ Box crop_box(const Crop& settings, const Extent& extent) {
             settings.gravity ? "" : fmt::format(" at ({}, {})", box.x, box.y), extent.width,
             extent.height,
             settings.gravity ? "; resize:cover enlarges it, and exact=no keeps what there is" : "");
-    if (settings.gravity) {
-        const auto [x, y] = corner_of({box.width, box.height}, extent, *settings.gravity);
-        box.x = x;
-        box.y = y;
-    }
-    return box;
+    return settings.gravity ? box_within({box.width, box.height}, extent, *settings.gravity) : box;
 }
 
 Plane plan_crop(Graph& graph, const Plane& in, const Crop& settings) {
@@ -64,10 +59,7 @@ Plane plan_crop(Graph& graph, const Plane& in, const Crop& settings) {
 }
 
 Image crop(const Image& image, const Crop& settings, const PixelRules& /*rules*/) {
-    const Box box = crop_box(settings, image.extent());
-    return reference::generate({box.width, box.height, image.format()}, [&](int x, int y, int c) {
-        return image.value(box.x + x, box.y + y, c);
-    });
+    return reference::Canvas(image).cropped(crop_box(settings, image.extent()));
 }
 
 Plane plan_flip(Graph& graph, const Plane& in, const Flip& settings) {

@@ -37,21 +37,21 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const Plane under =
         add_reformat(graph, in, {colours + (in.format.has_alpha() ? 1 : 0), in.format.sample});
     top = add_reformat(graph, top, {colours + 1, in.format.sample});
-    const std::array corner = corner_of(top, under, settings.gravity, settings.margin);
-    if (corner[0] >= in.width || corner[1] >= in.height || corner[0] + top.width <= 0 ||
-        corner[1] + top.height <= 0)
+    const Box box = box_within(top, under, settings.gravity, settings.margin);
+    if (box.x >= in.width || box.y >= in.height || box.x + top.width <= 0 ||
+        box.y + top.height <= 0)
         graph.surroundings().warn(
             fmt::format("overlay: the margin puts {} outside a picture of {}x{}",
                         quote(settings.picture), in.width, in.height));
-    const Reach shifted{[upper = corner[1]](RowRange rows) {
+    const Reach shifted{[upper = box.y](RowRange rows) {
         return RowRange{rows.begin - upper, rows.end - upper};
     }};
     return graph
         .add({.call =
                   graph.run_call("mix/overlay", under, under.format.channels, graph.light_rows()),
               .inputs = {{"in", under}, {"top", top, shifted}},
-              .constants = {{"left", corner[0]},
-                            {"upper", corner[1]},
+              .constants = {{"left", box.x},
+                            {"upper", box.y},
                             {"opacity", static_cast<float>(settings.opacity)}},
               .output = under})
         .as_fractions();
@@ -64,15 +64,14 @@ Image overlay(const Image& image, const Settings& settings, const PixelRules& ru
         settings.scale ? scaling(image.extent(), *settings.scale).reference(given, rules) : given,
         format.sample);
     const int colours = std::max(format.colours(), top.format().colours());
-    const std::array corner =
-        corner_of(top.extent(), image.extent(), settings.gravity, settings.margin);
+    const Box box = box_within(top.extent(), image.extent(), settings.gravity, settings.margin);
     const auto alpha = [&](const Image& of, int x, int y) {
         return of.format().has_alpha() ? of.value(x, y, of.format().colours()) / format.white() : 1;
     };
     const Extent result = image.extent().with_channels(colours + (format.has_alpha() ? 1 : 0));
     return reference::generate(result, [&](int x, int y, int c) {
-        const int u = x - corner[0];
-        const int v = y - corner[1];
+        const int u = x - box.x;
+        const int v = y - box.y;
         const bool is_inside = u >= 0 && v >= 0 && u < top.width() && v < top.height();
         const double over = is_inside ? alpha(top, u, v) * settings.opacity : 0;
         const double under = alpha(image, x, y) * (1 - over);

@@ -52,8 +52,8 @@ Box box_around(const Settings& settings, const Extent& given) {
         throw Error(Fault::file, "pad: an image of {}x{} does not fit in {}x{}", given.width,
                     given.height, asked.width, asked.height)
             .with_hint("resize:fit shrinks it first, and exact=no leaves a longer side as it is");
-    const auto [x, y] = corner_of(given, outer, settings.gravity);
-    return {-x, -y, outer.width, outer.height};
+    const Box picture = box_within(given, outer, settings.gravity);
+    return {-picture.x, -picture.y, outer.width, outer.height};
 }
 
 std::vector<int> extended(int first, int count, int size, Border border) {
@@ -82,11 +82,9 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
 Image pad(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
     constexpr std::array<std::optional<Border>, 4> borders{std::nullopt, Border::clamp,
                                                            Border::mirror, Border::zero};
-    const Box box = box_around(settings, image.extent());
-    const reference::Canvas canvas(image, settings.color);
-    return reference::generate({box.width, box.height, canvas.format()}, [&](int x, int y, int c) {
-        return canvas.at(box.x + x, box.y + y, c, borders.at(static_cast<int>(settings.border)));
-    });
+    return reference::Canvas(image, settings.color)
+        .cropped(box_around(settings, image.extent()),
+                 borders.at(static_cast<int>(settings.border)));
 }
 
 } // namespace

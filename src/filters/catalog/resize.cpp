@@ -1,10 +1,10 @@
 #include "base/controls.hpp"
 #include "base/error.hpp"
+#include "filters/canvas_reference.hpp"
 #include "filters/filter.hpp"
 #include "filters/gravity.hpp"
 #include "filters/passes/remap.hpp"
 #include "filters/passes/resample.hpp"
-#include "filters/reference.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -74,16 +74,17 @@ Extent target(Settings settings, const Extent& given) {
 }
 
 /// What is left of a picture that was resized to cover a box.
-Extent covered(const Settings& settings, const Extent& resized) {
+Box covered(const Settings& settings, const Extent& resized) {
     if (settings.cover.empty())
-        return resized;
+        return {0, 0, resized.width, resized.height};
     // One that may not grow still gets the box's shape.
     const double part =
         std::min({resized.width / settings.cover[0], resized.height / settings.cover[1], 1.0});
     const auto side = [&](double size) {
         return std::max(static_cast<int>(std::lround(size * part)), 1);
     };
-    return {side(settings.cover[0]), side(settings.cover[1]), resized.format};
+    return box_within({side(settings.cover[0]), side(settings.cover[1])}, resized,
+                      settings.gravity);
 }
 
 /// Pillow adds the step up as it goes, and that decides the ties.
@@ -135,9 +136,7 @@ Plane add_resize(Graph& graph, const Plane& in, const Settings& settings) {
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const Plane resized = add_resize(graph, in, settings);
-    const Extent box = covered(settings, resized);
-    const auto [x, y] = corner_of(box, resized, settings.gravity);
-    return add_crop(graph, resized, {x, y, box.width, box.height});
+    return add_crop(graph, resized, covered(settings, resized));
 }
 
 /// The weight of a sample `d` output pixels, or input pixels if those are larger, from the centre.
@@ -214,10 +213,7 @@ Image resize_whole(const Image& image, const Settings& settings, const PixelRule
 
 Image resize(const Image& image, const Settings& settings, const PixelRules& rules) {
     const Image resized = resize_whole(image, settings, rules);
-    const Extent box = covered(settings, resized.extent());
-    const std::array corner = corner_of(box, resized.extent(), settings.gravity);
-    return reference::generate(
-        box, [&](int x, int y, int c) { return resized.value(corner[0] + x, corner[1] + y, c); });
+    return reference::Canvas(resized).cropped(covered(settings, resized.extent()));
 }
 
 void prepare_thumbnail(Settings& settings) {

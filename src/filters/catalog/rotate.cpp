@@ -55,11 +55,9 @@ Image rotate(const Image& given, const Settings& settings, const PixelRules& rul
             [&](int x, int y, int c) { return image.value(y, image.height() - 1 - x, c); });
     if (settings.expand == Settings::Expand::yes || image.extent() == given.extent())
         return image;
-    const reference::Canvas canvas(image, settings.background);
-    return reference::generate(given.extent().with(canvas.format()), [&](int x, int y, int c) {
-        return canvas.at(x + (image.width() - given.width()) / 2,
-                         y + (image.height() - given.height()) / 2, c);
-    });
+    return reference::Canvas(image, settings.background)
+        .cropped({(image.width() - given.width()) / 2, (image.height() - given.height()) / 2,
+                  given.width(), given.height()});
 }
 
 Parameter angle_parameter() {

@@ -194,9 +194,7 @@ Image trim(const Image& image, const Settings& settings, const PixelRules& /*rul
                               .ink = [&] { return InkMap::in(image, InkMap::Ink::strokes); },
                               .content = [&] { return reference_content(image, settings); }})
                         .value_or(Box{0, 0, image.width(), image.height()});
-    return reference::generate({box.width, box.height, image.format()}, [&](int x, int y, int c) {
-        return image.value(box.x + x, box.y + y, c);
-    });
+    return reference::Canvas(image).cropped(box);
 }
 
 /// A nearly flat margin, which is dark in half of the cases and may have a darker stroke. What it
