@@ -50,21 +50,13 @@ public:
     /// 1 for each pixel that is not 0 and is connected to a pixel of `seeds` that is not 0.
     [[nodiscard]] Grid flooded_from(const Grid& seeds) const {
         Grid wet = map([](int, int) { return 0; });
-        std::vector<std::pair<int, int>> waiting;
-        const auto reach = [&](int x, int y) {
-            if ((*this)(x, y) != 0 && std::exchange(wet.values_[place(x, y)], 1) == 0)
-                waiting.emplace_back(std::clamp(x, 0, width_ - 1), std::clamp(y, 0, height_ - 1));
+        const auto take = [&](int x, int y) {
+            return (*this)(x, y) != 0 && std::exchange(wet.values_[place(x, y)], 1) == 0;
         };
         for (int y = 0; y < height_; ++y)
             for (int x = 0; x < width_; ++x)
                 if (seeds(x, y) != 0)
-                    reach(x, y);
-        while (!waiting.empty()) {
-            const auto [x, y] = waiting.back();
-            waiting.pop_back();
-            for (int k = 0; k < 9; ++k)
-                reach(x + k % 3 - 1, y + k / 3 - 1);
-        }
+                    flood({width_, height_}, {x, y}, take);
         return wet;
     }
 
@@ -138,14 +130,10 @@ Grid solid_areas(const Grid& smoothed, const Grid& ground, const Grid& grain, in
 
 /// Bicubic, at the centre of a pixel of the doubled picture. Doubles hold it exactly.
 double between_pixels(const Grid& grid, int x, int y) {
-    const auto weight = [](double distance) {
-        const double d = std::abs(distance);
-        return d < 1 ? (1.5 * d - 2.5) * d * d + 1 : d < 2 ? (1 - d) * (2 - d) * (2 - d) / 2 : 0;
-    };
     double sum = 0;
     for (int v = y / 2 - 2; v <= y / 2 + 2; ++v)
         for (int u = x / 2 - 2; u <= x / 2 + 2; ++u)
-            sum += weight(x / 2.0 - 0.25 - u) * weight(y / 2.0 - 0.25 - v) * grid(u, v);
+            sum += cubic(x / 2.0 - 0.25 - u) * cubic(y / 2.0 - 0.25 - v) * grid(u, v);
     return sum;
 }
 

@@ -6,14 +6,6 @@
 #include <numbers>
 
 namespace clfilter::reference {
-namespace {
-
-double keys_cubic(double distance) {
-    const double d = std::abs(distance);
-    return d < 1 ? 1 - 2.5 * d * d + 1.5 * d * d * d : -0.5 * (d - 1) * (d - 2) * (d - 2);
-}
-
-} // namespace
 
 Canvas::Canvas(const Image& image, const std::vector<double>& levels)
     : image_(image), levels_(levels.empty() ? std::vector(3, 255.0) : levels),
@@ -45,13 +37,13 @@ Image Canvas::cropped(const Box& box, std::optional<Border> border) const {
 
 Image Canvas::turned(double degrees, int width, int height, const PixelRules& rules,
                      std::optional<Border> border) const {
-    using Place = std::complex<double>;
-    const Place back = std::polar(1.0, -degrees / 180 * std::numbers::pi);
+    using Vector = std::complex<double>;
+    const Vector back = std::polar(1.0, -degrees / 180 * std::numbers::pi);
     const int alpha = format_.colours();
     const bool weighted = format_.has_alpha() && rules.alpha == Alpha::weighted;
     return generate({width, height, format_}, [&](int x, int y, int c) {
-        const Place from = Place(x - (width - 1) / 2.0, y - (height - 1) / 2.0) * back +
-                           Place((image_.width() - 1) / 2.0, (image_.height() - 1) / 2.0);
+        const Vector from = Vector(x - (width - 1) / 2.0, y - (height - 1) / 2.0) * back +
+                            Vector((image_.width() - 1) / 2.0, (image_.height() - 1) / 2.0);
         // Rounded, so that a place that is whole reaches the same pixels as on the device.
         const double u = std::round(from.real() * 0x1p24) * 0x1p-24;
         const double v = std::round(from.imag() * 0x1p24) * 0x1p-24;
@@ -64,7 +56,7 @@ Image Canvas::turned(double degrees, int width, int height, const PixelRules& ru
             const int column = static_cast<int>(std::floor(u)) - 1 + k % 4;
             const int row = static_cast<int>(std::floor(v)) - 1 + k / 4;
             values.at(k) = at(column, row, c, border);
-            weights.at(k) = keys_cubic(column - u) * keys_cubic(row - v) *
+            weights.at(k) = cubic(column - u) * cubic(row - v) *
                             (by_alpha ? at(column, row, alpha, border) : 1);
             cover += weights.at(k);
             size += std::abs(weights.at(k));

@@ -11,16 +11,10 @@ namespace clfilter {
 namespace {
 
 int reference_contrast(const Image& levels, int x, int y, InkMap::Ink ink) {
-    const int stroke = ink_stroke(levels.extent());
     int paper = 0;
-    for (const auto& [dx, dy] : {std::pair{stroke, 0}, {0, stroke}}) {
-        std::array<int, 2> sides{};
-        for (const int steps : {-4, -2, -1, 1, 2, 4}) {
-            int& side = sides.at(steps > 0 ? 1 : 0);
-            side = std::max(side, static_cast<int>(reference::sample(
-                                      levels, x + steps * dx, y + steps * dy, 0, Border::clamp)));
-        }
-        const auto [dim, bright] = std::ranges::minmax(sides);
+    for (const auto& [dx, dy] : {std::pair{1, 0}, {0, 1}}) {
+        const auto [dim, bright] = std::minmax({reference::paper_beside(levels, x, y, -dx, -dy),
+                                                reference::paper_beside(levels, x, y, dx, dy)});
         paper = std::max(paper, ink == InkMap::Ink::edges ? bright : dim - (bright - dim) / 8);
     }
     return std::clamp<int>(paper - levels.at(x, y, 0), 0, MOST_CONTRAST);
@@ -30,6 +24,15 @@ int reference_contrast(const Image& levels, int x, int y, InkMap::Ink ink) {
 
 int ink_stroke(const Extent& page) {
     return std::max(std::max(page.width, page.height) / 1000, 2);
+}
+
+int reference::paper_beside(const Image& levels, int x, int y, int dx, int dy) {
+    const int stroke = ink_stroke(levels.extent());
+    double brightest = 0;
+    for (const int far : {stroke, 2 * stroke, 4 * stroke})
+        brightest =
+            std::max(brightest, sample(levels, x + far * dx, y + far * dy, 0, Border::clamp));
+    return static_cast<int>(brightest);
 }
 
 InkMap::InkMap(const Extent& page)

@@ -8,6 +8,11 @@ namespace clfilter {
 /// Ink is darker than what lies 1, 2 or 4 times this many pixels away.
 int ink_stroke(const Extent& page);
 
+namespace reference {
+/// The brightest of those pixels in the direction (`dx`, `dy`).
+int paper_beside(const Image& levels, int x, int y, int dx, int dy);
+} // namespace reference
+
 /// Where a page has ink, in small square cells. A filter asks it before it cuts anything off.
 class InkMap {
 public:

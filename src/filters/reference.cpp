@@ -28,6 +28,38 @@ double sample(const Image& image, int x, int y, int channel, Border border) {
     return x < 0 || y < 0 ? 0 : image.value(x, y, channel);
 }
 
+std::vector<double> window(const Image& image, int x, int y, int channel, int radius,
+                           Border border) {
+    std::vector<double> samples;
+    for (int dy = -radius; dy <= radius; ++dy)
+        for (int dx = -radius; dx <= radius; ++dx)
+            samples.push_back(sample(image, x + dx, y + dy, channel, border));
+    return samples;
+}
+
+std::vector<Place> flood(const Extent& extent, Place start,
+                         const std::function<bool(int x, int y)>& take) {
+    std::vector<Place> taken;
+    const auto visit = [&](int x, int y) {
+        if (x >= 0 && y >= 0 && x < extent.width && y < extent.height && take(x, y))
+            taken.push_back({x, y});
+    };
+    visit(start[0], start[1]);
+    for (std::size_t done = 0; done < taken.size();) {
+        const auto [x, y] = taken[done++];
+        for (int k = 0; k < 9; ++k)
+            visit(x + k % 3 - 1, y + k / 3 - 1);
+    }
+    return taken;
+}
+
+double cubic(double distance) {
+    const double d = std::abs(distance);
+    return d < 1   ? 1 - 2.5 * d * d + 1.5 * d * d * d
+           : d < 2 ? -0.5 * (d - 1) * (d - 2) * (d - 2)
+                   : 0;
+}
+
 int quantize(double value, PixelFormat format) {
     return std::isnan(value)
                ? 0
@@ -48,10 +80,9 @@ Image generate(const Extent& extent, const SampleValue& value) {
 
 Image map_colours(const Image& image, int colours, const SampleValue& value) {
     const PixelFormat given = image.format();
-    return generate(image.extent().with({colours + (given.has_alpha() ? 1 : 0), given.sample}),
-                    [&](int x, int y, int c) {
-                        return c < colours ? value(x, y, c) : image.value(x, y, given.colours());
-                    });
+    return generate(
+        image.extent().with({colours + (given.has_alpha() ? 1 : 0), given.sample}),
+        [&](int x, int y, int c) { return c < colours ? value(x, y, c) : alpha(image, x, y); });
 }
 
 Image map_colours(const Image& image, const SampleValue& value) {
@@ -66,6 +97,11 @@ Image map_levels(const Image& image, const std::function<double(double)>& level)
 
 double colour(const Image& image, int x, int y, int channel) {
     return image.value(x, y, image.format().colours() == 3 ? channel : 0);
+}
+
+double alpha(const Image& image, int x, int y) {
+    const PixelFormat format = image.format();
+    return format.has_alpha() ? image.value(x, y, format.colours()) : format.white();
 }
 
 Image gray(const Image& image) {
@@ -183,10 +219,10 @@ Field Field::map(int width, int height, const SampleValue& value) const {
 }
 
 double Field::straight(int x, int y, int channel, double least_alpha) const {
-    const int alpha = extent_.format.colours();
-    if (!weighted_ || channel == alpha)
+    const int colours = extent_.format.colours();
+    if (!weighted_ || channel == colours)
         return at(x, y, channel);
-    return at(x, y, channel) * extent_.format.white() / std::max(at(x, y, alpha), least_alpha);
+    return at(x, y, channel) * extent_.format.white() / std::max(at(x, y, colours), least_alpha);
 }
 
 Image Field::image(double least_alpha) const {

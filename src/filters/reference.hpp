@@ -12,6 +12,19 @@ namespace clfilter::reference {
 /// The sample at any coordinates, inside the image or not.
 double sample(const Image& image, int x, int y, int channel, Border border);
 
+/// The samples of the square within `radius` of a pixel, in reading order.
+std::vector<double> window(const Image& image, int x, int y, int channel, int radius,
+                           Border border);
+
+using Place = std::array<int, 2>;
+/// The pixels that are connected to `start`, by sides or corners, through those that `take`
+/// accepts. It is asked only about places inside `extent`, and must accept none twice.
+std::vector<Place> flood(const Extent& extent, Place start,
+                         const std::function<bool(int x, int y)>& take);
+
+/// The weight of bicubic (Catmull-Rom) interpolation.
+double cubic(double distance);
+
 /// `value` rounded to nearest, ties to even, and saturated.
 int quantize(double value, PixelFormat format);
 
@@ -28,6 +41,8 @@ Image map_levels(const Image& image, const std::function<double(double)>& level)
 
 /// Red, green or blue, of a grey image too.
 double colour(const Image& image, int x, int y, int channel);
+/// White in an image without alpha.
+double alpha(const Image& image, int x, int y);
 Image gray(const Image& image);
 /// `image` with its luma replaced by `filter` of it, as a one-channel image of integers.
 Image on_luma(const Image& image, const std::function<Image(const Image&)>& filter);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace clfilter {
 namespace {
@@ -60,19 +61,13 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
 
 Image adaptive_threshold(const Image& image, const Settings& settings, const PixelRules& rules) {
     const Image grey = reference::gray(image);
-    const int radius = settings.radius;
     const double white = grey.format().white();
     const double offset = settings.offset.stored(grey.format());
     const bool sauvola = settings.method == Method::sauvola;
     return reference::map_colours(grey, [&](int x, int y, int) {
-        std::vector<double> window;
-        double sum = 0;
-        for (int dy = -radius; dy <= radius; ++dy)
-            for (int dx = -radius; dx <= radius; ++dx)
-                sum +=
-                    window.emplace_back(reference::sample(grey, x + dx, y + dy, 0, rules.border));
+        const auto window = reference::window(grey, x, y, 0, settings.radius, rules.border);
         const auto count = static_cast<double>(window.size());
-        const double mean = sum / count;
+        const double mean = std::accumulate(window.begin(), window.end(), 0.0) / count;
         double variance = 0;
         for (const double value : window)
             variance += (value - mean) * (value - mean) / count;

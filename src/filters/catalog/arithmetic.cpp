@@ -134,16 +134,13 @@ Image blend(const Image& image, const Settings& settings, const PixelRules& rule
     const PixelFormat a = both.first.format();
     const PixelFormat b = both.second.format();
     const int colours = std::max(a.colours(), b.colours());
-    const auto alpha = [](const Image& of, int x, int y) {
-        return of.format().has_alpha() ? of.value(x, y, of.format().colours())
-                                       : of.format().white();
-    };
     const Extent result =
         both.first.extent().with_channels(colours + (a.has_alpha() || b.has_alpha() ? 1 : 0));
     return reference::generate(result, [&](int x, int y, int c) {
         const bool weighs = c == colours || rules.alpha == Alpha::weighted;
-        const double own = (1 - settings.amount) * (weighs ? alpha(both.first, x, y) : 1);
-        const double other = settings.amount * (weighs ? alpha(both.second, x, y) : 1);
+        const double own =
+            (1 - settings.amount) * (weighs ? reference::alpha(both.first, x, y) : 1);
+        const double other = settings.amount * (weighs ? reference::alpha(both.second, x, y) : 1);
         if (c == colours)
             return own + other;
         return (own * reference::colour(both.first, x, y, c) +

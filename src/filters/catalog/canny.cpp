@@ -109,22 +109,17 @@ Image canny(const Image& image, const Settings& settings, const PixelRules& rule
     const double first = stored(settings.low);
     const double second = stored(settings.high);
     Image edges = reference::map_colours(image, 1, [](int, int, int) { return 0; });
-    std::vector<std::pair<int, int>> open;
-    const auto visit = [&](int x, int y, double threshold) {
-        if (ridge(image, x, y, rules.border) > threshold && edges.value(x, y, 0) == 0) {
+    const auto take = [&](int x, int y) {
+        const bool is_new =
+            edges.value(x, y, 0) == 0 && ridge(image, x, y, rules.border) > std::min(first, second);
+        if (is_new)
             edges.set_value(x, y, 0, image.format().white());
-            open.emplace_back(x, y);
-        }
+        return is_new;
     };
     for (int y = 0; y < image.height(); ++y)
         for (int x = 0; x < image.width(); ++x)
-            visit(x, y, std::max(first, second));
-    while (!open.empty()) {
-        const auto [x, y] = open.back();
-        open.pop_back();
-        for (int k = 0; k < 9; ++k)
-            visit(x + k % 3 - 1, y + k / 3 - 1, std::min(first, second));
-    }
+            if (ridge(image, x, y, rules.border) > std::max(first, second))
+                reference::flood(image.extent(), {x, y}, take);
     return edges;
 }
 

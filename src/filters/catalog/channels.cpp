@@ -33,11 +33,10 @@ Plane plan_channel(Graph& graph, const Plane& in, const Channel& settings) {
 }
 
 Image channel(const Image& image, const Channel& settings, const PixelRules& /*rules*/) {
-    const PixelFormat format = image.format();
     return reference::generate(image.extent().with_channels(1), [&](int x, int y, int) {
-        if (settings.name != Channel::Name::alpha)
-            return reference::colour(image, x, y, static_cast<int>(settings.name));
-        return format.has_alpha() ? image.value(x, y, format.colours()) : format.white();
+        return settings.name == Channel::Name::alpha
+                   ? reference::alpha(image, x, y)
+                   : reference::colour(image, x, y, static_cast<int>(settings.name));
     });
 }
 

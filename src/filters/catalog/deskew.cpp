@@ -144,18 +144,11 @@ Image deskew(const Image& image, const Settings& settings, const PixelRules& rul
     InkStrips ink = InkStrips::of(image.extent());
     if (ink.count == 0)
         return image;
-    const auto paper = [&](int x, int y, int direction) {
-        int brightest = 0;
-        for (const int strokes : {1, 2, 4}) {
-            const int row =
-                std::clamp(y + direction * strokes * ink_stroke(image.extent()), 0, ink.rows - 1);
-            brightest = std::max(brightest, grey.at(x, row, 0));
-        }
-        return brightest;
-    };
     for (int x = 0; x < ink.count * ink.width; ++x) {
         for (int y = 0; y < ink.rows; ++y) {
-            const int depth = std::min(paper(x, y, -1), paper(x, y, 1)) - grey.at(x, y, 0);
+            const int paper = std::min(reference::paper_beside(grey, x, y, 0, -1),
+                                       reference::paper_beside(grey, x, y, 0, 1));
+            const int depth = paper - grey.at(x, y, 0);
             if (depth > FAINTEST_INK)
                 ink.sums[ink.place(x / ink.width, y)] +=
                     static_cast<std::uint16_t>(depth - FAINTEST_INK);

@@ -45,27 +45,8 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
          .output = in});
 }
 
-using Place = std::array<int, 2>;
+using reference::Place;
 using Marks = std::vector<std::vector<bool>>;
-
-/// The marks that are connected to `start`, which it takes out of `unseen`.
-std::vector<Place> take_group(Marks& unseen, Place start) {
-    std::vector<Place> group;
-    const auto take = [&](int x, int y) {
-        if (y >= 0 && y < std::ssize(unseen) && x >= 0 && x < std::ssize(unseen[y]) &&
-            unseen[y][x]) {
-            unseen[y][x] = false;
-            group.push_back({x, y});
-        }
-    };
-    take(start[0], start[1]);
-    for (std::size_t done = 0; done < group.size();) {
-        const auto [x, y] = group[done++];
-        for (int k = 0; k < 9; ++k)
-            take(x + k % 3 - 1, y + k / 3 - 1);
-    }
-    return group;
-}
 
 /// Whether a pixel of `group` has over one and a half times as many other `marks` near it.
 bool has_neighbour(const Marks& marks, const std::vector<Place>& group, int apart) {
@@ -97,9 +78,14 @@ Image despeckle(const Image& image, const Settings& settings, const PixelRules& 
     };
     Image result = image;
     Marks unseen = marks;
+    const auto take = [&](int x, int y) {
+        const bool is_new = unseen[y][x];
+        unseen[y][x] = false;
+        return is_new;
+    };
     for (int y = 0; y < image.height(); ++y)
         for (int x = 0; x < image.width(); ++x)
-            if (const auto group = take_group(unseen, {x, y});
+            if (const auto group = reference::flood(image.extent(), {x, y}, take);
                 std::ssize(group) <= settings.area && !has_neighbour(marks, group, settings.apart))
                 for (const auto& [column, row] : group)
                     for (int c = 0; c < format.colours(); ++c)

@@ -68,12 +68,9 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
 }
 
 Image median(const Image& image, const Settings& settings, const PixelRules& rules) {
-    const int radius = settings.radius;
     return reference::map_colours(image, [&](int x, int y, int c) {
-        std::vector<double> window;
-        for (int dy = -radius; dy <= radius; ++dy)
-            for (int dx = -radius; dx <= radius; ++dx)
-                window.push_back(reference::sample(image, x + dx, y + dy, c, rules.border));
+        std::vector<double> window =
+            reference::window(image, x, y, c, settings.radius, rules.border);
         const auto middle = window.begin() + std::ssize(window) / 2;
         std::nth_element(window.begin(), middle, window.end(), [](double a, double b) {
             return a < b || (std::isnan(b) && !std::isnan(a));

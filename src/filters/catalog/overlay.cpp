@@ -65,16 +65,14 @@ Image overlay(const Image& image, const Settings& settings, const PixelRules& ru
         format.sample);
     const int colours = std::max(format.colours(), top.format().colours());
     const Box box = box_within(top.extent(), image.extent(), settings.gravity, settings.margin);
-    const auto alpha = [&](const Image& of, int x, int y) {
-        return of.format().has_alpha() ? of.value(x, y, of.format().colours()) / format.white() : 1;
-    };
     const Extent result = image.extent().with_channels(colours + (format.has_alpha() ? 1 : 0));
     return reference::generate(result, [&](int x, int y, int c) {
         const int u = x - box.x;
         const int v = y - box.y;
         const bool is_inside = u >= 0 && v >= 0 && u < top.width() && v < top.height();
-        const double over = is_inside ? alpha(top, u, v) * settings.opacity : 0;
-        const double under = alpha(image, x, y) * (1 - over);
+        const double over =
+            is_inside ? reference::alpha(top, u, v) / format.white() * settings.opacity : 0;
+        const double under = reference::alpha(image, x, y) / format.white() * (1 - over);
         if (c == colours)
             return (over + under) * format.white();
         if (over == 0 || under == 0)

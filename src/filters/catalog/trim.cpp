@@ -143,7 +143,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
 }
 
 std::optional<Content> reference_content(const Image& image, const Settings& settings) {
-    using Place = std::array<int, 2>;
+    using reference::Place;
     const reference::Canvas canvas(image, settings.color);
     const PixelFormat format = canvas.format();
     const auto is_like = [&](Place place, Place blank) {
