@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 namespace clfilter {
 namespace {
@@ -14,20 +13,9 @@ struct Settings {
     std::string text;
 };
 
-struct Variables {
-    double v, r, g, b, a, x, y, w, h;
-};
-
-/// The expressions that have a CPU reference, each beside the same in C++.
-const std::map<std::string, double (*)(const Variables&)>& known_expressions() {
-    static const std::map<std::string, double (*)(const Variables&)> known{
-        {"a < 2 ? pow(v, 2.2) * (x + 1) / w + (r - g) * b * a - y / h / 4 : 0",
-         [](const Variables& p) {
-             return std::pow(p.v, 2.2) * (p.x + 1) / p.w + (p.r - p.g) * p.b * p.a - p.y / p.h / 4;
-         }},
-    };
-    return known;
-}
+/// The one expression that has a CPU reference. It uses every variable.
+constexpr const char* known_expression =
+    "a < 2 ? pow(v, 2.2) * (x + 1) / w + (r - g) * b * a - y / h / 4 : 0";
 
 /// The text is placed inside parentheses, on one line, and must stay there.
 void prepare(Settings& settings) {
@@ -62,33 +50,27 @@ Links links(const Settings& settings) {
     std::ranges::replace_if(
         words, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, ' ');
     return {.picks_colours = std::ranges::any_of(split(words, ' '), [](std::string_view word) {
-                return word == "r" || word == "g" || word == "b";
+                return is_among(word, {"r", "g", "b"});
             })};
 }
 
 Image expr(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
-    const auto known = known_expressions().find(settings.text);
-    if (known == known_expressions().end())
+    if (settings.text != known_expression)
         throw Error(Fault::usage, "expr has no CPU reference for {}", quote(settings.text));
-    const PixelFormat format = image.format();
-    const double white = format.white();
+    const double white = image.format().white();
     return reference::map_colours(image, [&](int x, int y, int c) {
         const auto colour = [&](int channel) {
             return reference::colour(image, x, y, channel) / white;
         };
-        return white *
-               known->second({colour(c), colour(0), colour(1), colour(2),
-                              format.has_alpha() ? image.value(x, y, format.colours()) / white : 1,
-                              1.0 * x, 1.0 * y, 1.0 * image.width(), 1.0 * image.height()});
+        const double a = reference::alpha(image, x, y) / white;
+        return white * (std::pow(colour(c), 2.2) * (x + 1) / image.width() +
+                        (colour(0) - colour(1)) * colour(2) * a - 1.0 * y / image.height() / 4);
     });
 }
 
 } // namespace
 
 Filter expr_filter() {
-    std::vector<Trial> trials;
-    for (const auto& known : known_expressions())
-        trials.push_back({known.first});
     return {
         .name = "expr",
         .summary = "Compute each colour sample with an OpenCL C expression",
@@ -107,7 +89,7 @@ Filter expr_filter() {
             },
         .tolerance = 1,
         .float_error = 1e-4,
-        .trials = trials,
+        .trials = {{known_expression}},
     };
 }
 
