@@ -4,7 +4,7 @@
 #include "filters/page_levels.hpp"
 #include "filters/passes/box.hpp"
 #include "filters/passes/extreme.hpp"
-#include "filters/passes/hysteresis.hpp"
+#include "filters/passes/labels.hpp"
 #include "filters/passes/mix.hpp"
 #include "filters/passes/tone.hpp"
 #include "filters/reference.hpp"

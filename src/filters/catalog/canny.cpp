@@ -1,5 +1,5 @@
 #include "filters/filter.hpp"
-#include "filters/passes/hysteresis.hpp"
+#include "filters/passes/labels.hpp"
 #include "filters/reference.hpp"
 
 #include <algorithm>

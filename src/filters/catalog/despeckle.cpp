@@ -1,5 +1,6 @@
 #include "base/error.hpp"
 #include "filters/filter.hpp"
+#include "filters/passes/labels.hpp"
 #include "filters/passes/tone.hpp"
 #include "filters/reference.hpp"
 
@@ -18,11 +19,10 @@ struct Settings {
     }
 };
 
-/// A label is a 32-bit place in a padded plane, of two words a pixel.
-constexpr std::size_t most_labels = 2'000'000'000;
-
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
-    if (in.pixels() + std::size_t{128} * in.height > most_labels)
+    constexpr int words = 2; // The label of a mark's group, and the group's size.
+    const std::optional<Extent> labels = label_extent(in, words);
+    if (!labels)
         throw Error(Fault::file, "despeckle cannot label an image as large as {}", in.name());
     const Plane grey = add_gray(graph, in, false);
     const std::vector<Constant> constants{{"level", settings.stored_level(in.format)},
@@ -37,7 +37,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const Plane groups = graph.add({.call = count,
                                     .inputs = {{"in", grey, Reach::whole(in.height)}},
                                     .constants = counted,
-                                    .output = in.with({2, Sample::u32})});
+                                    .output = *labels});
     return graph.add(
         {.call = graph.pixel_call("scan/despeckle", in),
          .inputs = {{"in", in}, {"grey", grey}, {"groups", groups, Reach::whole(in.height)}},
