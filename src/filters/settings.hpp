@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "filters/parameter.hpp"
 #include "image/pixel_format.hpp"
 
@@ -42,6 +43,7 @@ Values parse_values(const std::vector<Parameter>& table, std::string_view text,
 /// A parameter, and the member of a filter's settings that takes its value:
 /// - `int`, `double` or `Level` for a number, in a `std::optional` if it has no default or may be a
 /// word;
+/// - `bool` for a choice of yes and no;
 /// - an enum with the choices in their order, in a `std::optional` to see whether it was given;
 /// - `std::vector<std::string>` for several paths;
 /// - `std::vector<double>` for a list, a size or a colour, and `std::string` for text. These stay
@@ -71,6 +73,8 @@ private:
             member = value.paths;
         else if constexpr (std::is_same_v<T, Level>)
             member = {value.numbers[0], value.numbers[1] != 0};
+        else if constexpr (std::is_same_v<T, bool>)
+            member = lower_case(value.text) == "yes";
         else if constexpr (std::is_enum_v<T>)
             member = static_cast<T>(static_cast<int>(value.numbers[0]));
         else if constexpr (std::is_arithmetic_v<T>)
@@ -91,6 +95,8 @@ private:
             return parameter.paths == Parameter::Paths::several;
         else if constexpr (std::is_same_v<T, Level>)
             return type == Type::level && (is_optional || !parameter.default_value.empty());
+        else if constexpr (std::is_same_v<T, bool>)
+            return parameter.choices.size() == 2 && parameter.recognizes("yes");
         else if constexpr (std::is_enum_v<T>)
             return type == Type::choice;
         else if constexpr (std::is_arithmetic_v<T>)

@@ -16,6 +16,7 @@ struct Settings {
     int count;
     Way way;
     std::optional<double> gain;
+    bool on;
     std::vector<double> colour;
     std::string text;
 };
@@ -42,6 +43,17 @@ TEST_CASE("a bare value sets the first parameter and the rest have defaults") {
     CHECK(named.count == 2);
     CHECK(named.way == Way::down);
     CHECK(named.gain == 0.5);
+}
+
+TEST_CASE("a choice of yes and no sets a bool, whichever is the default") {
+    const auto on = [](const std::vector<std::string>& choices, const char* text) {
+        return read({{&Settings::on, Parameter::choice("on", choices, "")}}, text).on;
+    };
+    CHECK(on({"yes", "no"}, ""));
+    CHECK_FALSE(on({"yes", "no"}, "on=no"));
+    CHECK_FALSE(on({"no", "yes"}, ""));
+    CHECK(on({"no", "yes"}, "on=YES"));
+    CHECK_THROWS_AS(on({"up", "down"}, ""), std::logic_error);
 }
 
 TEST_CASE("a setting whose type does not suit its parameter is a bug") {

@@ -6,9 +6,8 @@ namespace {
 
 struct Settings {
     enum class Type { real, eight, sixteen };
-    enum class Raw { no, yes };
     Type type;
-    Raw raw;
+    bool raw;
 
     [[nodiscard]] Sample sample() const {
         return type == Type::real ? Sample::f32 : type == Type::eight ? Sample::u8 : Sample::u16;
@@ -16,7 +15,7 @@ struct Settings {
 };
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
-    const bool raw = settings.raw == Settings::Raw::yes;
+    const bool raw = settings.raw;
     const PixelFormat result{in.format.channels, settings.sample()};
     if (result.is_float())
         return graph.add_conversion(in, Sample::f32, raw).as_fractions();
@@ -47,8 +46,7 @@ Filter depth_filter() {
                 .plan = plan,
                 .reference =
                     [](const Image& image, const Settings& settings, const PixelRules&) {
-                        return reference::in_type(image, settings.sample(),
-                                                  settings.raw == Settings::Raw::yes);
+                        return reference::in_type(image, settings.sample(), settings.raw);
                     },
             },
         .tolerance = 1,

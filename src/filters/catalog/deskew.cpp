@@ -17,11 +17,10 @@ namespace clfilter {
 namespace {
 
 struct Settings {
-    enum class Edges { no, yes };
     enum class Size { grow, same };
     double limit;
     std::vector<double> background;
-    Edges edges;
+    bool edges;
     Size canvas;
 };
 
@@ -92,7 +91,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     ink.sums = numbers_of<std::uint16_t>(graph.wait_for(sums, {in}));
 
     auto skew = graph.is_rehearsal() ? settings.limit : find_skew(ink, settings.limit);
-    const bool by_edges = !skew && settings.edges == Settings::Edges::yes;
+    const bool by_edges = !skew && settings.edges;
     if (by_edges)
         skew = Paper::wait_for(graph, in).skew();
     if (skew && is_too_crooked(*skew, settings))
@@ -155,7 +154,7 @@ Image deskew(const Image& image, const Settings& settings, const PixelRules& rul
         }
     }
     auto skew = find_skew(ink, settings.limit);
-    if (!skew && settings.edges == Settings::Edges::yes)
+    if (!skew && settings.edges)
         skew = Paper::in(image).skew();
     if (!is_worth_turning(skew, settings))
         return image;

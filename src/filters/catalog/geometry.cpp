@@ -8,14 +8,13 @@ namespace clfilter {
 namespace {
 
 struct Crop {
-    enum class Exact { yes, no };
     std::optional<int> x;
     std::optional<int> y;
     std::optional<int> width;
     std::optional<int> height;
     std::vector<double> size;
     std::optional<Gravity> gravity;
-    Exact exact;
+    bool exact;
 };
 
 struct Flip {
@@ -40,8 +39,7 @@ Box crop_box(const Crop& settings, const Extent& extent) {
     Box box{settings.x.value_or(0), settings.y.value_or(0)};
     const auto side = [&](std::optional<int> asked, int room) {
         const int left = std::max(room, 1);
-        return settings.exact == Crop::Exact::yes ? asked.value_or(left)
-                                                  : std::min(asked.value_or(left), left);
+        return settings.exact ? asked.value_or(left) : std::min(asked.value_or(left), left);
     };
     box.width = side(settings.width, extent.width - box.x);
     box.height = side(settings.height, extent.height - box.y);

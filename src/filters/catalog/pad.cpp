@@ -12,13 +12,12 @@ namespace {
 
 struct Settings {
     enum class Rule { color, clamp, mirror, zero };
-    enum class Exact { yes, no };
     std::vector<double> margin;
     std::vector<double> size;
     Gravity gravity;
     std::vector<double> color;
     Rule border;
-    Exact exact;
+    bool exact;
 };
 
 void prepare(Settings& settings) {
@@ -48,7 +47,7 @@ Box box_around(const Settings& settings, const Extent& given) {
     }
     const Extent asked{static_cast<int>(settings.size[0]), static_cast<int>(settings.size[1])};
     const Extent outer{std::max(asked.width, given.width), std::max(asked.height, given.height)};
-    if (outer != asked && settings.exact == Settings::Exact::yes)
+    if (outer != asked && settings.exact)
         throw Error(Fault::file, "pad: an image of {}x{} does not fit in {}x{}", given.width,
                     given.height, asked.width, asked.height)
             .with_hint("resize:fit shrinks it first, and exact=no leaves a longer side as it is");

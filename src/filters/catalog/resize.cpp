@@ -14,7 +14,6 @@ namespace clfilter {
 namespace {
 
 enum class Method { lanczos, bicubic, bilinear, area, nearest };
-enum class Enlarge { yes, no };
 
 struct Settings {
     std::optional<int> width;
@@ -22,7 +21,7 @@ struct Settings {
     std::optional<double> scale;
     std::vector<double> fit;
     Method method;
-    Enlarge enlarge;
+    bool enlarge;
     std::vector<double> cover;
     Gravity gravity;
     std::optional<int> short_side;
@@ -62,8 +61,7 @@ Extent target(Settings settings, const Extent& given) {
                                           : 1.0 * *settings.height / given.height;
     const auto side = [&](const char* name, std::optional<int> stated, int size) {
         const double asked = stated ? *stated : std::max(std::round(size * scale), 1.0);
-        const double wanted =
-            settings.enlarge == Enlarge::yes ? asked : std::min<double>(asked, size);
+        const double wanted = settings.enlarge ? asked : std::min<double>(asked, size);
         if (wanted > longest_side)
             throw Error(Fault::file, "resize: a {} of {} is past the limit of {} pixels a side",
                         name, wanted, longest_side);
@@ -221,7 +219,7 @@ void prepare_thumbnail(Settings& settings) {
         throw Error(Fault::usage,
                     "give one size, as in thumbnail:256x256 or thumbnail:cover=256x256");
     settings.method = Method::lanczos;
-    settings.enlarge = Enlarge::no;
+    settings.enlarge = false;
 }
 
 /// A decoder's means of squares blur and alias. The more of the reduction is left to the Lanczos

@@ -8,9 +8,8 @@ namespace clfilter {
 namespace {
 
 struct Settings {
-    enum class Expand { yes, no };
     std::optional<double> angle;
-    Expand expand;
+    bool expand;
     std::vector<double> background;
 
     [[nodiscard]] double degrees() const { return angle.value_or(90); }
@@ -24,8 +23,7 @@ struct Settings {
 
 /// Of a slanted picture.
 Extent canvas_for(const Settings& settings, const Extent& given) {
-    return settings.expand == Settings::Expand::no ? given
-                                                   : turned_extent(given, settings.degrees());
+    return settings.expand ? turned_extent(given, settings.degrees()) : given;
 }
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
@@ -34,7 +32,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
         constexpr std::array orientations{1, 6, 3, 8};
         const Plane turned = add_upright(graph, in, orientations.at(*quarters));
         const int more = turned.width - in.width;
-        if (settings.expand == Settings::Expand::yes || more == 0)
+        if (settings.expand || more == 0)
             return turned;
         return add_canvas(graph, turned, {more / 2, -more / 2, in.width, in.height}, background);
     }
@@ -53,7 +51,7 @@ Image rotate(const Image& given, const Settings& settings, const PixelRules& rul
         image = reference::generate(
             {image.height(), image.width(), image.format()},
             [&](int x, int y, int c) { return image.value(y, image.height() - 1 - x, c); });
-    if (settings.expand == Settings::Expand::yes || image.extent() == given.extent())
+    if (settings.expand || image.extent() == given.extent())
         return image;
     return reference::Canvas(image, settings.background)
         .cropped({(image.width() - given.width()) / 2, (image.height() - given.height()) / 2,

@@ -188,7 +188,7 @@ std::optional<Content> reference_content(const Image& image, const Settings& set
     return Content{box, is_straight(low[0]) && is_straight(high[0])};
 }
 
-Image trim(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
+Image trimmed(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
     const Box box = kept_box(image.extent(), settings.what,
                              {.paper = [&] { return Paper::in(image); },
                               .ink = [&] { return InkMap::in(image, InkMap::Ink::strokes); },
@@ -243,7 +243,7 @@ Filter trim_filter() {
                       Parameter::choice("what", {"auto", "margin", "frame"}, "what is cut off")}},
                 .prepare = prepare,
                 .plan = plan,
-                .reference = trim,
+                .reference = trimmed,
                 .links = [](const Settings&) { return Links{.follows_content = true}; },
             },
         .float_error = 0,
