@@ -153,15 +153,14 @@ std::shared_ptr<const Filter> require_filter(std::string_view name) {
             throw Error(Fault::usage, "there is no filter {}", quote(name))
                 .with_hint("did you mean {}?", quote(ours));
     std::vector<std::string> names;
-    for (const auto& filter : catalog())
-        names.push_back(filter->name);
     // A word for the effect, such as "blur", is a better lead than a name that is spelled alike.
     std::vector<std::string> described;
-    for (const auto& filter : catalog())
+    for (const auto& filter : catalog()) {
+        names.push_back(filter->name);
         if (name.size() > 3 &&
-            (" " + lower_case(filter->summary) + " ").find(" " + lower_case(name) + " ") !=
-                std::string::npos)
+            contains(" " + lower_case(filter->summary) + " ", " " + lower_case(name) + " "))
             described.push_back(quote(filter->name));
+    }
     const std::string nearest =
         described.empty() ? suggestion(name, names) : "; did you mean " + one_of(described) + "?";
     throw Error(Fault::usage, "there is no filter {}{}", quote(name),

@@ -83,7 +83,7 @@ void refuse_empty_cells(const TextTable& file, const std::vector<TableLine>& lin
     };
     for (const TableLine& line : lines)
         if (cells_before(line) != cells_before(lines[0]) || fills_square(line) ||
-            line.text.find("\t\t") != std::string_view::npos)
+            contains(line.text, "\t\t"))
             file.fail(line, "a cell is empty, which may or may not stand for 0; fill it in, or "
                             "remove its separator");
 }
@@ -94,7 +94,7 @@ void refuse_empty_rows(const TextTable& file, const std::vector<TableLine>& line
     std::vector<TableLine> empty;
     bool is_doubtful = false;
     for (const TableLine& line : file.all_lines()) {
-        if (!line.is_empty() || line.whole.find('#') != std::string_view::npos)
+        if (!line.is_empty() || contains(line.whole, "#"))
             continue;
         const bool has_cells = line.whole.find_first_not_of(' ') != std::string_view::npos;
         const bool is_inside =

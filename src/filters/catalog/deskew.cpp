@@ -61,12 +61,8 @@ int rim_step(const Extent& page) {
 
 Plane add_rim(Graph& graph, const Plane& in) {
     const Extent result{in.width + 2, in.height + 2, in.format};
-    const KernelCall call{"scan/rim",
-                          {"PIXEL_BYTES=" + std::to_string(in.format.pixel_bytes())},
-                          result.width,
-                          graph.tuned(Tile{32768, 1}, Tile{1, 1, {128, 1}})};
     return graph
-        .add({.call = call,
+        .add({.call = moving_call(graph, "scan/rim", result, 1),
               .inputs = {{"in", in, Reach::whole(in.height)},
                          {"levels", add_page_levels(graph, in), Reach::whole(in.height)}},
               .constants = {{"step", rim_step(in)}},

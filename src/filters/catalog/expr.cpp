@@ -29,7 +29,7 @@ void prepare(Settings& settings) {
     if (depth != 0)
         throw Error(Fault::usage, "the parentheses of {} do not pair up", quote(text));
     for (const char* foreign : {";", "{", "}", "#", "\\", "/*", "//"})
-        if (text.find(foreign) != std::string::npos)
+        if (contains(text, foreign))
             throw Error(Fault::usage,
                         "{} cannot stand in an expression; for statements, write a .cl file",
                         quote(foreign));

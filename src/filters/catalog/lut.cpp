@@ -81,13 +81,11 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     // A stored value times `scales` plus `offsets` is a place along an axis of the table.
     std::array<double, 3> scales{};
     std::array<double, 3> offsets{};
+    std::vector<float> axes(6);
     for (int c = 0; c < 3; ++c) {
         const double per_unit = (cube->size - 1) / (cube->domain_max[c] - cube->domain_min[c]);
         scales[c] = per_unit / white;
         offsets[c] = -cube->domain_min[c] * per_unit;
-    }
-    std::vector<float> axes(6);
-    for (int c = 0; c < 3; ++c) {
         axes[c] = static_cast<float>(scales[c]);
         axes[3 + c] = static_cast<float>(offsets[c]);
     }

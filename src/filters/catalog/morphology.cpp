@@ -4,7 +4,6 @@
 #include "filters/passes/mix.hpp"
 #include "filters/reference.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace clfilter {

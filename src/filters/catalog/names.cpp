@@ -23,7 +23,7 @@ void prepare_name(Named& settings) {
 void prepare_saving(Saving& saving) {
     if (saving.suffix.empty() && saving.format.empty())
         throw Error(Fault::usage, "a suffix is needed, as in save:suffix=-large");
-    if (saving.suffix.find('/') != std::string::npos)
+    if (contains(saving.suffix, "/"))
         throw Error(Fault::usage, "the suffix is part of a file's name, so it cannot have a slash");
     saving.format = lower_case(saving.format.substr(saving.format.starts_with('.') ? 1 : 0));
 }

@@ -36,20 +36,17 @@ void prepare(Settings& settings) {
                                   "50%, short=256, fit=800x600 or cover=256x256");
 }
 
-/// As torchvision has it, so that a data set keeps its pixels: the longer side is rounded down.
-std::array<std::optional<int>, 2> sides_for_short(int side, const Extent& given) {
-    const auto scaled = [&](std::int64_t size) {
-        return static_cast<int>(std::min<std::int64_t>(
-            size * side / std::min(given.width, given.height), std::numeric_limits<int>::max()));
-    };
-    return {scaled(given.width), scaled(given.height)};
+/// A side of `size`, once the shorter one is `side`. As torchvision has it, so that a data set
+/// keeps its pixels, it is rounded down.
+int side_for_short(int side, std::int64_t size, const Extent& given) {
+    return static_cast<int>(std::min<std::int64_t>(
+        size * side / std::min(given.width, given.height), std::numeric_limits<int>::max()));
 }
 
 Extent target(Settings settings, const Extent& given) {
     if (settings.short_side) {
-        const auto [width, height] = sides_for_short(*settings.short_side, given);
-        settings.width = width;
-        settings.height = height;
+        settings.width = side_for_short(*settings.short_side, given.width, given);
+        settings.height = side_for_short(*settings.short_side, given.height, given);
     }
     const std::vector<double>& fit = settings.fit;
     const std::vector<double>& cover = settings.cover;

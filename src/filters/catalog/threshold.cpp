@@ -3,7 +3,6 @@
 #include "filters/passes/tone.hpp"
 #include "filters/reference.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <numeric>
 

@@ -25,20 +25,17 @@ Plane add_canvas(Graph& graph, const Plane& in, const Box& box, const Background
     Image fill({1, 1, background.format});
     for (int c = 0; c < background.format.channels; ++c)
         fill.set_value(0, 0, c, background.pixel.at(c));
-    const KernelCall call{"geometry/canvas",
-                          {"PIXEL_BYTES=" + std::to_string(background.format.pixel_bytes())},
-                          box.width,
-                          graph.tuned(Tile{32768, 1}, Tile{1, 4, {128, 1}})};
+    const Extent result{box.width, box.height, background.format};
     const Reach reach{[top = box.y](RowRange rows) {
         return RowRange{rows.begin + top, rows.end + top};
     }};
     return graph
-        .add({.call = call,
+        .add({.call = moving_call(graph, "geometry/canvas", result, graph.light_rows()),
               .inputs = {{"in", add_reformat(graph, in, background.format), reach}},
               .constants = {{"left", box.x},
                             {"top", box.y},
                             {"fill", Table::of(Bytes(fill.bytes().begin(), fill.bytes().end()))}},
-              .output = Extent{box.width, box.height, background.format}})
+              .output = result})
         .placed({.origin = {1.0 * box.x, 1.0 * box.y}});
 }
 

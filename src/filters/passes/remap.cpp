@@ -10,17 +10,24 @@ namespace {
 
 /// Whether each of `columns` is `step` after the one before.
 bool advances_by(const std::vector<int>& columns, int step) {
-    return std::adjacent_find(columns.begin(), columns.end(),
-                              [&](int a, int b) { return b != a + step; }) == columns.end();
+    return std::ranges::adjacent_find(columns, [&](int a, int b) { return b != a + step; }) ==
+           columns.end();
 }
 
 } // namespace
+
+KernelCall moving_call(const Graph& graph, const char* name, const Extent& result, int rows) {
+    KernelCall call = graph.pixel_call(name, result);
+    call.defines = {"PIXEL_BYTES=" + std::to_string(result.format.pixel_bytes())};
+    call.tile.rows = rows;
+    return call;
+}
 
 Plane add_remap(Graph& graph, const Plane& in, const std::vector<int>& columns,
                 const std::vector<int>& rows, bool transposed) {
     const Extent result{static_cast<int>(columns.size()), static_cast<int>(rows.size()), in.format};
     Reach reach = Reach::whole(in.height);
-    if (!transposed && std::is_sorted(rows.begin(), rows.end()))
+    if (!transposed && std::ranges::is_sorted(rows))
         reach.rows = [rows](RowRange range) {
             return RowRange{rows[range.begin], rows[range.end - 1] + 1};
         };
@@ -34,7 +41,7 @@ Plane add_remap(Graph& graph, const Plane& in, const std::vector<int>& columns,
     if (!transposed && advances_by(columns, 1)) {
         call = graph.block_call("geometry/slide", moved, graph.light_rows());
         constants.push_back({"first", columns.front()});
-    } else if (!transposed && advances_by(columns, -1) && in.format.pixel_bytes() <= 4) {
+    } else if (!transposed && advances_by(columns, -1) && size <= 4) {
         // Larger pixels move as fast one at a time.
         call = graph.run_call("geometry/slide", moved, moved.format.channels, graph.light_rows());
         call.defines.emplace_back("MIRRORED");
@@ -51,11 +58,9 @@ Plane add_remap(Graph& graph, const Plane& in, const std::vector<int>& columns,
     } else {
         // One pixel at a time, from anywhere. A transposing tile is near to square, so that it uses
         // all of each cache line that it reads.
-        call = {"geometry/remap",
-                {},
-                result.width,
-                transposed ? Tile{64, 32} : graph.tuned(Tile{32768, 1}, Tile{1, 4, {128, 1}})};
-        call.define("PIXEL_BYTES", result.format.pixel_bytes());
+        call = moving_call(graph, "geometry/remap", result, graph.light_rows());
+        if (transposed)
+            call.tile = {.columns = 64, .rows = 32};
         constants.push_back({"columns", Table::of(columns)});
         constants.push_back({"transposed", transposed ? 1 : 0});
     }

@@ -4,6 +4,9 @@
 
 namespace clfilter {
 
+/// A call whose items move single pixels as bytes, whatever their format, `rows` rows at a time.
+KernelCall moving_call(const Graph& graph, const char* name, const Extent& result, int rows);
+
 /// Moves pixels: output column x and row y come from column `columns[x]` and row
 /// `rows[y]`, or, when `transposed`, from row `columns[x]` and column `rows[y]`, which must then
 /// be `coordinates`.

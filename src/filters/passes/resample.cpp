@@ -85,8 +85,7 @@ struct Axis {
     }
 
     [[nodiscard]] int longest_span() const {
-        return (*std::max_element(spans.begin(), spans.end(),
-                                  [](const auto& a, const auto& b) { return a[1] < b[1]; }))[1];
+        return std::ranges::max(spans, {}, [](const auto& span) { return span[1]; })[1];
     }
 
     /// The input rows of a range of output rows, if this is the vertical axis.

@@ -2,18 +2,13 @@
 
 #include "base/sizes.hpp"
 #include "filters/passes/ranges.hpp"
+#include "image/numbers.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace clfilter {
 namespace {
-
-/// For `count` tables with a sample for each stored value.
-ArrayExtent tables_extent(PixelFormat format, std::size_t count) {
-    return {with_integer_type(format.sample, []<typename T>(T) { return scalar_of<T>(); }),
-            count * (format.maximum() + 1)};
-}
 
 template <typename T>
 std::vector<T> tabulate(std::span<const Curve> curves) {
@@ -177,9 +172,10 @@ Array add_tables_from(Graph& graph, const Plane& counted, const std::vector<Regi
                     size);
         });
     }};
-    return graph.add_array({.call = fill,
-                            .inputs = {{"counts", counts.array}},
-                            .output = tables_extent(format, regions.size())});
+    return graph.add_array(
+        {.call = fill,
+         .inputs = {{"counts", counts.array}},
+         .output = ArrayExtent{scalar_for(format.sample), regions.size() * counts.bins}});
 }
 
 Plane add_curves_from(Graph& graph, const Plane& in, const Plane& counted, CurveOfHistogram curve) {
