@@ -143,10 +143,10 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const int scale = settings.is_small(in) && wait_for_greys(graph, levels) ? 2 : 1;
     const Plane scores = add_ink_scores(graph, levels, settings.faintest);
     const Extent marks{in.width * scale, in.height * scale, {1, Sample::u8}};
-    const Reach around{[scale](RowRange rows) {
-                           return RowRange{rows.begin / scale - 2, (rows.end - 1) / scale + 3};
-                       },
-                       4, 2};
+    const auto rows_around = [scale](RowRange rows) {
+        return RowRange{rows.begin / scale - 2, (rows.end - 1) / scale + 3};
+    };
+    const Reach around{.rows = rows_around, .overlap = 4, .margin = 2};
     const Plane classes = graph.add({.call = graph.pixel_call("binarize/ink_classes", scores),
                                      .inputs = {{"in", scores, around}},
                                      .constants = {{"doubles", scale - 1}},

@@ -14,6 +14,10 @@ constexpr int largest_bisected = 5;
 constexpr int held_columns = 120;
 /// A warp's. They take 16 KB of local memory.
 constexpr int histograms_in_a_group = 32;
+/// An item first counts a whole window, and must slide far enough to earn that back: so many rows
+/// for each pixel of the radius, and no fewer than the least.
+constexpr int slide_per_radius = 4;
+constexpr int least_slide = 64;
 
 struct Settings {
     int radius;
@@ -40,9 +44,9 @@ Pass by_histogram(const Graph& graph, const Extent& extent, int radius) {
     KernelCall call = graph.pixel_call(
         graph.tuned("rank/median_histogram_cpu", "rank/median_histogram_gpu"), extent);
     call.effort = 100 + 4 * radius;
-    // An item first counts a whole window, and must slide far enough to earn that back.
-    call.tile = {1, std::max(4 * radius, 64),
-                 graph.tuned(std::array{1, 1}, std::array{histograms_in_a_group, 1}), false};
+    call.tile = {.rows = std::max(slide_per_radius * radius, least_slide),
+                 .group = {graph.tuned(1, histograms_in_a_group), 1},
+                 .rows_compiled_in = false};
     if (graph.shape() == Shape::gpu) {
         call.columns = extent.width * extent.format.colours();
         call.define("GROUP", histograms_in_a_group);

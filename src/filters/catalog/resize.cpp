@@ -316,7 +316,7 @@ Filter resize_filter() {
                    {"1:1"},
                    {"short=5", 3000},
                    {"cover=12x9:gravity=southeast", 3000},
-                   {"45:31:method=nearest", 40000, true}},
+                   {.settings = "45:31:method=nearest", .most_pixels = 40000, .exact = true}},
     };
 }
 

@@ -36,7 +36,7 @@ Plane add_box(Graph& graph, const Plane& in, int radius, BoxResult result,
         KernelCall call = call_of("blur/box_cpu");
         const int chunk = (span - halo) / 16 * 16 - 64; // Less what rounding to vectors may add.
         call.define("SPAN", span);
-        call.tile = {1, rows, {1, 1}, false};
+        call.tile = {.rows = rows, .rows_compiled_in = false};
         call.give_each_group(chunk);
         return graph.add({.call = call,
                           .inputs = {{"in", in, Reach::halo(radius + 1, radius, rule)}},
@@ -45,7 +45,10 @@ Plane add_box(Graph& graph, const Plane& in, int radius, BoxResult result,
     }
 
     KernelCall down = call_of("blur/box_columns");
-    down.tile = {graph.tuned(1024, down.tile.columns), rows, down.tile.group, false};
+    down.tile = {.columns = graph.tuned(1024, down.tile.columns),
+                 .rows = rows,
+                 .group = down.tile.group,
+                 .rows_compiled_in = false};
     down.define_if(result == BoxResult::sum_of_squares, "SQUARED");
     const Plane columns = graph.add({.call = down,
                                      .inputs = {{"in", in, Reach::halo(0, radius, rule)}},
@@ -55,7 +58,7 @@ Plane add_box(Graph& graph, const Plane& in, int radius, BoxResult result,
     KernelCall across = call_of("blur/box_rows");
     const int share = graph.tuned(in.row_samples(), 16 * divide_up(halo, 16));
     across.columns = divide_up(in.row_samples(), share);
-    across.tile = graph.tuned(Tile{}, Tile{1, 1, {8, 16}});
+    across.tile = graph.tuned(Tile{}, Tile{.group = {8, 16}});
     across.define_if(raw, "RAW");
     return graph.add({.call = across,
                       .inputs = {{"columns", columns, Reach::halo(radius + 1, 0, rule)}},

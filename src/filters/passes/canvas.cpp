@@ -73,7 +73,7 @@ Plane add_rotation(Graph& graph, const Plane& in, double degrees, int width, int
     const Extent result{width, height, source.format};
     KernelCall call = graph.pixel_call("geometry/slant", result);
     // A squarish tile reads few rows, at any angle.
-    call.tile = graph.tuned(Tile{256, 32}, Tile{1, 1, {32, 4}});
+    call.tile = graph.tuned(Tile{.columns = 256, .rows = 32}, Tile{.group = {32, 4}});
     call.effort = 40;
     call.define_if(graph.weights_by_alpha(result.format), "WEIGHTED");
     return graph

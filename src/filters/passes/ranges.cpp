@@ -29,7 +29,7 @@ Array add_whole_ranges(Graph& graph, const Plane& in, Colours pooling) {
     const std::size_t colours = in.format.colours();
     KernelCall call = graph.run_call("tone/summarize", in, in.format.channels, 1);
     call.columns = 1;
-    call.tile = graph.tuned(Tile{}, Tile{1, 1, {1, 32}});
+    call.tile = graph.tuned(Tile{}, Tile{.group = {1, 32}});
     call.array_rows = in.height;
     const Array rows =
         graph.add_array({.call = call,

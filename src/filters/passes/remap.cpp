@@ -53,7 +53,8 @@ Plane add_remap(Graph& graph, const Plane& in, const std::vector<int>& columns,
         // A CPU turns larger pixels faster one at a time. A GPU's warp reads and writes whole
         // sectors of 32 bytes.
         call = graph.run_call("geometry/turn", moved, moved.format.channels, 1);
-        call.tile = graph.tuned(Tile{256, 64}, Tile{4, 4, {8, 16}});
+        call.tile = graph.tuned(Tile{.columns = 256, .rows = 64},
+                                Tile{.columns = 4, .rows = 4, .group = {8, 16}});
         constants.push_back({"columns", Table::of(columns)});
     } else {
         // One pixel at a time, from anywhere. A transposing tile is near to square, so that it uses

@@ -107,7 +107,7 @@ struct Axis {
 /// For kernels/geometry/lanes_cpu.cl, which makes `result`'s rows in the lanes of a CPU's vectors.
 Pass lanes_pass(const Graph& graph, const char* name, const Extent& result, const Axis& across) {
     KernelCall call = graph.pixel_call(name, result);
-    call.tile = {1024, 16};
+    call.tile = {.columns = 1024, .rows = 16};
     return {.call = call,
             .constants = {{"spans", Table::of(across.spans)},
                           {"weights", across.weights()},
