@@ -159,7 +159,7 @@ TEST_CASE("every built-in kernel can have a shared entry point") {
     for (const auto& [path, text] : builtin_kernels()) {
         // Those that keep a tally serve users' kernels, which share no launch.
         if (text.find("\nkernel ") == std::string_view::npos ||
-            text.find("engine/tally.cl") != std::string_view::npos)
+            text.find("engine/raise_flag.cl") != std::string_view::npos)
             continue;
         const std::string name = std::filesystem::path(path).stem();
         CAPTURE(name);

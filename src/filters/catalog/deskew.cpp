@@ -17,11 +17,10 @@ namespace clfilter {
 namespace {
 
 struct Settings {
-    enum class Edges { no, yes };
     enum class Size { grow, same };
     double limit;
     std::vector<double> background;
-    Edges edges;
+    bool edges;
     Size canvas;
 };
 
@@ -62,12 +61,8 @@ int rim_step(const Extent& page) {
 
 Plane add_rim(Graph& graph, const Plane& in) {
     const Extent result{in.width + 2, in.height + 2, in.format};
-    const KernelCall call{"scan/rim",
-                          {"PIXEL_BYTES=" + std::to_string(in.format.pixel_bytes())},
-                          result.width,
-                          graph.tuned(Tile{32768, 1}, Tile{1, 1, {128, 1}})};
     return graph
-        .add({.call = call,
+        .add({.call = moving_call(graph, "scan/rim", result, 1),
               .inputs = {{"in", in, Reach::whole(in.height)},
                          {"levels", add_page_levels(graph, in), Reach::whole(in.height)}},
               .constants = {{"step", rim_step(in)}},
@@ -92,7 +87,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     ink.sums = numbers_of<std::uint16_t>(graph.wait_for(sums, {in}));
 
     auto skew = graph.is_rehearsal() ? settings.limit : find_skew(ink, settings.limit);
-    const bool by_edges = !skew && settings.edges == Settings::Edges::yes;
+    const bool by_edges = !skew && settings.edges;
     if (by_edges)
         skew = Paper::wait_for(graph, in).skew();
     if (skew && is_too_crooked(*skew, settings))
@@ -144,25 +139,18 @@ Image deskew(const Image& image, const Settings& settings, const PixelRules& rul
     InkStrips ink = InkStrips::of(image.extent());
     if (ink.count == 0)
         return image;
-    const auto paper = [&](int x, int y, int direction) {
-        int brightest = 0;
-        for (const int strokes : {1, 2, 4}) {
-            const int row =
-                std::clamp(y + direction * strokes * ink_stroke(image.extent()), 0, ink.rows - 1);
-            brightest = std::max(brightest, grey.at(x, row, 0));
-        }
-        return brightest;
-    };
     for (int x = 0; x < ink.count * ink.width; ++x) {
         for (int y = 0; y < ink.rows; ++y) {
-            const int depth = std::min(paper(x, y, -1), paper(x, y, 1)) - grey.at(x, y, 0);
+            const int paper = std::min(reference::paper_beside(grey, x, y, 0, -1),
+                                       reference::paper_beside(grey, x, y, 0, 1));
+            const int depth = paper - grey.at(x, y, 0);
             if (depth > FAINTEST_INK)
                 ink.sums[ink.place(x / ink.width, y)] +=
                     static_cast<std::uint16_t>(depth - FAINTEST_INK);
         }
     }
     auto skew = find_skew(ink, settings.limit);
-    if (!skew && settings.edges == Settings::Edges::yes)
+    if (!skew && settings.edges)
         skew = Paper::in(image).skew();
     if (!is_worth_turning(skew, settings))
         return image;
@@ -172,7 +160,7 @@ Image deskew(const Image& image, const Settings& settings, const PixelRules& rul
             ? image.extent()
             : canvas_for(image.extent(), angle, InkMap::in(image, InkMap::Ink::edges));
     if (settings.background.empty())
-        return reference::Canvas(with_rim(image, grey), {})
+        return reference::Canvas(with_rim(image, grey))
             .turned(-angle, canvas.width, canvas.height, rules, Border::clamp);
     return reference::Canvas(image, settings.background)
         .turned(-angle, canvas.width, canvas.height, rules);

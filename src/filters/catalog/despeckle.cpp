@@ -1,5 +1,6 @@
 #include "base/error.hpp"
 #include "filters/filter.hpp"
+#include "filters/passes/labels.hpp"
 #include "filters/passes/tone.hpp"
 #include "filters/reference.hpp"
 
@@ -18,11 +19,10 @@ struct Settings {
     }
 };
 
-/// A label is a 32-bit place in a padded plane, of two words a pixel.
-constexpr std::size_t most_labels = 2'000'000'000;
-
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
-    if (in.pixels() + std::size_t{128} * in.height > most_labels)
+    constexpr int words = 2; // The label of a mark's group, and the group's size.
+    const std::optional<Extent> labels = label_extent(in, words);
+    if (!labels)
         throw Error(Fault::file, "despeckle cannot label an image as large as {}", in.name());
     const Plane grey = add_gray(graph, in, false);
     const std::vector<Constant> constants{{"level", settings.stored_level(in.format)},
@@ -37,7 +37,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const Plane groups = graph.add({.call = count,
                                     .inputs = {{"in", grey, Reach::whole(in.height)}},
                                     .constants = counted,
-                                    .output = in.with({2, Sample::u32})});
+                                    .output = *labels});
     return graph.add(
         {.call = graph.pixel_call("scan/despeckle", in),
          .inputs = {{"in", in}, {"grey", grey}, {"groups", groups, Reach::whole(in.height)}},
@@ -45,27 +45,8 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
          .output = in});
 }
 
-using Place = std::array<int, 2>;
+using reference::Place;
 using Marks = std::vector<std::vector<bool>>;
-
-/// The marks that are connected to `start`, which it takes out of `unseen`.
-std::vector<Place> take_group(Marks& unseen, Place start) {
-    std::vector<Place> group;
-    const auto take = [&](int x, int y) {
-        if (y >= 0 && y < std::ssize(unseen) && x >= 0 && x < std::ssize(unseen[y]) &&
-            unseen[y][x]) {
-            unseen[y][x] = false;
-            group.push_back({x, y});
-        }
-    };
-    take(start[0], start[1]);
-    for (std::size_t done = 0; done < group.size();) {
-        const auto [x, y] = group[done++];
-        for (int k = 0; k < 9; ++k)
-            take(x + k % 3 - 1, y + k / 3 - 1);
-    }
-    return group;
-}
 
 /// Whether a pixel of `group` has over one and a half times as many other `marks` near it.
 bool has_neighbour(const Marks& marks, const std::vector<Place>& group, int apart) {
@@ -97,9 +78,14 @@ Image despeckle(const Image& image, const Settings& settings, const PixelRules& 
     };
     Image result = image;
     Marks unseen = marks;
+    const auto take = [&](int x, int y) {
+        const bool is_new = unseen[y][x];
+        unseen[y][x] = false;
+        return is_new;
+    };
     for (int y = 0; y < image.height(); ++y)
         for (int x = 0; x < image.width(); ++x)
-            if (const auto group = take_group(unseen, {x, y});
+            if (const auto group = reference::flood(image.extent(), {x, y}, take);
                 std::ssize(group) <= settings.area && !has_neighbour(marks, group, settings.apart))
                 for (const auto& [column, row] : group)
                     for (int c = 0; c < format.colours(); ++c)

@@ -1,21 +1,20 @@
 #include "base/error.hpp"
+#include "filters/canvas_reference.hpp"
 #include "filters/filter.hpp"
 #include "filters/gravity.hpp"
 #include "filters/passes/remap.hpp"
-#include "filters/reference.hpp"
 
 namespace clfilter {
 namespace {
 
 struct Crop {
-    enum class Exact { yes, no };
     std::optional<int> x;
     std::optional<int> y;
     std::optional<int> width;
     std::optional<int> height;
     std::vector<double> size;
     std::optional<Gravity> gravity;
-    Exact exact;
+    bool exact;
 };
 
 struct Flip {
@@ -40,8 +39,7 @@ Box crop_box(const Crop& settings, const Extent& extent) {
     Box box{settings.x.value_or(0), settings.y.value_or(0)};
     const auto side = [&](std::optional<int> asked, int room) {
         const int left = std::max(room, 1);
-        return settings.exact == Crop::Exact::yes ? asked.value_or(left)
-                                                  : std::min(asked.value_or(left), left);
+        return settings.exact ? asked.value_or(left) : std::min(asked.value_or(left), left);
     };
     box.width = side(settings.width, extent.width - box.x);
     box.height = side(settings.height, extent.height - box.y);
@@ -51,12 +49,7 @@ Box crop_box(const Crop& settings, const Extent& extent) {
             settings.gravity ? "" : fmt::format(" at ({}, {})", box.x, box.y), extent.width,
             extent.height,
             settings.gravity ? "; resize:cover enlarges it, and exact=no keeps what there is" : "");
-    if (settings.gravity) {
-        const auto [x, y] = corner_of({box.width, box.height}, extent, *settings.gravity);
-        box.x = x;
-        box.y = y;
-    }
-    return box;
+    return settings.gravity ? box_within({box.width, box.height}, extent, *settings.gravity) : box;
 }
 
 Plane plan_crop(Graph& graph, const Plane& in, const Crop& settings) {
@@ -64,10 +57,7 @@ Plane plan_crop(Graph& graph, const Plane& in, const Crop& settings) {
 }
 
 Image crop(const Image& image, const Crop& settings, const PixelRules& /*rules*/) {
-    const Box box = crop_box(settings, image.extent());
-    return reference::generate({box.width, box.height, image.format()}, [&](int x, int y, int c) {
-        return image.value(box.x + x, box.y + y, c);
-    });
+    return reference::Canvas(image).cropped(crop_box(settings, image.extent()));
 }
 
 Plane plan_flip(Graph& graph, const Plane& in, const Flip& settings) {

@@ -1,10 +1,10 @@
 #include "base/controls.hpp"
 #include "base/error.hpp"
+#include "filters/canvas_reference.hpp"
 #include "filters/filter.hpp"
 #include "filters/gravity.hpp"
 #include "filters/passes/remap.hpp"
 #include "filters/passes/resample.hpp"
-#include "filters/reference.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -14,7 +14,6 @@ namespace clfilter {
 namespace {
 
 enum class Method { lanczos, bicubic, bilinear, area, nearest };
-enum class Enlarge { yes, no };
 
 struct Settings {
     std::optional<int> width;
@@ -22,7 +21,7 @@ struct Settings {
     std::optional<double> scale;
     std::vector<double> fit;
     Method method;
-    Enlarge enlarge;
+    bool enlarge;
     std::vector<double> cover;
     Gravity gravity;
     std::optional<int> short_side;
@@ -37,20 +36,17 @@ void prepare(Settings& settings) {
                                   "50%, short=256, fit=800x600 or cover=256x256");
 }
 
-/// As torchvision has it, so that a data set keeps its pixels: the longer side is rounded down.
-std::array<std::optional<int>, 2> sides_for_short(int side, const Extent& given) {
-    const auto scaled = [&](std::int64_t size) {
-        return static_cast<int>(std::min<std::int64_t>(
-            size * side / std::min(given.width, given.height), std::numeric_limits<int>::max()));
-    };
-    return {scaled(given.width), scaled(given.height)};
+/// A side of `size`, once the shorter one is `side`. As torchvision has it, so that a data set
+/// keeps its pixels, it is rounded down.
+int side_for_short(int side, std::int64_t size, const Extent& given) {
+    return static_cast<int>(std::min<std::int64_t>(
+        size * side / std::min(given.width, given.height), std::numeric_limits<int>::max()));
 }
 
 Extent target(Settings settings, const Extent& given) {
     if (settings.short_side) {
-        const auto [width, height] = sides_for_short(*settings.short_side, given);
-        settings.width = width;
-        settings.height = height;
+        settings.width = side_for_short(*settings.short_side, given.width, given);
+        settings.height = side_for_short(*settings.short_side, given.height, given);
     }
     const std::vector<double>& fit = settings.fit;
     const std::vector<double>& cover = settings.cover;
@@ -62,8 +58,7 @@ Extent target(Settings settings, const Extent& given) {
                                           : 1.0 * *settings.height / given.height;
     const auto side = [&](const char* name, std::optional<int> stated, int size) {
         const double asked = stated ? *stated : std::max(std::round(size * scale), 1.0);
-        const double wanted =
-            settings.enlarge == Enlarge::yes ? asked : std::min<double>(asked, size);
+        const double wanted = settings.enlarge ? asked : std::min<double>(asked, size);
         if (wanted > longest_side)
             throw Error(Fault::file, "resize: a {} of {} is past the limit of {} pixels a side",
                         name, wanted, longest_side);
@@ -74,16 +69,17 @@ Extent target(Settings settings, const Extent& given) {
 }
 
 /// What is left of a picture that was resized to cover a box.
-Extent covered(const Settings& settings, const Extent& resized) {
+Box covered(const Settings& settings, const Extent& resized) {
     if (settings.cover.empty())
-        return resized;
+        return {0, 0, resized.width, resized.height};
     // One that may not grow still gets the box's shape.
     const double part =
         std::min({resized.width / settings.cover[0], resized.height / settings.cover[1], 1.0});
     const auto side = [&](double size) {
         return std::max(static_cast<int>(std::lround(size * part)), 1);
     };
-    return {side(settings.cover[0]), side(settings.cover[1]), resized.format};
+    return box_within({side(settings.cover[0]), side(settings.cover[1])}, resized,
+                      settings.gravity);
 }
 
 /// Pillow adds the step up as it goes, and that decides the ties.
@@ -135,9 +131,7 @@ Plane add_resize(Graph& graph, const Plane& in, const Settings& settings) {
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const Plane resized = add_resize(graph, in, settings);
-    const Extent box = covered(settings, resized);
-    const auto [x, y] = corner_of(box, resized, settings.gravity);
-    return add_crop(graph, resized, {x, y, box.width, box.height});
+    return add_crop(graph, resized, covered(settings, resized));
 }
 
 /// The weight of a sample `d` output pixels, or input pixels if those are larger, from the centre.
@@ -214,10 +208,7 @@ Image resize_whole(const Image& image, const Settings& settings, const PixelRule
 
 Image resize(const Image& image, const Settings& settings, const PixelRules& rules) {
     const Image resized = resize_whole(image, settings, rules);
-    const Extent box = covered(settings, resized.extent());
-    const std::array corner = corner_of(box, resized.extent(), settings.gravity);
-    return reference::generate(
-        box, [&](int x, int y, int c) { return resized.value(corner[0] + x, corner[1] + y, c); });
+    return reference::Canvas(resized).cropped(covered(settings, resized.extent()));
 }
 
 void prepare_thumbnail(Settings& settings) {
@@ -225,7 +216,7 @@ void prepare_thumbnail(Settings& settings) {
         throw Error(Fault::usage,
                     "give one size, as in thumbnail:256x256 or thumbnail:cover=256x256");
     settings.method = Method::lanczos;
-    settings.enlarge = Enlarge::no;
+    settings.enlarge = false;
 }
 
 /// A decoder's means of squares blur and alias. The more of the reduction is left to the Lanczos
@@ -325,7 +316,7 @@ Filter resize_filter() {
                    {"1:1"},
                    {"short=5", 3000},
                    {"cover=12x9:gravity=southeast", 3000},
-                   {"45:31:method=nearest", 40000, true}},
+                   {.settings = "45:31:method=nearest", .most_pixels = 40000, .exact = true}},
     };
 }
 

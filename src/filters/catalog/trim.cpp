@@ -143,7 +143,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
 }
 
 std::optional<Content> reference_content(const Image& image, const Settings& settings) {
-    using Place = std::array<int, 2>;
+    using reference::Place;
     const reference::Canvas canvas(image, settings.color);
     const PixelFormat format = canvas.format();
     const auto is_like = [&](Place place, Place blank) {
@@ -188,15 +188,13 @@ std::optional<Content> reference_content(const Image& image, const Settings& set
     return Content{box, is_straight(low[0]) && is_straight(high[0])};
 }
 
-Image trim(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
+Image trimmed(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
     const Box box = kept_box(image.extent(), settings.what,
                              {.paper = [&] { return Paper::in(image); },
                               .ink = [&] { return InkMap::in(image, InkMap::Ink::strokes); },
                               .content = [&] { return reference_content(image, settings); }})
                         .value_or(Box{0, 0, image.width(), image.height()});
-    return reference::generate({box.width, box.height, image.format()}, [&](int x, int y, int c) {
-        return image.value(box.x + x, box.y + y, c);
-    });
+    return reference::Canvas(image).cropped(box);
 }
 
 /// A nearly flat margin, which is dark in half of the cases and may have a darker stroke. What it
@@ -245,7 +243,7 @@ Filter trim_filter() {
                       Parameter::choice("what", {"auto", "margin", "frame"}, "what is cut off")}},
                 .prepare = prepare,
                 .plan = plan,
-                .reference = trim,
+                .reference = trimmed,
                 .links = [](const Settings&) { return Links{.follows_content = true}; },
             },
         .float_error = 0,

@@ -10,17 +10,24 @@ namespace {
 
 /// Whether each of `columns` is `step` after the one before.
 bool advances_by(const std::vector<int>& columns, int step) {
-    return std::adjacent_find(columns.begin(), columns.end(),
-                              [&](int a, int b) { return b != a + step; }) == columns.end();
+    return std::ranges::adjacent_find(columns, [&](int a, int b) { return b != a + step; }) ==
+           columns.end();
 }
 
 } // namespace
+
+KernelCall moving_call(const Graph& graph, const char* name, const Extent& result, int rows) {
+    KernelCall call = graph.pixel_call(name, result);
+    call.defines = {"PIXEL_BYTES=" + std::to_string(result.format.pixel_bytes())};
+    call.tile.rows = rows;
+    return call;
+}
 
 Plane add_remap(Graph& graph, const Plane& in, const std::vector<int>& columns,
                 const std::vector<int>& rows, bool transposed) {
     const Extent result{static_cast<int>(columns.size()), static_cast<int>(rows.size()), in.format};
     Reach reach = Reach::whole(in.height);
-    if (!transposed && std::is_sorted(rows.begin(), rows.end()))
+    if (!transposed && std::ranges::is_sorted(rows))
         reach.rows = [rows](RowRange range) {
             return RowRange{rows[range.begin], rows[range.end - 1] + 1};
         };
@@ -34,7 +41,7 @@ Plane add_remap(Graph& graph, const Plane& in, const std::vector<int>& columns,
     if (!transposed && advances_by(columns, 1)) {
         call = graph.block_call("geometry/slide", moved, graph.light_rows());
         constants.push_back({"first", columns.front()});
-    } else if (!transposed && advances_by(columns, -1) && in.format.pixel_bytes() <= 4) {
+    } else if (!transposed && advances_by(columns, -1) && size <= 4) {
         // Larger pixels move as fast one at a time.
         call = graph.run_call("geometry/slide", moved, moved.format.channels, graph.light_rows());
         call.defines.emplace_back("MIRRORED");
@@ -46,16 +53,15 @@ Plane add_remap(Graph& graph, const Plane& in, const std::vector<int>& columns,
         // A CPU turns larger pixels faster one at a time. A GPU's warp reads and writes whole
         // sectors of 32 bytes.
         call = graph.run_call("geometry/turn", moved, moved.format.channels, 1);
-        call.tile = graph.tuned(Tile{256, 64}, Tile{4, 4, {8, 16}});
+        call.tile = graph.tuned(Tile{.columns = 256, .rows = 64},
+                                Tile{.columns = 4, .rows = 4, .group = {8, 16}});
         constants.push_back({"columns", Table::of(columns)});
     } else {
         // One pixel at a time, from anywhere. A transposing tile is near to square, so that it uses
         // all of each cache line that it reads.
-        call = {"geometry/remap",
-                {},
-                result.width,
-                transposed ? Tile{64, 32} : graph.tuned(Tile{32768, 1}, Tile{1, 4, {128, 1}})};
-        call.define("PIXEL_BYTES", result.format.pixel_bytes());
+        call = moving_call(graph, "geometry/remap", result, graph.light_rows());
+        if (transposed)
+            call.tile = {.columns = 64, .rows = 32};
         constants.push_back({"columns", Table::of(columns)});
         constants.push_back({"transposed", transposed ? 1 : 0});
     }

@@ -85,8 +85,7 @@ struct Axis {
     }
 
     [[nodiscard]] int longest_span() const {
-        return (*std::max_element(spans.begin(), spans.end(),
-                                  [](const auto& a, const auto& b) { return a[1] < b[1]; }))[1];
+        return std::ranges::max(spans, {}, [](const auto& span) { return span[1]; })[1];
     }
 
     /// The input rows of a range of output rows, if this is the vertical axis.
@@ -108,7 +107,7 @@ struct Axis {
 /// For kernels/geometry/lanes_cpu.cl, which makes `result`'s rows in the lanes of a CPU's vectors.
 Pass lanes_pass(const Graph& graph, const char* name, const Extent& result, const Axis& across) {
     KernelCall call = graph.pixel_call(name, result);
-    call.tile = {1024, 16};
+    call.tile = {.columns = 1024, .rows = 16};
     return {.call = call,
             .constants = {{"spans", Table::of(across.spans)},
                           {"weights", across.weights()},
