@@ -13,6 +13,9 @@ namespace clfilter {
 // may have a type `Event`, for what the worker tells on the way. The worker ends after it, since a
 // kernel may have spoilt its memory, unless it has `static constexpr bool keeps_worker = true`.
 
+template <typename Request>
+concept KeepsWorker = Request::keeps_worker;
+
 /// The asking side.
 class Worker {
 public:
@@ -58,24 +61,21 @@ public:
                 else
                     return to_wire(serve(request, call));
             },
-            requires {Request::keeps_worker;
+            KeepsWorker<Request>};
     }
-};
-} // namespace clfilter
 
-/// Answers until the parent has no more to ask, or the worker is spent. `release` comes before
-/// such a last reply, so that a crash in it is still laid to the kernel.
-void run(ParentProcess& parent, const std::function<void()>& release) const;
+    /// Answers until the parent has no more to ask, or the worker is spent. `release` comes before
+    /// such a last reply, so that a crash in it is still laid to the kernel.
+    void run(ParentProcess& parent, const std::function<void()>& release) const;
 
 private:
-using Tell = std::function<void(std::string)>;
-struct Service {
-    std::function<std::string(std::string, const Call&, const Tell&)> serve;
-    bool keeps_worker = false;
-};
+    using Tell = std::function<void(std::string)>;
+    struct Service {
+        std::function<std::string(std::string, const Call&, const Tell&)> serve;
+        bool keeps_worker = false;
+    };
 
-std::map<std::string, Service> services_;
-}
-;
+    std::map<std::string, Service> services_;
+};
 
 } // namespace clfilter

@@ -45,12 +45,13 @@ public:
     Lister(const Selection& selection, const std::string& avoided)
         : selection_(selection), avoided_(avoided.empty() ? "" : real_folder(avoided)) {}
 
-    void add(const std::string& path) {
+    void add(const std::string& path, bool takes_pipes) {
         std::error_code absent; // Reported when the file is opened.
         const fs::file_status status = fs::status(path, absent);
         if (!fs::is_directory(status)) {
             Entry entry{path, path.rfind('/') + 1};
-            entry.skip = fs::is_other(status) ? Skip::not_a_file : by_globs(entry);
+            const bool is_taken = !fs::is_other(status) || (takes_pipes && fs::is_fifo(status));
+            entry.skip = is_taken ? by_globs(entry) : Skip::not_a_file;
             entries.push_back(std::move(entry));
             return;
         }
@@ -132,7 +133,8 @@ private:
     std::set<std::string> entered_;
 };
 
-std::vector<Entry> entries_of(const Selection& selection, const std::string& avoided) {
+std::vector<Entry> entries_of(const Selection& selection, const std::string& avoided,
+                              bool takes_pipes) {
     Lister lister(selection, avoided);
     if (selection.is_one_file() &&
         (selection.include.empty() || selection.paths[0] == standard_stream))
@@ -140,11 +142,11 @@ std::vector<Entry> entries_of(const Selection& selection, const std::string& avo
     for (const std::string& path : selection.paths) {
         if (path == standard_stream)
             throw Error(Fault::usage, "- (standard input) must be the only input");
-        lister.add(path);
+        lister.add(path, takes_pipes);
     }
     if (!selection.list.empty())
         for (const std::string& path : read_file_list(selection.list, selection.nul_ended))
-            lister.add(path);
+            lister.add(path, takes_pipes);
     return std::move(lister.entries);
 }
 
@@ -170,8 +172,9 @@ void Entry::expect_listed() const {
         throw Error(Fault::file, About{shown()}, "cannot read the folder: {}", system_cause(error));
 }
 
-std::vector<Entry> list_entries(const Selection& selection, const std::string& avoided) {
-    std::vector<Entry> entries = entries_of(selection, avoided);
+std::vector<Entry> list_entries(const Selection& selection, const std::string& avoided,
+                                bool takes_pipes) {
+    std::vector<Entry> entries = entries_of(selection, avoided, takes_pipes);
     for (Entry& entry : entries)
         if (!selection.base.empty() && entry.is_wanted())
             entry.below_base = path_below(selection.base, entry.path);

@@ -64,8 +64,10 @@ struct Entry {
 };
 
 /// All that `selection` reaches, in every shard: its paths in their order, and what is in each
-/// folder sorted by bytes. No file is opened, and the folder `avoided` is not entered.
-std::vector<Entry> list_entries(const Selection& selection, const std::string& avoided = "");
+/// folder sorted by bytes. No file is opened, and the folder `avoided` is not entered. A pipe that
+/// is named beside other paths is skipped, unless it `takes_pipes`.
+std::vector<Entry> list_entries(const Selection& selection, const std::string& avoided = "",
+                                bool takes_pipes = false);
 
 /// Drops the entries of other shards. A file's shard depends on nothing but its relative path.
 void keep_shard(std::vector<Entry>& entries, Shard shard);

@@ -85,7 +85,8 @@ std::vector<Entry> plan_outputs(const Selection& selection, const Destination& d
     if (to_stream && !chain.savings.empty())
         throw Error(Fault::usage,
                     "save makes its name from the output's, so it needs a file as the output");
-    std::vector<Entry> entries = list_entries(selection, to_folder ? destination.path : "");
+    std::vector<Entry> entries =
+        list_entries(selection, to_folder ? destination.path : "", destination.joins);
     for (Entry& entry : entries) {
         if (!entry.is_wanted())
             continue;

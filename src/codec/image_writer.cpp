@@ -10,17 +10,6 @@
 #include <algorithm>
 
 namespace clfilter {
-namespace {
-
-/// For a writer of strips: one as given, differenced and coded, a compressor's tables, and the
-/// place of every strip.
-std::size_t strip_memory(const Extent& extent) {
-    constexpr std::size_t strip = 256 * kibibyte;
-    const std::size_t strips = extent.row_bytes() * extent.height / strip + 1;
-    return 3 * (strip + extent.row_bytes()) + mebibyte + 32 * strips;
-}
-
-} // namespace
 
 ImageWriter::ImageWriter(const std::string& path, const FileFormat& format,
                          const WriteOptions& options, Reporter& reporter, int pages)
@@ -53,8 +42,6 @@ std::size_t ImageWriter::memory(const Extent& extent, const Metadata& metadata) 
         bytes += extent.pixels() * format_.writer_pixel_bytes(metadata, options_);
     if (format_.writer_memory)
         bytes += format_.writer_memory(stored, options_);
-    else if (format_.holds_pages)
-        bytes += strip_memory(stored);
     return bytes;
 }
 

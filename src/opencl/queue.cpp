@@ -216,15 +216,6 @@ Fence Queue::start_write(const Buffer& buffer, std::size_t offset,
     });
 }
 
-Fence Queue::start_read(const Buffer& buffer, std::size_t offset, std::span<std::uint8_t> bytes) {
-    return checked(Fault::kernel, "read from the device", [&] {
-        cl::Event event;
-        handle().enqueueReadBuffer(buffer.handle(), CL_FALSE, offset, bytes.size(), bytes.data(),
-                                   nullptr, &event);
-        return Fence(event);
-    });
-}
-
 void Queue::write(const Buffer& buffer, std::size_t offset, std::span<const std::uint8_t> bytes) {
     checked(Fault::kernel, "write to the device", [&] {
         handle().enqueueWriteBuffer(buffer.handle(), CL_TRUE, offset, bytes.size(), bytes.data());

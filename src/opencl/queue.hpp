@@ -148,8 +148,6 @@ public:
     void zero(const Buffer& buffer, std::size_t offset, std::size_t size);
     [[nodiscard]] Fence start_write(const Buffer& buffer, std::size_t offset,
                                     std::span<const std::uint8_t> bytes);
-    [[nodiscard]] Fence start_read(const Buffer& buffer, std::size_t offset,
-                                   std::span<std::uint8_t> bytes);
 
     // These wait, so the host memory need not outlive the call.
     void write(const Buffer& buffer, std::size_t offset, std::span<const std::uint8_t> bytes);

@@ -7,7 +7,6 @@
 #include "opencl/drivers.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace clfilter {
 namespace {

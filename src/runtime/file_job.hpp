@@ -1,10 +1,6 @@
 #pragma once
 
-#include "batch/journals.hpp"
 #include "runtime/page_worker.hpp"
-
-#include <atomic>
-#include <future>
 
 namespace clfilter {
 

@@ -1,8 +1,6 @@
 #include "runtime/frame_stream.hpp"
 
 #include "base/controls.hpp"
-#include "base/os/limits.hpp"
-#include "base/text.hpp"
 #include "codec/frames.hpp"
 
 namespace clfilter {

@@ -1,7 +1,6 @@
 #include "runtime/held_rows.hpp"
 
 #include "base/bytes.hpp"
-#include "base/error.hpp"
 #include "base/sizes.hpp"
 
 #include <algorithm>

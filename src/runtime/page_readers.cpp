@@ -1,7 +1,6 @@
 #include "runtime/page_readers.hpp"
 
 #include "base/sizes.hpp"
-#include "base/text.hpp"
 
 #include <algorithm>
 #include <filesystem>

@@ -6,8 +6,6 @@
 #include "runtime/page_executor.hpp"
 #include "runtime/pool.hpp"
 
-#include <future>
-
 namespace clfilter {
 
 /// A pixel of a result that was to stay 1-bit is neither black nor white.

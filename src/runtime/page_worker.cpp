@@ -1,6 +1,5 @@
 #include "runtime/page_worker.hpp"
 
-#include "base/os/limits.hpp"
 #include "base/sizes.hpp"
 
 namespace clfilter {

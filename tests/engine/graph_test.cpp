@@ -280,7 +280,7 @@ TEST_CASE("transfers that do not block keep their order") {
     Bytes found(buffer.size());
     const Fence first = queue.start_write(buffer, 0, ones);
     const Fence second = queue.start_write(buffer, 50, twos);
-    queue.start_read(buffer, 0, found).wait();
+    queue.read(buffer, 0, found);
     CHECK(std::accumulate(found.begin(), found.end(), 0) == (1 << 20) + 100);
 }
 

@@ -47,6 +47,21 @@ class Pool(Case):
             self.shell(f'cat {files} | "$CLFILTER" apply - --join -o b.tif {" ".join(JOBS)}')
             self.holds("b.tif", wanted)
 
+    def test_a_pipe_among_the_files_of_a_join_gives_its_pages(self):
+        every = pages(4)
+        for i, each in enumerate(every):
+            write(f"{i}.png", each)
+        self.shell('"$CLFILTER" apply 0.png <(cat 1.png 2.png) 3.png --join -o a.tif')
+        self.holds("a.tif", every)
+
+    def test_a_stack_in_place_keeps_the_depth_of_each_page(self):
+        every = [each > 60 if i % 3 == 0 else each for i, each in enumerate(pages(12))]
+        write_stack("in.tif", every)
+        self.clfilter("apply", "in.tif", "-f", "flip", "--in-place", *JOBS)
+        with tifffile.TiffFile("in.tif") as file:
+            self.assertEqual([page.bitspersample for page in file.pages], [1, 8, 8] * 4)
+        self.holds("in.tif", [each[:, ::-1] for each in every])
+
     def test_the_number_of_jobs_changes_no_byte_of_a_stack(self):
         stack = np.random.default_rng(1).integers(0, 4096, (5, 8, 60, 70), np.uint16)
         tifffile.imwrite("in.tif", stack, imagej=True, metadata={"axes": "TZYX"})

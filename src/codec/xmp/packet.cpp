@@ -1,10 +1,10 @@
 #include "codec/xmp/packet.hpp"
 
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <set>
@@ -86,12 +86,8 @@ std::string usual_name(const Prefixes& prefixes, std::string_view name) {
 } // namespace
 
 std::optional<double> xmp_decimal(std::string_view text) {
-    text = trim(text);
-    double value = 0;
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (failure != std::errc{} || end != text.data() + text.size() || !(std::abs(value) < 1e15))
-        return std::nullopt;
-    return value;
+    const std::optional<double> value = parse_real(trim(text));
+    return value && std::abs(*value) < 1e15 ? value : std::nullopt;
 }
 
 std::string_view XmpValue::text() const {
