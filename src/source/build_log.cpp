@@ -98,8 +98,7 @@ std::vector<LogEntry> parse_build_log(std::string_view log, const ProgramText& p
         const Position position = entry.diagnostic.position;
         return std::tuple(!entry.file, entry.file == 0, entry.file, position.line, position.column);
     };
-    std::stable_sort(entries.begin(), entries.end(),
-                     [&](const LogEntry& a, const LogEntry& b) { return order(a) < order(b); });
+    std::ranges::stable_sort(entries, {}, order);
     // PoCL preprocesses twice, and so repeats some warnings.
     const auto same = [&](const LogEntry& a, const LogEntry& b) {
         return order(a) == order(b) && a.diagnostic.message == b.diagnostic.message;

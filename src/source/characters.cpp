@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <string_view>
+#include <utility>
 
 namespace clfilter {
 namespace {
@@ -42,32 +44,22 @@ std::optional<char> look_alike(char32_t code) {
     constexpr char32_t full_width_shift = 0xFEE0;
     if (within(code, {{0xFF01, 0xFF5E}}))
         return static_cast<char>(code - full_width_shift);
-    if (within(
-            code,
-            {{0xAD}, {0x2D7}, {0x2010, 0x2015}, {0x2212}, {0x30FC}, {0xFE58}, {0xFE63}, {0xFF70}}))
-        return '-';
-    if (within(code, {{0xB4}, {0x2BC}, {0x2018, 0x201B}, {0x2032}}))
-        return '\'';
-    if (within(code, {{0x201C, 0x201F}, {0x2033}}))
-        return '"';
-    if (within(code, {{0x204E}, {0x2217}}))
-        return '*';
-    if (within(code, {{0x2044}, {0x2215}}))
-        return '/';
-    if (within(code, {{0x2DC}, {0x223C}, {0x301C}}))
-        return '~';
-    switch (code) {
-    case 0x2C6: // Modifier circumflex
-        return '^';
-    case 0x37E: // Greek question mark
-        return ';';
-    case 0x2223: // Divides
-        return '|';
-    case 0x2236: // Ratio
-        return ':';
-    default:
-        return std::nullopt;
-    }
+    constexpr std::pair<char, std::u32string_view> imitations[] = {
+        {'-', U"\u00AD\u02D7\u2010\u2011\u2012\u2013\u2014\u2015\u2212\u30FC\uFE58\uFE63\uFF70"},
+        {'\'', U"\u00B4\u02BC\u2018\u2019\u201A\u201B\u2032"},
+        {'"', U"\u201C\u201D\u201E\u201F\u2033"},
+        {'*', U"\u204E\u2217"},
+        {'/', U"\u2044\u2215"},
+        {'~', U"\u02DC\u223C\u301C"},
+        {'^', U"\u02C6"}, // Modifier circumflex
+        {';', U"\u037E"}, // Greek question mark
+        {'|', U"\u2223"}, // Divides
+        {':', U"\u2236"}, // Ratio
+    };
+    for (const auto& [ascii, codes] : imitations)
+        if (codes.find(code) != codes.npos)
+            return ascii;
+    return std::nullopt;
 }
 
 bool is_unicode_letter(char32_t code) {

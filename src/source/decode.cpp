@@ -41,8 +41,7 @@ std::string whole_file_encoding(std::string_view bytes, const std::string& named
     }
     if (std::string wide = wide_encoding(bytes); !wide.empty())
         return wide;
-    const bool shifts = bytes.find("\x1B$B") != std::string_view::npos ||
-                        bytes.find("\x1B$@") != std::string_view::npos;
+    const bool shifts = contains(bytes, "\x1B$B") || contains(bytes, "\x1B$@");
     return shifts && TextDecoder("ISO-2022-JP").to_utf8(bytes) ? "ISO-2022-JP" : "";
 }
 

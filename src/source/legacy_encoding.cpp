@@ -175,9 +175,7 @@ Fits fit_line(std::string_view line) {
 }
 
 std::size_t best_of(const Fits& fits) {
-    const auto less = [](const Fit& a, const Fit& b) { return a.evidence < b.evidence; };
-    return static_cast<std::size_t>(std::max_element(fits.begin(), fits.end(), less) -
-                                    fits.begin());
+    return std::ranges::max_element(fits, {}, &Fit::evidence) - fits.begin();
 }
 
 /// A few characters of a double-byte or Cyrillic text can form valid two-byte UTF-8. Longer

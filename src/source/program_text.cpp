@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <deque>
 #include <filesystem>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -20,12 +19,11 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view line_name_prefix = "clfilter-source-";
+constexpr int deepest_include = 64;
 
 /// In ASCII and without quotes, so that it can stand in an #error.
 std::string first_error(const SourceFile& file) {
-    const auto error =
-        std::find_if(file.diagnostics.begin(), file.diagnostics.end(),
-                     [](const Diagnostic& d) { return d.severity == Severity::error; });
+    const auto error = std::ranges::find(file.diagnostics, Severity::error, &Diagnostic::severity);
     std::string message = error->message;
     if (const std::size_t quoted = message.find(" '"); quoted != std::string::npos)
         message.erase(quoted, message.rfind('\'') + 1 - quoted);
@@ -34,8 +32,8 @@ std::string first_error(const SourceFile& file) {
 
 /// An open conditional, which the compiler may or may not skip.
 struct Branch {
-    std::set<std::string>
-        guards; ///< Of the headers that have surely been seen if it is not skipped.
+    /// Of the headers that have surely been seen if it is not skipped.
+    std::set<std::string> guards;
     int nested_ifs = 0;
 };
 
@@ -104,7 +102,7 @@ private:
 
     /// Keeps `__LINE__` right, and the line numbers of a driver whose log honours `#line`.
     void resume_at(int file, int number) {
-        put(fmt::format("#line {} \"{}\"", number, ProgramText::line_name(file)), file, number);
+        put(fmt::format("#line {} \"{}{}\"", number, line_name_prefix, file), file, number);
     }
 
     void expand(int file) {
@@ -152,8 +150,7 @@ private:
 
         // A #line in a branch that is skipped has no effect, so each branch needs its own, and an
         // #elif can only have one before it as an #else and an #if.
-        const bool nests =
-            name == "elif" && in_branch && lines[0].code.find(name) != std::string::npos;
+        const bool nests = name == "elif" && in_branch && contains(lines[0].code, name);
         if (nests) {
             put("#else", at.file, at.line);
             resume_at(at.file, at.line);
@@ -295,10 +292,6 @@ private:
 };
 
 } // namespace
-
-std::string ProgramText::line_name(int index) {
-    return fmt::format("{}{}", line_name_prefix, index);
-}
 
 std::optional<int> ProgramText::file_named(std::string_view name) const {
     const std::size_t at = name.rfind(line_name_prefix);

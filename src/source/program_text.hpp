@@ -46,9 +46,7 @@ struct ProgramText {
     std::vector<Origin> origins;   ///< For each line of `text`.
     Renaming renaming;
 
-    /// The name that `#line` directives give to `files[index]`.
-    static std::string line_name(int index);
-    /// The index that `line_name` gave `name` for.
+    /// The index of the file that has this name in the `#line` directives.
     [[nodiscard]] std::optional<int> file_named(std::string_view name) const;
 
     /// The sanitizer's warnings, ready to print.
@@ -56,8 +54,6 @@ struct ProgramText {
     /// `text` with the user's spelling of any renamed letters.
     [[nodiscard]] std::string restore(std::string_view ascii) const;
 };
-
-constexpr int deepest_include = 64;
 
 /// Reads the kernel source at `path`. A kernel Error if it or an include cannot be sanitized.
 ///

@@ -97,16 +97,12 @@ private:
 
     void step() {
         const SourceChar& c = chars_[at_];
-        switch (state_) {
-        case State::code:
-            return step_code(c);
-        case State::literal:
-        case State::header_name:
-            return step_literal(c);
-        case State::line_comment:
-        case State::block_comment:
-            return step_comment(c);
-        }
+        if (in_code())
+            step_code(c);
+        else if (in_comment())
+            step_comment(c);
+        else
+            step_literal(c);
     }
 
     void step_comment(const SourceChar& c) {
@@ -170,10 +166,10 @@ private:
 
     void step_code(const SourceChar& c) {
         const bool continues_name = std::exchange(in_renamed_, false);
+        if (is_plain(c.code))
+            return lex(static_cast<char>(c.code), false);
         const std::optional<char> similar = look_alike(c.code);
-        if (is_plain(c.code)) {
-            lex(static_cast<char>(c.code), false);
-        } else if (is_unicode_space(c.code)) {
+        if (is_unicode_space(c.code)) {
             if (is_invisible_space(c.code) && splits_token())
                 report(Severity::warning, "invisible " + describe(c) + " is read as a space");
             lex(' ', false);
@@ -283,15 +279,15 @@ private:
                           line_->ascii.find_last_not_of(" \t\f\v") == last;
         if (made)
             line_->code.resize(last);
-        line_->spliced = made || at_ < chars_.size();
+        const bool spliced = made || at_ < chars_.size();
         for (; at_ < chars_.size(); ++at_) {
             line_->ascii += static_cast<char>(code_at(at_));
             line_->origins.push_back(static_cast<int>(at_));
         }
         if (line_->origins.size() == chars_.size())
             line_->origins = {};
-        line_->continues = line_->spliced || state_ == State::block_comment;
-        if (line_->spliced)
+        line_->continues = spliced || state_ == State::block_comment;
+        if (spliced)
             return;
         previous_ = ' ';
         escaped_ = in_renamed_ = false;

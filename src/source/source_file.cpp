@@ -67,8 +67,7 @@ std::string SourceFile::ascii() const {
 }
 
 bool SourceFile::has_errors() const {
-    return std::any_of(diagnostics.begin(), diagnostics.end(),
-                       [](const Diagnostic& d) { return d.severity == Severity::error; });
+    return std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity) > 0;
 }
 
 void SourceFile::require_no_errors() const {
@@ -103,8 +102,7 @@ std::string SourceFile::render_diagnostics() const {
 }
 
 bool has_renamed(std::span<const SourceFile> files) {
-    return std::any_of(files.begin(), files.end(),
-                       [](const SourceFile& file) { return file.has_renamed; });
+    return std::ranges::any_of(files, &SourceFile::has_renamed);
 }
 
 int unused_rank(std::span<const SourceFile> files) {

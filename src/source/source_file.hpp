@@ -18,7 +18,6 @@ struct SourceLine {
     std::vector<int> origins;
     /// The logical line goes on: this one ends in a continuation or inside a block comment.
     bool continues = false;
-    bool spliced = false; ///< It ends in a continuation.
 };
 
 enum class Severity { warning, error };

@@ -5,29 +5,24 @@
 #include "source/directive.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <span>
 
 namespace clfilter {
 namespace {
 
-bool is_any(std::string_view token, std::initializer_list<std::string_view> choices) {
-    return std::find(choices.begin(), choices.end(), token) != choices.end();
-}
-
 bool knows_groups(const std::string& token) {
-    return is_any(token, {"barrier", "local", "__local", "get_group_id", "get_num_groups",
-                          "get_enqueued_local_size"}) ||
-           token.starts_with("get_local_") || token.find("work_group_") != std::string::npos ||
-           token.find("sub_group") != std::string::npos;
+    return is_among(token, {"barrier", "local", "__local", "get_group_id", "get_num_groups",
+                            "get_enqueued_local_size"}) ||
+           token.starts_with("get_local_") || contains(token, "work_group_") ||
+           contains(token, "sub_group");
 }
 
 std::optional<bool> names_row(const std::string& variable) {
     const std::string name = lower_case(variable);
-    if (name.find("row") != std::string::npos || is_any(name, {"y", "iy", "gy", "py", "idy"}))
+    if (contains(name, "row") || is_among(name, {"y", "iy", "gy", "py", "idy"}))
         return true;
-    if (name.find("col") != std::string::npos || is_any(name, {"x", "ix", "gx", "px", "idx"}))
+    if (contains(name, "col") || is_among(name, {"x", "ix", "gx", "px", "idx"}))
         return false;
     return std::nullopt;
 }
@@ -36,18 +31,16 @@ std::optional<bool> names_row(const std::string& variable) {
 std::vector<int> tile_of(const Outline& outline, std::span<const std::string> declaration) {
     std::vector<int> sides;
     for (auto at = declaration.begin();
-         at != declaration.end() && !is_any(*at, {";", ",", "(", ")", "="}); ++at) {
+         at != declaration.end() && !is_among(*at, {";", ",", "(", ")", "="}); ++at) {
         if (*at != "[")
             continue;
         const auto close = std::find(at, declaration.end(), "]");
-        std::vector<int> numbers;
+        unsigned largest = 0;
         for (const std::string& token : outline.expand({at, close}))
             if (const auto value = parse_integer(token).value_or(0); value >= 4 && value <= 65536)
-                numbers.push_back(static_cast<int>(value));
-        std::sort(numbers.begin(), numbers.end());
-        if (!numbers.empty())
-            sides.insert(sides.begin(),
-                         static_cast<int>(std::bit_floor(static_cast<unsigned>(numbers.back()))));
+                largest = std::max(largest, static_cast<unsigned>(value));
+        if (largest > 0)
+            sides.insert(sides.begin(), static_cast<int>(std::bit_floor(largest)));
         if (close == declaration.end())
             break;
         at = close;
@@ -77,7 +70,7 @@ std::vector<int> tile_by_macros(const Outline& outline, const std::set<std::stri
 
 /// What follows the subscripts and components that `tokens` begin with.
 std::span<const std::string> after_element(std::span<const std::string> tokens) {
-    while (!tokens.empty() && is_any(tokens[0], {"[", "."})) {
+    while (!tokens.empty() && is_among(tokens[0], {"[", "."})) {
         std::size_t at = tokens[0] == "." ? 2 : 1;
         for (int depth = tokens[0] == "[" ? 1 : 0; at < tokens.size() && depth > 0; ++at)
             depth += tokens[at] == "[" ? 1 : tokens[at] == "]" ? -1 : 0;
@@ -94,8 +87,8 @@ bool assigns(std::span<const std::string> tokens) {
 bool changes(std::span<const std::string> tokens) {
     return assigns(tokens) ||
            (tokens.size() > 1 &&
-            is_any(tokens[0], {"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"}) &&
-            (tokens[1] == "=" || (tokens[1] == tokens[0] && is_any(tokens[0], {"+", "-"}))));
+            is_among(tokens[0], {"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"}) &&
+            (tokens[1] == "=" || (tokens[1] == tokens[0] && is_among(tokens[0], {"+", "-"}))));
 }
 
 /// Notes what is done with the name at `at`, if it is a pointer.
@@ -106,15 +99,15 @@ void note_access(Usage& usage, const Tokens& tokens, std::size_t at) {
     if (is_subscripted && assigns(after_element(rest)))
         usage.assigned.insert(tokens[at]);
     std::size_t opening = 1;
-    while (is_any(before(opening), {"&", "("}))
+    while (is_among(before(opening), {"&", "("}))
         ++opening;
     if (before(opening).starts_with("atomic_") || before(opening).starts_with("atom_"))
         usage.counted.insert(tokens[at]);
     const bool is_declared =
-        is_any(before(1), {"restrict", "__restrict"}) ||
+        is_among(before(1), {"restrict", "__restrict"}) ||
         (before(1) == "*" && !before(2).empty() && is_word_char(before(2)[0]) && !rest.empty() &&
-         is_any(rest[0], {",", ")"}));
-    const bool is_stepped = is_any(before(1), {"+", "-"}) && before(2) == before(1);
+         is_among(rest[0], {",", ")"}));
+    const bool is_stepped = is_among(before(1), {"+", "-"}) && before(2) == before(1);
     if (is_subscripted ? changes(after_element(rest)) || before(1) == "&" || is_stepped
                        : !is_declared)
         usage.exposed.insert(tokens[at]);
@@ -123,15 +116,13 @@ void note_access(Usage& usage, const Tokens& tokens, std::size_t at) {
 /// Whether the first value that a variable of one of these names gets is the third of a pixel.
 bool takes_third(const Tokens& tokens, std::initializer_list<std::string_view> names) {
     for (auto at = tokens.begin(); at != tokens.end(); ++at) {
-        if (!is_any(lower_case(*at), names) || !assigns({at + 1, tokens.end()}))
+        if (!is_among(lower_case(*at), names) || !assigns({at + 1, tokens.end()}))
             continue;
         const auto end = std::find_if(at, tokens.end(), [](const std::string& token) {
-            return is_any(token, {";", ","});
+            return is_among(token, {";", ","});
         });
         const std::string value = lower_case(join({at, end}, " ")) + " ";
-        const auto has = [&](std::string_view part) {
-            return value.find(part) != std::string::npos;
-        };
+        const auto has = [&](std::string_view part) { return contains(value, part); };
         if (!has("[") && !has(">>") && !has("&") && !has(" . "))
             continue;
         const bool takes_others = has("+ 1 ] ") || has(". y ") || has(". s1 ") || has(">> 8 ");
@@ -153,13 +144,13 @@ Usage scan_usage(const Outline& outline, const std::string& kernel) {
     Usage usage{.names = {tokens.begin(), tokens.end()}};
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         const std::string& token = tokens[at];
-        if (is_any(token, {"get_global_id", "get_group_id", "get_local_id"})) {
+        if (is_among(token, {"get_global_id", "get_group_id", "get_local_id"})) {
             const int dimension = dimension_at(at);
             usage.dimensions = std::max(usage.dimensions, dimension + 1);
             if (token == "get_global_id" && dimension == 0 && token_at(at - 1) == "=")
                 usage.rows_first = names_row(token_at(at - 2));
         }
-        if (is_any(token, {"get_local_id", "get_group_id", "get_local_size"}))
+        if (is_among(token, {"get_local_id", "get_group_id", "get_local_size"}))
             usage.groups_along.at(dimension_at(at)) = true;
         note_access(usage, tokens, at);
         // A macro may stand for any element.
@@ -167,11 +158,11 @@ Usage scan_usage(const Outline& outline, const std::string& kernel) {
             usage.exposed.insert(usage.names.begin(), usage.names.end());
         if (token == "*")
             usage.factors.insert({token_at(at - 1), token_at(at + 1)});
-        if (is_any(token, {"local", "__local"}) && usage.tile.empty())
+        if (is_among(token, {"local", "__local"}) && usage.tile.empty())
             usage.tile = tile_of(outline, std::span(tokens).subspan(at));
         const std::string operand = token_at(token_at(at + 1) == "=" ? at + 2 : at + 1);
         usage.packs_pixels |=
-            (is_any(token, {"<<", ">>"}) && is_any(operand, {"8", "16", "8u", "16u"})) ||
+            (is_among(token, {"<<", ">>"}) && is_among(operand, {"8", "16", "8u", "16u"})) ||
             token == "as_uchar4" || lower_case(token).starts_with("0xff000000") ||
             lower_case(token).starts_with("0x00ffffff");
         usage.needs_groups |= knows_groups(token);
