@@ -26,7 +26,8 @@ public:
             const auto sentences = trial.describe(faults);
             for (std::size_t i = 0; i < sentences.size(); ++i)
                 if (reported_.insert(faults.overrun ? "overrun" : kinds[i]).second)
-                    findings_.push_back({Severity::error, kernel_.under_guess(sentences[i])});
+                    findings_.push_back(
+                        {Severity::error, under_guess(kernel_.guess, sentences[i])});
             varies |= faults.varies;
             overran |= faults.overrun.has_value();
         }
@@ -64,14 +65,14 @@ private:
 
     void check_coverage(const Coverage& cover) {
         const ImageSize size = cover.size;
-        const int pixels = size.pixels();
         // Where it works in place, a pixel that keeps its value looks the same as a skipped one.
-        if (cover.count == pixels || (kernel_.in_place() && cover.count > 0 &&
-                                      cover.left + cover.top + cover.right + cover.bottom == 0))
+        if (cover.is_full() || (kernel_.in_place() && cover.count > 0 &&
+                                cover.left + cover.top + cover.right + cover.bottom == 0))
             return;
         add(Severity::warning,
             fmt::format("leaves {} of {}x{} pixels of {} unwritten{}; they keep the input's values",
-                        pixels - cover.count, size.width, size.height, name_of(kernel_.output),
+                        size.pixels() - cover.count, size.width, size.height,
+                        name_of(kernel_.output),
                         cover.rectangular
                             ? fmt::format(" (a border of {} left, {} above, {} right and {} below)",
                                           cover.left, cover.top, cover.right, cover.bottom)
@@ -142,8 +143,7 @@ private:
         const ImageSize size =
             binding_.options.size.value_or(ImageSize{sizes_[0].width + 96, sizes_[0].height});
         PixelTrial trial(executor_, binding_, size);
-        const Image noise = trial.pattern(Pattern::noise);
-        UserLaunch launch = trial.launch_on(noise, noise);
+        UserLaunch launch = trial.launch_on(Pattern::noise);
         const RunResult first = trial.run(launch);
         for (int round = 0; round < 6; ++round) {
             launch.ids.backward = round % 2 == 0;

@@ -41,7 +41,6 @@ std::vector<Finding> parse_log(std::string_view log, const ProgramText& program)
     std::vector<Finding> findings;
     std::set<std::string> seen;
     for (const Report& report : reports) {
-
         std::string text = "Oclgrind: " + printable(report.headline);
         for (const auto& [file, line, column] : report.places) {
             const SourceFile& source = program.files[file];

@@ -36,7 +36,7 @@ private:
     }
 
     [[nodiscard]] std::string guessing(const std::string& text) const {
-        return kernel_.under_guess(kernel_.entry.label + " " + text);
+        return under_guess(kernel_.guess, kernel_.entry.label + " " + text);
     }
 
     /// Atomic functions on the output are how bins and sums are made.
@@ -56,15 +56,15 @@ private:
             const MemoryFaults faults = trial.memory_faults();
             const auto sentences = trial.describe(faults);
             if (faults.overrun && opinion_.refusal.empty())
-                opinion_.refusal =
-                    fmt::format("{}, so it is not run; {}", kernel_.under_guess(sentences[0]),
-                                counts() ? advice_for_counts()
-                                : kernel_.guess.empty()
-                                    ? "mend it, or give it @size if it is written for one size"
-                                    : "if that guess is wrong, state @layout, @range, @out-size, "
-                                      "@multiple or @size, or the arguments' values");
+                opinion_.refusal = fmt::format(
+                    "{}, so it is not run; {}", under_guess(kernel_.guess, sentences[0]),
+                    counts() ? advice_for_counts()
+                    : kernel_.guess.empty()
+                        ? "mend it, or give it @size if it is written for one size"
+                        : "if that guess is wrong, state @layout, @range, @out-size, "
+                          "@multiple or @size, or the arguments' values");
             else if (!sentences.empty() && opinion_.faults.empty())
-                opinion_.faults.push_back(kernel_.under_guess(sentences[0]) +
+                opinion_.faults.push_back(under_guess(kernel_.guess, sentences[0]) +
                                           "; if its host pads the input, add :@pad=N");
             else if (faults.varies && opinion_.faults.empty() && !uses_atomics())
                 opinion_.faults.push_back(kernel_.entry.label +
@@ -81,19 +81,15 @@ private:
         const bool is_partial = !cover.is_balanced() || cover.count == 0;
         const Coverage large =
             is_partial
-                ? PixelTrial(executor_, binding_,
-                             PixelTrial::sizes_for(binding_, std::max(size_, TrialSize::medium))[0])
-                      .coverage()
+                ? PixelTrial(executor_, binding_, std::max(size_, TrialSize::medium)).coverage()
                 : cover;
         if (counts() && 8 * large.bottom >= 7 * large.size.height) {
             opinion_.refusal =
                 fmt::format("{} writes only the start of {}, which was taken for its picture; {}",
                             kernel_.entry.label, quote(output_name()), advice_for_counts());
         } else if (cover.count + large.count == 0) {
-            if (!has_stand_ins() && PixelTrial(executor_, binding_,
-                                               PixelTrial::sizes_for(binding_, TrialSize::large)[0])
-                                            .coverage()
-                                            .count == 0)
+            if (!has_stand_ins() &&
+                PixelTrial(executor_, binding_, TrialSize::large).coverage().count == 0)
                 opinion_.faults.push_back(
                     fmt::format("{} changed nothing in {} on a trial picture; @input and @output "
                                 "name those buffers",
@@ -142,10 +138,9 @@ private:
     [[nodiscard]] double smeared(PixelTrial& trial) const {
         if (!kernel_.input || smeared_share(trial.picture(Pattern::noise)) <= 0.25)
             return 0;
-        const double share = smeared_share(
-            PixelTrial(executor_, binding_,
-                       PixelTrial::sizes_for(binding_, std::max(size_, TrialSize::medium))[0])
-                .picture(Pattern::noise));
+        const double share =
+            smeared_share(PixelTrial(executor_, binding_, std::max(size_, TrialSize::medium))
+                              .picture(Pattern::noise));
         return share > 0.25 ? share : 0;
     }
 

@@ -11,16 +11,6 @@ namespace {
 /// Noise alone could be lost in a threshold or a saturation. All ones are a NaN, or white.
 enum class Poison { noise, ones };
 
-RunResult run_between(Executor& executor, const EntryPoint& entry, const UserLaunch& launch,
-                      const StagedLaunch::BandFill& fill) {
-    StagedLaunch staged(executor, entry, launch, fill);
-    staged.run();
-    RunResult result{.overrun = staged.overrun()};
-    for (int index = 0; index < std::ssize(launch.arguments); ++index)
-        result.memory.push_back(launch.arguments[index].writable ? staged.read(index) : Bytes{});
-    return result;
-}
-
 /// Poisons one band, or all.
 StagedLaunch::BandFill poisoned(Poison poison, std::optional<std::pair<int, Side>> only = {}) {
     return [=](int argument, Side side, std::span<std::uint8_t> band) {
@@ -35,20 +25,26 @@ StagedLaunch::BandFill poisoned(Poison poison, std::optional<std::pair<int, Side
 
 } // namespace
 
-RunResult run_once(Executor& executor, const EntryPoint& entry, const UserLaunch& launch) {
-    return run_between(executor, entry, launch, {});
+RunResult run_once(Executor& executor, const EntryPoint& entry, const UserLaunch& launch,
+                   const StagedLaunch::BandFill& fill) {
+    StagedLaunch staged(executor, entry, launch, fill);
+    staged.run();
+    RunResult result{.overrun = staged.overrun()};
+    for (int index = 0; index < std::ssize(launch.arguments); ++index)
+        result.memory.push_back(launch.arguments[index].writable ? staged.read(index) : Bytes{});
+    return result;
 }
 
 std::optional<Overrun> find_overrun(Executor& executor, const EntryPoint& entry,
                                     const UserLaunch& launch) {
-    return run_between(executor, entry, launch, poisoned(Poison::noise)).overrun;
+    return run_once(executor, entry, launch, poisoned(Poison::noise)).overrun;
 }
 
 MemoryFaults find_memory_faults(Executor& executor, const EntryPoint& entry,
                                 const UserLaunch& launch, const RunResult& first) {
     MemoryFaults faults{first.overrun};
     const auto run = [&](const StagedLaunch::BandFill& fill) {
-        return run_between(executor, entry, launch, fill);
+        return run_once(executor, entry, launch, fill);
     };
     std::vector<Poison> telling;
     for (const Poison poison : {Poison::noise, Poison::ones}) {

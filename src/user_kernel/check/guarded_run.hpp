@@ -9,8 +9,9 @@ struct RunResult {
     std::optional<Overrun> overrun;
 };
 
-/// Runs a launch once, between bands of zeros.
-RunResult run_once(Executor& executor, const EntryPoint& entry, const UserLaunch& launch);
+/// Runs a launch once, between bands that are zeros unless `fill` is given.
+RunResult run_once(Executor& executor, const EntryPoint& entry, const UserLaunch& launch,
+                   const StagedLaunch::BandFill& fill = {});
 
 /// Runs it between bands of noise, in which even a stray zero shows.
 std::optional<Overrun> find_overrun(Executor& executor, const EntryPoint& entry,

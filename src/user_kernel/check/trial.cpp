@@ -17,6 +17,35 @@ bool same_colour(const Image& a, int ax, int ay, const Image& b, int bx, int by)
            a.at(ax, ay, 2) == b.at(bx, by, 2);
 }
 
+Image pattern_at(ImageSize size, Pattern pattern, std::uint64_t seed) {
+    const auto bits_at = [&](std::uint64_t x, std::uint64_t y) -> std::uint64_t {
+        if (pattern == Pattern::patches) {
+            // Black, white and the pure colours lie side by side in the middle, as keys and
+            // thresholds want.
+            const std::uint64_t patch = 8 * x / size.width + 8 * (6 * y / size.height);
+            const std::uint64_t corner = patch % 8 - 2 + 4 * (patch / 8 - 2);
+            const bool is_pure = patch % 8 - 2 < 4 && corner < 8;
+            return is_pure
+                       ? 0xFF * (corner & 1) + 0xFF00 * (corner >> 1 & 1) + 0xFF0000 * (corner >> 2)
+                       : Random(patch).next();
+        }
+        const std::uint64_t column =
+            pattern == Pattern::noise || pattern == Pattern::same_rows ? x : 0;
+        const std::uint64_t row =
+            pattern == Pattern::noise || pattern == Pattern::same_columns ? y : 0;
+        return Random(seed << 48 | row << 24 | column).next();
+    };
+    Image image({size.width, size.height, {3, Sample::u8}});
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
+            const std::uint64_t bits = bits_at(x, y);
+            for (int c = 0; c < 3; ++c)
+                image.set(x, y, c, static_cast<int>(bits >> 8 * c & 255));
+        }
+    }
+    return image;
+}
+
 } // namespace
 
 PixelTrial::PixelTrial(Executor& executor, const Binding& binding, ImageSize size)
@@ -59,35 +88,6 @@ Image PixelTrial::pattern(Pattern pattern, std::uint64_t seed) const {
     return pattern_at(size_, pattern, seed);
 }
 
-Image PixelTrial::pattern_at(ImageSize size, Pattern pattern, std::uint64_t seed) {
-    const auto bits_at = [&](std::uint64_t x, std::uint64_t y) -> std::uint64_t {
-        if (pattern == Pattern::patches) {
-            // Black, white and the pure colours lie side by side in the middle, as keys and
-            // thresholds want.
-            const std::uint64_t patch = 8 * x / size.width + 8 * (6 * y / size.height);
-            const std::uint64_t corner = patch % 8 - 2 + 4 * (patch / 8 - 2);
-            const bool is_pure = patch % 8 - 2 < 4 && corner < 8;
-            return is_pure
-                       ? 0xFF * (corner & 1) + 0xFF00 * (corner >> 1 & 1) + 0xFF0000 * (corner >> 2)
-                       : Random(patch).next();
-        }
-        const std::uint64_t column =
-            pattern == Pattern::noise || pattern == Pattern::same_rows ? x : 0;
-        const std::uint64_t row =
-            pattern == Pattern::noise || pattern == Pattern::same_columns ? y : 0;
-        return Random(seed << 48 | row << 24 | column).next();
-    };
-    Image image({size.width, size.height, {3, Sample::u8}});
-    for (int y = 0; y < size.height; ++y) {
-        for (int x = 0; x < size.width; ++x) {
-            const std::uint64_t bits = bits_at(x, y);
-            for (int c = 0; c < 3; ++c)
-                image.set(x, y, c, static_cast<int>(bits >> 8 * c & 255));
-        }
-    }
-    return image;
-}
-
 UserLaunch PixelTrial::launch_on(const Image& input, const Image& start) const {
     UserLaunch launch = plan_.launch;
     // An output of another size starts as zeros.
@@ -105,6 +105,11 @@ UserLaunch PixelTrial::launch_on(const Image& input, const Image& start) const {
     return launch;
 }
 
+UserLaunch PixelTrial::launch_on(Pattern of) const {
+    const Image image = pattern(of);
+    return launch_on(image, image);
+}
+
 RunResult PixelTrial::run(const UserLaunch& launch) {
     return run_once(executor_, kernel_.entry, launch);
 }
@@ -120,8 +125,7 @@ Image PixelTrial::picture(const Image& input) {
 }
 
 std::vector<double> PixelTrial::numbers(Pattern of, int argument, const Storage& storage) {
-    const Image input = pattern(of);
-    const Bytes bytes = run(launch_on(input, input)).memory[argument];
+    const Bytes bytes = run(launch_on(of)).memory[argument];
     std::vector<double> colours;
     for (std::size_t at = 0; at < bytes.size() / size_of(storage.sample); ++at)
         if (storage.channels() < 4 || at % 4 < 3)
@@ -140,13 +144,11 @@ std::vector<Bytes> PixelTrial::outputs(const UserLaunch& launch) {
 }
 
 std::optional<Overrun> PixelTrial::overrun() {
-    const Image noise = pattern(Pattern::noise);
-    return find_overrun(executor_, kernel_.entry, launch_on(noise, noise));
+    return find_overrun(executor_, kernel_.entry, launch_on(Pattern::noise));
 }
 
 MemoryFaults PixelTrial::memory_faults() {
-    const Image noise = pattern(Pattern::noise);
-    const UserLaunch launch = launch_on(noise, noise);
+    const UserLaunch launch = launch_on(Pattern::noise);
     return find_memory_faults(executor_, kernel_.entry, launch, run(launch));
 }
 

@@ -35,6 +35,9 @@ enum class Pattern { noise, same_rows, same_columns, flat, patches };
 class PixelTrial {
 public:
     PixelTrial(Executor& executor, const Binding& binding, ImageSize size);
+    /// At the wide size of `sizes_for`.
+    PixelTrial(Executor& executor, const Binding& binding, TrialSize least = TrialSize::small)
+        : PixelTrial(executor, binding, sizes_for(binding, least)[0]) {}
 
     /// A wide size and a tall one, each `least` or more, on which the range is not empty. No
     /// side is a multiple of 2 or 3, so that a wrong number of channels shows.
@@ -47,6 +50,8 @@ public:
     [[nodiscard]] Image pattern(Pattern pattern, std::uint64_t seed = 1) const;
     /// The launch over `input`, whose output begins as `start` unless it works in place.
     [[nodiscard]] UserLaunch launch_on(const Image& input, const Image& start) const;
+    /// The same with one pattern as `input` and `start`.
+    [[nodiscard]] UserLaunch launch_on(Pattern of) const;
     RunResult run(const UserLaunch& launch);
     /// The result as RGBA8. It is black for a kernel that makes no picture.
     Image picture(const Image& input);
@@ -63,7 +68,6 @@ public:
     Coverage coverage();
 
 private:
-    static Image pattern_at(ImageSize size, Pattern pattern, std::uint64_t seed);
     [[nodiscard]] Image picture_in(const Bytes& output) const;
 
     Executor& executor_;

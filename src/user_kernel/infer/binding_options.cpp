@@ -13,6 +13,7 @@ namespace clfilter {
 namespace {
 
 constexpr int widest_border = 10000;
+constexpr int most_repeats = 1'000'000;
 
 int choose(std::string_view text, const std::vector<std::string>& choices) {
     const auto found = std::find(choices.begin(), choices.end(), lower_case(trim(text)));
@@ -25,12 +26,12 @@ Layout layout_from(const std::string& text) {
     return static_cast<Layout>(choose(text, {layout_names.begin(), layout_names.end()}));
 }
 
-int border_from(const std::string& text) {
-    const auto value = parse_integer(text).value_or(-1);
-    if (value < 0 || value > widest_border)
-        throw Error(Fault::usage, "must be a whole number from 0 to {}, not {}", widest_border,
+int whole_from(const std::string& text, int least, int most) {
+    const auto value = parse_integer(text);
+    if (!value || *value < least || *value > most)
+        throw Error(Fault::usage, "must be a whole number from {} to {}, not {}", least, most,
                     quote(text));
-    return static_cast<int>(value);
+    return static_cast<int>(*value);
 }
 
 std::string sizes_from(const std::string& text, const std::vector<std::string>& names) {
@@ -85,14 +86,6 @@ std::vector<std::size_t> multiple_from(const std::string& text) {
     return sides;
 }
 
-int repeat_from(const std::string& text) {
-    constexpr int most = 1'000'000;
-    const auto value = parse_integer(text).value_or(0);
-    if (value < 1 || value > most)
-        throw Error(Fault::usage, "must be a whole number from 1 to {}, not {}", most, quote(text));
-    return static_cast<int>(value);
-}
-
 } // namespace
 
 std::vector<std::size_t> parse_sizes(std::string_view text, int least) {
@@ -139,7 +132,7 @@ BindingOptions BindingOptions::parse(const Words& words) {
          [&](Text text) {
              o.rounding = static_cast<Rounding>(choose(text, {"range", "image"}));
          }},
-        {"@pad", [&](Text text) { o.pad = border_from(text); }},
+        {"@pad", [&](Text text) { o.pad = whole_from(text, 0, widest_border); }},
         {"@scale",
          [&](Text text) {
              o.scale = std::array{1, 255, 65535}.at(choose(text, {"1", "255", "65535"}));
@@ -160,8 +153,8 @@ BindingOptions BindingOptions::parse(const Words& words) {
         {"@multiple", [&](Text text) { o.multiple = multiple_from(text); }},
         {"@further", [&](Text text) { o.further = layout_from(text); }},
         {"@out-size", [&](Text text) { o.out_size = out_size_from(text); }},
-        {"@repeat", [&](Text text) { o.repeat = repeat_from(text); }},
-        {"@halo", [&](Text text) { o.halo = border_from(text); }},
+        {"@repeat", [&](Text text) { o.repeat = whole_from(text, 1, most_repeats); }},
+        {"@halo", [&](Text text) { o.halo = whole_from(text, 0, widest_border); }},
         {"@size", [&](Text text) { o.size = size_from(text); }},
     };
     for (const Word& word : words) {

@@ -130,8 +130,7 @@ private:
     /// Such a kernel would fill the buffer under a swapped range, and its fault would be hidden.
     [[nodiscard]] bool steps_by_height() const {
         const auto multiplies = [&](Role role) {
-            const auto names = open(role);
-            return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+            return std::ranges::any_of(open(role), [&](const std::string& name) {
                 return kernel_.usage.factors.contains(name);
             });
         };

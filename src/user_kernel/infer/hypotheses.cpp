@@ -60,7 +60,7 @@ private:
                 !(is_side(role) || role == Role::extent || role == Role::stride ||
                   role == Role::count || role == Role::side))
                 continue;
-            own.reopened.push_back(parameter.name());
+            own.reopened.insert(parameter.name());
             if (is_side(role) || role == Role::extent)
                 own.added.set({parameter.name(), role == Role::width    ? "w"
                                                  : role == Role::height ? "h"
@@ -167,9 +167,10 @@ std::vector<Hypothesis> further_hypotheses(const BuiltKernel& kernel,
 std::vector<Candidate> candidates_under(const Hypothesis& hypothesis, const BuiltKernel& kernel,
                                         const PixelArguments& pixels) {
     BuiltKernel supposed = kernel;
-    for (const std::string& name : hypothesis.reopened)
-        supposed.words.erase(name);
-    supposed.words = supposed.words.with(hypothesis.added);
+    const auto is_reopened = [&](const Word& word) {
+        return hypothesis.reopened.contains(word.name);
+    };
+    supposed.words = kernel.words.without(is_reopened).with(hypothesis.added);
     std::vector<Candidate> candidates = list_candidates(supposed, pixels);
     for (Candidate& candidate : candidates)
         candidate.words = candidate.words.with(hypothesis.added);

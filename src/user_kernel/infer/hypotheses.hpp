@@ -10,7 +10,7 @@ enum class Premise { plain, own_sizes, padding, resizing, turning, groups };
 struct Hypothesis {
     Premise kind = Premise::plain;
     Words added;
-    std::vector<std::string> reopened; ///< Arguments whose values from the user are set aside.
+    std::set<std::string> reopened; ///< Arguments whose values from the user are set aside.
 };
 
 /// What the user's own words imply: an output size, where they give its width or height.

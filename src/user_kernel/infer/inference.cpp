@@ -2,6 +2,8 @@
 
 #include "base/text.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -34,10 +36,7 @@ std::string default_group(const BuiltKernel& kernel) {
     }
     while (group.size() > 2 && group.back() == 1)
         group.pop_back();
-    std::string text;
-    for (const std::size_t side : group)
-        text += (text.empty() ? "" : ",") + std::to_string(side);
-    return text;
+    return fmt::format("{}", fmt::join(group, ","));
 }
 
 namespace {
@@ -207,9 +206,8 @@ private:
     [[nodiscard]] std::size_t spare_local_bytes() const {
         constexpr std::size_t promised = 31 * kibibyte; // A driver keeps a little for itself.
         const std::size_t used = kernel_.own_local_bytes;
-        std::size_t sharers = 0;
-        for (const KernelParameter& parameter : kernel_.parameters)
-            sharers += parameter.kind == Kind::local ? 1 : 0;
+        const auto sharers =
+            std::ranges::count(kernel_.parameters, Kind::local, &KernelParameter::kind);
         return std::max((promised - std::min(used, promised)) / std::max<std::size_t>(sharers, 1),
                         kibibyte);
     }

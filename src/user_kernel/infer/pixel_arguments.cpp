@@ -29,8 +29,7 @@ auto aptness(const Usage& usage, const KernelParameter& parameter, Direction dir
 /// One argument, or three planes. Empty if the option is not given, or is `none`.
 std::vector<int> stated(const BuiltKernel& kernel, const std::string& option) {
     const auto names = kernel.words.value(option);
-    const auto is_argument = [&](const KernelParameter& each) { return each.name() == names; };
-    if (!names || (names == "none" && std::ranges::none_of(kernel.parameters, is_argument)))
+    if (!names || (names == "none" && !kernel.has_parameter("none")))
         return {};
     std::vector<int> indexes;
     for (const std::string_view name : split(*names, ',')) {
@@ -203,7 +202,7 @@ Role role_of(const KernelParameter& parameter) {
     const bool by_value = parameter.kind == Kind::value;
     // A pointer to bytes, or one called `pixels`, is a picture whatever else its name could mean.
     if (!by_value && (parameter.kind != Kind::buffer || !whole || parameter.element.size() == 1 ||
-                      lower_case(parameter.name()).find("pixels") != std::string::npos))
+                      contains(lower_case(parameter.name()), "pixels")))
         return Role::unknown;
     const Role role = meaning_of(parameter.name()).role;
     if (parameter.element.values > 1)

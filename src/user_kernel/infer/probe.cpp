@@ -101,8 +101,9 @@ private:
         const UserKernel& kernel = *binding.kernel;
         Words wider = words;
         wider.set({"@pad", std::to_string(kernel.pad + 1)});
-        for (const Candidate& candidate : candidates_under({Premise::padding, only_options(wider)},
-                                                           binder_.kernel(), binder_.pixels()))
+        const Words options = wider.without([](const Word& word) { return !word.is_option(); });
+        for (const Candidate& candidate :
+             candidates_under({Premise::padding, options}, binder_.kernel(), binder_.pixels()))
             if (candidate.words.size() == wider.size()) {
                 Prober prober(executor_, binder_, Premise::padding, false);
                 prober.assess(candidate);
@@ -112,19 +113,10 @@ private:
         return true;
     }
 
-    static Words only_options(const Words& words) {
-        Words options;
-        for (const Word& word : words)
-            if (word.is_option())
-                options.set(word);
-        return options;
-    }
-
     bool reads_last_row(const Binding& binding) {
         const UserKernel& kernel = *binding.kernel;
-        PixelTrial trial(executor_, binding, PixelTrial::sizes_for(binding)[0]);
-        const Image noise = trial.pattern(Pattern::noise);
-        UserLaunch launch = trial.launch_on(noise, noise);
+        PixelTrial trial(executor_, binding);
+        UserLaunch launch = trial.launch_on(Pattern::noise);
         const auto before = trial.outputs(launch);
         Bytes& input = launch.arguments[kernel.input.value()].bytes;
         const std::size_t row =

@@ -24,10 +24,9 @@ bool uses_whole_input(PixelTrial& trial, const UserKernel& kernel) {
 }
 
 std::vector<Bytes> result_of(PixelTrial& trial, const UserKernel& kernel) {
-    const Image noise = trial.pattern(Pattern::noise);
     if (!kernel.output)
-        return trial.outputs(trial.launch_on(noise, noise));
-    const Image picture = trial.picture(noise);
+        return trial.outputs(trial.launch_on(Pattern::noise));
+    const Image picture = trial.picture(Pattern::noise);
     Bytes colours(picture.bytes().begin(), picture.bytes().end());
     for (std::size_t at = 3; at < colours.size(); at += 4)
         colours[at] = 0;

@@ -3,6 +3,8 @@
 #include "user_kernel/infer/hypotheses.hpp"
 #include "user_kernel/run/binding.hpp"
 
+#include <compare>
+
 namespace clfilter {
 
 /// What speaks for a candidate, the weightiest first.
@@ -16,12 +18,7 @@ struct Merit {
     int written = 0;
     int preference = 0;
 
-    [[nodiscard]] auto rank() const {
-        return std::tie(writes, balanced, same_rows, same_columns, uses_whole_input, reads_inside,
-                        written, preference);
-    }
-    friend bool operator==(const Merit&, const Merit&) = default;
-    friend bool operator<(const Merit& a, const Merit& b) { return a.rank() < b.rank(); }
+    friend auto operator<=>(const Merit&, const Merit&) = default;
 };
 
 /// How a kernel has run under a candidate.

@@ -19,10 +19,8 @@ public:
     Words run() && {
         if (!binding_.kernel->output)
             return std::move(words_);
-        const auto is_sampler = [](const KernelParameter& each) {
-            return each.kind == UserArgument::Kind::sampler;
-        };
-        if (std::ranges::any_of(binder_.kernel().parameters, is_sampler))
+        if (std::ranges::count(binder_.kernel().parameters, UserArgument::Kind::sampler,
+                               &KernelParameter::kind) > 0)
             take_if_it_shows_more("@sampler", "normalized,clamp-to-edge,nearest");
         if (binding_.kernel->in.sample == Scalar::u16)
             take_if_it_shows_more("@scale", "65535");
@@ -45,8 +43,7 @@ public:
 
 private:
     [[nodiscard]] bool writes_all() const {
-        PixelTrial trial(executor_, binding_,
-                         PixelTrial::sizes_for(binding_, TrialSize::medium)[0]);
+        PixelTrial trial(executor_, binding_, TrialSize::medium);
         const int output = binding_.kernel->output.value();
         return std::ranges::all_of(
             std::array{Pattern::noise, Pattern::patches}, [&](Pattern pattern) {
@@ -62,13 +59,9 @@ private:
         return !binder_.kernel().words.find(option);
     }
 
-    [[nodiscard]] PixelTrial trial_of(const Binding& binding) const {
-        return {executor_, binding, PixelTrial::sizes_for(binding)[0]};
-    }
-
     /// How many levels its pictures span. One that is washed out by far spans none.
     [[nodiscard]] int contrast_of(const Binding& binding) const {
-        PixelTrial trial = trial_of(binding);
+        PixelTrial trial(executor_, binding);
         const UserKernel& kernel = *binding.kernel;
         const auto numbers = trial.numbers(Pattern::noise, kernel.output.value(), kernel.out);
         const auto share_above = [&](double size) {
@@ -105,7 +98,7 @@ private:
     [[nodiscard]] bool makes_only_alpha(TrialSize size) const {
         if (!keeps_colours(binding_, Pattern::noise) || !keeps_colours(binding_, Pattern::patches))
             return false;
-        PixelTrial trial(executor_, binding_, PixelTrial::sizes_for(binding_, size)[0]);
+        PixelTrial trial(executor_, binding_, size);
         const Image noise = trial.pattern(Pattern::noise);
         const Image of_noise = trial.picture(noise);
         if (differ(of_noise, converted(noise, of_noise.format())))
@@ -126,7 +119,7 @@ private:
     }
 
     [[nodiscard]] bool keeps_colours(const Binding& binding, Pattern pattern) const {
-        PixelTrial trial = trial_of(binding);
+        PixelTrial trial(executor_, binding);
         const Image input = trial.pattern(pattern);
         const Storage seen{binding.kernel->in.layout};
         return !binding.options.resizes() &&
@@ -138,7 +131,7 @@ private:
     /// As a mirror or a warp does, whose alpha must move along: it keeps a flat grey, changes a
     /// slope, and unlike a filter of ranks makes the negative of that slope's negative.
     [[nodiscard]] bool moves_pixels() const {
-        PixelTrial trial = trial_of(binding_);
+        PixelTrial trial(executor_, binding_);
         const ImageSize size = trial.size();
         const auto through = [&](int start, int gain) {
             Image slope({size.width, size.height, {3, Sample::u8}});
@@ -181,7 +174,7 @@ private:
     /// Whether an even alpha comes through it as it was.
     [[nodiscard]] bool filters_alpha() const {
         constexpr int alpha = 100;
-        PixelTrial trial = trial_of(binding_);
+        PixelTrial trial(executor_, binding_);
         Image input({trial.size().width, trial.size().height, {4, Sample::u8}});
         for (std::size_t at = 0; at < input.bytes().size(); ++at)
             input.bytes()[at] = at % 4 == 3 ? alpha : 2 * alpha;

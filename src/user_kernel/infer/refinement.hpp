@@ -5,8 +5,7 @@
 namespace clfilter {
 
 /// `words`, and the options that the kernel's pictures show it to need: `@scale`, `@sampler`,
-/// `@start` and
-/// `@alpha`.
+/// `@start` and `@alpha`.
 Words refine(Executor& executor, Binder& binder, Words words);
 
 } // namespace clfilter

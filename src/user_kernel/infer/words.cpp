@@ -64,8 +64,7 @@ Words Words::parse(std::string_view text, bool blanks_separate, const std::strin
 }
 
 const Word* Words::find(std::string_view name) const {
-    const auto found =
-        std::find_if(begin(), end(), [&](const Word& word) { return word.name == name; });
+    const auto found = std::ranges::find(words_, name, &Word::name);
     return found == end() ? nullptr : &*found;
 }
 
@@ -81,10 +80,6 @@ void Words::set(Word word) {
         words_.push_back(std::move(word));
 }
 
-void Words::erase(std::string_view name) {
-    std::erase_if(words_, [&](const Word& word) { return word.name == name; });
-}
-
 void Words::suggest(const std::string& name, const std::string& value) {
     if (!find(name))
         words_.push_back({name, value});
@@ -94,6 +89,12 @@ Words Words::with(const Words& others) const {
     Words result = *this;
     for (const Word& word : others)
         result.set(word);
+    return result;
+}
+
+Words Words::without(const std::function<bool(const Word&)>& is_dropped) const {
+    Words result = *this;
+    std::erase_if(result.words_, is_dropped);
     return result;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,11 +34,11 @@ public:
     [[nodiscard]] const Word* find(std::string_view name) const;
     [[nodiscard]] std::optional<std::string> value(std::string_view name) const;
     void set(Word word);
-    void erase(std::string_view name);
     /// Sets it unless it has a value.
     void suggest(const std::string& name, const std::string& value);
     /// These words, and `others` in place of any of the same name.
     [[nodiscard]] Words with(const Words& others) const;
+    [[nodiscard]] Words without(const std::function<bool(const Word&)>& is_dropped) const;
 
     /// ":name=value" for each, as they would follow a file's name.
     [[nodiscard]] std::string text() const;

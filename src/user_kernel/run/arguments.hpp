@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codec/npy/array.hpp"
 #include "user_kernel/run/built_kernel.hpp"
 
 namespace clfilter {
@@ -12,5 +13,9 @@ UserArgument numeric_argument(const BuiltKernel& kernel, const KernelParameter& 
 /// The bytes that the word's number of elements take.
 std::size_t counted_bytes(const BuiltKernel& kernel, const KernelParameter& parameter,
                           const Word& count, const std::optional<ImageSize>& size);
+
+/// The numbers in the file that `word` names, as whole elements. An `.npy` must have their type;
+/// any other file is taken byte for byte.
+NumberArray load_elements(const BuiltKernel& kernel, const Word& word, const ElementType& element);
 
 } // namespace clfilter

@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "codec/formats.hpp"
 #include "user_kernel/run/arguments.hpp"
-#include "user_kernel/run/array_file.hpp"
 #include "user_kernel/run/host_pixels.hpp"
 #include "user_kernel/run/range.hpp"
 #include "user_kernel/run/user_pass.hpp"
@@ -17,12 +16,10 @@ using Kind = UserArgument::Kind;
 
 /// The words that decide how memory is indexed.
 std::string guess_in(const Words& inferred) {
-    Words guess;
-    for (const Word& word : inferred)
-        if (word.name != "@input" && word.name != "@output" && word.name != "@scale" &&
-            word.name != "@alpha" && word.name != "@start")
-            guess.set(word);
-    return guess.text();
+    const auto is_harmless = [](const Word& word) {
+        return is_among(word.name, {"@input", "@output", "@scale", "@alpha", "@start"});
+    };
+    return inferred.without(is_harmless).text();
 }
 
 } // namespace
@@ -45,11 +42,9 @@ struct Binder::Recipe {
     std::vector<int> stand_ins;        ///< The arguments whose value replaces the user's.
 
     PixelLaunch operator()(ImageSize size, Border border, std::optional<int> white) const {
-        const RangePlan range = plan_range(*built, options, kernel.in, size);
-        PixelLaunch result{
-            {.ids = range.ids}, range.in, range.out, result_size(*built, options, size)};
+        PixelLaunch result = plan_range(*built, options, kernel.in, size);
         for (int index = 0; index < std::ssize(built->parameters); ++index)
-            result.launch.arguments.push_back(argument(index, range.in, border, white));
+            result.launch.arguments.push_back(argument(index, result.in, border, white));
         return result;
     }
 
@@ -126,11 +121,7 @@ struct Binder::Recipe {
 };
 
 Words Binding::inferred() const {
-    Words result;
-    for (const Word& word : words)
-        if (!built->words.find(word.name))
-            result.set(word);
-    return result;
+    return words.without([&](const Word& word) { return built->words.find(word.name) != nullptr; });
 }
 
 Plan Binding::plan() const {

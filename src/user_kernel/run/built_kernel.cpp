@@ -141,13 +141,10 @@ BuiltKernel build_kernel(Executor& executor, const KernelSource& source) {
 
     if (program.kernels().size() > 1)
         kernel.words.set({"@kernel", name});
-    for (const Word& word : with_written_names(source.defaults)) {
-        const bool ours =
-            std::any_of(kernel.parameters.begin(), kernel.parameters.end(),
-                        [&](const KernelParameter& p) { return p.name() == word.name; });
-        if (ours || !any_kernel_takes(program, source.program, word.name))
+    for (const Word& word : with_written_names(source.defaults))
+        if (kernel.has_parameter(word.name) ||
+            !any_kernel_takes(program, source.program, word.name))
             kernel.words.set(word);
-    }
     kernel.words = kernel.words.with(with_written_names(source.given));
     for (const Word& word : kernel.words)
         if (!word.is_option())

@@ -5,6 +5,8 @@
 #include "user_kernel/infer/parameter_types.hpp"
 #include "user_kernel/run/kernel_source.hpp"
 
+#include <algorithm>
+
 namespace clfilter {
 
 /// What the compiler and a scan of the source know of the kernel that a user asks for.
@@ -18,6 +20,9 @@ struct BuiltKernel {
     Words words; ///< The file's defaults for it, and over them the user's words.
     ChainContext context;
 
+    [[nodiscard]] bool has_parameter(const std::string& name) const {
+        return std::ranges::count(parameters, name, &KernelParameter::name) > 0;
+    }
     /// A kernel Error if there is no such parameter.
     [[nodiscard]] int index_of(const std::string& name) const;
     /// `evaluate_list` for a word's value, with a kernel Error that names the word.

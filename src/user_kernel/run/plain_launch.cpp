@@ -7,7 +7,6 @@
 #include "user_kernel/check/guarded_run.hpp"
 #include "user_kernel/infer/pixel_arguments.hpp"
 #include "user_kernel/run/arguments.hpp"
-#include "user_kernel/run/array_file.hpp"
 #include "user_kernel/run/host_pixels.hpp"
 
 #include <algorithm>
@@ -106,10 +105,6 @@ private:
                    : parameter.element;
     }
 
-    [[nodiscard]] Bytes file_bytes(const Word& file, const ElementType& element) const {
-        return load_elements(kernel_, file, element).bytes;
-    }
-
     /// In the shape of the `.npy` that it was read from, or of the range if that fits.
     void save(int index, const Bytes& bytes, const std::string& path) const {
         const ElementType element = element_of(index);
@@ -179,7 +174,7 @@ private:
             argument.bytes.assign(text->value.begin(), text->value.end());
             argument.bytes.resize(round_up(argument.bytes.size() + 1, parameter.element.size()));
         } else if (word.names_array_file()) {
-            argument.bytes = file_bytes(word, parameter.element);
+            argument.bytes = load_elements(kernel_, word, parameter.element).bytes;
         } else if (is_number_list(word.value) || word.value.starts_with("zeros(")) {
             return numeric_argument(kernel_, parameter, word, std::nullopt);
         } else {
@@ -209,17 +204,17 @@ private:
                                                       const ElementType& element,
                                                       const Word& word) const {
         const auto text = after(word, "text:");
-        const auto file = !text && word.names_array_file() ? std::optional(word) : std::nullopt;
-        if (text ||
-            (output.text && (file || !is_number_list(word.value) || word.value == *output.text))) {
-            const std::string wanted =
-                file ? text_of(file_bytes(*file, element)) : text.value_or(word).value;
+        const bool is_file = !text && word.names_array_file();
+        const Bytes file = is_file ? load_elements(kernel_, word, element).bytes : Bytes{};
+        if (text || (output.text &&
+                     (is_file || !is_number_list(word.value) || word.value == *output.text))) {
+            const std::string wanted = is_file ? text_of(file) : text.value_or(word).value;
             if (text_of(bytes) == wanted)
                 return std::nullopt;
             return fmt::format(" is {}, not {}", quote(text_of(bytes)), quote(wanted));
         }
-        std::vector<Number> wanted = file ? element.decode(file_bytes(*file, element))
-                                          : kernel_.evaluate(word, element.scalar, std::nullopt);
+        std::vector<Number> wanted =
+            is_file ? element.decode(file) : kernel_.evaluate(word, element.scalar, std::nullopt);
         if (wanted.size() != output.numbers.size())
             return fmt::format(" has {}, not {}", counted(output.numbers.size(), "number"),
                                wanted.size());

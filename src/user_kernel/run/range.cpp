@@ -76,8 +76,9 @@ ImageSize result_size(const BuiltKernel& kernel, const BindingOptions& options, 
     return {static_cast<int>(sides[0]), static_cast<int>(sides[1])};
 }
 
-RangePlan plan_range(const BuiltKernel& kernel, const BindingOptions& options, const Storage& in,
-                     ImageSize size) {
+PixelLaunch plan_range(const BuiltKernel& kernel, const BindingOptions& options, const Storage& in,
+                       ImageSize image) {
+    ImageSize size = image;
     if (const auto& multiple = options.multiple; !multiple.empty())
         size = {round_up(size.width, static_cast<int>(multiple[0])),
                 round_up(size.height, static_cast<int>(multiple[1]))};
@@ -98,7 +99,10 @@ RangePlan plan_range(const BuiltKernel& kernel, const BindingOptions& options, c
         for (int d = 0; d < range.dimensions && !ids.may_split; ++d)
             range.global.at(d) = round_up(range.global.at(d), range.local.at(d));
     }
-    return {ids, size, result_size(kernel, options, size)};
+    return {{.ids = ids},
+            size,
+            result_size(kernel, options, size),
+            result_size(kernel, options, image)};
 }
 
 } // namespace clfilter

@@ -122,7 +122,7 @@ private:
     void check_guards() const {
         if (const auto overrun = staged_ ? staged_->overrun() : std::nullopt)
             throw Error(Fault::kernel, "{} on {}x{} pixels",
-                        kernel_.under_guess(describe(*overrun, kernel_.entry, plan_.launch)),
+                        under_guess(kernel_.guess, describe(*overrun, kernel_.entry, plan_.launch)),
                         plan_.in.width, plan_.in.height);
     }
 
@@ -143,12 +143,12 @@ private:
         staged_.reset();
         plan_ = kernel_.launch_for({call_.size.width, rows.size()}, call_.border);
 
-        std::map<int, Buffer> borrowed;
+        borrowed_.clear();
         const auto offer = [&](int index, const Feed& feed) {
             const UserArgument& argument = plan_.launch.arguments[index];
             const Buffer& held = of(feed, inputs).buffer(feed.held->argument);
             if (!argument.writable && argument.planes.empty() && held.size() >= argument.size)
-                borrowed.emplace(index, held);
+                borrowed_.emplace(index, held);
         };
         if (kernel_.input && kernel_.repeat == 1 && is_ready(call_.picture, plan_.in, kernel_.pad))
             offer(*kernel_.input, call_.picture);
@@ -157,9 +157,6 @@ private:
                 (other.is_array ||
                  is_ready(call_.named.at(other.index), told_size(other), kernel_.pad_of(other))))
                 offer(other.index, call_.named.at(other.index));
-        borrowed_.clear();
-        for (const auto& [index, held] : borrowed)
-            borrowed_.push_back(index);
 
         // Noise around an output shows a stray write of any value. An input keeps zeros to be read.
         const auto fill = [&](int argument, Side, std::span<std::uint8_t> band) {
@@ -170,11 +167,7 @@ private:
                 std::ranges::count(kernel_.output_planes, argument) > 0)
                 Random(1).fill(band);
         };
-        staged_.emplace(executor_, kernel_.entry, plan_.launch, fill, std::move(borrowed));
-    }
-
-    [[nodiscard]] bool is_borrowed(int argument) const {
-        return std::ranges::count(borrowed_, argument) > 0;
+        staged_.emplace(executor_, kernel_.entry, plan_.launch, fill, borrowed_);
     }
 
     /// From `feed` into all of an argument. `wanted` is how the kernel would take it as an input.
@@ -198,7 +191,7 @@ private:
                                      !kernel_.in_place() && plan_.out == plan_.in;
         const bool is_twin =
             starts_as_input && kernel_.input && kernel_.pad == 0 && kernel_.in == kernel_.out;
-        if (kernel_.input && !is_borrowed(*kernel_.input)) {
+        if (kernel_.input && !borrowed_.contains(*kernel_.input)) {
             Conversion conversion = filling(
                 call_.picture, inputs, kernel_.in,
                 PixelView::to_write(buffer(*kernel_.input), kernel_.in, plan_.in, kernel_.pad),
@@ -231,7 +224,7 @@ private:
             }
             const Feed& feed = call_.named.at(other.index);
             const int pad = kernel_.pad_of(other);
-            if (is_borrowed(other.index))
+            if (borrowed_.contains(other.index))
                 continue;
             if (other.is_array)
                 executor_.queue().copy(of(feed, inputs).buffer(feed.held.value().argument), to,
@@ -271,7 +264,7 @@ private:
     std::set<const LaunchRunner*> makers_; ///< Of what it is given.
     RowRange rows_;
     PixelLaunch plan_;
-    std::vector<int> borrowed_;
+    std::map<int, Buffer> borrowed_;
     std::optional<StagedLaunch> staged_;
     Buffer spare_;
 };

@@ -34,10 +34,6 @@ PixelLaunch UserKernel::launch_for(ImageSize size, Border border) const {
     return result;
 }
 
-std::string UserKernel::under_guess(const std::string& fault) const {
-    return clfilter::under_guess(guess, fault);
-}
-
 std::string under_guess(const std::string& guess, const std::string& fault) {
     return guess.empty() ? fault
                          : fmt::format("under clfilter's guess {}, {}", quote(guess), fault);

@@ -81,7 +81,7 @@ struct EntryPoint {
 /// A launch over one image or strip, without the pixels.
 struct PixelLaunch {
     UserLaunch launch;
-    /// The sizes that the kernel is told. They may exceed the images', to make whole work-groups.
+    /// The sizes that the kernel is told. `@multiple` and `@round=image` add to the images' own.
     ImageSize in;
     ImageSize out;
     ImageSize result; ///< The part of `out` that is the picture.
@@ -139,11 +139,10 @@ struct UserKernel {
     [[nodiscard]] int pad_of(const NamedArgument& other) const {
         return other.is_new || other.storage.texel ? 0 : pad;
     }
-    /// `fault`, which is about this kernel, after a word on the guess that may be its cause.
-    [[nodiscard]] std::string under_guess(const std::string& fault) const;
 };
 
-/// "under clfilter's guess ..., FAULT", or just that if nothing was guessed.
+/// "under clfilter's guess ..., FAULT", since that may be its cause; or just the fault, if nothing
+/// was guessed.
 std::string under_guess(const std::string& guess, const std::string& fault);
 
 } // namespace clfilter
