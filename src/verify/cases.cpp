@@ -87,24 +87,19 @@ std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep) {
     Random random(sweep.seed ^ hash64(filter.name));
     std::vector<Case> cases;
     int number = 0;
-    const auto keep = [&](Case test) {
-        test.number = ++number;
-        if (sweep.only_case.value_or(number) == number)
-            cases.push_back(std::move(test));
+    const auto keep = [&](const Trial& trial, const Extent& extent, Content content, Shape shape,
+                          const PixelRules& rules, int strip_rows) {
+        const std::uint64_t seed = random.next();
+        const RunOptions run{rules, shape, sweep.strip_rows.value_or(strip_rows), seed};
+        if (++number; sweep.only_case.value_or(number) == number)
+            cases.push_back({number, trial.settings, extent, content, seed, run, trial.exact});
     };
     const auto add = [&](const Trial& trial, PixelFormat format, Shape shape,
                          const PixelRules& rules) {
         const Extent extent = draw_extent(random, filter, trial, format, sweep.most_pixels);
         const int strip_rows = random.pick(strip_heights);
         const auto content = static_cast<Content>(random.between(0, content_names.size() - 1));
-        const std::uint64_t seed = random.next();
-        keep({0,
-              trial.settings,
-              extent,
-              content,
-              seed,
-              {rules, shape, sweep.strip_rows.value_or(strip_rows), seed},
-              trial.exact});
+        keep(trial, extent, content, shape, rules, strip_rows);
     };
     for (const PixelFormat format : formats) {
         std::vector<PixelRules> all_rules;
@@ -124,16 +119,8 @@ std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep) {
         return cases;
     const PixelRules rules{sweep.border.value_or(Border::clamp),
                            sweep.alpha.value_or(Alpha::weighted)};
-    for (const Shape shape : shapes) {
-        const std::uint64_t seed = random.next();
-        keep({0,
-              trial->settings,
-              photograph,
-              Content::noise,
-              seed,
-              {rules, shape, sweep.strip_rows.value_or(0), seed},
-              trial->exact});
-    }
+    for (const Shape shape : shapes)
+        keep(*trial, photograph, Content::noise, shape, rules, 0);
     return cases;
 }
 

@@ -12,8 +12,7 @@ namespace clfilter {
 
 ReferenceCommand::ReferenceCommand(std::vector<std::string> arguments, std::string folder)
     : arguments_(std::move(arguments)), folder_(std::move(folder)) {
-    const std::string all = join(arguments_, " ");
-    if (all.find("{in}") == std::string::npos || all.find("{out}") == std::string::npos)
+    if (!mentions("{in}") || !mentions("{out}"))
         throw Error(Fault::usage, "the reference command needs {{in}} and {{out}}, as in 'python3 "
                                   "ref.py {{in}} {{out}}'");
 }
@@ -24,7 +23,7 @@ std::vector<std::string> ReferenceCommand::split_arguments(std::string_view text
     char open_quote = 0;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];
-        if (open_quote == 0 && trim(text.substr(at, 1)).empty()) {
+        if (open_quote == 0 && is_blank(c)) {
             in_word = false;
             continue;
         }
@@ -43,15 +42,14 @@ std::vector<std::string> ReferenceCommand::split_arguments(std::string_view text
     return arguments;
 }
 
-bool ReferenceCommand::reads_arrays() const {
-    return join(arguments_, " ").find("{in}.npy") != std::string::npos;
+bool ReferenceCommand::mentions(std::string_view placeholder) const {
+    return contains(join(arguments_, " "), placeholder);
 }
 
 Image ReferenceCommand::operator()(const Image& input) const {
     const ScratchName folder(make_temporary_folder());
     const bool is_array = input.format().is_float() || reads_arrays();
-    const bool writes_array =
-        is_array || join(arguments_, " ").find("{out}.npy") != std::string::npos;
+    const bool writes_array = is_array || mentions("{out}.npy");
     const std::string in = folder.path() + (is_array ? "/in.npy" : "/in.png");
     const std::string out = folder.path() + (writes_array ? "/out.npy" : "/out.png");
     std::vector<std::string> arguments = arguments_;

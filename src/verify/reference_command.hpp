@@ -17,13 +17,15 @@ public:
     static std::vector<std::string> split_arguments(std::string_view text);
 
     /// Whether it is known to read an `.npy`.
-    [[nodiscard]] bool reads_arrays() const;
+    [[nodiscard]] bool reads_arrays() const { return mentions("{in}.npy"); }
 
     /// A file Error, with the program's own output, if it fails.
     Image operator()(const Image& input) const;
     static auto fields(auto& self) { return std::tie(self.arguments_, self.folder_); }
 
 private:
+    [[nodiscard]] bool mentions(std::string_view placeholder) const;
+
     std::vector<std::string> arguments_;
     std::string folder_;
 };

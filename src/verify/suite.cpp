@@ -175,14 +175,13 @@ void read_picture_test(TableReader& reader, const toml::table& table, const std:
                 folder);
         });
     } else if (input && golden) {
-        const Golden paths{fs::path(folder) / *input, fs::path(folder) / *golden};
         if (!lower_case(*golden).ends_with(".png") && !lower_case(*golden).ends_with(".npy"))
             reader.fail(*table.get("golden"),
                         "golden must be a .png or .npy file, which loses nothing");
         if (!inputs.empty())
             reader.fail(*table.get("inputs"),
                         "inputs is for a case with against or against-command");
-        test.reference = paths;
+        test.reference = Golden{fs::path(folder) / *input, fs::path(folder) / *golden};
     }
 }
 

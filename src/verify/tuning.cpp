@@ -12,7 +12,7 @@ namespace {
 std::string gist_of(std::string_view message) {
     const auto lines = split(message, '\n');
     const auto error = std::ranges::find_if(
-        lines, [](std::string_view line) { return line.find("error: ") != line.npos; });
+        lines, [](std::string_view line) { return contains(line, "error: "); });
     return std::string(error == lines.end() ? lines[0] : *error);
 }
 
@@ -51,15 +51,14 @@ private:
     [[nodiscard]] std::vector<Variant> turned(const std::vector<Variant>& variants,
                                               const Knob& knob, bool may_cut) const {
         const std::string& text = source_.program.text;
-        if (is_macro(knob.name) && !outline_.defines(knob.name) &&
-            text.find(knob.name) == std::string::npos)
+        if (is_macro(knob.name) && !outline_.defines(knob.name) && !contains(text, knob.name))
             throw Error(Fault::usage, About{printable(source_.path)},
                         "it has no macro and no argument {}", quote(knob.name));
         if (!may_cut && variants.size() * knob.values.size() > most_variants)
             throw Error(Fault::usage, "the values make more than {} variants, which is the limit",
                         most_variants);
-        const bool is_fixed = outline_.defines(knob.name) &&
-                              text.find("#ifndef " + knob.name + "\n") == std::string::npos;
+        const bool is_fixed =
+            outline_.defines(knob.name) && !contains(text, "#ifndef " + knob.name + "\n");
         std::vector<Variant> result;
         for (const Variant& base : variants) {
             for (const std::string& value : knob.values) {
