@@ -70,7 +70,7 @@ std::vector<Finding> check_under_oclgrind(const std::vector<std::string>& comman
             "--deep needs Oclgrind, which cannot be started ({}); install the package oclgrind",
             system_cause());
     const std::string text = status_of(log) ? read_file(log, 64 * mebibyte, Fault::kernel) : "";
-    if (!result->ending.succeeded || text.find("OCLGRIND FATAL ERROR") != std::string::npos)
+    if (!result->ending.succeeded || contains(text, "OCLGRIND FATAL ERROR"))
         throw Error(Fault::kernel, About{printable(program.files[0].path)},
                     "Oclgrind could not run it ({})\n{}", result->ending.words,
                     printable_lines(trim(result->output + text.substr(0, 1000))));

@@ -36,11 +36,4 @@ std::vector<std::string> ChainContext::written_names() const {
     return written;
 }
 
-std::string ChainContext::text() const {
-    std::string text = follows_kernel ? "after" : "first";
-    for (const auto& [name, count] : names)
-        text += fmt::format(" {}={}", name, count);
-    return text;
-}
-
 } // namespace clfilter

@@ -25,8 +25,6 @@ struct ChainContext {
 
     /// Each with its @.
     [[nodiscard]] std::vector<std::string> written_names() const;
-    /// All that a probe's outcome may depend on.
-    [[nodiscard]] std::string text() const;
 };
 
 } // namespace clfilter

@@ -1,7 +1,6 @@
 #include "user_kernel/run/kernel_request.hpp"
 
 #include "base/controls.hpp"
-#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
 
@@ -39,8 +38,7 @@ std::string KernelRequest::key_on(const DeviceInfo& device) const {
     return ProgramCache::key(
         device, source_.program.text,
         join({build_stamp(), source_.path, source_.defaults.text(), source_.given.text(),
-              source_.build_options, source_.context.text(),
-              source_.context.precedes_kernel ? "before" : "last"},
+              source_.build_options, to_wire(source_.context)},
              "\n"));
 }
 
