@@ -27,12 +27,16 @@ public:
     template <typename Request, typename Hear = std::nullptr_t>
     auto ask(const Request& request, const Supervision& supervision, const Call& call,
              const Hear& hear = nullptr) {
-        return from_wire<typename Request::Reply>(
-            exchange(typeid(Request).name(), to_wire(request), supervision, call,
-                     [&](std::string_view event) {
-                         if constexpr (requires { typename Request::Event; })
-                             hear(from_wire<typename Request::Event>(event));
-                     }));
+        const std::string reply = exchange(typeid(Request).name(), to_wire(request), supervision,
+                                           call, [&](std::string_view event) {
+                                               if constexpr (requires { typename Request::Event; })
+                                                   hear(from_wire<typename Request::Event>(event));
+                                           });
+        const bool was_spent =
+            std::exchange(is_spent_, true); // It stays so if its reply is garbled.
+        auto value = from_wire<typename Request::Reply>(reply);
+        is_spent_ = was_spent;
+        return value;
     }
 
 private:

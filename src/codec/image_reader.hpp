@@ -18,6 +18,8 @@ public:
     ImageReader& operator=(const ImageReader&) = delete;
 
     [[nodiscard]] const InputFile& file() const { return file_; }
+    /// See `InputFile::while_waiting`.
+    void while_waiting(std::function<void()> notice) { file_.while_waiting(std::move(notice)); }
     [[nodiscard]] bool is_in(const FileFormat& format) { return format.recognizes(file_.head()); }
     [[nodiscard]] const FileFormat& format() const { return format_; }
     [[nodiscard]] const Extent& extent() const { return extent_; }

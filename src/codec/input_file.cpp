@@ -10,7 +10,7 @@ namespace clfilter {
 
 InputFile::InputFile(const std::string& path, std::size_t most_held)
     : name_(path == standard_stream ? "standard input" : printable(path)),
-      file_(open_for_reading(path)), spool_(most_held) {
+      file_(open_without_waiting(path)), spool_(most_held) {
     const auto status = file_ ? status_of(file_.get()) : std::nullopt;
     if (!status)
         fail(system_cause());

@@ -72,7 +72,7 @@ Engine::builtin_programs(const std::vector<ProgramRequest>& requests, const Call
     if (unbuilt.empty())
         return programs;
 
-    // At the start of a run all workers want the same sources, so each begins with another.
+    // At the start of a run all threads want the same sources, so each begins with another.
     for (std::size_t k = 0, first = loaders_++; k < sources.size(); ++k)
         sources[(first + k) % sources.size()].wait();
 

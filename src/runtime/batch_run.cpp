@@ -7,7 +7,6 @@
 #include "runtime/pool.hpp"
 
 #include <algorithm>
-#include <map>
 #include <mutex>
 
 namespace clfilter {
@@ -43,24 +42,31 @@ FileOutcome attempt(const Entry& entry, const Work& work) {
 
 } // namespace
 
+void InOrder::finished(const Entry& entry, const FileOutcome& outcome) {
+    early_.emplace(&entry - entries_.data(), outcome);
+    for (; const auto next = early_.extract(told_); ++told_)
+        listener_.finished(entries_[told_], next.mapped());
+}
+
+void InOrder::end() {
+    for (const auto& [index, outcome] : early_)
+        listener_.finished(entries_[index], outcome);
+    listener_.end();
+}
+
 bool run_batch(const std::vector<Entry>& entries, int jobs, const std::function<Work()>& make_work,
                BatchListener& listener, const Call& call) {
     std::mutex mutex;
-    std::map<std::size_t, FileOutcome> early; // Outcomes that wait for an earlier entry's.
-    std::size_t told = 0;
     bool any_failed = false;
-    const auto tell = [&](std::size_t index, FileOutcome outcome) {
+    const auto tell = [&](std::size_t index, const FileOutcome& outcome) {
         const std::lock_guard lock(mutex);
         if (entries[index].is_wanted())
             listener.progress();
         any_failed |= !outcome.error.empty();
-        early.emplace(index, std::move(outcome));
-        for (; const auto next = early.extract(told); ++told)
-            listener.finished(entries[told], next.mapped());
+        listener.finished(entries[index], outcome);
     };
 
     listener.begin(count_wanted(entries));
-    std::exception_ptr failure;
     try {
         run_for_each(entries.size(), most_jobs(jobs, entries), call, [&] {
             return [&, work = make_work()](std::size_t index) {
@@ -68,13 +74,10 @@ bool run_batch(const std::vector<Entry>& entries, int jobs, const std::function<
             };
         });
     } catch (...) {
-        failure = std::current_exception();
+        listener.end();
+        throw;
     }
-    for (const auto& [index, outcome] : early)
-        listener.finished(entries[index], outcome);
     listener.end();
-    if (failure)
-        std::rethrow_exception(failure);
     return !any_failed;
 }
 

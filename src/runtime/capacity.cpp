@@ -18,7 +18,7 @@ constexpr std::size_t least_job_bytes = 4 * mebibyte;
 /// The input, the output, and one that is open for a moment.
 constexpr int least_descriptors = 3;
 
-/// What a worker takes outside its share: its stack, its queue, the header of the file that it has
+/// What a thread takes outside its share: its stack, its queue, the header of the file that it has
 /// open, and what the C library keeps for it.
 std::size_t idle_job_bytes(std::size_t memory, int jobs, bool is_tight) {
     return is_tight ? memory / jobs / 8 : 64 * mebibyte;
@@ -110,7 +110,7 @@ std::unique_lock<std::mutex> Capacity::turn_to_plan() {
 int affordable_encoder_threads(const Limits& limits, int wanted) {
     const int threads =
         static_cast<int>(std::min<std::size_t>(wanted, limits.memory / (8 * least_job_bytes)));
-    // The driver may still start one for each core, and so may the workers.
+    // The driver may still start one for each core, and so may the pool.
     const int all = 3 * usable_cores() + 8;
     return threads <= 1 || free_address_space() || startable_threads(all) < all ? 1 : threads;
 }

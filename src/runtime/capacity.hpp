@@ -18,11 +18,11 @@ struct OpenDevice {
     MemoryBudget memory;
 };
 
-/// What the workers of a job may take between them, under the user's limit and the system's.
+/// What the threads of a job may take between them, under the user's limit and the system's.
 /// Make it after the driver has started, since that takes its part first.
 class Capacity {
 public:
-    /// What its workers take while they wait is set aside from `budget`, and so is what that has
+    /// What its threads take while they wait is set aside from `budget`, and so is what that has
     /// beyond the job's own limits. `device` is null for work that needs none. A job has
     /// `further_files` open beside its input and its output.
     Capacity(const Limits& limits, MemoryBudget& budget, int wanted_jobs,
@@ -32,13 +32,17 @@ public:
     [[nodiscard]] MemoryBudget& device() { return device_ ? device_->memory : no_device_; }
     /// Whether the C library must not keep freed memory.
     [[nodiscard]] bool is_tight() const { return is_tight_; }
+    /// Whether that has come about with a page that needs nearly all.
+    [[nodiscard]] bool is_tight_for(const Footprint& needed) const {
+        return !is_tight_ && needed.host + idle_bytes_ > shared_.host;
+    }
 
-    /// The workers, or threads of any kind, that there is room for: from 1 to `wanted_jobs`.
+    /// The threads that there is room for: from 1 to `wanted_jobs`.
     [[nodiscard]] int jobs() const { return jobs_; }
     [[nodiscard]] const Limits& limits() const { return limits_; }
     /// What is set aside for a Combiner, if one was wanted and memory is ample.
     [[nodiscard]] const std::optional<Combiner::Size>& lanes() const { return lanes_; }
-    /// What the workers share.
+    /// What the threads share.
     [[nodiscard]] Footprint shared() const { return shared_; }
     /// Whether `needed` would fit with nothing else at work.
     [[nodiscard]] bool allows(const Footprint& needed) const {
@@ -47,7 +51,7 @@ public:
     }
     /// If not, a file Error that names the limit.
     void check(const std::string& name, const Footprint& needed) const;
-    /// Whether a header is more than a worker may hold while it waits. How large it will become is
+    /// Whether a header is more than a thread may hold while it waits. How large it will become is
     /// not known before it is read, so such a file is opened only with the whole budget in hand.
     [[nodiscard]] bool is_large_header(std::size_t bytes) const { return bytes > idle_bytes_ / 2; }
     /// Under a tight limit only one file may be planned at a time, as a plan takes memory before it

@@ -19,12 +19,12 @@ std::vector<std::string> page_names(const RunningJob& running, const Entry& entr
     Reporter silent;
     std::vector<std::string> all;
     PageSequence pages(
-        entry.path, running.settings.read, silent, [&](PageWorker&, ImageReader&, int number) {
+        entry.path, running.settings.read, silent, [&](PageThread&, ImageReader&, int number) {
             const auto names = names_for(page_name(entry.unnumbered, number), chain.savings);
             if (!skips_existing || !all_exist(names))
                 all.insert(all.end(), names.begin(), names.end());
         });
-    PageWorker(running).run_in_order(std::bind_front(&PageSequence::next, &pages), false);
+    PageThread(running).run_in_order(std::bind_front(&PageSequence::next, &pages), false);
     return all;
 }
 

@@ -14,7 +14,7 @@ void FileRunner::run(const Entry& entry, FileOutcome& outcome) {
         return;
     }
     const Replacement replacement(job_.journals->of(entry.path), entry.path,
-                                  [&] { worker_.pages().give_up_memory(); });
+                                  [&] { thread_.pages().give_up_memory(); });
     if (replacement.is_done_already()) {
         AtomicFile::clear_abandoned(entry.path);
         outcome.skip = Skip::replaced;
@@ -27,7 +27,7 @@ void FileRunner::run(const Entry& entry, FileOutcome& outcome) {
 ReadOptions FileRunner::begin_file(const Entry& entry) {
     ReadOptions options = settings_.read_for(entry.output);
     if (job_.is_batch)
-        worker_.pages().executor().memory().begin_file(options);
+        thread_.pages().executor().memory().begin_file(options);
     return options;
 }
 
@@ -48,7 +48,7 @@ bool FileRunner::convert(const Entry& entry, FileReport& report, const Replaceme
     outputs.replacement = replacement;
     FileOutcome done;
     if (copied)
-        worker_.pages().copy(reader, outputs, done);
+        thread_.pages().copy(reader, outputs, done);
     if (replacement)
         Replacement::report_losses(outputs.main().writer.file(), report);
     PageReaders readers(std::move(opened), entry.path, options, report);
@@ -56,14 +56,14 @@ bool FileRunner::convert(const Entry& entry, FileReport& report, const Replaceme
     const auto next_page = [&](const auto& /*while_waiting*/) -> PageTask {
         if (copied || taken == readers.pages())
             return {};
-        return [&, page = taken++](PageWorker& worker) {
-            readers.read(page, worker, [&](ImageReader& own) {
-                worker.append(own, outputs, done, may_stay_bilevel);
+        return [&, page = taken++](PageThread& thread) {
+            readers.read(page, thread, [&](ImageReader& own) {
+                thread.append(own, outputs, done, may_stay_bilevel);
             });
         };
     };
     try {
-        worker_.run_in_order(next_page, !job_.is_batch);
+        thread_.run_in_order(next_page, !job_.is_batch);
     } catch (const NotBilevel&) {
         return false;
     }
@@ -83,7 +83,7 @@ void FileRunner::split(const Entry& entry, FileOutcome& outcome, bool skips_exis
     FileReport report(job_.call.reporter, settings_.write.strip, outcome.warnings);
     ReadOptions options = begin_file(entry);
     options.pages_apart = true;
-    const auto write_page = [&](PageWorker& worker, ImageReader& reader, int number) {
+    const auto write_page = [&](PageThread& thread, ImageReader& reader, int number) {
         const std::vector<std::string> names =
             names_for(page_name(entry.unnumbered, number), settings_.savings);
         if (skips_existing && all_exist(names))
@@ -91,11 +91,11 @@ void FileRunner::split(const Entry& entry, FileOutcome& outcome, bool skips_exis
         for (const std::string& name : names)
             if (is_same_file(entry.path, name))
                 throw Error(Fault::file, About{printable(name)}, "the output is the input");
-        Outputs outputs(names[0], settings_.format_for(entry.output, reader), worker.settings(),
+        Outputs outputs(names[0], settings_.format_for(entry.output, reader), thread.settings(),
                         report);
         FileOutcome done;
-        worker.pages().run(reader, outputs, done);
-        worker.wait_for_turn();
+        thread.pages().run(reader, outputs, done);
+        thread.wait_for_turn();
         outputs.commit();
         outcome.device = done.device;
         outcome.coders = done.coders;
@@ -103,7 +103,7 @@ void FileRunner::split(const Entry& entry, FileOutcome& outcome, bool skips_exis
                              names.begin() + (names[0] == entry.output ? 1 : 0), names.end());
     };
     PageSequence sequence(entry.path, options, report, write_page);
-    worker_.run_in_order(std::bind_front(&PageSequence::next, &sequence), !job_.is_batch);
+    thread_.run_in_order(std::bind_front(&PageSequence::next, &sequence), !job_.is_batch);
     if (outcome.device.empty())
         outcome.skip = Skip::exists;
     else

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "runtime/page_worker.hpp"
+#include "runtime/page_thread.hpp"
 
 namespace clfilter {
 
 /// Filters files, one after another. It belongs to one thread, and its arguments must outlive it.
 class FileRunner {
 public:
-    explicit FileRunner(const RunningJob& job) : job_(job), settings_(job.settings), worker_(job) {}
+    explicit FileRunner(const RunningJob& job) : job_(job), settings_(job.settings), thread_(job) {}
 
-    /// On any Error the outputs' names still hold what they held before.
+    /// On any Error the main output's name still holds what it held before.
     void run(const Entry& entry, FileOutcome& outcome);
     /// Gives each page or frame a file of its own. An Error leaves those that were done before it.
     void split(const Entry& entry, FileOutcome& outcome, bool skips_existing);
@@ -22,7 +22,7 @@ private:
 
     const RunningJob& job_;
     const JobSettings& settings_;
-    PageWorker worker_;
+    PageThread thread_;
 };
 
 } // namespace clfilter

@@ -24,10 +24,9 @@ public:
         } catch (const Error& error) {
             throw numbered(error, "frame", frames_.number());
         }
-        frame->while_waiting({});
-        return [this, frame, number = frames_.number()](PageWorker& worker) {
+        return [this, frame, number = frames_.number()](PageThread& thread) {
             try {
-                filter(std::move(*frame), worker);
+                filter(std::move(*frame), thread);
             } catch (const Error& error) {
                 throw numbered(error, "frame", number);
             }
@@ -37,10 +36,11 @@ public:
     void finish() { report_.warn_of_losses(frames_.name()); }
 
 private:
-    void filter(InputFile frame, PageWorker& worker) {
-        const JobSettings& settings = worker.settings();
+    void filter(InputFile frame, PageThread& thread) {
+        const JobSettings& settings = thread.settings();
         ReadOptions options = settings.read_for(entry_.output);
         options.pages_apart = splits_;
+        frame.while_waiting(thread.watch_pool());
         ImageReader reader(std::move(frame), options, report_);
         const FileFormat& format = settings.format_for(entry_.output, reader);
         if (format.holds_pages && splits_)
@@ -58,11 +58,11 @@ private:
                 outputs.emplace(entry_.output, format, settings, report_,
                                 splits_ ? 1 : reader.pages());
             if (is_copied)
-                worker.pages().copy(reader, *outputs, done);
+                thread.pages().copy(reader, *outputs, done);
             else
-                worker.pages().run(reader, *outputs, done);
+                thread.pages().run(reader, *outputs, done);
             if (splits_ || page + 1 == reader.pages()) {
-                worker.wait_for_turn();
+                thread.wait_for_turn();
                 outputs->commit();
                 outputs.reset();
             }
@@ -94,7 +94,7 @@ void stream_frames(const RunningJob& job, const Entry& entry, bool splits, FileO
                             ? settings.write.stream
                             : std::make_shared<Descriptor>(AtomicFile::open_stream(entry.output));
     widen_pipe(output->get());
-    PageWorker(job).run_in_order(std::bind_front(&Stream::next, &stream), true);
+    PageThread(job).run_in_order(std::bind_front(&Stream::next, &stream), true);
     stream.finish();
     ++job.files_done;
 }

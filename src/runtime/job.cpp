@@ -30,7 +30,7 @@ std::string text_of(const Job& job) {
 
 } // namespace
 
-bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListener& listener) {
+bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListener& given) {
     ChainRequest chain(job.filters, job.source, call.reporter);
     for (const std::string& path : chain.pictures())
         job.source.notice(path);
@@ -46,6 +46,8 @@ bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListen
         journals = std::make_unique<Journals>(
             text_of(job), entries, job.dry_run ? Journal::Access::look : Journal::Access::write);
     std::atomic<std::size_t> done = 0;
+    InOrder batch(entries, given.batch);
+    const JobListener listener{batch, given.only_file};
     if (job.dry_run)
         return dry_run({runtime, call, job.settings, done, {}, journals.get()}, job, chain_files,
                        entries, listener.batch);
@@ -53,23 +55,28 @@ bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListen
     for (const Entry& entry : entries)
         if (entry.skip == Skip::exists && !entry.output.empty())
             AtomicFile::clear_abandoned(entry.output);
+    const auto name_journals = [&] {
+        if (journals && done > 0)
+            given.left_unfinished(journals->names());
+    };
     const Stopwatch watch;
     try {
         chain.settle(runtime, job.timeout, call);
-        const OnInterrupt say_how_far([&] { listener.interrupted(done, files); });
+        const OnInterrupt say_how_far([&] { given.interrupted(done, files); });
         const FileWork work{job, chain, entries, journals.get(), done, listener};
         const bool succeeded = chain.kernels().empty() ? run_files(runtime, work, call)
                                                        : run_files_in_worker(runtime, work, call);
         if (succeeded && journals) {
             runtime.owner().before_closing_journals();
             journals->close();
-        } else if (journals && done > 0) {
-            listener.left_unfinished(journals->names());
+        } else {
+            name_journals();
         }
         return succeeded;
     } catch (const Error& error) {
         if (files == 1 && job.selection.is_one_file() && !job.destination.joins)
             listener.only_file(entries[0], {.error = error.what(), .ms = watch.ms()});
+        name_journals();
         throw;
     }
 }

@@ -21,7 +21,8 @@ struct Job {
     bool dry_run = false;    ///< Only find out what would be written.
 };
 
-/// Hears how a job goes.
+/// Hears how a job goes, in the order of its files. It must not call the runtime: its thread holds
+/// memory that the call might wait for.
 struct JobListener {
     BatchListener& batch;
     /// In place of `batch`, if the job is one file that was named as such, or for the file at which
@@ -37,7 +38,7 @@ struct JobListener {
 // one. Both throw Cancelled soon after the call's stop.
 
 /// False if a file of a batch failed. Other failures are Errors.
-bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListener& listener);
+bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListener& given);
 
 /// From memory to memory. The job has no selection and no destination, and its chain saves nothing.
 Image filter_picture(Runtime& runtime, const Job& job, const Image& picture, const Call& call);

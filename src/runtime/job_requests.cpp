@@ -44,7 +44,9 @@ bool run_files_in_worker(Runtime& runtime, const FileWork& work, const Call& cal
     Supervision supervision = work.chain.supervision(work.job.timeout);
     supervision.files_done = &work.files_done;
     BatchListener& batch = work.listener.batch;
-    return runtime.ask(request, supervision, call, [&](const FilterFiles::Event& event) {
+    bool is_under_way = false;
+    const auto hear = [&](const FilterFiles::Event& event) {
+        is_under_way = event.kind != EventKind::end && event.kind != EventKind::only_file;
         switch (event.kind) {
         case EventKind::begin:
             return batch.begin(event.number);
@@ -57,7 +59,14 @@ bool run_files_in_worker(Runtime& runtime, const FileWork& work, const Call& cal
         case EventKind::end:
             return batch.end();
         }
-    });
+    };
+    try {
+        return runtime.ask(request, supervision, call, hear);
+    } catch (...) {
+        if (is_under_way && !work.job.destination.joins) // The worker is gone.
+            batch.end();
+        throw;
+    }
 }
 
 bool FilterFiles::serve(Runtime& runtime, const Call& call,

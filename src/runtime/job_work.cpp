@@ -18,7 +18,7 @@ bool is_stream(const Job& job, const std::vector<Entry>& entries) {
             (job.destination.splits && entries[0].unnumbered.empty()));
 }
 
-/// Whether one input may have pages for several workers.
+/// Whether one input may have pages for several threads.
 bool may_have_pages(const Job& job, const std::vector<Entry>& entries) {
     const auto entry = std::ranges::find_if(entries, &Entry::is_wanted);
     if (count_wanted(entries) != 1)
@@ -89,7 +89,8 @@ JobResources resources_on(OpenDevice& device, const RunningJob& running, const J
     auto combiner = room->lanes()
                         ? std::make_unique<Combiner>(device.engine, running.call, *room->lanes())
                         : nullptr;
-    return {device.engine, std::move(chain), std::move(room), codec, std::move(combiner)};
+    return {device.engine, running.runtime.owner(), std::move(chain), std::move(room),
+            codec,         std::move(combiner)};
 }
 
 void run_file(FileRunner& runner, const Job& job, const Entry& entry, FileOutcome& outcome) {
@@ -100,11 +101,11 @@ void run_file(FileRunner& runner, const Job& job, const Entry& entry, FileOutcom
 }
 
 /// Each file is a task of its own.
-bool run_folder(const RunningJob& running, const FileWork& work) {
+bool run_each_file(const RunningJob& running, const FileWork& work) {
     Reporter& reporter = running.call.reporter;
-    const int workers = running.is_batch ? running.resources.get().capacity->jobs() : 1;
-    if (workers < most_jobs(work.job.jobs, work.entries))
-        reporter.detail(fmt::format("the limits leave room for {}", counted(workers, "job")));
+    const int threads = running.is_batch ? running.resources.get().capacity->jobs() : 1;
+    if (threads < most_jobs(work.job.jobs, work.entries))
+        reporter.detail(fmt::format("the limits leave room for {}", counted(threads, "job")));
     // If the resources fail, that is no file's fault, though a lone file has begun by then.
     struct NoResources : std::nested_exception {};
     const auto make_work = [&] {
@@ -124,7 +125,7 @@ bool run_folder(const RunningJob& running, const FileWork& work) {
     };
     try {
         const bool succeeded =
-            run_batch(work.entries, workers, make_work, work.listener.batch, running.call);
+            run_batch(work.entries, threads, make_work, work.listener.batch, running.call);
         if (Combiner* combiner =
                 running.is_batch ? running.resources.get().combiner.get() : nullptr) {
             const auto [pages, launches] = combiner->tally();
@@ -176,7 +177,7 @@ bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
         return true;
     }
     if (files != 1 || !job.selection.is_one_file())
-        return run_folder(running, work);
+        return run_each_file(running, work);
     const Stopwatch watch;
     FileOutcome outcome;
     if (is_stream(job, entries)) {

@@ -25,22 +25,26 @@ public:
     Join(const RunningJob& job, const std::vector<Entry>& entries)
         : entries_(entries), settings_(job.settings), job_(job), outcomes_(entries.size()),
           first_(std::ranges::find_if(entries, &Entry::is_wanted) - entries.begin()),
-          current_(first_), output_(entries[current_].output),
-          options_(settings_.read_for(output_)) {}
+          output_(entries[first_].output), options_(settings_.read_for(output_)) {}
 
-    /// The entry that is being worked on.
-    [[nodiscard]] const Entry& current() const { return entries_[current_]; }
+    /// The input whose failure `run` has thrown. Null if it is the output's.
+    [[nodiscard]] const Entry* blamed() const { return blamed_; }
 
     void run(BatchListener& listener) {
         std::vector<std::string> warnings;
         FileReport report(job_.call.reporter, settings_.write.strip, warnings);
         const JoinSurvey survey(entries_, options_, survey_threads(), job_.call);
-        for_each_wanted([&](FileOutcome&) { survey.expect_readable(current_); });
+        for (std::size_t i = 0; i < entries_.size(); ++i) {
+            blamed_ = &entries_[i];
+            entries_[i].expect_listed();
+            survey.expect_readable(i);
+        }
+        blamed_ = nullptr;
         warn_of_order(report);
         Outputs outputs(output_, *settings_.format, settings_, report, survey.pages());
         outputs.joining = survey.joining();
         listener.begin(count_wanted(entries_));
-        PageWorker(job_).run_in_order(
+        PageThread(job_).run_in_order(
             [&](const auto& while_waiting) {
                 return next_task({survey, outputs, listener}, while_waiting);
             },
@@ -52,13 +56,14 @@ public:
         report.warn_of_losses(printable(output_));
 
         const std::vector<std::string> names = names_for(output_, settings_.savings);
-        for_each_wanted([&](FileOutcome& outcome) {
-            outcome.warnings.insert(outcome.warnings.end(), warnings.begin(), warnings.end());
-            outcome.saved.assign(names.begin() + 1, names.end());
-        });
         for (std::size_t i = 0; i < entries_.size(); ++i) {
-            outcomes_[i].skip = entries_[i].skip;
-            listener.finished(entries_[i], outcomes_[i]);
+            FileOutcome& outcome = outcomes_[i];
+            outcome.skip = entries_[i].skip;
+            if (entries_[i].is_wanted()) {
+                outcome.warnings.insert(outcome.warnings.end(), warnings.begin(), warnings.end());
+                outcome.saved.assign(names.begin() + 1, names.end());
+            }
+            listener.finished(entries_[i], outcome);
         }
         listener.end();
     }
@@ -76,8 +81,8 @@ private:
             : listener(run.listener), outcome(join.outcomes_[index]),
               report(join.job_.call.reporter, join.settings_.write.strip, outcome.warnings),
               sequence(join.entries_[index].path, options, report,
-                       [this, &join, run](PageWorker& worker, ImageReader& reader, int) {
-                           worker.append(reader, run.outputs, outcome);
+                       [this, &join, run](PageThread& thread, ImageReader& reader, int) {
+                           thread.append(reader, run.outputs, outcome);
                            run.outputs.joining->is_first = false;
                            ++join.pages_done_;
                        }) {}
@@ -94,16 +99,6 @@ private:
         FileReport report;
         PageSequence sequence;
     };
-
-    void for_each_wanted(const std::function<void(FileOutcome&)>& use) {
-        for (std::size_t i = 0; i < entries_.size(); ++i) {
-            if (entries_[i].is_wanted() || entries_[i].error != 0) {
-                current_ = i;
-                current().expect_listed();
-                use(outcomes_[i]);
-            }
-        }
-    }
 
     void warn_of_order(Reporter& reporter) const {
         const Entry* last = nullptr;
@@ -124,7 +119,7 @@ private:
         return affordable_ample_jobs(options_.limits, settings_.write.threads);
     }
 
-    /// An input of one page is one task, so that workers open such files side by side. Any other
+    /// An input of one page is one task, so that threads open such files side by side. Any other
     /// has a task for each page, and one that ends it.
     PageTask next_task(const Run& run, const std::function<void()>& while_waiting) {
         if (!open_) {
@@ -133,8 +128,8 @@ private:
             if (taken_ == entries_.size())
                 return {};
             if (run.survey.is_one_page(taken_++))
-                return about(taken_ - 1, [this, run, index = taken_ - 1](PageWorker& worker) {
-                    add_lone_page(run, index, worker);
+                return blamed_on(taken_ - 1, [this, run, index = taken_ - 1](PageThread& thread) {
+                    add_lone_page(run, index, thread);
                 });
         }
         const std::size_t index = taken_ - 1;
@@ -142,39 +137,40 @@ private:
             if (!open_)
                 open_ = std::make_shared<Input>(*this, run, index, options_);
             if (PageTask task = open_->sequence.next(while_waiting))
-                return about(index, [input = open_, task](PageWorker& worker) { task(worker); });
+                return blamed_on(index,
+                                 [input = open_, task](PageThread& thread) { task(thread); });
         } catch (const Error&) {
             taken_ = entries_.size();
             open_.reset();
-            return about(index, [failure = std::current_exception()](PageWorker&) {
+            return blamed_on(index, [failure = std::current_exception()](PageThread&) {
                 std::rethrow_exception(failure);
             });
         }
-        return [input = std::exchange(open_, nullptr)](PageWorker& worker) {
-            worker.wait_for_turn();
+        return [input = std::exchange(open_, nullptr)](PageThread& thread) {
+            thread.wait_for_turn();
             input->end();
         };
     }
 
-    void add_lone_page(const Run& run, std::size_t index, PageWorker& worker) {
-        ReadOptions options = worker.settings().read_for(output_);
+    void add_lone_page(const Run& run, std::size_t index, PageThread& thread) {
+        ReadOptions options = thread.settings().read_for(output_);
         if (index > first_)
-            worker.pages().executor().memory().begin_file(options);
+            thread.pages().executor().memory().begin_file(options);
         Input input(*this, run, index, options);
         while (const PageTask task = input.sequence.next({}))
-            task(worker);
-        worker.wait_for_turn();
+            task(thread);
+        thread.wait_for_turn();
         input.end();
     }
 
     /// `task`, with its failure blamed on an entry.
-    PageTask about(std::size_t index, PageTask task) {
-        return [this, index, task = std::move(task)](PageWorker& worker) {
+    PageTask blamed_on(std::size_t index, PageTask task) {
+        return [this, index, task = std::move(task)](PageThread& thread) {
             try {
-                task(worker);
+                task(thread);
             } catch (const Error&) {
-                worker.wait_for_turn();
-                current_ = index;
+                thread.wait_for_turn();
+                blamed_ = &entries_[index];
                 throw;
             }
         };
@@ -185,7 +181,7 @@ private:
     const RunningJob& job_;
     std::vector<FileOutcome> outcomes_;
     std::size_t first_;
-    std::size_t current_;
+    const Entry* blamed_ = nullptr;
     std::string output_;
     ReadOptions options_;
     int pages_done_ = 0;
@@ -203,11 +199,11 @@ void join_files(const RunningJob& job, const std::vector<Entry>& entries, BatchL
     } catch (const Error& error) {
         if (error.fault() != Fault::file)
             throw;
-        const Entry& entry = join.current();
-        const std::string text = error.parts().path == entry.shown()
+        const Entry* input = join.blamed();
+        const std::string text = !input || error.parts().path == input->shown()
                                      ? error.what()
-                                     : entry.shown() + ": " + error.what();
-        failed(entry, {.error = text});
+                                     : input->shown() + ": " + error.what();
+        failed(input ? *input : *std::ranges::find_if(entries, &Entry::is_wanted), {.error = text});
         throw Error(Fault::file, "{}; nothing was joined", text);
     }
 }

@@ -5,22 +5,23 @@
 namespace clfilter {
 
 void MemoryShare::begin_file(ReadOptions& options) {
-    has_large_header_ = false;
+    has_large_header_ = holds_all_ = false;
     options.limits.before_header_grows = [this](std::size_t bytes) {
         if (has_large_header_ || !capacity_.is_large_header(bytes))
             return;
         give_up();
         host_.wait_for(SIZE_MAX, stop_);
-        has_large_header_ = true;
+        has_large_header_ = holds_all_ = true;
     };
 }
 
 void MemoryShare::hold(const Footprint& needed, int pages, const Footprint& kept,
                        const std::function<void()>& before_waiting) {
-    if (has_large_header_) {
+    if (holds_all_) {
         free_kept_();
         device_.wait_for(needed.device, stop_);
-        if (pages == 1) // The next page's header may be larger still.
+        holds_all_ = pages > 1; // The next page's header may be larger still.
+        if (!holds_all_)
             host_.keep(needed.host);
     } else if (!host_.try_hold(needed.host + kept.host) ||
                !device_.try_hold(needed.device + kept.device)) {
@@ -36,6 +37,7 @@ void MemoryShare::give_up() {
     return_freed_memory();
     device_.release();
     host_.release();
+    holds_all_ = false;
 }
 
 } // namespace clfilter

@@ -40,6 +40,7 @@ private:
     MemoryBudget::Share host_;
     MemoryBudget::Share device_;
     bool has_large_header_ = false;
+    bool holds_all_ = false; ///< Of the host's budget, for that header.
 };
 
 } // namespace clfilter

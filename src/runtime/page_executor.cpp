@@ -1,6 +1,7 @@
 #include "runtime/page_executor.hpp"
 
 #include "base/controls.hpp"
+#include "base/os/machine.hpp"
 #include "runtime/overlap.hpp"
 
 namespace clfilter {
@@ -199,6 +200,10 @@ void PageExecutor::admit_copy(const ImageReader& reader, const WriteOptions& opt
 void PageExecutor::hold(const Footprint& needed, const ImageReader& reader,
                         const std::function<void()>& before_waiting) {
     memory_.hold(needed, reader.pages(), executor_.kept(), before_waiting);
+    if (capacity_.is_tight_for(needed)) {
+        resources_.owner.tune_heap(ProcessOwner::Heap::frugal);
+        return_freed_memory();
+    }
     if (resources_.combiner && needed.host > capacity_.shared().host)
         resources_.combiner->close_idle_lanes();
 }

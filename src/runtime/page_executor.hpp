@@ -15,7 +15,7 @@ public:
     struct Admission {
         PagePlan plan;
         RunOptions options;     ///< With the strip height that fits.
-        bool is_shared = false; ///< Whether it runs whole, along with other workers' pages.
+        bool is_shared = false; ///< Whether it runs whole, along with other threads' pages.
         /// Those of `plan.side` that have been opened.
         std::vector<std::unique_ptr<RowSource>> pictures;
         std::unique_ptr<Execution> begun; ///< If the plan has waited for results.

@@ -19,10 +19,11 @@ PageReaders::PageReaders(std::unique_ptr<ImageReader> first, const std::string& 
     idle_.push_back({std::move(first)});
 }
 
-void PageReaders::read(int page, PageWorker& worker, const std::function<void(ImageReader&)>& use) {
+void PageReaders::read(int page, PageThread& thread, const std::function<void(ImageReader&)>& use) {
     if (pages_ > 1 && path_.empty())
-        worker.work_alone();
+        thread.work_alone();
     Open open = take(page);
+    open.reader->while_waiting(thread.watch_pool());
     if (page > 0)
         open.reader->turn_to(page);
     use(*open.reader);

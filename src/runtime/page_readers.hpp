@@ -1,11 +1,11 @@
 #pragma once
 
-#include "runtime/page_worker.hpp"
+#include "runtime/page_thread.hpp"
 
 namespace clfilter {
 
 /// The pages of one file, for the tasks of a pool. A stack on a disk is opened once more for each
-/// worker that needs it. The pages of a pipe or an animation are read in turn.
+/// thread that needs it. The pages of a pipe or an animation are read in turn.
 class PageReaders {
 public:
     /// `first` has opened `path` with these `options`. `reporter` must outlive this.
@@ -14,7 +14,7 @@ public:
 
     [[nodiscard]] int pages() const { return pages_; }
     /// Calls `use` with a reader at `page`, which counts from 0. Each page can be used once.
-    void read(int page, PageWorker& worker, const std::function<void(ImageReader&)>& use);
+    void read(int page, PageThread& thread, const std::function<void(ImageReader&)>& use);
 
 private:
     struct Open {

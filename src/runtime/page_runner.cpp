@@ -96,7 +96,7 @@ void PageRunner::run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome
     outputs.check_losses(reader.file().name());
     if (reader.band())
         reader.choose_band(run_bands(reader, outputs) ? std::optional(0) : std::nullopt);
-    run_picture(reader, outputs, outcome, options);
+    run_chain(reader, outputs, outcome, options);
     outcome.device = executor().resources().engine.device().name;
 }
 
@@ -172,8 +172,8 @@ std::vector<RowSink*> PageRunner::begin_pages(const PagePlan& plan, const ImageR
     return saved;
 }
 
-void PageRunner::run_picture(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
-                             const PageOptions& options) {
+void PageRunner::run_chain(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
+                           const PageOptions& options) {
     const Stopwatch watch;
     const Outputs::File main = outputs.main();
 

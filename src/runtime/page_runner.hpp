@@ -14,7 +14,7 @@ struct NotBilevel : std::exception {};
 struct PageOptions {
     /// Whether a 1-bit page is written as one. That throws NotBilevel if its result is not.
     bool may_stay_bilevel = false;
-    /// Set if other workers write to the same outputs. A page with bands must have its turn
+    /// Set if other threads write to the same outputs. A page with bands must have its turn
     /// already.
     const Pool::Turn* turn = nullptr;
 };
@@ -28,7 +28,7 @@ public:
 
     /// The first call waits for the job's resources.
     PageExecutor& executor();
-    /// Call before waiting for anything that a worker who needs memory may hold.
+    /// Call before waiting for anything that a thread that needs memory may hold.
     void give_up_memory();
 
     /// Adds the reader's page to `outputs`, and says in `outcome` how that was done. With
@@ -42,8 +42,8 @@ private:
     /// Filters each of the page's bands as grey, into the outputs' WaitingBands. False if the chain
     /// gives more than one channel for that.
     bool run_bands(ImageReader& reader, Outputs& outputs);
-    void run_picture(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
-                     const PageOptions& options);
+    void run_chain(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
+                   const PageOptions& options);
     /// Gives the sinks of the planes that the chain saves.
     std::vector<RowSink*> begin_pages(const PagePlan& plan, const ImageReader& reader,
                                       Outputs& outputs, std::optional<int> depth) const;

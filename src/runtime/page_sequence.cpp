@@ -8,8 +8,7 @@ PageTask PageSequence::next(const std::function<void()>& while_waiting) {
             std::optional<InputFile> frame = frames_.next(while_waiting);
             if (!frame)
                 return {};
-            frame->while_waiting({});
-            if (frames_.number() > 1) // Other workers have the other cores.
+            if (frames_.number() > 1) // Other threads have the other cores.
                 options_.threads = 1;
             file_ = std::make_shared<PageReaders>(
                 std::make_unique<ImageReader>(std::move(*frame), options_, reporter_), path_,
@@ -20,9 +19,9 @@ PageTask PageSequence::next(const std::function<void()>& while_waiting) {
         page_ = 0;
     }
     PageTask task = [this, file = file_, page = page_++, number = number_++,
-                     frame = frames_.number()](PageWorker& worker) {
+                     frame = frames_.number()](PageThread& thread) {
         try {
-            file->read(page, worker, [&](ImageReader& reader) { use_(worker, reader, number); });
+            file->read(page, thread, [&](ImageReader& reader) { use_(thread, reader, number); });
         } catch (const Error& error) {
             throw file->pages() > 1 ? numbered(error, "page", number)
                                     : numbered(error, "frame", frame);

@@ -10,7 +10,7 @@ namespace clfilter {
 class PageSequence {
 public:
     /// `number` counts from 1, through the whole input.
-    using Use = std::function<void(PageWorker& worker, ImageReader& reader, int number)>;
+    using Use = std::function<void(PageThread& thread, ImageReader& reader, int number)>;
 
     PageSequence(const std::string& path, const ReadOptions& options, Reporter& reporter, Use use)
         : path_(path), frames_(path, options, reporter), options_(options), reporter_(reporter),

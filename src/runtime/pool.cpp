@@ -45,11 +45,15 @@ Pool::Task Pool::take(const Source& next, Turn& turn) {
     return task;
 }
 
+void Pool::expect_running() const {
+    if (has_failed_ || call_.stop.stop_requested())
+        throw Cancelled();
+}
+
 void Pool::serve(const Source& next, const WhileWaiting& while_waiting) {
     Turn turn{*this, [&] {
                   while_waiting();
-                  if (has_failed_ || call_.stop.stop_requested())
-                      throw Cancelled();
+                  expect_running();
               }};
     attempt([&] {
         while (const Task task = take(next, turn)) {

@@ -43,6 +43,9 @@ public:
 
     Pool(Order order, Call call) : order_(order), call_(std::move(call)) {}
 
+    /// Throws Cancelled if a task has failed or the call is stopped. Any thread may call it.
+    void expect_running() const;
+
     /// Does tasks on this thread, until there are none or one has failed.
     void serve(
         const Source& next, const WhileWaiting& while_waiting = [] {});

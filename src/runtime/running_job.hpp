@@ -11,6 +11,7 @@ namespace clfilter {
 /// What a job has once its device is open.
 struct JobResources {
     Engine& engine;
+    ProcessOwner& owner;
     Chain chain;
     std::unique_ptr<Capacity> capacity;
     Site codec = Site::host;            ///< Where files are coded, if they allow it.

@@ -53,7 +53,8 @@ public:
     OpenDevice& device(const Call& call, const std::string& wish = "");
 
     /// Has a worker process call the request's `serve`, with a runtime of its own. See
-    /// requests.hpp.
+    /// requests.hpp. A worker follows the caller's folder, but keeps the environment, the umask and
+    /// the descriptors that it began with.
     template <typename Request, typename... Hear>
     auto ask(const Request& request, const Supervision& supervision, const Call& call,
              const Hear&... hear) {

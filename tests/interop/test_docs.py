@@ -74,6 +74,10 @@ class Page(Case):
                     self.clfilter("stats", "-r", "--page=1", named[1])
 
 
+def anchor_of(title):
+    return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
+
+
 class Docs(Page):
     def test_readme(self):
         shutil.copytree(IMAGES, "scans/box 1")
@@ -132,4 +136,4 @@ class Docs(Page):
                     self.assertTrue(target.exists())
                     if anchor:
                         titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-                        self.assertIn(anchor, [t.lower().replace(" ", "-") for t in titles])
+                        self.assertIn(anchor, [anchor_of(title) for title in titles])

@@ -61,6 +61,12 @@ class Bound(Case):
         for limit in (need, 3 * need // 2, 2 * need):
             self.within(limit, [*words, "in", "--jobs", "4"])
 
+    def test_a_large_scan_stays_within_a_limit_that_it_nearly_fills(self):
+        scanned(page(400), 5).convert("RGB").resize((4660, 6240)).save("a.jpg")
+        words = ["apply", "a.jpg", *chain("trim:frame", "deskew:edges", "trim:frame"), "-o", "b.jpg"]
+        said = self.clfilter(*words, "--max-memory", "100M", status=1).stderr
+        self.within(int(re.findall(r"needs (\d+) MiB", said)[0]), words)
+
     def test_joined_pages_stay_within_the_limit(self):
         os.mkdir("in")
         for i in range(8):

@@ -54,6 +54,25 @@ class Pool(Case):
         self.shell('"$CLFILTER" apply 0.png <(cat 1.png 2.png) 3.png --join -o a.tif')
         self.holds("a.tif", every)
 
+    def test_a_join_fails_at_once_though_a_later_pipe_is_silent(self):
+        write("a.png", pages(1)[0])
+        write("b.png", pages(2)[1])
+        Path("b.png").write_bytes(Path("b.png").read_bytes()[:-9000])
+        write("c.tif", pages(2)[1])
+        os.mkfifo("unopened.png")
+        os.mkfifo("stalled.tif")
+        with open("stalled.tif", "r+b", buffering=0) as stalled:
+            stalled.write(Path("c.tif").read_bytes()[:999])
+            for pipe in ("unopened.png", "stalled.tif"):
+                words = ["apply", "a.png", "b.png", pipe, "--join", "-o", "j.tif", *JOBS]
+                self.assertIn("b.png", self.clfilter(*words, status=1).stderr)
+
+    def test_no_input_is_blamed_for_the_output_of_a_join(self):
+        for name in ("a.png", "b.png"):
+            write(name, pages(1)[0])
+        said = self.clfilter("apply", "a.png", "b.png", "--join", "-o", "no/j.tif", status=1).stderr
+        self.assertRegex(said, "^clfilter: error: no/j.tif: .*nothing was joined")
+
     def test_a_stack_in_place_keeps_the_depth_of_each_page(self):
         every = [each > 60 if i % 3 == 0 else each for i, each in enumerate(pages(12))]
         write_stack("in.tif", every)

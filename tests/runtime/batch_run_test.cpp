@@ -33,8 +33,9 @@ TEST_CASE("outcomes come in order even if the work does not") {
             last_done.set_value();
     };
     Log log;
+    InOrder ordered(entries, log);
     run_batch(
-        entries, 2, [&]() -> const Work& { return work; }, log, silent);
+        entries, 2, [&]() -> const Work& { return work; }, ordered, silent);
     CHECK(log.text == "a;b: the crop lies outside;c;d;");
 }
 

@@ -165,6 +165,26 @@ TEST_CASE("one runtime serves many jobs from several threads and outlives those 
     CHECK(state_of_process() == before);
 }
 
+TEST_CASE("files that were done before a crash are reported though an earlier one was not") {
+    SharedRuntime shared;
+    shared.save("in/a.png", grey_noise(5000, 5000));
+    for (int i = 0; i < 9; ++i)
+        shared.save(fmt::format("in/b{}.png", i), grey_noise(30, 20));
+    shared.save("in/c.png", grey_noise(30, 1001));
+    Job job = SharedRuntime::job_of({shared.kernel("crashing.cl", crash)});
+    job.selection.paths = {shared.folder / "in"};
+    job.destination.in_place = job.settings.write.in_place = true;
+    Outcomes outcomes;
+    std::string journals;
+    const JobListener listener{
+        .batch = outcomes, .left_unfinished = [&](const std::string& names) { journals = names; }};
+    CHECK_HAS(
+        error_from(Fault::kernel, [&] { run_job(shared.runtime, job, shared.silent, listener); }),
+        "crashed");
+    CHECK(outcomes.errors.size() >= 9);
+    CHECK_HAS(journals, ".clfilter-");
+}
+
 TEST_CASE("a call can be stopped wherever it waits and the runtime goes on") {
     SharedRuntime shared;
     const std::string hanging = shared.kernel("hanging.cl", hang);

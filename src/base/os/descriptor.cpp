@@ -78,6 +78,15 @@ Descriptor open_for_reading(const std::string& path) {
                                    : Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
 }
 
+Descriptor open_without_waiting(const std::string& path) {
+    if (path != standard_stream)
+        // That fails for a file on which a file server holds a lease.
+        if (Descriptor file{::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+            file || errno != EWOULDBLOCK)
+            return file;
+    return open_for_reading(path);
+}
+
 Descriptor duplicate(int fd) {
     return Descriptor(::fcntl(fd, F_DUPFD_CLOEXEC, 0));
 }

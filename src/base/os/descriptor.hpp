@@ -50,6 +50,9 @@ std::ptrdiff_t read_fully_at(int fd, std::uint64_t offset, void* data, std::size
 
 /// Opens `path`, or standard input for "-".
 Descriptor open_for_reading(const std::string& path);
+/// The same, but it does not wait for a named pipe's writer. Call `await_ready` before each read of
+/// a pipe.
+Descriptor open_without_waiting(const std::string& path);
 Descriptor duplicate(int fd);
 
 /// A new file that only this user may write and run. It fails if the name is taken.

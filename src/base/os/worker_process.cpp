@@ -159,6 +159,7 @@ void WorkerProcess::exchange(std::span<const std::string> request, const Supervi
             return;
     } catch (...) {
         end(SIGTERM, interrupt_patience_ms);
+        pass_count();
         throw;
     }
     const Ending ending = await_ending(std::exchange(child_, -1));

@@ -163,8 +163,9 @@ public:
             const Measured file = measure_file(entry.path, capacity, console);
             outcome.result = json_ ? json_row(file) : csv_ ? csv_row(file) : table_rows(file);
         };
+        InOrder listener(entries, report);
         return run_batch(
-            entries, capacity.jobs(), [&]() -> const Work& { return work; }, report, console);
+            entries, capacity.jobs(), [&]() -> const Work& { return work; }, listener, console);
     }
 
 private:

@@ -4,30 +4,34 @@
 
 namespace clfilter {
 
-class PageWorker;
+class PageThread;
 
 /// The work on one page. It touches what other tasks write to only once its turn has come.
-using PageTask = std::function<void(PageWorker&)>;
+using PageTask = std::function<void(PageThread&)>;
 /// As `Pool::Source`.
 using NextTask = std::function<PageTask(const Pool::WhileWaiting&)>;
 
 /// One thread that does the tasks of a source of pages, alone or in a pool with others.
-class PageWorker {
+class PageThread {
 public:
-    explicit PageWorker(const RunningJob& job)
+    explicit PageThread(const RunningJob& job)
         : job_(job), settings_(job.settings), pages_(job, settings_) {}
 
-    /// While other workers share the cores, these give a page's coders no further threads.
+    /// While other threads share the cores, these give a page's coders no further threads.
     [[nodiscard]] const JobSettings& settings() const { return settings_; }
     [[nodiscard]] PageRunner& pages() { return pages_; }
 
     /// Does all tasks. The first is mostly the only one, and has all cores to itself. If `spreads`,
-    /// further workers start for the rest. A failure is thrown once all tasks before it are done,
+    /// further threads start for the rest. A failure is thrown once all tasks before it are done,
     /// and no later task gets its turn.
     void run_in_order(const NextTask& next, bool spreads);
 
     // For a task:
     void wait_for_turn() const { turn_->wait(); }
+    /// For the task's reader to call while its pipe is silent.
+    [[nodiscard]] Pool::WhileWaiting watch_pool() const {
+        return std::bind_front(&Pool::expect_running, &turn_->pool);
+    }
     /// Waits for the turn, and then has all cores until the task ends.
     void work_alone();
     /// Adds the reader's page to `outputs` that other tasks write to as well. It is filtered at
@@ -38,7 +42,7 @@ public:
 private:
     /// `before` comes before each task.
     void serve(Pool& pool, const NextTask& next, const std::function<void()>& before);
-    void share_cores(bool shares);
+    void use_one_core(bool only_one);
 
     const RunningJob& job_;
     JobSettings settings_;

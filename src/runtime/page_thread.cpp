@@ -1,10 +1,10 @@
-#include "runtime/page_worker.hpp"
+#include "runtime/page_thread.hpp"
 
 #include "base/sizes.hpp"
 
 namespace clfilter {
 
-void PageWorker::serve(Pool& pool, const NextTask& next, const std::function<void()>& before) {
+void PageThread::serve(Pool& pool, const NextTask& next, const std::function<void()>& before) {
     const auto source = [&](const Pool::WhileWaiting& while_waiting) -> Pool::Task {
         PageTask task = next(while_waiting);
         if (!task)
@@ -19,7 +19,7 @@ void PageWorker::serve(Pool& pool, const NextTask& next, const std::function<voi
     turn_ = nullptr;
 }
 
-void PageWorker::run_in_order(const NextTask& next, bool spreads) {
+void PageThread::run_in_order(const NextTask& next, bool spreads) {
     Pool pool(Pool::Order::kept, job_.call);
     int others = 0;
     serve(pool, next, [&] {
@@ -28,30 +28,30 @@ void PageWorker::run_in_order(const NextTask& next, bool spreads) {
             if (others > 0)
                 job_.runtime.owner().tune_heap(ProcessOwner::Heap::quick);
             pool.add_threads(others, [&] {
-                PageWorker other(job_);
-                other.serve(pool, next, [&] { other.share_cores(true); });
+                PageThread other(job_);
+                other.serve(pool, next, [&] { other.use_one_core(true); });
             });
         }
-        share_cores(others > 0);
+        use_one_core(others > 0);
     });
     if (others > 0)
         pages_.give_up_memory();
-    share_cores(false);
+    use_one_core(false);
     pool.finish();
 }
 
-void PageWorker::share_cores(bool shares) {
-    settings_.overlap = job_.settings.overlap && !shares;
-    settings_.read.threads = shares ? 1 : job_.settings.read.threads;
-    settings_.write.threads = shares ? 1 : job_.settings.write.threads;
+void PageThread::use_one_core(bool only_one) {
+    settings_.overlap = job_.settings.overlap && !only_one;
+    settings_.read.threads = only_one ? 1 : job_.settings.read.threads;
+    settings_.write.threads = only_one ? 1 : job_.settings.write.threads;
 }
 
-void PageWorker::work_alone() {
+void PageThread::work_alone() {
     wait_for_turn();
-    share_cores(false);
+    use_one_core(false);
 }
 
-void PageWorker::append(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
+void PageThread::append(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
                         bool may_stay_bilevel) {
     // Larger results would fill the folder for temporary files while they wait.
     constexpr std::size_t largest_early_page = 128 * mebibyte;
