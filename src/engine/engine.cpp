@@ -109,7 +109,8 @@ ProgramText Engine::source_of(const ProgramRequest& request) const {
     if (device().is_simulator())
         defines.emplace_back("SIMULATED");
     ProgramText source = load_program_text(
-        request.name + ".cl", {.include_folders = {""}, .defines = defines, .tree = &kernels_});
+        request.name + ".cl",
+        {.include_folders = {""}, .defines = defines, .tree = &kernels_, .is_plain = true});
     if (request.is_shared)
         add_shared_entry_point(source, request.kernel());
     return source;

@@ -21,6 +21,9 @@ DriverScratch::DriverScratch() {
     // PoCL sets this as it starts, while a decoder's thread may be in getenv. Adding a variable
     // frees the list that getenv reads, and replacing one does not.
     ::setenv("HWLOC_PLUGINS_PATH", "/dev/null", 0);
+    // To ask each core about its caches, hwloc moves to it, although Linux has told it of them.
+    if (std::error_code unknown; fs::exists("/sys/devices/system/cpu/cpu0/cache/index0", unknown))
+        ::setenv("HWLOC_COMPONENTS", "-x86", 0);
     for (const std::string& place :
          {environment_variable("POCL_CACHE_DIR"), environment_variable("TMPDIR"),
           std::string("/tmp"), std::string("/dev/shm")})

@@ -267,8 +267,10 @@ std::string PageRunner::run_graph(PageExecutor::Admission& admission, ImageReade
         sinks.push_back(side.rounding ? &counts.emplace_back(*side.rounding, clipping)
                                       : *next_saved++);
     std::optional<WriteBehind> behind;
+    const bool has_strips = admission.options.strip_rows < plan.result.height;
     if (plan.coders.encoder == Site::host)
-        sinks.push_back(settings_.overlap ? &behind.emplace(sink, plan.result) : &sink);
+        sinks.push_back(settings_.overlap && has_strips ? &behind.emplace(sink, plan.result)
+                                                        : &sink);
 
     for (const Doubt& doubt : executor().run(admission, sources, sinks))
         report.warning(fmt::format("{}: {}", reader.file().name(), doubt.text));

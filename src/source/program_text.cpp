@@ -30,6 +30,18 @@ std::string first_error(const SourceFile& file) {
     return fmt::format("at {}:{}: {}", error->position.line, error->position.column, message);
 }
 
+/// What `sanitize` makes of a plain source, and much sooner, which counts in a short run.
+SourceFile plain_source(const std::string& path, std::string_view text) {
+    SourceFile file{.path = path};
+    for (const std::string_view line : split(text, '\n')) {
+        const bool continues = line.ends_with('\\');
+        std::string code(line.substr(0, line.find("//")));
+        code.resize(line.size() - (continues ? 1 : 0), ' ');
+        file.lines.push_back({std::string(line), std::string(line), code, {}, continues});
+    }
+    return file;
+}
+
 /// An open conditional, which the compiler may or may not skip.
 struct Branch {
     /// Of the headers that have surely been seen if it is not skipped.
@@ -47,7 +59,7 @@ public:
         const int main = load(path);
         files_[main].require_no_errors();
         if (const std::string lines = define_lines(); !lines.empty())
-            expand(add_file("<command line>", lines, ""));
+            expand(add_file(sanitize("<command line>", lines, "", program_.renaming)));
         for (const std::string& define : options_.redefines)
             redefined_.insert(define.substr(0, define.find('=')));
         if (!options_.prelude.empty())
@@ -73,9 +85,9 @@ private:
         return text;
     }
 
-    int add_file(const std::string& path, std::string_view bytes, const std::string& encoding) {
+    int add_file(SourceFile file) {
         const auto index = static_cast<int>(files_.size());
-        files_.push_back(sanitize(path, bytes, encoding, program_.renaming));
+        files_.push_back(std::move(file));
         guards_.push_back(find_guard(files_.back().lines, index));
         return index;
     }
@@ -88,7 +100,9 @@ private:
             return known->second;
         const std::string bytes = options_.tree ? std::string(options_.tree->at(path))
                                                 : read_file(path, largest_source, Fault::kernel);
-        return loaded_[identity] = add_file(path, bytes, options_.encoding);
+        return loaded_[identity] = add_file(
+                   options_.is_plain ? plain_source(path, bytes)
+                                     : sanitize(path, bytes, options_.encoding, program_.renaming));
     }
 
     void put(std::string_view line, int file, int number) {

@@ -19,6 +19,8 @@ struct SourceOptions {
     std::vector<std::string> build_options; ///< For the compiler.
     std::string encoding;                   ///< Empty to detect it.
     const SourceTree* tree = nullptr;       ///< If set, it is read in place of the file system.
+    /// The tree needs no sanitizing: it is ASCII, with only line comments, and no // in a literal.
+    bool is_plain = false;
     std::string prelude; ///< The path of a file that is compiled ahead of the source.
     /// If set, it is told each path that the result depends on, before that is opened. Some of them
     /// may not exist.

@@ -1,6 +1,7 @@
 #include "engine/shared/combiner.hpp"
 #include "engine/shared/entry_point.hpp"
 #include "filters/catalog.hpp"
+#include "source/sanitize.hpp"
 #include "support/check.hpp"
 #include "support/device.hpp"
 #include "verify/harness.hpp"
@@ -152,6 +153,23 @@ TEST_CASE("a shared entry point follows the signature and not its spelling") {
     REQUIRE(kernels.size() == 2);
     CHECK(std::ranges::find(kernels, "k", &Signature::name)->parameters.size() == 2);
     CHECK_HAS(program.text, "float gain = *(global const float*)shared_call");
+}
+
+TEST_CASE("the sanitizer would change nothing in a built-in kernel") {
+    const SourceTree& tree = builtin_kernels();
+    for (const auto& [path, text] : tree) {
+        const std::string name = path;
+        CAPTURE(name);
+        const SourceFile read =
+            load_program_text(path, {.include_folders = {""}, .tree = &tree, .is_plain = true})
+                .files.at(0);
+        const SourceFile sanitized = sanitize(path, text);
+        const auto fields = [](const SourceLine& line) {
+            return std::tie(line.original, line.ascii, line.code, line.origins, line.continues);
+        };
+        CHECK(std::ranges::equal(read.lines, sanitized.lines, {}, fields, fields));
+        CHECK(sanitized.diagnostics.empty());
+    }
 }
 
 TEST_CASE("every built-in kernel can have a shared entry point") {

@@ -32,12 +32,22 @@ struct GroupMount {
     fs::path top = "/";
 };
 
+/// The kernel's lists of this process's control groups, and of its mounts.
+struct GroupTables {
+    std::string groups;
+    std::string mounts;
+
+    explicit GroupTables(const std::string& root) {
+        std::getline(std::ifstream(root + "/proc/self/cgroup"), groups, '\0');
+        std::getline(std::ifstream(root + "/proc/self/mountinfo"), mounts, '\0');
+    }
+};
+
 /// `controller` is empty for version 2.
-std::vector<GroupMount> group_mounts(const std::string& root, std::string_view controller) {
+std::vector<GroupMount> group_mounts(const GroupTables& tables, std::string_view controller) {
     std::vector<GroupMount> mounts;
-    std::ifstream table(root + "/proc/self/mountinfo");
     // A line is ID PARENT DEVICE TOP FOLDER ... TYPE SOURCE OPTIONS.
-    for (std::string line; std::getline(table, line);) {
+    for (const std::string_view line : split(tables.mounts, '\n')) {
         const auto fields = split(line, ' ');
         if (fields.size() < 10)
             continue;
@@ -55,14 +65,15 @@ std::vector<GroupMount> group_mounts(const std::string& root, std::string_view c
 /// whose limits hold too.
 std::vector<std::string> group_folders(const std::string& root, std::string_view controller) {
     std::vector<std::string> folders;
-    std::ifstream groups(root + "/proc/self/cgroup");
+    static const GroupTables own_tables("");
+    const GroupTables tables = root.empty() ? own_tables : GroupTables(root);
     // A line is NUMBER:CONTROLLERS:PATH. Version 2 names no controller.
-    for (std::string line; std::getline(groups, line);) {
+    for (const std::string_view line : split(tables.groups, '\n')) {
         const auto fields = split(line, ':');
         if (fields.size() < 3 || (!fields[1].empty() && !lists(fields[1], controller)))
             continue;
         const fs::path own = line.substr(fields[0].size() + fields[1].size() + 2);
-        for (const GroupMount& mount : group_mounts(root, fields[1].empty() ? "" : controller)) {
+        for (const GroupMount& mount : group_mounts(tables, fields[1].empty() ? "" : controller)) {
             fs::path folder = root + mount.folder;
             folders.push_back(folder);
             for (const fs::path& part : own.lexically_relative(mount.top)) {
