@@ -1,5 +1,7 @@
 #include "runtime/pool.hpp"
 
+#include "base/stopwatch.hpp"
+
 #include <chrono>
 #include <system_error>
 #include <utility>
@@ -20,9 +22,14 @@ void Pool::wait_until(std::condition_variable& changed, const Turn& turn,
 }
 
 void Pool::Turn::wait() const {
-    if (pool.order_ == Order::kept)
-        pool.wait_until(pool.turn_passed_.at(number % pool.turn_passed_.size()), *this,
-                        [&] { return pool.turn_ == number; });
+    if (pool.order_ != Order::kept || has_come())
+        return;
+    // Waking a thread takes about as long as writing a small page, so the next one is awake early.
+    std::condition_variable& passed = pool.turn_passed_.at(number % pool.turn_passed_.size());
+    pool.wait_until(passed, *this, [&] { return pool.turn_ + 1 >= number; });
+    for (const Stopwatch watch; !has_come() && watch.ms() < 0.3;)
+        std::this_thread::yield();
+    pool.wait_until(passed, *this, [&] { return pool.turn_ == number; });
 }
 
 Pool::Task Pool::take(const Source& next, Turn& turn) {
@@ -64,8 +71,11 @@ void Pool::serve(const Source& next, const WhileWaiting& while_waiting) {
                 throw;
             }
             turn.wait();
-            const std::lock_guard lock(mutex_);
-            turn_passed_.at(++turn_ % turn_passed_.size()).notify_all();
+            std::unique_lock lock(mutex_);
+            const std::size_t now = ++turn_;
+            lock.unlock();
+            for (const std::size_t woken : {now, now + 1})
+                turn_passed_.at(woken % turn_passed_.size()).notify_all();
         }
     });
 }

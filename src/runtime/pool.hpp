@@ -64,7 +64,7 @@ private:
     Call call_;
     std::mutex mutex_;
     std::condition_variable source_free_;
-    /// By number, so that passing the turn wakes only the next thread.
+    /// By number, so that passing the turn wakes only the next two threads.
     std::array<std::condition_variable, 64> turn_passed_;
     bool is_source_busy_ = false;
     bool is_exhausted_ = false;

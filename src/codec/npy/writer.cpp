@@ -16,9 +16,9 @@ public:
         const std::vector<int>& axes = page.metadata.page_axes;
         header_.number = page.number;
         header_.shape.assign(axes.begin(), axes.end());
-        counts_pages_ = axes.empty() && (page.count != 1 || page.metadata.joining);
-        if (counts_pages_)
-            header_.shape.push_back(0);
+        counts_pages_ = axes.empty() && page.count == 0;
+        if (axes.empty() && (page.count != 1 || page.metadata.joining))
+            header_.shape.push_back(page.count);
         header_.shape.push_back(page.extent.height);
         header_.shape.push_back(page.extent.width);
         if (page.samples() > 1 ||
