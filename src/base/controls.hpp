@@ -26,6 +26,7 @@ enum class Control {
     lenient,
     max_memory,
     max_pixels,
+    nodata,
     nul_ended,
     output,
     page,

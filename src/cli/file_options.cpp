@@ -56,6 +56,21 @@ Options read_options(ReadOptions& target) {
          }}};
 }
 
+Option nodata_option(NoData& target) {
+    return {"--nodata",
+            "N",
+            "The value of missing samples, or none (default: the file's own)",
+            [&target](const std::string& text) {
+                const std::string word = lower_case(text);
+                const std::optional<double> value =
+                    word == "nan" ? std::optional<double>(NAN) : parse_real(text);
+                expect_value(value || word == "none", "a number, nan or none", text);
+                target = {value ? NoData::Source::given : NoData::Source::none, value.value_or(0)};
+            },
+            false,
+            {"none", "nan"}};
+}
+
 Options selection_options(Selection& target) {
     return {flag_option("-r,--recursive", "Enter the folders inside a folder", target.recursive),
             text_option("--files-from", "FILE",

@@ -10,6 +10,7 @@ namespace clfilter {
 
 /// --page, --lenient, --max-memory and --max-pixels
 Options read_options(ReadOptions& target);
+Option nodata_option(NoData& target);
 /// -r, --files-from, -0, --include and --shard
 Options selection_options(Selection& target);
 int default_jobs();

@@ -40,6 +40,8 @@ const char* flag_name(Control control) {
         return "--max-memory";
     case Control::max_pixels:
         return "--max-pixels";
+    case Control::nodata:
+        return "--nodata";
     case Control::nul_ended:
         return "-0";
     case Control::output:

@@ -14,6 +14,14 @@
 
 namespace clfilter {
 
+/// Where the value for missing samples comes from.
+struct NoData {
+    enum class Source { file, none, given };
+
+    Source source = Source::file;
+    double value = 0;
+};
+
 struct ReadOptions {
     int page = 0;         ///< From 1, or 0 if none was asked for.
     bool lenient = false; ///< Whether a damaged file gives what it still holds, with a warning.
@@ -23,6 +31,7 @@ struct ReadOptions {
     int threads = 1;          ///< It changes no pixel.
     bool pages_apart = false; ///< Each page will stand alone, as one that was asked for does.
     bool bands_apart = false; ///< A page begins with band 0 chosen; see `RowReader::choose_band`.
+    NoData nodata;
 
     [[nodiscard]] std::optional<int> first_band() const {
         return bands_apart ? std::optional(0) : std::nullopt;

@@ -5,6 +5,8 @@
 #include "codec/formats.hpp"
 #include "codec/memory.hpp"
 #include "codec/metadata_size.hpp"
+#include "codec/missing_value.hpp"
+#include "codec/tiff_tags/catalog.hpp"
 #include "codec/xmp/xmp.hpp"
 
 #include <algorithm>
@@ -65,6 +67,9 @@ void ImageReader::take_header() {
         file_.fail("the image has no pixels");
     options_.limits.check_size(file_.name(), stored);
     metadata_ = reader_->metadata();
+    metadata_.missing = missing_value(file_, metadata_, stored.format, options_.nodata);
+    if (options_.nodata.source == NoData::Source::none)
+        metadata_.tiff.values.erase(tag::gdal_no_data);
     extent_ = upright_extent(stored, metadata_.orientation);
     file_memory_ = file_.memory();
     shrink();
@@ -81,7 +86,8 @@ void ImageReader::take_header() {
 }
 
 void ImageReader::shrink() {
-    const int most = options_.most_shrinking ? options_.most_shrinking(extent_) : 1;
+    const int most =
+        options_.most_shrinking && !metadata_.missing ? options_.most_shrinking(extent_) : 1;
     const Extent whole = reader_->extent();
     const int factor = reader_->shrink(most);
     const Extent small = reader_->extent();
@@ -137,6 +143,7 @@ void ImageReader::read(Rows rows) {
 
 bool ImageReader::can_copy() {
     return format_.copier && options_.page == 0 && !options_.lenient &&
+           options_.nodata.source == NoData::Source::file &&
            (!format_.can_copy || format_.can_copy(file_, options_));
 }
 

@@ -7,10 +7,10 @@
 
 namespace clfilter::reference {
 
-Canvas::Canvas(const Image& image, const std::vector<double>& levels)
+Canvas::Canvas(const Image& image, const std::vector<double>& levels, bool is_marked)
     : image_(image), levels_(levels.empty() ? std::vector(3, 255.0) : levels),
       is_clear_(levels.size() > 3 || (levels.empty() && image.format().has_alpha())),
-      format_(image.format()) {
+      is_marked_(is_marked), is_missing_(is_marked && levels.size() != 3), format_(image.format()) {
     if (format_.colours() == 1 && (levels_[0] != levels_[1] || levels_[0] != levels_[2]))
         format_.channels += 2;
     if (is_clear_ && !format_.has_alpha())
@@ -20,6 +20,8 @@ Canvas::Canvas(const Image& image, const std::vector<double>& levels)
 double Canvas::at(int x, int y, int channel, std::optional<Border> border) const {
     const bool is_alpha = channel == format_.colours();
     if (!border && (x < 0 || y < 0 || x >= image_.width() || y >= image_.height())) {
+        if (is_missing_ && !is_alpha)
+            return NAN;
         const double value = is_clear_ ? 0 : (is_alpha ? 255 : levels_[channel]) * format_.unit();
         return format_.is_float() ? value : std::round(value);
     }
@@ -36,7 +38,7 @@ Image Canvas::cropped(const Box& box, std::optional<Border> border) const {
 }
 
 Image Canvas::turned(double degrees, int width, int height, const PixelRules& rules,
-                     std::optional<Border> border) const {
+                     std::optional<Border> border, Interpolation interpolation) const {
     using Vector = std::complex<double>;
     const Vector back = std::polar(1.0, -degrees / 180 * std::numbers::pi);
     const int alpha = format_.colours();
@@ -47,6 +49,10 @@ Image Canvas::turned(double degrees, int width, int height, const PixelRules& ru
         // Rounded, so that a place that is whole reaches the same pixels as on the device.
         const double u = std::round(from.real() * 0x1p24) * 0x1p-24;
         const double v = std::round(from.imag() * 0x1p24) * 0x1p-24;
+        const double nearest = at(static_cast<int>(std::floor(u + 0.5)),
+                                  static_cast<int>(std::floor(v + 0.5)), c, border);
+        if (interpolation == Interpolation::nearest)
+            return nearest;
         const bool by_alpha = weighted && c != alpha;
         std::array<double, 16> weights{};
         std::array<double, 16> values{};
@@ -64,10 +70,19 @@ Image Canvas::turned(double degrees, int width, int height, const PixelRules& ru
         // Weights that nearly cancel are moved toward their sizes.
         const double least = least_alpha(format_);
         const double part = by_alpha ? std::max(0.5 - cover / std::max(size, least), 0.0) : 0;
+        const double all = by_alpha ? std::max(cover + part * size, least) : 1;
         double sum = 0;
-        for (int k = 0; k < 16; ++k)
-            sum += (weights.at(k) + part * std::abs(weights.at(k))) * values.at(k);
-        return by_alpha ? sum / std::max(cover + part * size, least) : sum;
+        double valid = 0;
+        for (int k = 0; k < 16; ++k) {
+            const double weight = weights.at(k) + part * std::abs(weights.at(k));
+            if (!is_marked_ || !std::isnan(values.at(k))) {
+                sum += weight * values.at(k);
+                valid += weight / all;
+            }
+        }
+        if (!is_marked_ || c == alpha)
+            return sum / all;
+        return (sum / all + std::max(0.5 - valid, 0.0) * nearest) / std::max(valid, 0.5);
     });
 }
 

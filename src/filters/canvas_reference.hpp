@@ -1,16 +1,18 @@
 #pragma once
 
-#include "filters/passes/remap.hpp"
+#include "filters/passes/canvas.hpp"
 #include "filters/reference.hpp"
 
 // What the references that cut, pad and turn a picture share.
 
 namespace clfilter::reference {
 
-/// `image` on an endless background, whose `levels` are those of `Parameter::background`.
+/// `image` on an endless background, whose `levels` are those of `Parameter::background`. If it
+/// `is_marked`, NaN is missing, and so is a background without a colour.
 class Canvas {
 public:
-    explicit Canvas(const Image& image, const std::vector<double>& levels = {});
+    explicit Canvas(const Image& image, const std::vector<double>& levels = {},
+                    bool is_marked = false);
 
     /// The image's, with any channels that the background needs.
     [[nodiscard]] PixelFormat format() const { return format_; }
@@ -18,14 +20,17 @@ public:
     [[nodiscard]] double at(int x, int y, int channel, std::optional<Border> border = {}) const;
 
     [[nodiscard]] Image cropped(const Box& box, std::optional<Border> border = {}) const;
-    /// Turned clockwise, with bicubic interpolation.
+    /// Turned clockwise.
     [[nodiscard]] Image turned(double degrees, int width, int height, const PixelRules& rules,
-                               std::optional<Border> border = {}) const;
+                               std::optional<Border> border = {},
+                               Interpolation interpolation = Interpolation::bicubic) const;
 
 private:
     const Image& image_;
     std::vector<double> levels_;
     bool is_clear_;
+    bool is_marked_;
+    bool is_missing_; ///< Of the background.
     PixelFormat format_;
 };
 

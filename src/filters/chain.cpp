@@ -8,6 +8,41 @@
 #include <algorithm>
 
 namespace clfilter {
+namespace {
+
+/// `values`, for floats that stand for integers of this `format`, with white as 1.
+Values without_raw_levels(const Filter& filter, Values values, PixelFormat format) {
+    for (std::size_t i = 0; i < values.size(); ++i)
+        if (std::optional<Value>& value = values[i];
+            filter.parameters()[i].type == Parameter::Type::level && value &&
+            value->numbers.size() == 2 && value->numbers[1] != 0)
+            value->numbers = {value->numbers[0] / format.unit(), 0};
+    return values;
+}
+
+/// The plan of `action`, for a picture of any type and meaning.
+Plan plan_as_declared(const std::shared_ptr<const Filter>& filter, const Values& values,
+                      const Action& action) {
+    const Plan typed = [filter, plan = action.plan](Graph& graph, const Plane& in) {
+        const bool is_taken = std::ranges::count(filter->takes, in.format.sample) > 0;
+        return plan(graph, is_taken ? in : graph.add_conversion(in, filter->takes.back()));
+    };
+    const bool mixes = filter->missing == MissingRule::by_sample && action.links.picks_colours;
+    const Plan ruled = with_missing_rule(
+        {filter->name, mixes ? MissingRule::by_pixel : filter->missing, typed,
+         action.links.pictures, [filter, values](PixelFormat format) {
+             return filter->definition.bind(without_raw_levels(*filter, values, format)).plan;
+         }});
+    return [ruled, keeps_unit = filter->keeps_unit](Graph& graph, const Plane& in) {
+        const auto older = std::ssize(graph.nodes());
+        Plane result = ruled(graph, in);
+        if (result.node >= older) // An earlier picture is what it was.
+            result.has_unit = keeps_unit && in.has_unit && result.format.sample == in.format.sample;
+        return result;
+    };
+}
+
+} // namespace
 
 Step parse_step(std::string_view text, const std::string& folder) {
     const std::size_t colon = std::min(text.find(':'), text.size());
@@ -18,12 +53,9 @@ Step parse_step(std::string_view text, const std::string& folder) {
 Step parse_step(const std::shared_ptr<const Filter>& filter, std::string_view settings,
                 const std::string& folder) {
     try {
-        Action action =
-            filter->definition.bind(parse_values(filter->parameters(), settings, folder));
-        action.plan = [takes = filter->takes, plan = action.plan](Graph& graph, const Plane& in) {
-            const bool is_taken = std::ranges::count(takes, in.format.sample) > 0;
-            return plan(graph, is_taken ? in : graph.add_conversion(in, takes.back()));
-        };
+        const Values values = parse_values(filter->parameters(), settings, folder);
+        Action action = filter->definition.bind(values);
+        action.plan = plan_as_declared(filter, values, action);
         return {std::move(action), filter};
     } catch (const Error& error) {
         throw Error(error.fault(), "{}: {}", filter->name, error.what());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/random.hpp"
+#include "filters/missing_rule.hpp"
 #include "filters/settings.hpp"
 #include "graph/graph.hpp"
 #include "image/image.hpp"
@@ -103,6 +104,9 @@ struct Filter {
     std::string example; ///< The settings of its picture in the docs.
     /// The sample types that its plan takes. Any other is first converted to the last of these.
     std::vector<Sample> takes{Sample::u8, Sample::u16, Sample::f32};
+    MissingRule missing = MissingRule::refuses;
+    /// Whether its results measure what its input does, in the same unit: heights stay heights.
+    bool keeps_unit = false;
     AnyDefinition definition;
     /// By how many stored values the device may differ from the reference, in integers.
     int tolerance = 0;

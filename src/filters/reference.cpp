@@ -104,9 +104,16 @@ double alpha(const Image& image, int x, int y) {
     return format.has_alpha() ? image.value(x, y, format.colours()) : format.white();
 }
 
-Image gray(const Image& image) {
+Image gray(const Image& image, const std::optional<Missing>& missing) {
     if (image.format().colours() == 1)
         return image;
+    if (missing) {
+        const Image grey = gray(image);
+        return map_colours(grey, [&](int x, int y, int) {
+            const auto lacks = [&](int c) { return missing->marks(image.value(x, y, c)); };
+            return lacks(0) || lacks(1) || lacks(2) ? missing->value : grey.value(x, y, 0);
+        });
+    }
     // Histograms of the result must be exact, so floats are rounded at each step that defines it.
     if (image.format().is_float())
         return map_colours(image, 1, [&](int x, int y, int) {
@@ -125,11 +132,34 @@ Image gray(const Image& image) {
     });
 }
 
-Image on_luma(const Image& image, const std::function<Image(const Image&)>& filter) {
-    const Image grey = gray(image);
+Image valid_mean(const Image& image, const std::function<Image(const Image&)>& linear,
+                 const Image* other, double least) {
+    const auto part = [&](const std::function<double(double)>& of) {
+        return linear(
+            map_colours(image, [&](int x, int y, int c) { return of(image.value(x, y, c)); }));
+    };
+    const Image sums = part([](double value) { return std::isnan(value) ? 0 : value; });
+    const Image valid = part([](double value) { return std::isnan(value) ? 0 : 1; });
+    const Image inside = part([](double) { return 1; }); // The rest is a border's valid zeros.
+    return map_colours(sums, [&](int x, int y, int c) {
+        const double weight = valid.value(x, y, c) + (1 - inside.value(x, y, c));
+        const double lack = std::max(least - weight, 0.0);
+        return (sums.value(x, y, c) + (other ? lack * other->value(x, y, c) : 0)) / (weight + lack);
+    });
+}
+
+Image blur_of_valid(const Image& image, const PixelRules& rules,
+                    const std::function<Image(const Image&)>& blur) {
+    return rules.missing ? valid_mean(image, blur, &image) : blur(image);
+}
+
+Image on_luma(const Image& image, const std::optional<Missing>& missing,
+              const std::function<Image(const Image&, const std::optional<Missing>&)>& filter) {
+    const Image grey = gray(image, missing);
     if (image.format().is_float()) {
-        const Bins bins(grey, 0);
-        const Image changed = filter(bins.image);
+        const Bins bins(grey, missing ? 1 : 0);
+        const Image changed =
+            filter(bins.image, missing ? std::optional(Missing{0}) : std::nullopt);
         const bool is_flat = bins.low == bins.high;
         const double black = is_flat ? bins.low : std::min(bins.low, 0.0);
         const double white = is_flat ? bins.low : std::max(bins.high, 1.0);
@@ -140,7 +170,8 @@ Image on_luma(const Image& image, const std::function<Image(const Image&)>& filt
         });
     }
     const Image changed = filter(generate(image.extent().with({1, image.format().sample}),
-                                          [&](int x, int y, int) { return grey.at(x, y, 0); }));
+                                          [&](int x, int y, int) { return grey.at(x, y, 0); }),
+                                 missing);
     return map_colours(image, [&](int x, int y, int c) {
         return image.at(x, y, c) + changed.at(x, y, 0) - grey.at(x, y, 0);
     });
@@ -165,11 +196,13 @@ double least_alpha(PixelFormat format) {
     return format.is_float() ? 0.25 / 65535 : 0.25;
 }
 
-std::vector<double> sorted_samples(const Image& image, int channel) {
+std::vector<double> sorted_samples(const Image& image, int channel,
+                                   const std::optional<Missing>& missing) {
     std::vector<double> samples;
     for (int y = 0; y < image.height(); ++y)
         for (int x = 0; x < image.width(); ++x)
-            if (const double value = image.value(x, y, channel); std::isfinite(value))
+            if (const double value = image.value(x, y, channel);
+                std::isfinite(value) && !(missing && missing->marks(value)))
                 samples.push_back(value);
     std::sort(samples.begin(), samples.end());
     return samples;

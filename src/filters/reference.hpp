@@ -43,9 +43,20 @@ Image map_levels(const Image& image, const std::function<double(double)>& level)
 double colour(const Image& image, int x, int y, int channel);
 /// White in an image without alpha.
 double alpha(const Image& image, int x, int y);
-Image gray(const Image& image);
-/// `image` with its luma replaced by `filter` of it, as a one-channel image of integers.
-Image on_luma(const Image& image, const std::function<Image(const Image&)>& filter);
+/// It is `missing` where any colour is.
+Image gray(const Image& image, const std::optional<Missing>& missing = {});
+/// `image` with its luma replaced by `filter` of it, as a one-channel image of integers, which
+/// comes with its value for missing samples.
+Image on_luma(const Image& image, const std::optional<Missing>& missing,
+              const std::function<Image(const Image&, const std::optional<Missing>&)>& filter);
+
+/// `linear` of the valid samples of `image`, over `linear` of their weights. Any `other` is mixed
+/// in until that is `least`, and where it is missing, so is the result.
+Image valid_mean(const Image& image, const std::function<Image(const Image&)>& linear,
+                 const Image* other, double least = 0);
+/// `blur` of `image` or, if the rules have missing samples, of its valid ones.
+Image blur_of_valid(const Image& image, const PixelRules& rules,
+                    const std::function<Image(const Image&)>& blur);
 
 /// White stays white or, with `raw`, the colours keep their numbers.
 Image in_type(const Image& image, Sample sample, bool raw = false);
@@ -54,8 +65,9 @@ const Image& named(const PixelRules& rules, const std::string& picture);
 /// The least alpha that a colour is divided by, after weights that may be negative or tiny.
 double least_alpha(PixelFormat format);
 
-/// The finite samples of a channel, in rising order.
-std::vector<double> sorted_samples(const Image& image, int channel);
+/// The finite samples of a channel that are not `missing`, in rising order.
+std::vector<double> sorted_samples(const Image& image, int channel,
+                                   const std::optional<Missing>& missing = {});
 
 /// The finite floats of a grey image, sorted into the bins from `first` to 65535.
 struct Bins {

@@ -171,6 +171,11 @@ struct Pass {
     /// To the scheduler an array is one row.
     [[nodiscard]] int height() const { return plane() ? plane()->height : 1; }
 
+    /// Whether it is a user's kernel that is given more bits than it keeps.
+    [[nodiscard]] bool loses_bits() const {
+        const auto* external = std::get_if<ExternalCall>(&call);
+        return external && external->work->loses_bits();
+    }
     /// Whether it must make all of its rows in one launch.
     [[nodiscard]] bool runs_at_once() const {
         const auto* external = std::get_if<ExternalCall>(&call);

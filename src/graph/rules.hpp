@@ -1,9 +1,11 @@
 #pragma once
 
 #include "image/image.hpp"
+#include "image/missing.hpp"
 #include "prelude/plane_info.h"
 
 #include <array>
+#include <optional>
 
 namespace clfilter {
 
@@ -32,6 +34,8 @@ struct PixelRules {
     double lean = 0;
     /// For references only: the pictures that `@NAME` stands for.
     const NamedImages* named = nullptr;
+    /// For references only: what `Plane::missing` is to a plan.
+    std::optional<Missing> missing;
 };
 
 } // namespace clfilter

@@ -2,11 +2,13 @@
 
 #include "base/hash.hpp"
 #include "base/scalar.hpp"
+#include "image/missing.hpp"
 #include "image/placement.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <optional>
 
 // What passes take and make.
 
@@ -28,6 +30,9 @@ struct Plane : Extent {
     Placement placement; ///< Where it lies in the source that it comes from.
     Shrinking shrinking; ///< Only a source has any; see `Definition::most_shrinking`.
     Meaning meaning = Meaning::shades;
+    /// A pass does not hand these two on: the step of a chain does, by what its filter declares.
+    std::optional<Missing> missing;
+    bool has_unit = false; ///< Whether its numbers still measure what those of the input do.
 
     /// For a filter that moves pixels, to say where its result lies in its input.
     [[nodiscard]] Plane placed(const Placement& in_input) const {

@@ -2,6 +2,7 @@
 
 #include "base/loss.hpp"
 #include "base/scalar.hpp"
+#include "image/missing.hpp"
 #include "image/placement.hpp"
 #include "image/tiff_tags.hpp"
 
@@ -78,6 +79,8 @@ struct Metadata {
     std::vector<Loss> losses;
     /// The type in which the file has the numbers of a picture of floats.
     std::optional<Scalar> number;
+    std::optional<Missing> missing; ///< The file's tag for it follows this, not the other way.
+    bool has_unit = true;           ///< Whether the file's scale, offset and unit still hold.
     /// The samples of each stored pixel that are neither among the picture's colours nor its alpha.
     int bands = 0;
     int bands_before_alpha = 0;

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "codec/formats.hpp"
+#include "filters/missing_rule.hpp"
 #include "runtime/assessment.hpp"
 
 #include <filesystem>
@@ -104,7 +105,9 @@ Chain ChainRequest::bind(Executor& executor, bool safely, std::vector<Binding>& 
         if (kernel)
             bindings.push_back(safely ? kernel->bind_safely(executor)
                                       : kernel->bind(executor).first);
-        chain.push_back(kernel ? bindings.back().plan() : std::get<SendableStep>(step).plan);
+        chain.push_back(
+            kernel ? with_missing_as_nan(printable(kernel->source().path), bindings.back().plan())
+                   : std::get<SendableStep>(step).plan);
     }
     return chain;
 }

@@ -18,6 +18,10 @@ std::string text_of(const Job& job) {
     std::vector<std::string> flags = job.source.defines;
     for (const auto* more : {&job.source.redefines, &job.source.build_options})
         flags.insert(flags.end(), more->begin(), more->end());
+    if (const NoData& nodata = job.settings.read.nodata; nodata.source != NoData::Source::file)
+        flags.push_back(nodata.source == NoData::Source::none
+                            ? "no nodata"
+                            : fmt::format("nodata {}", nodata.value));
     return fmt::format(
         "{}\n-D {}\n{} {} {} {} {} {}{}{}{}{}", join(filters, "\n"), join(flags, " "),
         border_names.at(static_cast<int>(rules.border)),

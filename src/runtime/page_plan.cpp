@@ -1,7 +1,9 @@
 #include "runtime/page_plan.hpp"
 
 #include "device_codec/device_codec.hpp"
+#include "filters/chain.hpp"
 #include "filters/passes/light.hpp"
+#include "filters/passes/missing.hpp"
 #include "filters/passes/remap.hpp"
 #include "image/colour/colour_space.hpp"
 
@@ -34,7 +36,32 @@ Plane looking_the_same_in(const ImageWriter& writer, Graph& graph, const Plane& 
     return add_srgb(graph, plane, tagging);
 }
 
-Plane as_wanted_by(const ImageWriter& writer, Graph& graph, const Plane& plane, SideStreams& side) {
+/// `plane`, which has missing samples, in the type that `writer` is to store. The writer's own
+/// rounding would turn valid samples into missing ones.
+Plane keeping_missing_in(const ImageWriter& writer, Graph& graph, const Plane& plane,
+                         const Metadata& source) {
+    const std::optional<int> depth = writer.options().depth;
+    if (depth && depth != 1)
+        return parse_step(depth == 32 ? "depth:float" : fmt::format("depth:{}", *depth))
+            .plan(graph, plane);
+    const Scalar type = number_for(plane, source).value_or(Scalar::f32);
+    const Missing missing = plane.missing.value_or(Missing());
+    if (!plane.format.is_float() || type == missing.type)
+        return plane;
+    // The value is a further picture's, and may not suit the input's type.
+    const Missing lowest{
+        is_signed(type) ? -std::ldexp(1.0F, 8 * static_cast<int>(size_of(type)) - 1) : 0, type};
+    const Plane marked = add_marked(graph, plane);
+    return add_restored(graph, marked, marked,
+                        fits(missing.value, type) ? Missing{missing.value, type}
+                        : is_real(type)           ? Missing{NAN, type}
+                                                  : lowest);
+}
+
+Plane as_wanted_by(const ImageWriter& writer, Graph& graph, const Plane& given,
+                   const Metadata& source, SideStreams& side) {
+    const bool holds_missing = given.missing && writer.format().numbers == FileFormat::Numbers::any;
+    const Plane plane = holds_missing ? keeping_missing_in(writer, graph, given, source) : given;
     if (writer.purpose() == ImageWriter::Purpose::viewing)
         return looking_the_same_in(writer, graph, plane, side);
     // A user's kernel may have written more than the plane holds.
@@ -52,13 +79,14 @@ public:
         const PictureFile* picture = side_.sources.emplace_back(&pictures_.find(path, input_));
         Plane plane = graph.add_source(picture->extent());
         plane.meaning = meaning_of(picture->number());
+        plane.missing = picture->missing();
         graph.tag(plane, {picture->tagging()});
         return plane;
     }
 
     void save(Graph& graph, const Plane& given) override {
         const Plane plane = outputs_ ? as_wanted_by(outputs_->saved(side_.saved().size()).writer,
-                                                    graph, given, side_)
+                                                    graph, given, input_->metadata(), side_)
                                      : given;
         graph.add_sink(plane);
         side_.sinks.push_back({plane});
@@ -84,6 +112,11 @@ private:
 Metadata placed(Metadata metadata, const Plane& plane) {
     metadata.placement = metadata.placement.then(plane.placement);
     return metadata;
+}
+
+std::optional<Scalar> number_for(const Plane& plane, const Metadata& source) {
+    const bool has_fractions = plane.meaning != Meaning::file_integers;
+    return source.number && !is_real(*source.number) && has_fractions ? Scalar::f32 : source.number;
 }
 
 std::vector<Plane> SideStreams::saved() const {
@@ -120,8 +153,12 @@ void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,
     }
     if (reader.band().value_or(0) == 0)
         graph.tag(source, {ColourTagging::of(reader.metadata())});
-    result = as_wanted_by(
-        writer, graph, plan_chain(graph, chain, source, &reader, pictures, side, &outputs), side);
+    source.missing = reader.metadata().missing;
+    source.has_unit = true;
+    const Plan to_the_writer = [&](Graph& own, const Plane& in) {
+        return as_wanted_by(writer, own, chain(own, in), reader.metadata(), plan.side);
+    };
+    result = plan_chain(graph, to_the_writer, source, &reader, pictures, side, &outputs);
     const DeviceCodec* codec = wanted.encoder == Site::device
                                    ? device_encoder_for(writer.format(), writer.options())
                                    : nullptr;

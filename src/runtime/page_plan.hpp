@@ -32,6 +32,9 @@ struct SideStreams {
 /// The `metadata` of a source, which also says where the pixels of `plane` lie in it.
 Metadata placed(Metadata metadata, const Plane& plane);
 
+/// The type in which a file that holds any numbers gets the floats of `plane`.
+std::optional<Scalar> number_for(const Plane& plane, const Metadata& source);
+
 /// Adds the passes of `chain` for `source`, and notes in `side` what else they need. `input` is
 /// the reader of the source, if it has one.
 Plane plan_chain(Graph& graph, const Plan& chain, const Plane& source, const ImageReader* input,

@@ -62,21 +62,14 @@ private:
     Bytes rounded_;
 };
 
-/// Whether a user's kernel is given more bits than it keeps.
-bool rounds_in_kernel(const Graph& graph) {
-    return std::ranges::any_of(graph.nodes(), [](const Pass& pass) {
-        const auto* external = std::get_if<ExternalCall>(&pass.call);
-        return external && external->work->loses_bits();
-    });
-}
-
 void begin_page(ImageWriter& writer, const Graph& graph, const Plane& plane, const Metadata& source,
                 const Outputs& outputs, std::optional<int> depth = {}) {
     Metadata metadata = placed(source, plane);
     retag(metadata, graph.colours_of(plane).tagging);
     metadata.joining = outputs.joining;
-    if (metadata.number && !is_real(*metadata.number) && plane.meaning != Meaning::file_integers)
-        metadata.number = Scalar::f32;
+    metadata.number = number_for(plane, source);
+    metadata.missing = plane.missing;
+    metadata.has_unit = plane.has_unit;
     writer.begin_page(plane, metadata, depth);
 }
 
@@ -144,7 +137,7 @@ void PageRunner::report_plan(const PagePlan& plan, const ImageReader& reader,
         report.warning(
             fmt::format("{}: its {} bands are no colours, so r, g and b all mean the first",
                         reader.file().name(), reader.metadata().bands + 1));
-    if (settings_.write.depth || !rounds_in_kernel(plan.graph))
+    if (settings_.write.depth || std::ranges::none_of(plan.graph.nodes(), &Pass::loses_bits))
         return;
     report.warning(fmt::format("your kernel has 8 bits a sample: {} are rounded",
                                reader.extent().format.is_float() ? "floats" : "16-bit values"));

@@ -12,8 +12,8 @@ PictureFile::PictureFile(std::string path, ImageReader& reader, bool held, ReadO
                          Reporter& reporter)
     : path_(std::move(path)), options_(std::move(options)), reporter_(reporter),
       extent_(reader.extent()), number_(reader.metadata().number),
-      tagging_(ColourTagging::of(reader.metadata())), band_(reader.band()),
-      other_bands_(reader.metadata().bands) {
+      missing_(reader.metadata().missing), tagging_(ColourTagging::of(reader.metadata())),
+      band_(reader.band()), other_bands_(reader.metadata().bands) {
     if (!held) {
         memory_ = reader.memory() + coder_bytes(extent_);
         return;
@@ -37,8 +37,9 @@ std::unique_ptr<RowSource> PictureFile::open() const {
 PictureFiles::PictureFiles(const std::set<std::string>& paths, const ReadOptions& options,
                            bool are_used_often, Reporter& reporter) {
     constexpr std::size_t small = 32 * mebibyte;
-    const ReadOptions own{
-        .lenient = options.lenient, .limits = options.limits, .bands_apart = true};
+    ReadOptions own{.lenient = options.lenient, .limits = options.limits, .bands_apart = true};
+    if (options.nodata.source == NoData::Source::none)
+        own.nodata = options.nodata;
     for (const std::string& path : paths) {
         ImageReader reader(path, own, reporter);
         if (reader.pages() > 1)

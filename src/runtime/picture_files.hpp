@@ -20,6 +20,7 @@ public:
 
     [[nodiscard]] const Extent& extent() const { return extent_; }
     [[nodiscard]] const std::optional<Scalar>& number() const { return number_; }
+    [[nodiscard]] const std::optional<Missing>& missing() const { return missing_; }
     [[nodiscard]] const ColourTagging& tagging() const { return tagging_; }
     /// The file's bands that are not in it.
     [[nodiscard]] int other_bands() const { return other_bands_; }
@@ -33,6 +34,7 @@ private:
     Reporter& reporter_;
     Extent extent_;
     std::optional<Scalar> number_;
+    std::optional<Missing> missing_;
     ColourTagging tagging_;
     std::optional<int> band_;
     int other_bands_;

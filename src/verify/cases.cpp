@@ -68,13 +68,13 @@ Extent draw_extent(Random& random, const Filter& filter, const Trial& trial, Pix
 } // namespace
 
 std::string Case::describe() const {
-    return fmt::format("{}, {}, shape {}, border {}, alpha {}, strips of {}", extent.name(),
-                       content_names.at(static_cast<int>(content)),
-                       run.shape ? shape_names.at(static_cast<int>(*run.shape)) : "auto",
-                       border_names.at(static_cast<int>(run.rules.border)),
-                       alpha_names.at(static_cast<int>(run.rules.alpha)),
-                       run.strip_rows > 0 ? std::to_string(run.strip_rows) + " rows"
-                                          : "the default height");
+    return fmt::format(
+        "{}, {}{}, shape {}, border {}, alpha {}, strips of {}", extent.name(),
+        content_names.at(static_cast<int>(content)), has_missing ? " with missing samples" : "",
+        run.shape ? shape_names.at(static_cast<int>(*run.shape)) : "auto",
+        border_names.at(static_cast<int>(run.rules.border)),
+        alpha_names.at(static_cast<int>(run.rules.alpha)),
+        run.strip_rows > 0 ? std::to_string(run.strip_rows) + " rows" : "the default height");
 }
 
 std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep) {
@@ -87,12 +87,14 @@ std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep) {
     Random random(sweep.seed ^ hash64(filter.name));
     std::vector<Case> cases;
     int number = 0;
+    bool has_missing = false;
     const auto keep = [&](const Trial& trial, const Extent& extent, Content content, Shape shape,
                           const PixelRules& rules, int strip_rows) {
         const std::uint64_t seed = random.next();
         const RunOptions run{rules, shape, sweep.strip_rows.value_or(strip_rows), seed};
         if (++number; sweep.only_case.value_or(number) == number)
-            cases.push_back({number, trial.settings, extent, content, seed, run, trial.exact});
+            cases.push_back(
+                {number, trial.settings, extent, content, seed, run, trial.exact, has_missing});
     };
     const auto add = [&](const Trial& trial, PixelFormat format, Shape shape,
                          const PixelRules& rules) {
@@ -101,12 +103,11 @@ std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep) {
         const auto content = static_cast<Content>(random.between(0, content_names.size() - 1));
         keep(trial, extent, content, shape, rules, strip_rows);
     };
+    std::vector<PixelRules> all_rules;
+    for (const Border border : choices(sweep.border, {Border::clamp, Border::mirror, Border::zero}))
+        for (const Alpha alpha : choices(sweep.alpha, {Alpha::weighted, Alpha::straight}))
+            all_rules.push_back({border, alpha});
     for (const PixelFormat format : formats) {
-        std::vector<PixelRules> all_rules;
-        for (const Border border :
-             choices(sweep.border, {Border::clamp, Border::mirror, Border::zero}))
-            for (const Alpha alpha : choices(sweep.alpha, {Alpha::weighted, Alpha::straight}))
-                all_rules.push_back({border, alpha});
         for (const Shape shape : shapes)
             for (const Trial& trial : trials)
                 for (std::size_t i = 0; i < repeats * (sweep.full ? all_rules.size() : 1); ++i)
@@ -115,12 +116,17 @@ std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep) {
     }
     const Trial* trial = sweep.photographs ? photograph_trial(trials, sweep) : nullptr;
     const Extent photograph{2048, 1365, sweep.format.value_or(PixelFormat{3, Sample::u8})};
-    if (!trial || !suits(filter, *trial, photograph))
-        return cases;
     const PixelRules rules{sweep.border.value_or(Border::clamp),
                            sweep.alpha.value_or(Alpha::weighted)};
-    for (const Shape shape : shapes)
-        keep(*trial, photograph, Content::noise, shape, rules, 0);
+    if (trial && suits(filter, *trial, photograph))
+        for (const Shape shape : shapes)
+            keep(*trial, photograph, Content::noise, shape, rules, 0);
+    has_missing = true;
+    if (sweep.missing && filter.missing != MissingRule::refuses)
+        for (const PixelFormat format : formats)
+            for (const Shape shape : shapes)
+                for (const Trial& each : trials)
+                    add(each, format, shape, random.pick(all_rules));
     return cases;
 }
 

@@ -14,7 +14,8 @@ struct Case {
     Content content = Content::noise;
     std::uint64_t seed = 0; ///< Of the image and the poison.
     RunOptions run;
-    bool exact = false; ///< The filter's tolerance does not apply.
+    bool exact = false;       ///< The filter's tolerance does not apply.
+    bool has_missing = false; ///< Some samples of its pictures are missing.
 
     /// Every choice that was made, for a report.
     [[nodiscard]] std::string describe() const;
@@ -34,6 +35,8 @@ struct Sweep {
     /// Whether each shape also has a case at the size of a photograph, which some drivers need to
     /// show their faults.
     bool photographs = false;
+    /// Whether each trial also has cases with missing samples. They come last.
+    bool missing = false;
     int most_pixels = std::numeric_limits<int>::max();
 };
 

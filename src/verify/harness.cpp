@@ -2,6 +2,7 @@
 
 #include "engine/shared/lane.hpp"
 #include "verify/judge.hpp"
+#include "verify/missing_cases.hpp"
 
 #include <deque>
 
@@ -19,13 +20,18 @@ std::optional<Failure> run_case(Executor& executor, const std::shared_ptr<const 
     Image input = make_test_image(given.extent, given.content, given.seed);
     if (Random random(given.seed); filter->draw_for_test)
         filter->draw_for_test(input, random);
-    const NamedImages named = named_images(step, given, input);
+    NamedImages named = named_images(step, given, input);
     Case test = given;
     test.run.rules.named = &named;
-    const Image expected = step.reference(input, test.run.rules);
+    std::optional<StepWithHoles> holed;
+    if (test.has_missing)
+        holed.emplace(step, input, named, test);
+    const Step& tried = holed ? *holed : step;
+    const Image expected = tried.reference(input, test.run.rules);
     try {
-        const Image actual = executor.run(step.plan, input, test.run);
-        if (auto cause = judge(step, test, input, expected, actual))
+        const Image actual = executor.run(tried.plan, input, test.run);
+        if (auto cause = holed ? holed->judge(test, input, expected, actual)
+                               : judge(step, test, input, expected, actual))
             return Failure{given, *cause, Pictures{input, expected, actual}};
         return std::nullopt;
     } catch (const Error& error) {
@@ -81,7 +87,7 @@ Verdict verify_filter(Executor& executor, const std::shared_ptr<const Filter>& f
         ++verdict.cases;
         if (auto failure = run_case(executor, filter, test))
             verdict.add(std::move(*failure));
-        else if (sweep.full && test.run.shape == executor.engine().shape() &&
+        else if (sweep.full && !test.has_missing && test.run.shape == executor.engine().shape() &&
                  test.extent.format.sample == Sample::u8 && !test.extent.format.has_alpha())
             like_jpegs.push_back(test);
     }

@@ -90,7 +90,12 @@ std::optional<std::string> judge(const Step& step, const Case& test, const Image
                                  const Image& expected, const Image& actual) {
     if (expected.format().is_float() && actual.extent() == expected.extent())
         return judge_floats(step, test, input, expected, actual);
-    const int tolerance = test.exact ? 0 : step.filter->tolerance;
+    // A mean of the valid samples is taken in floats, so a tie may be rounded either way.
+    const bool is_through_floats = test.has_missing &&
+                                   step.filter->missing == MissingRule::marked &&
+                                   step.filter->float_error > 0;
+    const int tolerance =
+        test.exact ? 0 : std::max(step.filter->tolerance, is_through_floats ? 1 : 0);
     auto cause = mismatch(expected, actual, tolerance);
     if (cause && step.filter->has_close_calls && actual.extent() == expected.extent())
         cause =

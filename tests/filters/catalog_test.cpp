@@ -72,6 +72,10 @@ void simulate(Filters filters, Shape shape, const std::vector<const char*>& form
                 test.run.guard_seed.reset();
                 Executor executor(device.engine, device.reporter);
                 check_case(executor, filter, test);
+                test.has_missing = trial == 0 && format == chosen.front() &&
+                                   is_among(filter->name, {"unsharp", "median", "rotate"});
+                if (Executor fresh(device.engine, device.reporter); test.has_missing)
+                    check_case(fresh, filter, test);
             }
         }
     }
@@ -83,6 +87,28 @@ TEST_CASE("the first half of the catalog matches its references" * doctest::test
 
 TEST_CASE("the second half of the catalog matches its references" * doctest::test_suite("slow")) {
     check_on_device(half(1));
+}
+
+void check_with_missing(Filters filters, Shape shape, const std::vector<const char*>& formats) {
+    Device device(builtin_kernels(), Device::Cache::off);
+    for (const auto& filter : filters) {
+        for (const char* format : formats) {
+            const Sweep sweep{.format = pixel_format_named(format),
+                              .shape = shape,
+                              .missing = true,
+                              .most_pixels = 5000};
+            std::vector<Case> cases = make_cases(*filter, sweep);
+            std::erase_if(cases, [](const Case& test) { return !test.has_missing; });
+            CHECK(cases.empty() == (filter->missing == MissingRule::refuses));
+            for (const Case& test : cases)
+                check_case(device.executor, filter, test);
+        }
+    }
+}
+
+TEST_CASE("the catalog matches its references where samples are missing" *
+          doctest::test_suite("slow")) {
+    check_with_missing(catalog(), Shape::cpu, {"rgb8", "gray32f"});
 }
 
 // A CPU driver turns barriers into loops over the items, and can get that wrong for a sound kernel.

@@ -46,7 +46,8 @@ public:
                                    watch_),
                        timeout_option(job_.timeout),
                        json_option(json_)} +
-               read_options(job_.settings.read) + run_options(job_.settings.run) +
+               read_options(job_.settings.read) +
+               Options{nodata_option(job_.settings.read.nodata)} + run_options(job_.settings.run) +
                source_options(job_.source) + engine_options(engine_);
     }
 

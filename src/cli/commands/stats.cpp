@@ -42,7 +42,8 @@ std::string json_row(const Measured& file) {
                             {"max", sample_json(channel.maximum(), is_float)},
                             {"mean", channel.mean()},
                             {"deviation", deviation(channel)},
-                            {"non_finite", channel.not_finite()}});
+                            {"non_finite", channel.not_finite()},
+                            {"missing", channel.missing()}});
     return json_line({{"input", file.input},
                       {"status", "ok"},
                       {"error", nullptr},
@@ -133,7 +134,8 @@ public:
 
     Options options() override {
         return Options{json_option(json_), flag_option("--csv", "Print the result as CSV", csv_)} +
-               selection_options(selection_) + Options{jobs_option(jobs_)} + read_options(read_);
+               selection_options(selection_) + Options{jobs_option(jobs_)} + read_options(read_) +
+               Options{nodata_option(read_.nodata)};
     }
 
     bool run(const Operands& operands, Console& console) override {
@@ -180,7 +182,7 @@ private:
         capacity.check(reader.file().name(), {.host = memory});
         share.hold({.host = memory + coder_bytes(reader.extent())}, 1);
         Measured file{path, reader.format().name, reader.extent(),
-                      measure(reader, reader.extent())};
+                      measure(reader, reader.extent(), reader.metadata().missing)};
         std::size_t left_out = 0;
         for (const Moments& channel : file.statistics.channels)
             left_out += channel.not_finite();

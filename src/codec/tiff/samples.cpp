@@ -123,7 +123,8 @@ void TiffSamples::choose_alpha(TiffHandle& tiff, const TiffDirectory& directory,
     for (int i = 0; i < extras && !alpha; ++i) {
         // libtiff pads a list that is too short at its end, so then it covers all extra samples.
         const int position = stored_ - extras + i;
-        if (meanings[i] != EXTRASAMPLE_UNSPECIFIED && position >= used_) {
+        if (meanings[i] != EXTRASAMPLE_UNSPECIFIED && position >= used_ &&
+            !gdal_denies_alpha(tags, position)) {
             alpha = position;
             premultiplied_ = meanings[i] == EXTRASAMPLE_ASSOCALPHA;
         }

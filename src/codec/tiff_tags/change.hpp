@@ -15,6 +15,8 @@ struct PageChange {
     bool bilevel = false; ///< Whether it will have 1 bit a pixel.
     /// Whether each channel is still the same sample, on the same scale.
     bool same_samples = false;
+    std::optional<Missing> missing;
+    bool has_unit = true; ///< See `Metadata::has_unit`.
     Reporter& reporter;
 
     /// Whether it was cropped, turned, flipped or resized.
@@ -27,6 +29,10 @@ struct PageChange {
         reporter.loss({kind, std::move(what)});
     }
 };
+
+/// Whether GDAL's metadata says that this sample is something else than alpha. GDAL marks the
+/// fourth of four bytes as alpha unless it is told not to, and corrects that only there.
+bool gdal_denies_alpha(const TiffTags& tags, int sample);
 
 /// Makes the GeoTIFF and GDAL tags true of the new page.
 void fit_geographic_tags(TiffTags& tags, const PageChange& change);

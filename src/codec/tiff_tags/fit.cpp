@@ -221,6 +221,8 @@ void fit_tiff_tags(Page& page, const FileFormat& format, const WriteOptions& opt
                                 bilevel ? metadata.bilevel
                                         : tags.verbatim && before.bits() == extent.format.bits() &&
                                               before.colours() == extent.format.colours(),
+                            .missing = metadata.missing,
+                            .has_unit = metadata.has_unit,
                             .reporter = reporter};
     const bool joins = metadata.joining && metadata.joining->files != 1;
     if (format.holds.page_axes && metadata.page_axes.empty() && tags.page == 0)

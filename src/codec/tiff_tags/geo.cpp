@@ -1,7 +1,11 @@
+#include "base/text.hpp"
 #include "codec/tiff_tags/catalog.hpp"
 #include "codec/tiff_tags/change.hpp"
 #include "codec/tiff_tags/values.hpp"
 #include "codec/tiff_tags/xml.hpp"
+#include "image/numbers.hpp"
+
+#include <algorithm>
 
 namespace clfilter {
 namespace {
@@ -108,31 +112,49 @@ void fit_gdal_metadata(TiffTags& tags, const PageChange& change) {
             (!change.same_samples || item.attribute("sample").as_int() >= change.samples);
         if (untrue && !stale && item.attribute("role").value() != std::string_view("colorinterp"))
             change.lose("GDAL's description of the bands");
-        if (stale || untrue)
+        const std::string_view role = item.attribute("role").value();
+        const bool is_outdated =
+            !change.has_unit && is_among(role, {"scale", "offset", "unittype"});
+        if (is_outdated && !untrue &&
+            (role == "unittype" || item.text().as_double() != (role == "scale" ? 1 : 0)))
+            change.lose("GDAL's scale, offset and unit, which no longer hold");
+        if (stale || untrue || is_outdated)
             edited |= detach(item);
     }
     if (edited)
         found->second = text_value(xml_text(document));
 }
 
-/// The number that marks a pixel without data follows a change between 8 and 16 bits only upwards,
-/// since rounding would mark its neighbours too.
+/// The tag has the number as it is stored, which for a wide type is rounded through a float.
 void fit_no_data(TiffTags& tags, const PageChange& change) {
-    const auto found = tags.values.find(tag::gdal_no_data);
-    if (found == tags.values.end() || change.same_samples)
-        return;
-    if (tags.verbatim && !change.after.format.is_float() &&
-        change.after.format.bits() > change.before.format.bits() &&
-        change.after.format.colours() >= change.before.format.colours()) {
-        const double value = std::strtod(found->second.bytes.c_str(), nullptr);
-        found->second = text_value(number_text(value * change.after.format.level()));
+    if (!change.missing || change.bilevel) {
+        if (tags.values.erase(tag::gdal_no_data) != 0 && (change.missing || !tags.verbatim))
+            change.lose("the value that marks missing data");
         return;
     }
-    tags.values.erase(found);
-    change.lose("the value that marks missing data");
+    Bytes bytes(size_of(change.number));
+    Clipping unused;
+    write_numbers({&change.missing->value, 1}, 1, change.number, bytes.data(), unused);
+    const Number stored = scalar_at(bytes, 0, change.number);
+    const auto real = static_cast<double>(stored);
+    if (number_in_text(tags, tag::gdal_no_data) != real)
+        tags.values[tag::gdal_no_data] =
+            text_value(is_real(change.number) ? number_text(real) : fmt::format("{:.0f}", stored));
 }
 
 } // namespace
+
+bool gdal_denies_alpha(const TiffTags& tags, int sample) {
+    const auto found = tags.values.find(tag::gdal_metadata);
+    pugi::xml_document document;
+    if (found == tags.values.end() || !parse_xml(document, found->second.bytes.c_str()))
+        return false;
+    return std::ranges::any_of(elements_named(document, "Item"), [&](pugi::xml_node item) {
+        return item.attribute("role").value() == std::string_view("colorinterp") &&
+               item.attribute("sample").as_int(-1) == sample &&
+               lower_case(item.text().get()) != "alpha";
+    });
+}
 
 void fit_geographic_tags(TiffTags& tags, const PageChange& change) {
     if (change.moved()) {

@@ -1,9 +1,11 @@
 #include "codec/tiff_tags/values.hpp"
 
 #include "base/bytes.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -36,6 +38,17 @@ std::vector<double> numbers_in(const TiffValue& value) {
 std::vector<double> numbers_in(const TiffTags& tags, int tag) {
     const auto found = tags.values.find(tag);
     return found == tags.values.end() ? std::vector<double>() : numbers_in(found->second);
+}
+
+std::optional<double> number_in_text(const TiffTags& tags, int tag) {
+    const auto found = tags.values.find(tag);
+    std::string text(found == tags.values.end() ? "" : trim(found->second.bytes.c_str()));
+    std::ranges::replace(text, ',', '.'); // As GDAL does, for writers that follow their locale.
+    double number = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, failure] =
+        std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, number);
+    return failure == std::errc() && stop == end ? std::optional(number) : std::nullopt;
 }
 
 TiffValue byte_value(std::string bytes) {

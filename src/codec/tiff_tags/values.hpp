@@ -10,6 +10,8 @@ namespace clfilter {
 std::vector<double> numbers_in(const TiffValue& value);
 /// The same for one of `tags`; none if it is not there.
 std::vector<double> numbers_in(const TiffTags& tags, int tag);
+/// The one number that such a tag has as text, which may be "nan" or "inf".
+std::optional<double> number_in_text(const TiffTags& tags, int tag);
 
 TiffValue byte_value(std::string bytes);
 TiffValue short_value(const std::vector<int>& numbers);

@@ -1,6 +1,7 @@
 #include "filters/filter.hpp"
 #include "filters/passes/blur.hpp"
 #include "filters/passes/box.hpp"
+#include "filters/passes/missing.hpp"
 #include "filters/passes/mix.hpp"
 #include "filters/passes/tone.hpp"
 #include "filters/reference.hpp"
@@ -23,18 +24,23 @@ struct Settings {
 
 Plane plan_floats(Graph& graph, const Plane& grey, const Settings& settings) {
     const bool sauvola = settings.method == Method::sauvola;
-    const Plane plain = add_float_box(graph, grey, settings.radius, true);
+    const auto mean_of = [&](Plane plane) {
+        plane.missing = grey.missing;
+        return add_blur_of_valid(graph, plane, [&](Graph&, const Plane& part) {
+            return add_float_box(graph, part, settings.radius, true);
+        });
+    };
+    const Plane plain = mean_of(grey);
     const Plane squared =
-        sauvola ? add_float_box(graph, add_arithmetic(graph, grey, grey, OPERATION_MULTIPLY),
-                                settings.radius, true)
-                : plain;
-    return graph.add(
+        sauvola ? mean_of(add_arithmetic(graph, grey, grey, OPERATION_MULTIPLY)) : plain;
+    const Plane result = graph.add(
         {.call = graph.vector_call("tone/threshold_float", grey, graph.light_rows()),
          .inputs = {{"in", grey}, {"plain", plain}, {"squared", squared}},
          .constants = {{"offset",
                         sauvola ? 0 : static_cast<float>(settings.offset.stored(grey.format))},
                        {"k", sauvola ? static_cast<float>(settings.k) : 0}},
          .output = grey});
+    return grey.missing ? add_restored(graph, result, grey, {}) : result;
 }
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
@@ -65,7 +71,10 @@ Image adaptive_threshold(const Image& image, const Settings& settings, const Pix
     const double offset = settings.offset.stored(grey.format());
     const bool sauvola = settings.method == Method::sauvola;
     return reference::map_colours(grey, [&](int x, int y, int) {
-        const auto window = reference::window(grey, x, y, 0, settings.radius, rules.border);
+        if (rules.missing && std::isnan(grey.value(x, y, 0)))
+            return grey.value(x, y, 0);
+        auto window = reference::window(grey, x, y, 0, settings.radius, rules.border);
+        std::erase_if(window, [&](double value) { return rules.missing && std::isnan(value); });
         const auto count = static_cast<double>(window.size());
         const double mean = std::accumulate(window.begin(), window.end(), 0.0) / count;
         double variance = 0;
@@ -99,6 +108,7 @@ Filter adaptive_threshold_filter() {
                    "In floats the mean is not rounded, a sample must pass the level by 1e-5 of the "
                    "mean, and a square that holds NaN or an infinity gives black.",
         .example = "10:sauvola",
+        .missing = MissingRule::marked,
         .definition =
             Definition<Settings>{
                 .parameters =

@@ -86,6 +86,7 @@ Filter arithmetic(const std::string& name, std::string summary, Operation operat
         .name = name,
         .summary = std::move(summary),
         .example = "@blurred",
+        .missing = MissingRule::combines,
         .definition = Definition<Settings>{
             .parameters = {picture_setting(), raw_setting()},
             .prepare = prepare,
@@ -195,6 +196,7 @@ Filter blend_filter() {
         .summary = "Mix this picture with another",
         .details = "Alpha is mixed too, and the result has it if either picture does.",
         .example = "@blurred:0.7",
+        .missing = MissingRule::combines,
         .definition =
             Definition<Settings>{
                 .parameters = {picture_setting(),

@@ -1,6 +1,7 @@
 #include "filters/passes/box.hpp"
 #include "filters/filter.hpp"
 #include "filters/passes/blur.hpp"
+#include "filters/passes/missing.hpp"
 #include "filters/reference.hpp"
 
 #include <cmath>
@@ -20,7 +21,9 @@ constexpr int largest_weighted_radius = 7;
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     if (in.format.is_float())
-        return add_float_box(graph, in, settings.radius);
+        return add_blur_of_valid(graph, in, [&](Graph&, const Plane& plane) {
+            return add_float_box(graph, plane, settings.radius);
+        });
     const bool weighted = graph.weights_by_alpha(in.format);
     if (graph.shape() == Shape::gpu && in.format.sample == Sample::u8 &&
         settings.radius <= (weighted ? largest_weighted_radius : largest_direct_radius))
@@ -39,10 +42,16 @@ Image box(const Image& image, const Settings& settings, const PixelRules& rules)
         long double total = 0;
         for (int v = y - radius; v <= y + radius; ++v) {
             for (int u = x - radius; u <= x + radius; ++u) {
+                const double value = reference::sample(image, u, v, c, rules.border);
+                if (rules.missing && std::isnan(value)) {
+                    if (u == x && v == y)
+                        return value;
+                    continue;
+                }
                 const double weight = weighted && c != alpha
                                           ? reference::sample(image, u, v, alpha, rules.border)
                                           : 1;
-                sum += weight * reference::sample(image, u, v, c, rules.border);
+                sum += weight * value;
                 total += weight;
             }
         }
@@ -59,6 +68,8 @@ Filter box_filter() {
         .summary = "The mean of a square",
         .details = "In integers it is exact, and its cost does not grow with the radius.",
         .example = "4",
+        .missing = MissingRule::marked,
+        .keeps_unit = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::radius,

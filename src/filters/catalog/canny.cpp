@@ -1,5 +1,7 @@
 #include "filters/filter.hpp"
+#include "filters/passes/blur.hpp"
 #include "filters/passes/labels.hpp"
+#include "filters/passes/missing.hpp"
 #include "filters/reference.hpp"
 
 #include <algorithm>
@@ -43,11 +45,12 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const Plane labels = add_hysteresis(graph, classes, "canny");
 
     // The source is named only for its alpha, since naming it keeps all of it on the device.
-    return graph.add({.call = graph.run_call("edges/canny_edges", in, channels, rows),
-                      .inputs = {{"classes", classes},
-                                 {"labels", labels},
-                                 {"source", format.has_alpha() ? in : classes}},
-                      .output = in.with_channels(channels)});
+    const Plane edges = graph.add({.call = graph.run_call("edges/canny_edges", in, channels, rows),
+                                   .inputs = {{"classes", classes},
+                                              {"labels", labels},
+                                              {"source", format.has_alpha() ? in : classes}},
+                                   .output = in.with_channels(channels)});
+    return in.missing ? add_restored(graph, edges, add_float_box(graph, in, 1, true), {}) : edges;
 }
 
 /// The least error could move an edge, so these round as floats do. Those hold any sum of integers.
@@ -120,7 +123,13 @@ Image canny(const Image& image, const Settings& settings, const PixelRules& rule
         for (int x = 0; x < image.width(); ++x)
             if (ridge(image, x, y, rules.border) > std::max(first, second))
                 reference::flood(image.extent(), {x, y}, take);
-    return edges;
+    return reference::map_colours(edges, [&](int x, int y, int) -> double {
+        for (int c = 0; rules.missing && c < image.format().colours(); ++c)
+            for (const double value : reference::window(image, x, y, c, 1, rules.border))
+                if (std::isnan(value))
+                    return value;
+        return edges.value(x, y, 0);
+    });
 }
 
 } // namespace
@@ -133,6 +142,7 @@ Filter canny_filter() {
                    "steepest channel. Hysteresis is complete. The output has one colour channel. A "
                    "gradient that is not finite counts as none.",
         .example = "100:200",
+        .missing = MissingRule::marked,
         .definition =
             Definition<Settings>{
                 .parameters =

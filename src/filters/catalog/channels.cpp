@@ -1,6 +1,8 @@
+#include "base/controls.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "filters/filter.hpp"
+#include "filters/passes/missing.hpp"
 #include "filters/passes/mix.hpp"
 #include "filters/passes/tone.hpp"
 #include "filters/reference.hpp"
@@ -27,9 +29,11 @@ Plane plan_channel(Graph& graph, const Plane& in, const Channel& settings) {
     if (settings.name == Channel::Name::alpha)
         return add_channels(graph, in, {in.format.has_alpha() ? in.format.colours() : -1})
             .as_shades();
-    return in.format.channels == 1
-               ? in
-               : add_channels(graph, in, {static_cast<int>(settings.name) % in.format.colours()});
+    if (in.format.channels == 1)
+        return in;
+    Plane result = add_channels(graph, in, {static_cast<int>(settings.name) % in.format.colours()});
+    result.missing = in.missing;
+    return result;
 }
 
 Image channel(const Image& image, const Channel& settings, const PixelRules& /*rules*/) {
@@ -59,12 +63,29 @@ Plane plan_merge(Graph& graph, const Plane& /*in*/, const Merge& settings) {
                 .with_hint("take a channel of it, or its gray, and keep that");
         grey.sample = wider_sample(grey, part.format);
     }
-    Plane result = add_reformat(graph, first, grey);
-    for (int count = 1; count < std::ssize(parts); ++count)
-        result = add_appended(graph, result, count, add_reformat(graph, parts[count], grey));
-    const bool are_whole =
-        std::ranges::count(parts, Meaning::file_integers, &Plane::meaning) == std::ssize(parts);
-    return are_whole ? result : result.as_fractions();
+    const auto merged = [&](Sample sample, const Plan& take) {
+        const auto part = [&](int i) {
+            return add_reformat(graph, take(graph, parts[i]), {1, sample});
+        };
+        Plane result = part(0);
+        for (int count = 1; count < std::ssize(parts); ++count)
+            result = add_appended(graph, result, count, part(count));
+        return result;
+    };
+    Plane result = merged(grey.sample, [](Graph&, const Plane& part) { return part; });
+    if (std::ranges::count(parts, Meaning::file_integers, &Plane::meaning) != std::ssize(parts))
+        result = result.as_fractions();
+    const auto has_missing = [](const Plane& part) { return part.missing.has_value(); };
+    if (result.format.has_alpha() && has_missing(parts.back()))
+        throw Error(Fault::file, "merge: {} has missing samples, so it cannot be alpha",
+                    quote(settings.pictures.back()))
+            .with_hint("{} none takes them for numbers", Control::nodata);
+    const auto source = std::ranges::find_if(parts, has_missing);
+    if (source == parts.end())
+        return result;
+    const Plane gaps =
+        merged(Sample::f32, [](Graph& own, const Plane& part) { return add_marked(own, part); });
+    return add_restored(graph, result, gaps, missing_in(result, *source));
 }
 
 Image merge(const Image& /*image*/, const Merge& settings, const PixelRules& rules) {
@@ -106,6 +127,8 @@ Filter channel_filter() {
         .summary = "Take one channel, as a grey picture",
         .details = "Each colour of a grey picture is its grey. Without alpha, a gives white.",
         .example = "b",
+        .missing = MissingRule::own,
+        .keeps_unit = true,
         .definition =
             Definition<Channel>{
                 .parameters = {{&Channel::name, name}},
@@ -126,6 +149,7 @@ Filter merge_filter() {
             "Two give grey and alpha, three RGB and four RGBA. The current picture is one of "
             "them only if it is named.",
         .example = "@b,@g,@r",
+        .missing = MissingRule::own,
         .definition =
             Definition<Merge>{
                 .parameters = {{&Merge::pictures,
@@ -149,6 +173,8 @@ Filter rgb_filter() {
         .details =
             "Grey becomes three equal colours. Alpha is dropped, which shows the colours that "
             "it hid; flatten covers them first.",
+        .missing = MissingRule::moves,
+        .keeps_unit = true,
         .definition = Definition<>{
             .plan =
                 [](Graph& graph, const Plane& in, NoSettings) {
@@ -171,6 +197,8 @@ Filter mask_filter() {
         .summary = "Take the grey of another picture as alpha",
         .details = "White is opaque. It replaces any alpha that was there.",
         .example = "@blurred",
+        .missing = MissingRule::by_sample,
+        .keeps_unit = true,
         .definition =
             Definition<Mask>{
                 .parameters = {{&Mask::picture,

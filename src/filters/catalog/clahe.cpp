@@ -22,6 +22,8 @@ std::pair<int, int> tile_size(const Extent& extent, int tiles) {
 
 Curve limited_curve(Histogram histogram, double clip) {
     const std::int64_t area = std::reduce(histogram.begin(), histogram.end());
+    if (area == 0) // All of the tile is missing.
+        return [](int value) { return value; };
     const std::int64_t bins = std::ssize(histogram);
     const std::int64_t limit =
         clip > 0
@@ -73,19 +75,20 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
 }
 
 std::vector<int> tile_table(const Image& grey, int left, int top, int width, int height,
-                            double clip) {
+                            double clip, const std::optional<Missing>& missing) {
     const int bins = grey.format().maximum() + 1;
-    const double area = static_cast<double>(width) * height;
+    std::vector<int> samples;
+    for (int y = top; y < top + height; ++y)
+        for (int x = left; x < left + width; ++x)
+            if (const double value = reference::sample(grey, x, y, 0, Border::mirror);
+                !missing || !missing->marks(value))
+                samples.push_back(static_cast<int>(value));
+    const auto area = static_cast<double>(samples.size());
     const double limit = clip > 0 ? std::max(std::floor(clip * area / bins), 1.0) : area;
     std::vector<std::int64_t> counts(bins);
     std::int64_t clipped = 0;
-    for (int y = top; y < top + height; ++y) {
-        for (int x = left; x < left + width; ++x) {
-            std::int64_t& count =
-                counts[static_cast<int>(reference::sample(grey, x, y, 0, Border::mirror))];
-            ++(static_cast<double>(count) < limit ? count : clipped);
-        }
-    }
+    for (const int value : samples)
+        ++(static_cast<double>(counts[value]) < limit ? counts[value] : clipped);
     std::int64_t spare = clipped % bins;
     const std::int64_t step = spare > 0 ? bins / spare : 1;
     std::vector<int> table(bins);
@@ -96,20 +99,24 @@ std::vector<int> tile_table(const Image& grey, int left, int top, int width, int
             ++sum;
             --spare;
         }
-        table[value] = reference::quantize(
-            static_cast<float>(sum) * (static_cast<float>(bins - 1) / static_cast<float>(area)),
-            grey.format());
+        table[value] =
+            samples.empty()
+                ? value
+                : reference::quantize(static_cast<float>(sum) *
+                                          (static_cast<float>(bins - 1) / static_cast<float>(area)),
+                                      grey.format());
     }
     return table;
 }
 
-Image clahe_of_grey(const Image& grey, double clip, int tiles) {
+Image clahe_of_grey(const Image& grey, double clip, int tiles,
+                    const std::optional<Missing>& missing) {
     const int width = tile_size(grey.extent(), tiles).first;
     const int height = tile_size(grey.extent(), tiles).second;
     std::vector<std::vector<int>> tables(static_cast<std::size_t>(tiles) * tiles);
     for (int tile = 0; tile < tiles * tiles; ++tile)
-        tables[tile] =
-            tile_table(grey, tile % tiles * width, tile / tiles * height, width, height, clip);
+        tables[tile] = tile_table(grey, tile % tiles * width, tile / tiles * height, width, height,
+                                  clip, missing);
     return reference::map_colours(grey, [&](int x, int y, int) {
         const double across = static_cast<double>(x) / width - 0.5;
         const double down = static_cast<double>(y) / height - 0.5;
@@ -126,9 +133,9 @@ Image clahe_of_grey(const Image& grey, double clip, int tiles) {
     });
 }
 
-Image clahe(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
-    return reference::on_luma(image, [&](const Image& grey) {
-        return clahe_of_grey(grey, settings.clip, settings.tiles);
+Image clahe(const Image& image, const Settings& settings, const PixelRules& rules) {
+    return reference::on_luma(image, rules.missing, [&](const Image& grey, const auto& missing) {
+        return clahe_of_grey(grey, settings.clip, settings.tiles, missing);
     });
 }
 
@@ -141,6 +148,7 @@ Filter clahe_filter() {
         .details = "As OpenCV's CLAHE. In colour it changes the luma, by adding the same amount to "
                    "red, green and blue.",
         .example = "4",
+        .missing = MissingRule::by_pixel,
         .definition =
             Definition<Settings>{
                 .parameters =

@@ -93,6 +93,8 @@ Filter gray_filter() {
         .name = "gray",
         .summary = "Turn colour into one grey channel",
         .details = "BT.601: 0.299 R + 0.587 G + 0.114 B. At 8 bits it equals OpenCV's cvtColor.",
+        .missing = MissingRule::by_pixel,
+        .keeps_unit = true,
         .definition = Definition<>{
             .plan = [](Graph& graph, const Plane& in, NoSettings) { return add_gray(graph, in); },
             .reference = [](const Image& image, NoSettings,
@@ -107,6 +109,7 @@ Filter saturation_filter() {
         .summary = "Move the colours away from grey, or toward it",
         .details = "grey + (v - grey) x factor, as Pillow's ImageEnhance.Color.",
         .example = "2",
+        .missing = MissingRule::by_pixel,
         .definition =
             Definition<Saturation>{
                 .parameters = {{&Saturation::factor,
@@ -125,6 +128,7 @@ Filter sepia_filter() {
         .name = "sepia",
         .summary = "The brown of old prints",
         .details = "As in CSS. Grey becomes colour.",
+        .missing = MissingRule::by_pixel,
         .definition =
             Definition<Sepia>{
                 .parameters = {{&Sepia::amount,
@@ -143,6 +147,7 @@ Filter color_matrix_filter() {
         .summary = "Mix red, green and blue by your own matrix",
         .details = "Grey becomes colour.",
         .example = "0,0,1,0,1,0,1,0,0",
+        .missing = MissingRule::by_pixel,
         .definition =
             Definition<Mixing>{
                 .parameters = {{&Mixing::matrix,

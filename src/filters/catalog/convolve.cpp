@@ -99,6 +99,8 @@ Filter fixed_mask(std::string name, std::string summary, const std::vector<doubl
         .name = std::move(name),
         .summary = std::move(summary),
         .details = "The mask is " + rows + ".",
+        .missing = MissingRule::by_window,
+        .keeps_unit = true,
         .definition =
             Definition<Settings>{
                 .prepare =
@@ -128,6 +130,7 @@ Filter convolve_filter() {
         .details = "Correlation, as OpenCV's filter2D: the mask is not flipped, and its centre is "
                    "at half its size, rounded down. It may be up to 101x101.",
         .example = "mask=1,1,1,1,1,1,1,1,1,1,1:rows=1:scale=11",
+        .missing = MissingRule::by_window,
         .definition =
             Definition<Settings>{
                 .parameters =

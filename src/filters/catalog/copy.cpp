@@ -6,6 +6,8 @@ Filter copy_filter() {
     return {
         .name = "copy",
         .summary = "Leave every pixel as it is",
+        .missing = MissingRule::moves,
+        .keeps_unit = true,
         .definition = Definition<>{
             .plan = [](Graph& graph, const Plane& in, NoSettings) { return graph.add_copy(in); },
             .reference = [](const Image& image, NoSettings, const PixelRules&) { return image; },

@@ -123,9 +123,10 @@ Plane plan_contrast(Graph& graph, const Plane& in, const Contrast& settings) {
     });
 }
 
-Image contrast(const Image& image, const Contrast& settings, const PixelRules& /*rules*/) {
+Image contrast(const Image& image, const Contrast& settings, const PixelRules& rules) {
     const PixelFormat format = image.format();
-    const std::vector<double> greys = reference::sorted_samples(reference::gray(image), 0);
+    const std::vector<double> greys =
+        reference::sorted_samples(reference::gray(image, rules.missing), 0, rules.missing);
     const double mean =
         std::reduce(greys.begin(), greys.end()) / std::max(static_cast<double>(greys.size()), 1.0);
     const double pivot =
@@ -147,6 +148,7 @@ Filter abs_filter() {
         .name = "abs",
         .summary = "Make negative floats positive",
         .details = "Integers stay as they are.",
+        .missing = MissingRule::by_sample,
         .definition = Definition<>{
             .plan =
                 [](Graph& graph, const Plane& in, NoSettings) {
@@ -166,6 +168,7 @@ Filter invert_filter() {
     return {
         .name = "invert",
         .summary = "The negative",
+        .missing = MissingRule::by_sample,
         .definition =
             Definition<>{
                 .plan = plan_invert,
@@ -179,6 +182,7 @@ Filter gamma_filter() {
         .name = "gamma",
         .summary = "Brighten or darken the middle tones",
         .details = "With white as 1, v^(1 / gamma). A negative float keeps its sign.",
+        .missing = MissingRule::by_sample,
         .definition =
             Definition<Levels>{
                 .parameters = {{&Levels::gamma, gamma_parameter("2.2")}},
@@ -195,6 +199,7 @@ Filter levels_filter() {
         .name = "levels",
         .summary = "Stretch a range of levels to black and white",
         .example = "40:200",
+        .missing = MissingRule::by_sample,
         .definition =
             Definition<Levels>{
                 .parameters = {{&Levels::black, Parameter::level("black", 0, 255, "0",
@@ -217,6 +222,7 @@ Filter brightness_filter() {
         .summary = "Multiply the colours, and add to them",
         .details = "v x factor + offset. The factor is that of Pillow's ImageEnhance.Brightness.",
         .example = "1.5",
+        .missing = MissingRule::by_sample,
         .definition =
             Definition<Brightness>{
                 .parameters = {{&Brightness::factor,
@@ -242,6 +248,7 @@ Filter contrast_filter() {
         .details = "pivot + (v - pivot) x factor. As in Pillow's ImageEnhance.Contrast, the pivot "
                    "is the image's mean grey unless it is given.",
         .example = "1.7",
+        .missing = MissingRule::by_sample,
         .definition =
             Definition<Contrast>{
                 .parameters = {{&Contrast::factor,

@@ -163,6 +163,8 @@ Filter bilateral_filter() {
         .details = "As OpenCV's bilateralFilter with d = 2 x radius + 1: the window is round, and "
                    "the colour distance is summed over the channels.",
         .example = "6:80:6",
+        .missing = MissingRule::marked,
+        .keeps_unit = true,
         .definition =
             Definition<Bilateral>{
                 .parameters =
@@ -191,6 +193,8 @@ Filter nlmeans_filter() {
                    "squared difference between its patch and the centre's, over all channels. The "
                    "settings are those of OpenCV's fastNlMeansDenoising.",
         .example = "15",
+        .missing = MissingRule::marked,
+        .keeps_unit = true,
         .definition =
             Definition<NonLocalMeans>{
                 .parameters =

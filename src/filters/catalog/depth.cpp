@@ -1,4 +1,5 @@
 #include "filters/filter.hpp"
+#include "filters/passes/missing.hpp"
 #include "filters/reference.hpp"
 
 namespace clfilter {
@@ -20,7 +21,9 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     if (result.is_float())
         return graph.add_conversion(in, Sample::f32, raw).as_fractions();
     if (in.format.is_float() || (raw && in.format.bits() > result.bits()))
-        graph.surroundings().watch_rounding(graph, graph.add_conversion(in, Sample::f32, raw),
+        graph.surroundings().watch_rounding(graph,
+                                            in.missing ? add_filled(graph, in, 0, {}, raw)
+                                                       : graph.add_conversion(in, Sample::f32, raw),
                                             raw ? 1 : result.white(), result.sample);
     return graph.add_conversion(in, result.sample, raw);
 }
@@ -34,6 +37,8 @@ Filter depth_filter() {
         .details = "White stays white, which in floats is 1. Integers are rounded and clipped, and "
                    "NaN becomes 0.",
         .example = "16",
+        .missing = MissingRule::by_sample,
+        .keeps_unit = true,
         .definition =
             Definition<Settings>{
                 .parameters =

@@ -78,6 +78,7 @@ Filter expr_filter() {
                    "h, in pixels. All are floats. In a picture of integers the result is clipped "
                    "to 0..1, and NaN gives 0.",
         .example = "v * (1 - 2.5 * pow(hypot(x / w - 0.5, y / h - 0.5), 2))",
+        .missing = MissingRule::by_sample,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::text,

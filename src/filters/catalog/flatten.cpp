@@ -53,6 +53,8 @@ Filter flatten_filter() {
         .details = "Grey with alpha becomes colour if the background is not grey. An image without "
                    "alpha is unchanged.",
         .example = "#3366aa",
+        .missing = MissingRule::by_sample,
+        .keeps_unit = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::color,

@@ -1,5 +1,6 @@
 #include "filters/filter.hpp"
 #include "filters/passes/blur.hpp"
+#include "filters/passes/missing.hpp"
 #include "filters/passes/mix.hpp"
 #include "filters/reference.hpp"
 
@@ -75,27 +76,39 @@ reference::Field blurred(const Image& image, double sigma, const PixelRules& rul
 }
 
 Plane plan_gaussian(Graph& graph, const Plane& in, const Settings& settings) {
-    return add_blur(graph, in, gaussian_blur(settings.sigma));
+    return add_blur_of_valid(graph, in, [&](Graph&, const Plane& plane) {
+        return add_blur(graph, plane, gaussian_blur(settings.sigma));
+    });
 }
 
 Image gaussian(const Image& image, const Settings& settings, const PixelRules& rules) {
-    return blurred(image, settings.sigma, rules).image(least_alpha);
+    return reference::blur_of_valid(image, rules, [&](const Image& part) {
+        return blurred(part, settings.sigma, rules).image(least_alpha);
+    });
 }
 
 Plane plan_unsharp(Graph& graph, const Plane& in, const Settings& settings) {
     Blur blur = gaussian_blur(settings.sigma);
     blur.amount = static_cast<float>(settings.amount);
     blur.threshold = static_cast<float>(settings.threshold.stored(in.format));
-    return add_blur(graph, in, blur);
+    if (!in.missing)
+        return add_blur(graph, in, blur);
+    return graph.add({.call = graph.vector_call("blur/add_detail", in, graph.light_rows()),
+                      .inputs = {{"in", in}, {"blur", plan_gaussian(graph, in, settings)}},
+                      .constants = {{"amount", blur.amount}, {"threshold", blur.threshold}},
+                      .output = in});
 }
 
 Image unsharp(const Image& image, const Settings& settings, const PixelRules& rules) {
     const reference::Field blur = blurred(image, settings.sigma, rules);
+    const Image valid_blur = rules.missing ? gaussian(image, settings, rules) : Image();
     const double amount = settings.amount;
     const double threshold =
         (settings.threshold.levels(image.format()) + rules.lean) * image.format().unit();
     return reference::map_colours(image, [&](int x, int y, int c) {
-        const double detail = image.value(x, y, c) - blur.straight(x, y, c, least_alpha);
+        const double detail =
+            image.value(x, y, c) -
+            (rules.missing ? valid_blur.value(x, y, c) : blur.straight(x, y, c, least_alpha));
         return image.value(x, y, c) + (std::abs(detail) > threshold ? amount * detail : 0);
     });
 }
@@ -166,6 +179,7 @@ Filter log_filter() {
                    "positive. The radius is 4 sigma, rounded. Integers become floats first.",
         .example = "2",
         .takes = {Sample::f32},
+        .missing = MissingRule::by_window,
         .definition =
             Definition<Laplacian>{
                 .parameters = {{&Laplacian::sigma,
@@ -188,6 +202,7 @@ Filter dog_filter() {
         .details = "gaussian:sigma minus gaussian:sigma2. Integers become floats first.",
         .example = "1:4",
         .takes = {Sample::f32},
+        .missing = MissingRule::by_window,
         .definition =
             Definition<Difference>{
                 .parameters = {{&Difference::sigma, sigma_parameter("1")},
@@ -212,6 +227,8 @@ Filter gaussian_filter() {
         .summary = "Gaussian blur",
         .details = "The radius is ceil(3 sigma), and the weights add up to 1.",
         .example = "3",
+        .missing = MissingRule::marked,
+        .keeps_unit = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::sigma, sigma_parameter("1")}},
@@ -235,6 +252,8 @@ Filter unsharp_filter() {
         .summary = "Sharpen: v + amount x (v - gaussian)",
         .details = "Where the blur is NaN, the sample stays as it is.",
         .example = "2:amount=2",
+        .missing = MissingRule::marked,
+        .keeps_unit = true,
         .definition =
             Definition<Settings>{
                 .parameters =

@@ -81,6 +81,8 @@ Filter crop_filter() {
         .summary = "Keep a rectangle",
         .details = "A rectangle that does not fit in the image is an error.",
         .example = "60:20:120:100",
+        .missing = MissingRule::moves,
+        .keeps_unit = true,
         .definition =
             Definition<Crop>{
                 .parameters =
@@ -117,6 +119,8 @@ Filter flip_filter() {
     return {
         .name = "flip",
         .summary = "Mirror the image",
+        .missing = MissingRule::moves,
+        .keeps_unit = true,
         .definition =
             Definition<Flip>{
                 .parameters = {{&Flip::direction,

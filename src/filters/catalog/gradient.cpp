@@ -47,6 +47,7 @@ Filter gradient(std::string name, int side, int centre) {
         .summary = "Edges: the length of the gradient, with weights " + std::to_string(side) + " " +
                    std::to_string(centre) + " " + std::to_string(side),
         .details = "For each channel, sqrt(gx^2 + gy^2), unscaled.",
+        .missing = MissingRule::by_window,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::axis,

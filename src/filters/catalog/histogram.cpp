@@ -48,10 +48,10 @@ Plane plan_autocontrast(Graph& graph, const Plane& in, const Settings& settings)
     });
 }
 
-Image autocontrast(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
+Image autocontrast(const Image& image, const Settings& settings, const PixelRules& rules) {
     std::vector<std::pair<double, double>> ranges;
     for (int c = 0; c < image.format().colours(); ++c) {
-        std::vector<double> samples = reference::sorted_samples(image, c);
+        std::vector<double> samples = reference::sorted_samples(image, c, rules.missing);
         samples.resize(std::max<std::size_t>(samples.size(), 1));
         const auto cut =
             static_cast<std::size_t>(static_cast<double>(samples.size()) * settings.cutoff / 100);
@@ -66,7 +66,7 @@ Image autocontrast(const Image& image, const Settings& settings, const PixelRule
 
 Curve equalizing_curve(const Histogram& histogram) {
     const Histogram up_to = cumulative(histogram);
-    const std::int64_t darkest = *std::upper_bound(up_to.begin(), up_to.end(), 0);
+    const std::int64_t darkest = *std::upper_bound(up_to.begin(), up_to.end() - 1, 0);
     if (darkest == up_to.back())
         return [](int value) { return value; };
     // In float, as OpenCV has it: that decides the ties.
@@ -81,8 +81,10 @@ Plane plan_equalize(Graph& graph, const Plane& in, NoSettings /*none*/) {
     });
 }
 
-Image equalize(const Image& grey) {
-    const std::vector<double> samples = reference::sorted_samples(grey, 0);
+Image equalize(const Image& grey, const std::optional<Missing>& missing) {
+    const std::vector<double> samples = reference::sorted_samples(grey, 0, missing);
+    if (samples.empty())
+        return grey;
     const auto brighter = std::upper_bound(samples.begin(), samples.end(), samples.front());
     if (brighter == samples.end())
         return grey;
@@ -103,6 +105,7 @@ Filter autocontrast_filter() {
         .summary = "Stretch each colour's range to black and white",
         .details = "As Pillow's ImageOps.autocontrast.",
         .example = "5",
+        .missing = MissingRule::by_sample,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::cutoff,
@@ -121,11 +124,14 @@ Filter equalize_filter() {
         .summary = "Spread the levels evenly",
         .details = "As OpenCV's equalizeHist. In colour it changes the luma, by adding the same "
                    "amount to red, green and blue.",
+        .missing = MissingRule::by_pixel,
         .definition =
             Definition<>{
                 .plan = plan_equalize,
-                .reference = [](const Image& image, NoSettings,
-                                const PixelRules&) { return reference::on_luma(image, equalize); },
+                .reference =
+                    [](const Image& image, NoSettings, const PixelRules& rules) {
+                        return reference::on_luma(image, rules.missing, equalize);
+                    },
             },
     };
 }

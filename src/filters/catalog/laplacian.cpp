@@ -81,6 +81,7 @@ Filter laplacian_filter() {
         .details = "The sign is the opposite of OpenCV's and SciPy's Laplacian. Floats keep their "
                    "negative results unless output is given.",
         .example = "output=abs",
+        .missing = MissingRule::by_window,
         .definition =
             Definition<Settings>{
                 .parameters =

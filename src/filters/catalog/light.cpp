@@ -107,6 +107,7 @@ Filter srgb_filter() {
                    "linear, it goes back "
                    "to the sample type from before. from=srgb only drops the profile.",
         .example = "from=adobe-rgb",
+        .missing = MissingRule::by_pixel,
         .definition = conversion<add_srgb>(to_srgb),
         .tolerance = 1,
         .float_error = 1e-4, // Near black, the curve multiplies the matrix's rounding by 13.
@@ -120,6 +121,7 @@ Filter linear_filter() {
         .summary = "Convert to floats of linear light, in which blurs and resizing keep brightness",
         .details = "The primaries are sRGB's, and wider colours go below 0 and above 1. End the "
                    "chain with srgb.",
+        .missing = MissingRule::by_pixel,
         .definition = conversion<add_linear>(to_linear),
         .trials = {{""}, {"display-p3", 10000}},
     };

@@ -151,6 +151,7 @@ Filter lut_filter() {
                    "is three equal curves. A float outside the table's domain gets the nearest "
                    "entry, and NaN stays.",
         .example = "@3d",
+        .missing = MissingRule::by_pixel,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::file,

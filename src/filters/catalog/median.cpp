@@ -62,10 +62,11 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const int radius = settings.radius;
     const bool bisects = in.format.sample != Sample::u8 ||
                          (graph.shape() == Shape::cpu && radius <= largest_bisected);
-    const auto method = radius == 1 || radius == 2 ? by_network
-                        : bisects                  ? by_bisection
-                                                   : by_histogram;
+    const auto method = (radius == 1 || radius == 2) && !in.missing ? by_network
+                        : bisects                                   ? by_bisection
+                                                                    : by_histogram;
     Pass pass = method(graph, in, radius);
+    std::get<KernelCall>(pass.call).define_if(in.missing.has_value(), "SKIPS_NAN");
     pass.inputs = {{"in", in, graph.halo(radius)}};
     pass.output = in;
     return graph.add(pass);
@@ -75,7 +76,10 @@ Image median(const Image& image, const Settings& settings, const PixelRules& rul
     return reference::map_colours(image, [&](int x, int y, int c) {
         std::vector<double> window =
             reference::window(image, x, y, c, settings.radius, rules.border);
-        const auto middle = window.begin() + std::ssize(window) / 2;
+        if (rules.missing && std::isnan(image.value(x, y, c)))
+            return image.value(x, y, c);
+        std::erase_if(window, [&](double value) { return rules.missing && std::isnan(value); });
+        const auto middle = window.begin() + (std::ssize(window) - 1) / 2;
         std::nth_element(window.begin(), middle, window.end(), [](double a, double b) {
             return a < b || (std::isnan(b) && !std::isnan(a));
         });
@@ -93,6 +97,8 @@ Filter median_filter() {
                    "16 bits and in floats, past radius 2, with the radius squared. NaN counts as "
                    "larger than any number.",
         .example = "3",
+        .missing = MissingRule::marked,
+        .keeps_unit = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::radius,

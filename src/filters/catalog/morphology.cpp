@@ -1,6 +1,7 @@
 #include "filters/filter.hpp"
 #include "filters/passes/disk.hpp"
 #include "filters/passes/extreme.hpp"
+#include "filters/passes/missing.hpp"
 #include "filters/passes/mix.hpp"
 #include "filters/reference.hpp"
 
@@ -18,24 +19,27 @@ struct Settings {
 
 Plane add_extreme(Graph& graph, const Plane& in, const Settings& settings, Extreme keep) {
     const Border border = graph.rules().border;
-    return settings.shape == Outline::disk
-               ? add_window_extreme(graph, in, disk_half_widths(settings.radius), keep, border)
-               : add_square_extreme(graph, in, settings.radius, keep, border);
+    const Plane extreme =
+        settings.shape == Outline::disk
+            ? add_window_extreme(graph, in, disk_half_widths(settings.radius), keep, border)
+            : add_square_extreme(graph, in, settings.radius, keep, border);
+    // The kernels pass over NaN, and so would fill the edge of a hole.
+    return in.missing ? add_restored(graph, extreme, in, {}) : extreme;
 }
 
-Image extreme(const Image& image, const Settings& settings, Border border, Extreme keep) {
+Image extreme(const Image& image, const Settings& settings, const PixelRules& rules, Extreme keep) {
     const int radius = settings.radius;
     const bool disk = settings.shape == Outline::disk;
     return reference::map_colours(image, [&](int x, int y, int c) {
         double best = image.value(x, y, c);
         for (int dy = -radius; dy <= radius; ++dy) {
             for (int dx = -radius; dx <= radius; ++dx) {
-                const double value = reference::sample(image, x + dx, y + dy, c, border);
+                const double value = reference::sample(image, x + dx, y + dy, c, rules.border);
                 if (!disk || dx * dx + dy * dy <= radius * radius)
                     best = keep == Extreme::least ? std::fmin(best, value) : std::fmax(best, value);
             }
         }
-        return best;
+        return rules.missing && std::isnan(image.value(x, y, c)) ? NAN : best;
     });
 }
 
@@ -48,6 +52,8 @@ Filter morphology(std::string name, std::string summary, const std::vector<Extre
         .name = std::move(name),
         .summary = std::move(summary),
         .example = "3:disk",
+        .missing = MissingRule::marked,
+        .keeps_unit = result == Result::itself,
         .definition = Definition<Settings>{
             .parameters =
                 {{&Settings::radius,
@@ -69,7 +75,7 @@ Filter morphology(std::string name, std::string summary, const std::vector<Extre
                 [=](const Image& given, const Settings& settings, const PixelRules& rules) {
                     Image image = given;
                     for (const Extreme keep : steps)
-                        image = extreme(image, settings, rules.border, keep);
+                        image = extreme(image, settings, rules, keep);
                     if (result == Result::itself)
                         return image;
                     return reference::map_colours(image, [&](int x, int y, int c) {

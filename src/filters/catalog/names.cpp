@@ -40,6 +40,8 @@ Filter keep_filter() {
         .name = "keep",
         .summary = "Name the current picture, for later filters to use as @NAME",
         .example = "sharp",
+        .missing = MissingRule::own,
+        .keeps_unit = true,
         .definition = Definition<Named>{
             .parameters = {{&Named::text, {.name = "name", .help = "letters, digits, - and _"}}},
             .prepare = prepare_name,
@@ -61,6 +63,8 @@ Filter use_filter() {
         .name = "use",
         .summary = "Go on from another picture",
         .example = "@input",
+        .missing = MissingRule::own,
+        .keeps_unit = true,
         .definition = Definition<Named>{
             .parameters = {{&Named::text, Parameter::path("picture", "@input, @NAME or a file")}},
             .plan = [](Graph& graph, const Plane&,
@@ -81,6 +85,8 @@ Filter save_filter() {
         .name = "save",
         .summary = "Also write the current picture, under the output's name with a suffix",
         .example = "suffix=-large",
+        .missing = MissingRule::own,
+        .keeps_unit = true,
         .definition = Definition<Saving>{
             .parameters =
                 {{&Saving::suffix, {.name = "suffix", .help = "it stands before the extension"}},

@@ -114,10 +114,11 @@ Plane plan_colormap(Graph& graph, const Plane& in, const Settings& settings) {
     return graph.add_conversion(coloured, Sample::u8);
 }
 
-Range percentiles(const Image& image, const Settings& settings) {
+Range percentiles(const Image& image, const Settings& settings, const PixelRules& rules) {
     std::vector<double> samples;
     for (int c = 0; c < image.format().colours(); ++c)
-        std::ranges::copy(reference::sorted_samples(image, c), std::back_inserter(samples));
+        std::ranges::copy(reference::sorted_samples(image, c, rules.missing),
+                          std::back_inserter(samples));
     std::sort(samples.begin(), samples.end());
     const auto at = [&](double percent) {
         const double place = static_cast<double>(samples.size() - 1) * percent / 100;
@@ -134,16 +135,16 @@ double part_of(const Range& range, double value) {
     return part < 0 ? 0 : part > 1 ? 1 : part;
 }
 
-Image normalize(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
-    const Range range = wanted_range(percentiles(image, settings), settings, image.format());
+Image normalize(const Image& image, const Settings& settings, const PixelRules& rules) {
+    const Range range = wanted_range(percentiles(image, settings, rules), settings, image.format());
     return reference::map_colours(image, [&](int x, int y, int c) {
         return part_of(range, image.value(x, y, c)) * image.format().white();
     });
 }
 
-Image colormap(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
-    const Image grey = reference::gray(image);
-    const View view(percentiles(grey, settings), settings, image.format());
+Image colormap(const Image& image, const Settings& settings, const PixelRules& rules) {
+    const Image grey = reference::gray(image, rules.missing);
+    const View view(percentiles(grey, settings, rules), settings, image.format());
     return reference::map_colours(
         reference::in_type(grey, Sample::u8), 3, [&](int x, int y, int c) {
             const double place = part_of(view.range, grey.value(x, y, 0)) * 51;
@@ -178,6 +179,7 @@ Filter normalize_filter() {
             "All colours share one range, and what lies outside it is clipped. Percentiles are "
             "NumPy's, of the finite samples. A flat picture becomes black.",
         .example = "5:95",
+        .missing = MissingRule::by_sample,
         .definition =
             Definition<Settings>{
                 .parameters = range_parameters(),
@@ -198,6 +200,7 @@ Filter colormap_filter() {
         .details =
             "It works on grey, finds the range as normalize does, and gives 8-bit RGB. coolwarm "
             "puts 0 in the middle unless min or max is given. NaN becomes black.",
+        .missing = MissingRule::by_pixel,
         .definition =
             Definition<Settings>{
                 .parameters = range_parameters(

@@ -92,6 +92,7 @@ Filter overlay_filter() {
         .details = "It may have any size, and what hangs over is cut off. The result keeps this "
                    "picture's size and sample type.",
         .example = "@input:southeast:8:0.9:0.4",
+        .missing = MissingRule::by_sample,
         .definition =
             Definition<Settings>{
                 .parameters =

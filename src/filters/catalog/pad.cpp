@@ -65,7 +65,8 @@ std::vector<int> extended(int first, int count, int size, Border border) {
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const Box box = box_around(settings, in);
     if (settings.border == Settings::Rule::color)
-        return add_canvas(graph, in, box, Background(settings.color, in.format));
+        return add_canvas(graph, in, box,
+                          Background(settings.color, in.format, in.missing.has_value()));
     if (settings.border == Settings::Rule::zero) {
         Background zeros({}, in.format);
         zeros.pixel = {};
@@ -78,10 +79,10 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
         .placed({.origin = {1.0 * box.x, 1.0 * box.y}});
 }
 
-Image pad(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
+Image pad(const Image& image, const Settings& settings, const PixelRules& rules) {
     constexpr std::array<std::optional<Border>, 4> borders{std::nullopt, Border::clamp,
                                                            Border::mirror, Border::zero};
-    return reference::Canvas(image, settings.color)
+    return reference::Canvas(image, settings.color, rules.missing.has_value())
         .cropped(box_around(settings, image.extent()),
                  borders.at(static_cast<int>(settings.border)));
 }
@@ -94,6 +95,8 @@ Filter pad_filter() {
         .summary = "Add a margin, or enlarge the canvas to a size",
         .details = "Grey becomes colour, or alpha is added, if the colour needs that.",
         .example = "size=320x240:color=#3366aa",
+        .missing = MissingRule::marked,
+        .keeps_unit = true,
         .definition =
             Definition<Settings>{
                 .parameters =

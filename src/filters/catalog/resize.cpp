@@ -3,6 +3,7 @@
 #include "filters/canvas_reference.hpp"
 #include "filters/filter.hpp"
 #include "filters/gravity.hpp"
+#include "filters/passes/missing.hpp"
 #include "filters/passes/remap.hpp"
 #include "filters/passes/resample.hpp"
 
@@ -115,16 +116,32 @@ Window window_of(Method method) {
             }};
 }
 
+/// A result is missing if no valid sample lies under it, whatever the method.
+Plane add_valid_resample(Graph& graph, const Plane& in, const Extent& result, Method method) {
+    const auto by = [&](Method own) -> Plan {
+        return [&, own](Graph&, const Plane& part) {
+            return add_resample(graph, part, result.width, result.height, window_of(own));
+        };
+    };
+    if (!in.missing)
+        return by(method)(graph, in);
+    const Plane means = add_valid_mean(graph, in, {by(Method::area)});
+    if (method == Method::area)
+        return means;
+    return add_valid_mean(
+        graph, in,
+        {.filter = by(method), .other = means, .has_negative_weights = method != Method::bilinear});
+}
+
 Plane add_resize(Graph& graph, const Plane& in, const Settings& settings) {
     const Extent whole = in.shrinking.factor > 1 ? in.shrinking.whole : in;
     const Extent result = target(settings, whole);
     if (result == whole)
         return in;
-    const Plane resized =
-        settings.method == Method::nearest
-            ? add_remap(graph, in, nearest_sources(in.width, result.width),
-                        nearest_sources(in.height, result.height))
-            : add_resample(graph, in, result.width, result.height, window_of(settings.method));
+    const Plane resized = settings.method == Method::nearest
+                              ? add_remap(graph, in, nearest_sources(in.width, result.width),
+                                          nearest_sources(in.height, result.height))
+                              : add_valid_resample(graph, in, result, settings.method);
     return resized.placed({.across = {1.0 * whole.width / result.width, 0},
                            .down = {0, 1.0 * whole.height / result.height}});
 }
@@ -186,6 +203,18 @@ Image resize_whole(const Image& image, const Settings& settings, const PixelRule
         return reference::generate(
             result, [&](int x, int y, int c) { return image.value(columns[x], rows[y], c); });
     }
+    if (rules.missing) {
+        const auto by = [&](Method own) {
+            Settings plain = settings;
+            plain.method = own;
+            return [plain, &rules](const Image& part) {
+                return resize_whole(part, plain, {rules.border, rules.alpha});
+            };
+        };
+        const Image means = reference::valid_mean(image, by(Method::area), nullptr);
+        const bool rings = method == Method::lanczos || method == Method::bicubic;
+        return reference::valid_mean(image, by(method), &means, rings ? 0.5 : 0);
+    }
     const auto across = reference_taps(method, image.width(), result.width);
     const auto down = reference_taps(method, image.height(), result.height);
     const reference::Field given(image, rules);
@@ -245,6 +274,8 @@ Filter thumbnail_filter() {
                    "first shrinks the picture by 2, 4 or 8. Photographs then look the same as with "
                    "resize (a PSNR of over 38 dB); fine print and noise can differ more.",
         .example = "160x160",
+        .missing = MissingRule::marked,
+        .keeps_unit = true,
         .definition =
             Definition<Settings>{
                 .parameters =
@@ -275,6 +306,8 @@ Filter resize_filter() {
                    " has no "
                    "effect. One side alone keeps the aspect.",
         .example = "50%",
+        .missing = MissingRule::marked,
+        .keeps_unit = true,
         .definition =
             Definition<Settings>{
                 .parameters =

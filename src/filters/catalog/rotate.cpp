@@ -11,6 +11,7 @@ struct Settings {
     std::optional<double> angle;
     bool expand;
     std::vector<double> background;
+    Interpolation method;
 
     [[nodiscard]] double degrees() const { return angle.value_or(90); }
     /// From 0 to 3, if the angle is a right one.
@@ -27,7 +28,7 @@ Extent canvas_for(const Settings& settings, const Extent& given) {
 }
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
-    const Background background(settings.background, in.format);
+    const Background background(settings.background, in.format, in.missing.has_value());
     if (const auto quarters = settings.quarters()) {
         constexpr std::array orientations{1, 6, 3, 8};
         const Plane turned = add_upright(graph, in, orientations.at(*quarters));
@@ -37,14 +38,15 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
         return add_canvas(graph, turned, {more / 2, -more / 2, in.width, in.height}, background);
     }
     const Extent canvas = canvas_for(settings, in);
-    return add_rotation(graph, in, settings.degrees(), canvas.width, canvas.height, background);
+    return add_rotation(graph, in, settings.degrees(), canvas.width, canvas.height, background,
+                        settings.method);
 }
 
 Image rotate(const Image& given, const Settings& settings, const PixelRules& rules) {
     if (!settings.quarters()) {
         const Extent canvas = canvas_for(settings, given.extent());
-        return reference::Canvas(given, settings.background)
-            .turned(settings.degrees(), canvas.width, canvas.height, rules);
+        return reference::Canvas(given, settings.background, rules.missing.has_value())
+            .turned(settings.degrees(), canvas.width, canvas.height, rules, {}, settings.method);
     }
     Image image = given;
     for (int quarter = 0; quarter < *settings.quarters(); ++quarter)
@@ -53,7 +55,7 @@ Image rotate(const Image& given, const Settings& settings, const PixelRules& rul
             [&](int x, int y, int c) { return image.value(y, image.height() - 1 - x, c); });
     if (settings.expand || image.extent() == given.extent())
         return image;
-    return reference::Canvas(image, settings.background)
+    return reference::Canvas(image, settings.background, rules.missing.has_value())
         .cropped({(image.width() - given.width()) / 2, (image.height() - given.height()) / 2,
                   given.width(), given.height()});
 }
@@ -73,17 +75,22 @@ Filter rotate_filter() {
         .details = "Right angles only move pixels. Other angles are bicubic (Catmull-Rom), about "
                    "the centre, and the picture's edges blend into the background.",
         .example = "-12",
+        .missing = MissingRule::marked,
+        .keeps_unit = true,
         .definition =
             Definition<Settings>{
-                .parameters = {{&Settings::angle, angle_parameter()},
-                               {&Settings::expand,
-                                Parameter::choice(
-                                    "expand", {"yes", "no"},
-                                    "with no, the size stays and the corners are cut off")},
-                               {&Settings::background,
-                                Parameter::background(
-                                    "background",
-                                    "without it, transparent if there is alpha, and else white")}},
+                .parameters =
+                    {{&Settings::angle, angle_parameter()},
+                     {&Settings::expand,
+                      Parameter::choice("expand", {"yes", "no"},
+                                        "with no, the size stays and the corners are cut off")},
+                     {&Settings::background,
+                      Parameter::background(
+                          "background",
+                          "without it, transparent if there is alpha, and else white")},
+                     {&Settings::method,
+                      Parameter::choice("method", {"bicubic", "nearest"},
+                                        "nearest only moves pixels, so a mask keeps its classes")}},
                 .plan = plan,
                 .reference = rotate,
             },
@@ -92,6 +99,7 @@ Filter rotate_filter() {
                    {.settings = "180", .exact = true},
                    {.settings = "-90:expand=no:red", .exact = true},
                    {"-17.3", 600},
+                   {.settings = "31.7:nearest", .most_pixels = 10000, .exact = true},
                    {"128:expand=no:background=40", 10000}},
     };
 }

@@ -96,18 +96,19 @@ double otsu_of_sorted(const std::vector<double>& samples) {
     return level;
 }
 
-double otsu_level(const Image& grey) {
+double otsu_level(const Image& grey, const PixelRules& rules) {
     if (!grey.format().is_float())
-        return otsu_of_sorted(reference::sorted_samples(grey, 0));
+        return otsu_of_sorted(reference::sorted_samples(grey, 0, rules.missing));
     const reference::Bins bins(grey, 1);
     std::vector<double> samples = reference::sorted_samples(bins.image, 0);
     std::erase(samples, 0);
     return bins.per_value > 0 ? bins.low + (otsu_of_sorted(samples) - 0.5) / bins.per_value : 0;
 }
 
-Image threshold(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
-    const Image grey = reference::gray(image);
-    const double exact = settings.level ? settings.level->stored(grey.format()) : otsu_level(grey);
+Image threshold(const Image& image, const Settings& settings, const PixelRules& rules) {
+    const Image grey = reference::gray(image, rules.missing);
+    const double exact =
+        settings.level ? settings.level->stored(grey.format()) : otsu_level(grey, rules);
     const double level = grey.format().is_float() ? static_cast<float>(exact) : exact;
     return reference::map_colours(grey, [&](int x, int y, int) {
         return grey.value(x, y, 0) > level ? grey.format().white() : 0;
@@ -124,6 +125,7 @@ Filter threshold_filter() {
         .name = "threshold",
         .summary = "White above a level, and black up to it",
         .details = "It works on grey, and the output has one colour channel. NaN becomes black.",
+        .missing = MissingRule::by_pixel,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::level, level}},

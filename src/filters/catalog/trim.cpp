@@ -229,6 +229,8 @@ Filter trim_filter() {
             "takes frame if it finds a level page that has a blank one and fills over a third of "
             "the picture. Else it takes margin, as for a dark outline within a plain margin. A "
             "picture that is all background stays whole, with a warning.",
+        .missing = MissingRule::moves,
+        .keeps_unit = true,
         .definition =
             Definition<Settings>{
                 .parameters =

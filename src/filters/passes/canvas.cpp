@@ -1,6 +1,7 @@
 #include "filters/passes/canvas.hpp"
 
 #include "base/error.hpp"
+#include "filters/passes/missing.hpp"
 #include "filters/passes/mix.hpp"
 #include "image/image.hpp"
 
@@ -9,7 +10,7 @@
 
 namespace clfilter {
 
-Background::Background(const std::vector<double>& levels, PixelFormat picture) {
+Background::Background(const std::vector<double>& levels, PixelFormat picture, bool is_marked) {
     const bool is_clear = levels.empty() ? picture.has_alpha() : levels.size() == 4;
     const bool is_grey = levels.empty() || (levels[0] == levels[1] && levels[1] == levels[2]);
     const int colours = is_grey ? picture.colours() : 3;
@@ -19,6 +20,8 @@ Background::Background(const std::vector<double>& levels, PixelFormat picture) {
             c == colours || levels.empty() ? format.white() : levels[c] * format.unit();
         pixel.at(c) = format.is_float() ? static_cast<float>(value) : std::round(value);
     }
+    if (is_marked && levels.size() != 3)
+        std::fill_n(pixel.begin(), colours, NAN);
 }
 
 Plane add_canvas(Graph& graph, const Plane& in, const Box& box, const Background& background) {
@@ -53,7 +56,24 @@ Extent turned_extent(const Extent& given, double degrees) {
 }
 
 Plane add_rotation(Graph& graph, const Plane& in, double degrees, int width, int height,
-                   const std::optional<Background>& background) {
+                   const std::optional<Background>& background, Interpolation interpolation) {
+    if (in.missing && background && interpolation == Interpolation::bicubic) {
+        const auto turn = [&](bool gives_weights) -> Plan {
+            Background filled = *background;
+            for (double& colour : std::span(filled.pixel).first(filled.format.colours()))
+                colour = std::isnan(colour) ? 0 : gives_weights ? 1 : colour;
+            return [=](Graph& own, const Plane& part) {
+                return add_rotation(own, part, degrees, width, height, filled);
+            };
+        };
+        const Plane nearest =
+            add_rotation(graph, in, degrees, width, height, background, Interpolation::nearest);
+        return add_valid_mean(graph, in,
+                              {.filter = turn(false),
+                               .weigh = turn(true),
+                               .other = nearest,
+                               .has_negative_weights = true});
+    }
     const double angle = degrees * std::numbers::pi / 180;
     Placement placement{.across = {std::cos(angle), -std::sin(angle)},
                         .down = {std::sin(angle), std::cos(angle)}};
@@ -74,7 +94,8 @@ Plane add_rotation(Graph& graph, const Plane& in, double degrees, int width, int
     KernelCall call = graph.pixel_call("geometry/slant", result);
     // A squarish tile reads few rows, at any angle.
     call.tile = graph.tuned(Tile{.columns = 256, .rows = 32}, Tile{.group = {32, 4}});
-    call.effort = 40;
+    call.effort = interpolation == Interpolation::nearest ? 10 : 40;
+    call.define_if(interpolation == Interpolation::nearest, "NEAREST");
     call.define_if(graph.weights_by_alpha(result.format), "WEIGHTED");
     return graph
         .add({.call = call,

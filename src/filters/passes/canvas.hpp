@@ -9,8 +9,9 @@ namespace clfilter {
 /// What fills the part of a canvas that the picture leaves.
 struct Background {
     /// `levels` are those of `Parameter::background`. Without any, it is transparent for a picture
-    /// with alpha, and else white.
-    Background(const std::vector<double>& levels, PixelFormat picture);
+    /// with alpha, and else white. For a marked picture, its colours are missing unless they are
+    /// given.
+    Background(const std::vector<double>& levels, PixelFormat picture, bool is_marked = false);
 
     PixelFormat format;            ///< The picture's, with colour or alpha if this needs them.
     std::array<double, 4> pixel{}; ///< In its stored values.
@@ -22,9 +23,13 @@ Plane add_canvas(Graph& graph, const Plane& in, const Box& box, const Background
 /// The canvas that holds all of a turned picture. It grows alike on both sides, as in Pillow.
 Extent turned_extent(const Extent& given, double degrees);
 
+enum class Interpolation { bicubic, nearest };
+
 /// Turns `in` clockwise about its centre, which becomes that of the result. Without a background
-/// its edge pixels go on for ever.
+/// its edge pixels go on for ever. A marked plane needs one, and the result is missing where the
+/// nearest sample is.
 Plane add_rotation(Graph& graph, const Plane& in, double degrees, int width, int height,
-                   const std::optional<Background>& background);
+                   const std::optional<Background>& background,
+                   Interpolation interpolation = Interpolation::bicubic);
 
 } // namespace clfilter

@@ -1,5 +1,7 @@
 #include "filters/passes/ranges.hpp"
 
+#include "filters/passes/missing.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -136,7 +138,8 @@ Array add_round(Graph& graph, const Plane& in, const Array& search, int shift, C
 
 } // namespace
 
-Array add_ranges(Graph& graph, const Plane& in, Colours colours, const Ranks& ranks) {
+Array add_ranges(Graph& graph, const Plane& given, Colours colours, const Ranks& ranks) {
+    const Plane in = given.missing ? add_marked(graph, given, true) : given;
     if (!ranks)
         return add_whole_ranges(graph, in, colours);
     Array search = graph.add_array({.call = HostCall{[](const std::vector<Bytes>&, Bytes&) {}},

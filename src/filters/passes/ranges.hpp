@@ -6,7 +6,7 @@
 
 namespace clfilter {
 
-/// Of the finite samples of a colour, in stored values. All are 0 if there is none.
+/// Of the finite, valid samples of a colour, in stored values. All are 0 if there is none.
 struct Range {
     double low = 0;
     double high = 0;
@@ -20,7 +20,7 @@ using Ranks = std::function<std::array<double, 2>(double count)>;
 enum class Colours { apart, together };
 
 /// A Range for each of three colours. Without `ranks` it is from the least to the greatest.
-Array add_ranges(Graph& graph, const Plane& in, Colours colours, const Ranks& ranks = {});
+Array add_ranges(Graph& graph, const Plane& given, Colours colours, const Ranks& ranks = {});
 /// The Range of a colour, in the bytes of such an array.
 Range range_at(const Bytes& ranges, int colour);
 

@@ -1,6 +1,7 @@
 #include "filters/passes/tone.hpp"
 
 #include "base/sizes.hpp"
+#include "filters/passes/missing.hpp"
 #include "filters/passes/ranges.hpp"
 #include "image/numbers.hpp"
 
@@ -68,7 +69,10 @@ int bands_for(const Graph& graph, const std::vector<Region>& regions, PixelForma
 
 Plane add_on_bins(Graph& graph, const Plane& grey, const Plan& plan) {
     const Array ranges = add_ranges(graph, grey, Colours::together);
-    const Plane bins = plan(graph, add_bins(graph, grey, ranges, 0));
+    Plane given = add_bins(graph, grey, ranges, grey.missing ? 1 : 0);
+    if (grey.missing)
+        given.missing = Missing{0, Scalar::u16};
+    const Plane bins = plan(graph, given);
     const Array span = add_floats_from(graph, ranges, 2, [](const Range& range) {
         const auto low = static_cast<float>(range.low);
         const auto high = static_cast<float>(range.high);
@@ -84,7 +88,13 @@ Plane add_on_bins(Graph& graph, const Plane& grey, const Plan& plan) {
 
 Plane add_gray(Graph& graph, const Plane& in, bool keep_alpha) {
     const int channels = keep_alpha && in.format.has_alpha() ? 2 : 1;
-    return in.format.channels == channels ? in : graph.add_point_pass("tone/gray", in, channels);
+    if (in.format.channels == channels)
+        return in;
+    Plane grey = graph.add_point_pass("tone/gray", in, channels);
+    if (in.missing && !in.format.is_float())
+        return add_restored(graph, grey, add_marked(graph, in), *in.missing);
+    grey.missing = in.missing;
+    return grey;
 }
 
 Plane add_colour_matrix(Graph& graph, const Plane& in, const std::array<double, 12>& matrix) {
@@ -130,6 +140,8 @@ Histogram Counts::histogram(const Bytes& bytes, std::size_t region) const {
     const auto* part = reinterpret_cast<const std::uint32_t*>(bytes.data()) + region * bands * bins;
     for (int band = 0; band < bands; ++band, part += bins)
         std::transform(sum.begin(), sum.end(), part, sum.begin(), std::plus());
+    if (missing)
+        sum.at(static_cast<std::size_t>(missing->value)) = 0;
     return sum;
 }
 
@@ -153,8 +165,7 @@ Counts add_counts(Graph& graph, const Plane& counted, const std::vector<Region>&
                                           .inputs = {{"in", counted, Reach::whole(counted.height)}},
                                           .constants = {{"regions", Table::of(parts)}},
                                           .output = ArrayExtent{Scalar::u32, parts.size() * bins}});
-
-    return {counts, bands, bins};
+    return {counts, bands, bins, counted.missing};
 }
 
 Array add_tables_from(Graph& graph, const Plane& counted, const std::vector<Region>& regions,

@@ -6,7 +6,7 @@
 
 namespace clfilter {
 
-/// `in` as grey. Alpha stays unless `keep_alpha` is false.
+/// `in` as grey. Alpha stays unless `keep_alpha` is false. It is missing where any colour is.
 Plane add_gray(Graph& graph, const Plane& in, bool keep_alpha = true);
 /// Three rows of red, green, blue and an offset in levels. Grey becomes colour.
 Plane add_colour_matrix(Graph& graph, const Plane& in, const std::array<double, 12>& matrix);
@@ -42,6 +42,7 @@ struct Counts {
     Array array;
     int bands = 1; ///< Each region has this many, which add up.
     std::size_t bins = 0;
+    std::optional<Missing> missing; ///< Its bin is left empty.
 
     /// From the bytes of `array`.
     [[nodiscard]] Histogram histogram(const Bytes& bytes, std::size_t region) const;

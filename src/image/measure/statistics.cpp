@@ -22,8 +22,8 @@ void make_grey(const Line& samples, PixelFormat format, Line& grey) {
         else if (format.is_float())
             grey[x + 1] = 0.299 * pixel[0] + 0.587 * pixel[1] + 0.114 * pixel[2];
         else
-            grey[x + 1] = static_cast<int>(
-                (9798 * pixel[0] + 19235 * pixel[1] + 3735 * pixel[2] + 16384) / 32768);
+            grey[x + 1] =
+                std::floor((9798 * pixel[0] + 19235 * pixel[1] + 3735 * pixel[2] + 16384) / 32768);
     }
     grey.front() = grey[std::min<std::size_t>(2, width)];
     grey.back() = grey[std::max<std::size_t>(width - 1, 1)];
@@ -68,7 +68,7 @@ double Moments::variance() const {
     return std::max(static_cast<double>(squares_ / count_ - mean * mean), 0.0);
 }
 
-Statistics measure(RowSource& source, const Extent& extent) {
+Statistics measure(RowSource& source, const Extent& extent, const std::optional<Missing>& missing) {
     const auto [width, height, format] = extent;
     Statistics result{std::vector<Moments>(format.channels)};
     Image row({width, 1, format});
@@ -87,6 +87,13 @@ Statistics measure(RowSource& source, const Extent& extent) {
     for (int y = 0; y < height; ++y) {
         source.read(row.rows());
         widen_samples(row, samples);
+        for (std::size_t i = 0; missing && i < samples.size(); ++i) {
+            const auto c = static_cast<int>(i % format.channels);
+            if (c < format.colours() && missing->marks(samples[i])) {
+                samples[i] = NAN;
+                result.channels[c].count_missing();
+            }
+        }
         for (int c = 0; c < format.channels; ++c)
             result.channels[c].add(&samples[c], width, format.channels);
         make_grey(samples, format, grey[y % 3]);
