@@ -144,6 +144,8 @@ def main() -> None:
         resident = float_rows(ours[OURS], on_gpu)
         print(table("Kernel", resident), flush=True)
         rows = resident + rows
+        with tempfile.TemporaryDirectory() as folder:
+            print(table("Command", [floats.with_missing(ours[OURS], Path(folder))]), flush=True)
     if "kernels" in arguments.parts:
         resident = kernel_rows(ours, on_gpu, arguments.filters)
         print(table("Kernel", resident), flush=True)

@@ -1,30 +1,9 @@
-// Evaluates EXPRESSION, which the host defines, for each colour sample.
+// Evaluates an expression for each colour sample.
 
 #include "prelude/pixels.cl"
 
-// The built-in functions of these names refuse mixed arguments, as in max(v, 0).
-INLINE float float_pow(float base, float exponent) {
-    return pow(base, exponent);
-}
-#undef abs
-#undef pow
-#undef min
-#undef max
-#undef clamp
-#define abs(v) fabs((float)(v))
-#define pow float_pow
-#define min(a, b) fmin((float)(a), (float)(b))
-#define max(a, b) fmax((float)(a), (float)(b))
-#define clamp(v, low, high) min(max(v, low), high)
-
-INLINE float evaluate(const float v, const float r, const float g, const float b, const float a,
-                      const float x, const float y, const float w, const float h) {
-    return (EXPRESSION);
-}
-
-// The loops below need the integer one.
-#undef min
-#define min(a, b) ((a) < (b) ? (a) : (b))
+#define VARIABLES const float v, const float r, const float g, const float b, const float a
+#include "tone/expression.cl"
 
 kernel void expr(global const uchar* restrict in_data, PlaneInfo in_info,
                  global uchar* restrict out_data, PlaneInfo out_info) {

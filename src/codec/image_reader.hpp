@@ -21,6 +21,7 @@ public:
     /// See `InputFile::while_waiting`.
     void while_waiting(std::function<void()> notice) { file_.while_waiting(std::move(notice)); }
     [[nodiscard]] bool is_in(const FileFormat& format) { return format.recognizes(file_.head()); }
+    [[nodiscard]] const ReadOptions& options() const { return options_; }
     [[nodiscard]] const FileFormat& format() const { return format_; }
     [[nodiscard]] const Extent& extent() const { return extent_; }
     /// The metadata describes the whole picture, even if `extent` is that of a shrunken one.

@@ -16,6 +16,7 @@ InputFile::InputFile(const std::string& path, std::size_t most_held)
         fail(system_cause());
     if (status->is_regular && is_at_start(file_.get())) {
         size_ = status->size;
+        path_ = path == standard_stream ? "" : path;
     } else {
         pipe_ = std::move(file_);
         widen_pipe(pipe_.get());

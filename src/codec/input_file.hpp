@@ -27,6 +27,8 @@ public:
 
     /// What messages call it.
     [[nodiscard]] const std::string& name() const { return name_; }
+    /// Empty unless it is a file of its own that can be opened again.
+    [[nodiscard]] const std::string& path() const { return path_; }
     /// The first bytes, by which a format is recognized.
     std::string_view head();
     /// What it may come to hold of a pipe.
@@ -63,6 +65,7 @@ private:
     std::uint64_t available(std::uint64_t offset, std::uint64_t size);
 
     std::string name_;
+    std::string path_;
     Descriptor file_; ///< Unless the bytes are in `spool_`.
     Descriptor pipe_; ///< Open while there may be more to copy to `spool_`.
     Spool spool_;

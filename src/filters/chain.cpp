@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "filters/catalog.hpp"
+#include "filters/passes/bands.hpp"
 #include "filters/text_table.hpp"
 
 #include <algorithm>
@@ -29,15 +30,24 @@ Plan plan_as_declared(const std::shared_ptr<const Filter>& filter, const Values&
     };
     const bool mixes = filter->missing == MissingRule::by_sample && action.links.picks_colours;
     const Plan ruled = with_missing_rule(
-        {filter->name, mixes ? MissingRule::by_pixel : filter->missing, typed,
-         action.links.pictures, [filter, values](PixelFormat format) {
+        {filter->name,
+         action.links.picks_bands ? MissingRule::own
+         : mixes                  ? MissingRule::by_pixel
+                                  : filter->missing,
+         typed, action.links.pictures, [filter, values](PixelFormat format) {
              return filter->definition.bind(without_raw_levels(*filter, values, format)).plan;
          }});
-    return [ruled, keeps_unit = filter->keeps_unit](Graph& graph, const Plane& in) {
+    return [ruled, links = action.links, keeps_unit = filter->keeps_unit](Graph& graph,
+                                                                          const Plane& in) {
         const auto older = std::ssize(graph.nodes());
         Plane result = ruled(graph, in);
-        if (result.node >= older) // An earlier picture is what it was.
-            result.has_unit = keeps_unit && in.has_unit && result.format.sample == in.format.sample;
+        if (result.node < older) // An earlier picture is what it was.
+            return result;
+        result.has_unit = keeps_unit && in.has_unit && result.format.sample == in.format.sample;
+        const bool suits_each_band = links.pictures.empty() && !links.picks_colours &&
+                                     !links.follows_content && !links.picks_bands &&
+                                     result.format.channels == in.format.channels;
+        result.bands = in.bands && suits_each_band ? bands_through(in, ruled) : nullptr;
         return result;
     };
 }

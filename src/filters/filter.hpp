@@ -28,6 +28,7 @@ struct Links {
     bool picks_colours = false; ///< It names red, green or blue, so it cannot run band by band.
     /// Its plan waits for a measurement. Each band would move in another way, so the same holds.
     bool follows_content = false;
+    bool picks_bands = false; ///< It makes one grey picture from bands that it names by number.
 };
 
 /// What a filter does, in terms of its own type of settings.

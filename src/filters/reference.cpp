@@ -99,6 +99,13 @@ double colour(const Image& image, int x, int y, int channel) {
     return image.value(x, y, image.format().colours() == 3 ? channel : 0);
 }
 
+double band(const Image& image, int x, int y, int number) {
+    if (number > image.format().channels)
+        throw Error(Fault::usage, "a test picture of {} has no band {}", image.format().name(),
+                    number);
+    return image.value(x, y, number - 1);
+}
+
 double alpha(const Image& image, int x, int y) {
     const PixelFormat format = image.format();
     return format.has_alpha() ? image.value(x, y, format.colours()) : format.white();

@@ -41,6 +41,8 @@ Image map_levels(const Image& image, const std::function<double(double)>& level)
 
 /// Red, green or blue, of a grey image too.
 double colour(const Image& image, int x, int y, int channel);
+/// The channel with this number, from 1. A usage Error if there is none.
+double band(const Image& image, int x, int y, int number);
 /// White in an image without alpha.
 double alpha(const Image& image, int x, int y);
 /// It is `missing` where any colour is.

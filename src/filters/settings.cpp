@@ -27,7 +27,10 @@ named_by_form(const std::vector<Parameter>& table, std::size_t next, std::string
         return std::nullopt;
     std::vector<std::pair<std::size_t, std::string_view>> found;
     for (std::size_t i = 0; i < table.size(); ++i) {
-        if (table[i].recognizes(text))
+        const bool is_number_for_word = next == 0 && table[0].type == Parameter::Type::choice &&
+                                        table[i].type == Parameter::Type::integer &&
+                                        table[i].takes(text);
+        if (table[i].recognizes(text) || is_number_for_word)
             found.emplace_back(i, text);
         else if (table[i].is_called(text) && table[i].recognizes("yes"))
             found.emplace_back(i, "yes");

@@ -108,7 +108,6 @@ struct HostCall {
 };
 
 class Executor;
-class Graph;
 class PassRunner;
 
 /// What the floats of a plane are to count in.

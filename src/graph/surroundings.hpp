@@ -4,8 +4,6 @@
 
 namespace clfilter {
 
-class Graph;
-
 /// What a chain can reach outside its graph. This base class has no files, and keeps nothing.
 class Surroundings {
 public:

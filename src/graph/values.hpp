@@ -24,15 +24,28 @@ enum class Meaning {
     file_integers, ///< Counts of a file, which they are written back as.
 };
 
+class Graph;
+struct Plane;
+
+/// The further bands of a picture, for a chain in which they meet. One costs nothing until a filter
+/// asks for it.
+struct FurtherBands {
+    int count = 0;
+    int before_alpha = 0;
+    /// Adds the passes for one, counted from 1.
+    std::function<Plane(Graph&, int band)> add;
+};
+
 /// A picture on the device. Its rows stream: only those that a pass still needs are kept.
 struct Plane : Extent {
     NodeId node = 0;
     Placement placement; ///< Where it lies in the source that it comes from.
     Shrinking shrinking; ///< Only a source has any; see `Definition::most_shrinking`.
     Meaning meaning = Meaning::shades;
-    /// A pass does not hand these two on: the step of a chain does, by what its filter declares.
+    /// A pass does not hand these on: the step of a chain does, by what its filter declares.
     std::optional<Missing> missing;
     bool has_unit = false; ///< Whether its numbers still measure what those of the input do.
+    std::shared_ptr<const FurtherBands> bands;
 
     /// For a filter that moves pixels, to say where its result lies in its input.
     [[nodiscard]] Plane placed(const Placement& in_input) const {

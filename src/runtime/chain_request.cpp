@@ -53,6 +53,7 @@ void ChainRequest::take_links(const Step& step) {
     context_.follows_kernel = context_.follows_kernel && keeps;
     const About about{step.filter->name};
     picks_colours_ |= step.links.picks_colours;
+    picks_bands_ |= step.links.picks_bands;
     follows_content_ |= step.links.follows_content;
     for (const std::string& picture : step.links.pictures) {
         const bool is_name = picture.starts_with('@');

@@ -32,6 +32,7 @@ public:
 
     /// See `Links::picks_colours`.
     [[nodiscard]] bool picks_colours() const { return picks_colours_; }
+    [[nodiscard]] bool picks_bands() const { return picks_bands_; }
     /// See `Links::follows_content`.
     [[nodiscard]] bool follows_content() const { return follows_content_; }
 
@@ -54,8 +55,8 @@ public:
     void settle(Runtime& runtime, double timeout, const Call& call);
 
     static auto fields(auto& self) {
-        auto& [steps, context, input, colours, content, pictures, savings] = self;
-        return std::tie(steps, context, input, colours, content, pictures, savings);
+        auto& [steps, context, input, colours, bands, content, pictures, savings] = self;
+        return std::tie(steps, context, input, colours, bands, content, pictures, savings);
     }
 
 private:
@@ -67,6 +68,7 @@ private:
     ChainContext context_; ///< For the next step.
     bool uses_input_ = false;
     bool picks_colours_ = false;
+    bool picks_bands_ = false;
     bool follows_content_ = false;
     std::set<std::string> pictures_;
     std::vector<Saving> savings_;

@@ -37,8 +37,8 @@ const FileFormat* JobSettings::copied_format(const std::string& output, ImageRea
 ReadOptions JobSettings::read_for(const std::string& output) const {
     ReadOptions options = read;
     const FileFormat* known = format_for(output);
-    options.bands_apart =
-        (!known || known->holds_bands) && write.depth != 1 && !picks_colours && !follows_content;
+    const bool can_keep_bands = (!known || known->holds_bands) && write.depth != 1;
+    options.bands_apart = picks_bands || (can_keep_bands && !picks_colours && !follows_content);
     return options;
 }
 

@@ -23,6 +23,7 @@ struct JobSettings {
     /// so it pays only if cores would otherwise be idle.
     bool overlap = false;
     bool picks_colours = false;   ///< See `Links::picks_colours`.
+    bool picks_bands = false;     ///< See `Links::picks_bands`.
     bool follows_content = false; ///< See `Links::follows_content`.
     std::vector<Saving> savings;
     std::shared_ptr<const PictureFiles> pictures;

@@ -39,6 +39,7 @@ JobSettings settings_for(Runtime& runtime, const Job& job, const ChainRequest& r
     limits.memory = runtime.memory().limit();
     settings.savings = request.savings();
     settings.picks_colours = request.picks_colours();
+    settings.picks_bands = request.picks_bands();
     settings.follows_content = request.follows_content();
     settings.pictures =
         std::make_shared<PictureFiles>(request.pictures(), settings.read, files > 1, reporter);

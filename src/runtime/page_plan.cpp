@@ -69,6 +69,26 @@ Plane as_wanted_by(const ImageWriter& writer, Graph& graph, const Plane& given,
     return looking_the_same_in(writer, graph, graph.unrounded(plane, unit), side);
 }
 
+Plane add_source(Graph& graph, const PictureFile& picture, SideStreams& side) {
+    side.sources.push_back(&picture);
+    Plane plane = graph.add_source(picture.extent());
+    plane.meaning = meaning_of(picture.number());
+    plane.missing = picture.missing();
+    graph.tag(plane, {picture.tagging()});
+    return plane;
+}
+
+std::shared_ptr<const FurtherBands> bands_of(const ImageReader& reader, SideStreams& side) {
+    const auto add = [&](Graph& graph, int band) {
+        const std::shared_ptr<const PictureFile> file = band_of(reader, band);
+        side.bands.push_back(file);
+        return add_source(graph, *file, side);
+    };
+    const Metadata& metadata = reader.metadata();
+    return std::make_shared<const FurtherBands>(
+        FurtherBands{metadata.bands, metadata.bands_before_alpha, add});
+}
+
 class PageSurroundings : public Surroundings {
 public:
     PageSurroundings(const ImageReader* input, const PictureFiles& pictures, SideStreams& side,
@@ -76,12 +96,7 @@ public:
         : input_(input), pictures_(pictures), side_(side), outputs_(outputs) {}
 
     Plane open(Graph& graph, const std::string& path) override {
-        const PictureFile* picture = side_.sources.emplace_back(&pictures_.find(path, input_));
-        Plane plane = graph.add_source(picture->extent());
-        plane.meaning = meaning_of(picture->number());
-        plane.missing = picture->missing();
-        graph.tag(plane, {picture->tagging()});
-        return plane;
+        return add_source(graph, pictures_.find(path, input_), side_);
     }
 
     void save(Graph& graph, const Plane& given) override {
@@ -155,6 +170,7 @@ void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,
         graph.tag(source, {ColourTagging::of(reader.metadata())});
     source.missing = reader.metadata().missing;
     source.has_unit = true;
+    source.bands = bands_of(reader, side);
     const Plan to_the_writer = [&](Graph& own, const Plane& in) {
         return as_wanted_by(writer, own, chain(own, in), reader.metadata(), plan.side);
     };

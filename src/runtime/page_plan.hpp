@@ -22,6 +22,7 @@ struct SideStreams {
     };
 
     std::vector<const PictureFile*> sources;
+    std::vector<std::shared_ptr<const PictureFile>> bands; ///< Those sources that are the input's.
     std::vector<Sink> sinks;
     std::vector<std::string> warnings;
     std::vector<std::string> notes;

@@ -63,13 +63,18 @@ private:
 };
 
 void begin_page(ImageWriter& writer, const Graph& graph, const Plane& plane, const Metadata& source,
-                const Outputs& outputs, std::optional<int> depth = {}) {
+                const Outputs& outputs, bool have_bands_met, std::optional<int> depth = {}) {
     Metadata metadata = placed(source, plane);
     retag(metadata, graph.colours_of(plane).tagging);
     metadata.joining = outputs.joining;
     metadata.number = number_for(plane, source);
     metadata.missing = plane.missing;
     metadata.has_unit = plane.has_unit;
+    if (have_bands_met && !plane.bands) {
+        if (!outputs.replacement) // The others are left out on purpose, and the input has them.
+            metadata.bands = metadata.bands_before_alpha = 0;
+        metadata.tiff.verbatim = false;
+    }
     writer.begin_page(plane, metadata, depth);
 }
 
@@ -87,7 +92,7 @@ void PageRunner::give_up_memory() {
 void PageRunner::run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
                      const PageOptions& options) {
     outputs.check_losses(reader.file().name());
-    if (reader.band())
+    if (reader.band() && !settings_.picks_bands)
         reader.choose_band(run_bands(reader, outputs) ? std::optional(0) : std::nullopt);
     run_chain(reader, outputs, outcome, options);
     outcome.device = executor().resources().engine.device().name;
@@ -151,7 +156,8 @@ std::vector<RowSink*> PageRunner::begin_pages(const PagePlan& plan, const ImageR
                                               Outputs& outputs, std::optional<int> depth) const {
     const Outputs::File main = outputs.main();
     report_plan(plan, reader, outputs);
-    begin_page(main.writer, plan.graph, plan.result, reader.metadata(), outputs, depth);
+    begin_page(main.writer, plan.graph, plan.result, reader.metadata(), outputs,
+               settings_.picks_bands, depth);
     if (outputs.replacement)
         report_unkept_coding(reader, plan.result, plan.result.placement, settings_.write,
                              main.writer.file().path(), main.report);
@@ -159,7 +165,7 @@ std::vector<RowSink*> PageRunner::begin_pages(const PagePlan& plan, const ImageR
     std::vector<RowSink*> saved;
     for (const Plane& plane : plan.side.saved()) {
         ImageWriter& writer = outputs.saved(saved.size()).writer;
-        begin_page(writer, plan.graph, plane, reader.metadata(), outputs);
+        begin_page(writer, plan.graph, plane, reader.metadata(), outputs, settings_.picks_bands);
         saved.push_back(&writer);
     }
     return saved;

@@ -12,7 +12,9 @@ PictureFile::PictureFile(std::string path, ImageReader& reader, bool held, ReadO
                          Reporter& reporter)
     : path_(std::move(path)), options_(std::move(options)), reporter_(reporter),
       extent_(reader.extent()), number_(reader.metadata().number),
-      missing_(reader.metadata().missing), tagging_(ColourTagging::of(reader.metadata())),
+      missing_(reader.metadata().missing),
+      tagging_(reader.band().value_or(0) == 0 ? ColourTagging::of(reader.metadata())
+                                              : ColourTagging()),
       band_(reader.band()), other_bands_(reader.metadata().bands) {
     if (!held) {
         memory_ = reader.memory() + coder_bytes(extent_);
@@ -32,6 +34,24 @@ std::unique_ptr<RowSource> PictureFile::open() const {
     if (!has_its_band || reader->extent() != extent_)
         reader->file().fail("another program has changed it during this run");
     return reader;
+}
+
+std::shared_ptr<const PictureFile> band_of(const ImageReader& input, int band) {
+    const std::string& path = input.file().path();
+    if (path.empty())
+        input.file().fail("its bands can meet only if it can be read twice", "save it in a file");
+    static Reporter silent; // The input's own reader tells all that there is to tell.
+    const ReadOptions options{.page = input.metadata().tiff.page + 1,
+                              .lenient = input.options().lenient,
+                              .limits = input.options().limits,
+                              .bands_apart = true,
+                              .nodata = input.options().nodata};
+    ImageReader reader(path, options, silent);
+    if (reader.metadata().bands != input.metadata().bands ||
+        reader.metadata().stored != input.metadata().stored)
+        reader.file().fail("another program has changed it during this run");
+    reader.choose_band(band);
+    return std::make_shared<const PictureFile>(path, reader, false, options, silent);
 }
 
 PictureFiles::PictureFiles(const std::set<std::string>& paths, const ReadOptions& options,

@@ -42,6 +42,9 @@ private:
     std::size_t memory_ = 0;
 };
 
+/// A further `band` of the page that `input` is about to give, which is decoded again for it.
+std::shared_ptr<const PictureFile> band_of(const ImageReader& input, int band);
+
 /// All files that a chain takes further pictures from.
 class PictureFiles {
 public:

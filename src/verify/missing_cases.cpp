@@ -72,7 +72,7 @@ Image patched(const Image& result, const Missing& missing,
 
 Image expected_with_holes(const Step& step, const Image& input, PixelRules rules,
                           const std::vector<std::string>& holed, const Missing& missing) {
-    const MissingRule rule = step.filter->missing;
+    const MissingRule rule = step.links.picks_bands ? MissingRule::own : step.filter->missing;
     if (rule == MissingRule::moves)
         return step.reference(input, rules);
     NamedImages marked_others;

@@ -8,12 +8,14 @@ import numpy as np
 import test_docs
 import tifffile
 from heif_files import container, phone_items
+from osgeo import gdal
 from photo_files import tags_of
 from PIL import Image, ImageFilter, ImageOps
 from scan_files import page, scanned, skew_of
 from scipy import ndimage
 from skimage.metrics import peak_signal_noise_ratio
 from support import IMAGES, photo, read, tool
+from test_missing import heights, mean_of_valid, read_map, write_map
 from tiff_support import planes
 
 
@@ -84,6 +86,21 @@ class Cookbook(test_docs.Page):
     def test_every_job_has_a_test(self):
         tests = [name for name in dir(self) if name.startswith("test_")]
         self.assertEqual(len(test_docs.blocks("docs/cookbook.md", "sh")), len(tests) - 1)
+
+    def test_vegetation(self):
+        scene = heights("uint16", 6) * 100
+        write_map("scene.tif", scene, 0)
+        self.cook("ndvi.tif")
+        red, infrared = scene[2:3].astype(float), scene[3:4].astype(float)
+        smooth = mean_of_valid(
+            (infrared - red) / (infrared + red),
+            lambda a: ndimage.gaussian_filter(a, (0, 1, 1), mode="nearest", truncate=3),
+        )
+        expected = smooth.reshape(1, 16, 2, 24, 2).mean(axis=(2, 4))
+        actual = read_map("ndvi.tif")
+        self.equal(actual.mask, expected.mask)
+        self.assertLess(np.abs(actual - expected).max(), 1e-5)
+        self.assertEqual(gdal.Open("ndvi.tif").GetGeoTransform(), (0, 2, 0, 0, 0, -2))
 
     def test_phone(self):
         looks = make_phone_folder()

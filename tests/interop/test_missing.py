@@ -270,3 +270,57 @@ class Bands(Case):
             result = tifffile.imread("b.tif")
             is_alpha = meaning == gdal.GCI_AlphaBand
             self.equal(result[..., 3], data[3] if is_alpha else result[..., 0])
+
+    def test_a_band_is_taken_by_the_number_that_gdal_gives_it(self):
+        for count, options in (
+            (2, []),
+            (3, []),
+            (5, ["INTERLEAVE=BAND"]),
+            (5, ["ALPHA=YES"]),
+            (6, ["PHOTOMETRIC=RGB", "ALPHA=YES"]),
+        ):
+            data = heights("uint16", count).data
+            write_map("a.tif", data, None, options)
+            for number in range(1, count + 1):
+                with self.subTest(options=options, number=number):
+                    done = self.clfilter("apply", "a.tif", "-f", f"channel:{number}", "-o", "b.tif")
+                    self.assertNotIn("further band", done.stderr)
+                    self.equal(tifffile.imread("b.tif"), data[number - 1])
+            words = ["apply", "a.tif", "-f", f"channel:{count + 1}", "-o", "b.tif"]
+            self.assertIn(f"has {count} at this", self.clfilter(*words, status=1).stderr)
+
+    def test_bands_meet_in_an_expression(self):
+        data = heights("int16", 18)
+        write_map("a.tif", data, -9999)
+        for numbers in [7], [18, 2], [1, 2, 3, 4, 5], range(3, 19):
+            text = " + ".join(f"b{n} * {n}" for n in numbers)
+            self.clfilter("apply", "a.tif", "-f", f"expr:{text}", "-o", "b.tif")
+            expected = sum(data[n - 1].astype("float32") * n for n in numbers)
+            self.equal(read_map("b.tif")[0].filled(0.5), expected.filled(0.5))
+        too_many = "+".join(f"b{n}" for n in range(1, 18))
+        for text, words in ("b0", "from b1"), ("b1 + v", "beside bands"), (too_many, "limit of 16"):
+            done = self.clfilter("apply", "a.tif", "-f", f"expr:{text}", "-o", "b.tif", status=2)
+            self.assertIn(words, done.stderr)
+
+    def test_earlier_filters_work_on_each_band(self):
+        stack = heights("float32", 10).data.reshape(2, 5, 32, 48).transpose(0, 2, 3, 1)
+        tifffile.imwrite("a.tif", stack, photometric="minisblack", planarconfig="contig")
+        for filters, expected in (
+            (["flip", "keep:a", "crop:0:0:9:9", "expr:b5 - b1"], None),
+            (["channel:2", "keep:a", "use:@input", "channel:4", "subtract:@a"], (3, 1)),
+        ):
+            self.clfilter("apply", "a.tif", *chain(*filters), "-o", "b.tif")
+            source = stack if expected else stack[:, :9, :-10:-1]
+            first, second = expected or (4, 0)
+            self.equal(tifffile.imread("b.tif"), source[..., first] - source[..., second])
+        self.clfilter("apply", "a.tif", "-f", "channel:5", "--split", "-o", "pages/")
+        self.equal(tifffile.imread(sorted(Path("pages").iterdir())[1]), stack[1, ..., 4])
+
+    def test_bands_are_not_lost_in_silence(self):
+        write_map("a.tif", heights("uint16", 5), 0)
+        before = Path("a.tif").read_bytes()
+        done = self.clfilter("apply", "a.tif", "-f", "channel:2", "--in-place", status=1)
+        self.assertIn("band", done.stderr)
+        self.assertEqual(Path("a.tif").read_bytes(), before)
+        done = self.shell('cat a.tif | "$CLFILTER" apply - -f channel:2 -o b.tif', status=1)
+        self.assertIn("read twice", done.stderr)

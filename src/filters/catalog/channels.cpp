@@ -2,6 +2,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "filters/filter.hpp"
+#include "filters/passes/bands.hpp"
 #include "filters/passes/missing.hpp"
 #include "filters/passes/mix.hpp"
 #include "filters/passes/tone.hpp"
@@ -14,7 +15,8 @@ namespace {
 
 struct Channel {
     enum class Name { red, green, blue, alpha };
-    Name name;
+    std::optional<Name> name;
+    std::optional<int> band;
 };
 
 struct Merge {
@@ -25,22 +27,27 @@ struct Mask {
     std::string picture;
 };
 
+void prepare_channel(Channel& settings) {
+    if (settings.name && settings.band)
+        throw Error(Fault::usage, "give either a name or a band");
+}
+
 Plane plan_channel(Graph& graph, const Plane& in, const Channel& settings) {
     if (settings.name == Channel::Name::alpha)
         return add_channels(graph, in, {in.format.has_alpha() ? in.format.colours() : -1})
             .as_shades();
-    if (in.format.channels == 1)
-        return in;
-    Plane result = add_channels(graph, in, {static_cast<int>(settings.name) % in.format.colours()});
-    result.missing = in.missing;
-    return result;
+    const int colour =
+        static_cast<int>(settings.name.value_or(Channel::Name::red)) % in.format.colours();
+    return add_band(graph, in, settings.band.value_or(colour + 1), "channel");
 }
 
 Image channel(const Image& image, const Channel& settings, const PixelRules& /*rules*/) {
     return reference::generate(image.extent().with_channels(1), [&](int x, int y, int) {
-        return settings.name == Channel::Name::alpha
+        return settings.band ? reference::band(image, x, y, *settings.band)
+               : settings.name == Channel::Name::alpha
                    ? reference::alpha(image, x, y)
-                   : reference::colour(image, x, y, static_cast<int>(settings.name));
+                   : reference::colour(
+                         image, x, y, static_cast<int>(settings.name.value_or(Channel::Name::red)));
     });
 }
 
@@ -124,20 +131,29 @@ Filter channel_filter() {
     name.synonyms = {{"red", "r"}, {"green", "g"}, {"blue", "b"}, {"alpha", "a"}};
     return {
         .name = "channel",
-        .summary = "Take one channel, as a grey picture",
+        .summary = "Take one channel or band, as a grey picture",
         .details = "Each colour of a grey picture is its grey. Without alpha, a gives white.",
         .example = "b",
         .missing = MissingRule::own,
         .keeps_unit = true,
         .definition =
             Definition<Channel>{
-                .parameters = {{&Channel::name, name}},
+                .parameters = {{&Channel::name, name},
+                               {&Channel::band,
+                                Parameter::integer("band", 1, most_bands, "",
+                                                   "in place of a name: its number among the "
+                                                   "file's colours, bands and alpha")}},
+                .prepare = prepare_channel,
                 .plan = plan_channel,
                 .reference = channel,
-                .links = [](const Channel&) { return Links{.picks_colours = true}; },
+                .links =
+                    [](const Channel& settings) {
+                        return Links{.picks_colours = !settings.band,
+                                     .picks_bands = settings.band.has_value()};
+                    },
             },
         .float_error = 0,
-        .trials = {{"g"}, {"a"}},
+        .trials = {{"g"}, {"a"}, {"1"}},
     };
 }
 
