@@ -8,22 +8,39 @@ namespace clfilter {
 
 std::optional<Missing> missing_value(const InputFile& file, const Metadata& metadata,
                                      PixelFormat format, const NoData& wish) {
-    std::optional<double> value;
-    if (wish.source == NoData::Source::given)
-        value = wish.value;
-    else if (wish.source == NoData::Source::file && metadata.tiff.verbatim)
-        value = number_in_text(metadata.tiff, tag::gdal_no_data);
+    const TiffTags& tags = metadata.tiff;
+    const bool is_given = wish.source == NoData::Source::given;
+    const std::optional<double> value = is_given ? std::optional(wish.value)
+                                        : wish.source == NoData::Source::file
+                                            ? number_in_text(tags, tag::gdal_no_data)
+                                            : std::nullopt;
     if (!value)
         return std::nullopt;
+    const auto none = [&](const std::string& samples) -> std::optional<Missing> {
+        if (is_given)
+            file.fail(fmt::format("its samples {}, so none can be {} {}", samples, Control::nodata,
+                                  *value));
+        return std::nullopt;
+    };
     const Scalar type = metadata.number.value_or(scalar_for(format.sample));
+    if (tags.stretched) {
+        const double last = std::exp2(metadata.bits) - 1;
+        if (!fits(*value, type) || *value > last)
+            return none(fmt::format("have {} bits", metadata.bits));
+        return Missing{static_cast<float>(std::round(*value * format.white() / last)), type};
+    }
+    if (metadata.has_palette || metadata.bits > 0 || (tags.samples > 0 && !tags.verbatim))
+        return none("are read as the shades that they show");
+    if (type == Scalar::f16 && std::isfinite(*value)) {
+        Bytes half;
+        append_scalar(half, *value, type);
+        return Missing{static_cast<float>(scalar_at(half, 0, type)), type};
+    }
     // The last 64-bit integer is no double, and is rounded up to one.
     const bool is_last = size_of(type) == 8 && fits(Number{*value} - 1, type);
     if (is_real(type) || is_last || fits(*value, type))
         return Missing{static_cast<float>(*value), type};
-    if (wish.source == NoData::Source::given)
-        file.fail(fmt::format("its samples are {}, so none can be {} {}", number_type_name(type),
-                              Control::nodata, *value));
-    return std::nullopt;
+    return none("are " + number_type_name(type));
 }
 
 } // namespace clfilter

@@ -34,7 +34,7 @@ Plan plan_as_declared(const std::shared_ptr<const Filter>& filter, const Values&
          action.links.picks_bands ? MissingRule::own
          : mixes                  ? MissingRule::by_pixel
                                   : filter->missing,
-         typed, action.links.pictures, [filter, values](PixelFormat format) {
+         filter->keeps_unit, typed, action.links.pictures, [filter, values](PixelFormat format) {
              return filter->definition.bind(without_raw_levels(*filter, values, format)).plan;
          }});
     return [ruled, links = action.links, keeps_unit = filter->keeps_unit](Graph& graph,

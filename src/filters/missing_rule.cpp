@@ -32,7 +32,7 @@ Plane plan_marked(Graph& graph, const Plane& in, const RuledPlan& ruled) {
     const Plan plan = in.format.is_float() ? ruled.plan : ruled.plan_in_floats(in.format);
     const Plane marked = plan(graph, add_marked(graph, in));
     const Plane result = graph.add_conversion(marked, in.format.sample);
-    return add_restored(graph, result, marked, missing_in(result, in));
+    return add_restored(graph, result, marked, missing_in(result, in, ruled.keeps_unit));
 }
 
 /// The plan computes with the missing samples, and its results are overwritten where those count.
@@ -48,7 +48,7 @@ Plane plan_overwritten(Graph& graph, const Plane& in, const RuledPlan& ruled,
         gaps = add_gray(graph, gaps, false);
     if (ruled.rule == MissingRule::by_window && !in.format.is_float())
         gaps = add_either_gap(graph, gaps, ruled.plan(graph, gaps));
-    return add_restored(graph, result, gaps, missing_in(result, sources[0]));
+    return add_restored(graph, result, gaps, missing_in(result, sources[0], ruled.keeps_unit));
 }
 
 } // namespace

@@ -30,6 +30,7 @@ enum class MissingRule {
 struct RuledPlan {
     std::string name;
     MissingRule rule = MissingRule::refuses;
+    bool keeps_unit = false;
     Plan plan;
     std::vector<std::string> pictures; ///< See `Links::pictures`.
     /// For `marked`: the plan for the floats that stand for a picture of these integers.

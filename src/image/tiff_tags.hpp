@@ -38,10 +38,11 @@ struct TiffTags {
     int pages = 1;
     bool extracted = false; ///< Whether the file has other pages, which are not being read.
 
-    int samples = 0;       ///< For each pixel, in the file.
-    bool planar = false;   ///< Whether each sample has a plane of its own there.
-    bool verbatim = false; ///< Whether the pixels have just the file's numbers.
-    bool bands = false;    ///< Whether the three channels are measurements and not colours.
+    int samples = 0;        ///< For each pixel, in the file.
+    bool planar = false;    ///< Whether each sample has a plane of its own there.
+    bool verbatim = false;  ///< Whether the pixels have just the file's numbers.
+    bool stretched = false; ///< Whether they have those, stretched from `Metadata::bits`.
+    bool bands = false;     ///< Whether the three channels are measurements and not colours.
 };
 
 } // namespace clfilter

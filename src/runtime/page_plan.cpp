@@ -40,6 +40,12 @@ Plane looking_the_same_in(const ImageWriter& writer, Graph& graph, const Plane& 
 /// rounding would turn valid samples into missing ones.
 Plane keeping_missing_in(const ImageWriter& writer, Graph& graph, const Plane& plane,
                          const Metadata& source) {
+    if (const FileFormat::Numbers numbers = writer.format().numbers;
+        numbers != FileFormat::Numbers::any) {
+        // They are black there, and are no samples that were clipped.
+        const bool is_rounded = numbers == FileFormat::Numbers::integers && plane.format.is_float();
+        return is_rounded ? add_filled(graph, plane, 0) : plane;
+    }
     const std::optional<int> depth = writer.options().depth;
     if (depth && depth != 1)
         return parse_step(depth == 32 ? "depth:float" : fmt::format("depth:{}", *depth))
@@ -49,19 +55,15 @@ Plane keeping_missing_in(const ImageWriter& writer, Graph& graph, const Plane& p
     if (!plane.format.is_float() || type == missing.type)
         return plane;
     // The value is a further picture's, and may not suit the input's type.
-    const Missing lowest{
-        is_signed(type) ? -std::ldexp(1.0F, 8 * static_cast<int>(size_of(type)) - 1) : 0, type};
     const Plane marked = add_marked(graph, plane);
     return add_restored(graph, marked, marked,
                         fits(missing.value, type) ? Missing{missing.value, type}
-                        : is_real(type)           ? Missing{NAN, type}
-                                                  : lowest);
+                                                  : remote_missing(type));
 }
 
 Plane as_wanted_by(const ImageWriter& writer, Graph& graph, const Plane& given,
                    const Metadata& source, SideStreams& side) {
-    const bool holds_missing = given.missing && writer.format().numbers == FileFormat::Numbers::any;
-    const Plane plane = holds_missing ? keeping_missing_in(writer, graph, given, source) : given;
+    const Plane plane = given.missing ? keeping_missing_in(writer, graph, given, source) : given;
     if (writer.purpose() == ImageWriter::Purpose::viewing)
         return looking_the_same_in(writer, graph, plane, side);
     // A user's kernel may have written more than the plane holds.

@@ -174,6 +174,37 @@ class Missing(Case):
                     self.clfilter("apply", "a.tif", "-f", name, "-o", "b.tif", *depth)
                     self.equal(read_map("b.tif").mask, data.mask)
 
+    def test_black_and_white_stay_apart(self):
+        for dtype in "uint8", "int16", "uint32", "float32":
+            data = heights(dtype)
+            write_map("a.tif", data, 0)
+            for name in "threshold", "adaptive-threshold:3":
+                result = self.filtered(name)
+                self.equal(result.mask, data.mask)
+                self.assertEqual(set(result.compressed()), {1, 255} if dtype == "uint8" else {0, 1})
+
+    def test_the_value_is_rounded_as_the_samples_are(self):
+        data = heights("int64")
+        for dtype, text in ("float16", "-9999"), ("int64", "-9223372036854775807"):
+            stored = data.filled(int(text))[0].astype(dtype)
+            tifffile.imwrite("a.tif", stored, extratags=[(42113, "s", 0, text)])
+            self.equal(self.filtered("box:1").mask, data.mask)
+        write_map("a.tif", heights("uint16"), 4001, ["NBITS=12"])
+        self.clfilter("apply", "a.tif", "-f", "box:1", "-o", "b.tif")
+        self.equal(read_map("b.tif").mask, data.mask)
+        self.assertLessEqual(read_map("b.tif").max(), 71 * 65535 / 4095)
+        tifffile.imwrite("a.tif", heights("uint8").data[0], colormap=np.ones((3, 256), "uint16"))
+        self.assertIn("shades", self.copy("a.tif", "b.tif", "--nodata", "255", status=1))
+
+    def test_stripping_keeps_the_value_and_a_png_shows_black(self):
+        data = heights()
+        write_map("a.tif", data, 9999)
+        self.agree(self.filtered(options=["--strip"]), data)
+        done = self.clfilter("apply", "a.tif", "-f", "normalize", "-o", "b.png")
+        self.assertIn("missing data", done.stderr)
+        self.assertNotIn("clipped", done.stderr)
+        self.assertEqual(set(read_map("b.png").data[data.mask]), {0})
+
     def test_each_band_has_its_own(self):
         for bands, options in (5, ()), (3, ["PHOTOMETRIC=RGB"]):
             data = heights("uint16", bands)
@@ -248,11 +279,13 @@ class Bands(Case):
         file.GetRasterBand(1).SetScale(0.01)
         file.GetRasterBand(1).SetUnitType("m")
         del file
+        write_map("other.tif", heights("int16"), None)
         for filters, expected in (
             (["gaussian:1", "resize:50%", "median"], (0.01, "m")),
             (["keep:a", "sobel", "use:@a"], (0.01, "m")),
             (["expr:v*0.01"], (None, "")),
             (["normalize", "flip"], (None, "")),
+            (["use:other.tif"], (None, "")),
         ):
             done = self.clfilter("apply", "a.tif", *chain(*filters), "-o", "b.tif")
             file = gdal.Open("b.tif")

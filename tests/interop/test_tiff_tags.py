@@ -212,7 +212,9 @@ class Maps(TiffCase):
         for code, _, _, value in [*self.GRID, GEO_KEYS, gdal[1]]:
             self.assertEqual(tags[code], value)
         self.assertEqual(tags[42112], '<GDALMetadata><Item name="A">1</Item></GDALMetadata>')
-        self.assertIn("missing data", self.filtered("copy", "--depth", "8"))
+        self.assertEqual(self.filtered("copy", "--depth", "8"), "")
+        self.assertEqual(tags_of("b.tif")[42113], "0")
+        self.assertIn("missing data", self.filtered("copy", "--depth", "1"))
         self.assertIn("georeferencing", self.copy("a.tif", "b.png"))
         self.assertEqual(self.filtered("copy", "--strip"), "")
         self.assertFalse({270, 33550, 34735, 42112} & tags_of("b.tif").keys())

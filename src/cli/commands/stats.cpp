@@ -184,8 +184,14 @@ private:
         Measured file{path, reader.format().name, reader.extent(),
                       measure(reader, reader.extent(), reader.metadata().missing)};
         std::size_t left_out = 0;
-        for (const Moments& channel : file.statistics.channels)
+        std::size_t missing = 0;
+        for (const Moments& channel : file.statistics.channels) {
             left_out += channel.not_finite();
+            missing += channel.missing();
+        }
+        if (missing > 0 && !json_)
+            reporter.warning(fmt::format("{}: the figures leave out {}", reader.file().name(),
+                                         counted(missing, "missing sample")));
         if (left_out > 0)
             reporter.warning(fmt::format("{}: the figures leave out {} that {} NaN or infinite",
                                          reader.file().name(), counted(left_out, "sample"),

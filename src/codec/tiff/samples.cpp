@@ -160,6 +160,7 @@ void TiffSamples::describe(Metadata& metadata) const {
     metadata.tiff.planar = planar_;
     metadata.tiff.verbatim =
         (model_ == Model::grey || model_ == Model::rgb) && (number_ || bits_ == format_.bits());
+    metadata.tiff.stretched = (model_ == Model::grey || model_ == Model::rgb) && metadata.bits > 0;
     const bool renumbered = model_ == Model::palette || model_ == Model::inverted_grey ||
                             (bits_ != format_.bits() && !exotic() && !number_);
     if (renumbered && bits_ > 1 && holds_measurements(metadata.tiff))

@@ -199,7 +199,7 @@ void strip_tiff_tags(TiffTags& tags) {
     tags.descriptions.clear();
     tags.imagej.clear();
     std::erase_if(tags.values, [](const auto& field) {
-        return use_of_tag(field.first) != TagUse::curve &&
+        return field.first != tag::gdal_no_data && use_of_tag(field.first) != TagUse::curve &&
                use_of_tag(field.first) != TagUse::chromaticity;
     });
 }

@@ -9,7 +9,7 @@ namespace clfilter {
 void fit_tiff_tags(Page& page, const FileFormat& format, const WriteOptions& options,
                    Reporter& reporter);
 
-/// Keeps only the tags that say how the samples look.
+/// Keeps only the tags that say how the samples look, and which are missing.
 void strip_tiff_tags(TiffTags& tags);
 
 } // namespace clfilter

@@ -137,7 +137,8 @@ void fit_no_data(TiffTags& tags, const PageChange& change) {
     write_numbers({&change.missing->value, 1}, 1, change.number, bytes.data(), unused);
     const Number stored = scalar_at(bytes, 0, change.number);
     const auto real = static_cast<double>(stored);
-    if (number_in_text(tags, tag::gdal_no_data) != real)
+    const bool is_wider_than_real = change.number == Scalar::i64 || change.number == Scalar::u64;
+    if (is_wider_than_real || number_in_text(tags, tag::gdal_no_data) != real)
         tags.values[tag::gdal_no_data] =
             text_value(is_real(change.number) ? number_text(real) : fmt::format("{:.0f}", stored));
 }

@@ -92,7 +92,7 @@ Plane plan_merge(Graph& graph, const Plane& /*in*/, const Merge& settings) {
         return result;
     const Plane gaps =
         merged(Sample::f32, [](Graph& own, const Plane& part) { return add_marked(own, part); });
-    return add_restored(graph, result, gaps, missing_in(result, *source));
+    return add_restored(graph, result, gaps, missing_in(result, *source, true));
 }
 
 Image merge(const Image& /*image*/, const Merge& settings, const PixelRules& rules) {

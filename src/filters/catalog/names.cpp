@@ -64,7 +64,6 @@ Filter use_filter() {
         .summary = "Go on from another picture",
         .example = "@input",
         .missing = MissingRule::own,
-        .keeps_unit = true,
         .definition = Definition<Named>{
             .parameters = {{&Named::text, Parameter::path("picture", "@input, @NAME or a file")}},
             .plan = [](Graph& graph, const Plane&,

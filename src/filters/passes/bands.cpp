@@ -11,7 +11,8 @@ Plane add_band(Graph& graph, const Plane& in, int number, std::string_view filte
     const int further = in.bands ? in.bands->count : 0;
     if (number > format.channels + further)
         throw Error(Fault::file, "{}: there is no band {}, as the picture has {} at this point",
-                    filter, number, format.channels + further);
+                    filter, number, format.channels + further)
+            .with_hint("use:@input goes back to all bands of the input");
     const int alpha = format.colours() + 1 + (in.bands ? in.bands->before_alpha : 0);
     const bool is_alpha = format.has_alpha() && number == alpha;
     if (number > format.colours() && !is_alpha)

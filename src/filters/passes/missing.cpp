@@ -77,12 +77,23 @@ Plane add_restored(Graph& graph, const Plane& result, const Plane& gaps, const M
     return restored;
 }
 
-Missing missing_in(const Plane& result, const Plane& source) {
+Missing remote_missing(Scalar type) {
+    const int bits = 8 * static_cast<int>(size_of(type));
+    return {is_real(type)     ? NAN
+            : is_signed(type) ? -std::ldexp(1.0F, bits - 1)
+                              : std::ldexp(1.0F, bits) - 1,
+            type};
+}
+
+Missing missing_in(const Plane& result, const Plane& source, bool keeps_unit) {
     const Missing before = source.missing.value();
     const PixelFormat format = result.format;
     if (format.sample == source.format.sample) {
         const bool becomes_real = format.is_float() && result.meaning != Meaning::file_integers;
-        return {before.value, becomes_real && !is_real(before.type) ? Scalar::f32 : before.type};
+        const Scalar type = becomes_real && !is_real(before.type) ? Scalar::f32 : before.type;
+        // Here white is 1, so black could not make way for the missing value and still be black.
+        const bool is_in_the_way = format.is_float() && !keeps_unit && std::abs(before.value) <= 1;
+        return is_in_the_way ? remote_missing(type) : Missing{before.value, type};
     }
     if (format.is_float())
         return {};

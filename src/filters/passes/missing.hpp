@@ -17,8 +17,11 @@ Plane add_filled(Graph& graph, const Plane& in, float hole, std::optional<float>
 /// valid one that would be stored as that value becomes the next that would not. If `gaps` has more
 /// colours, any of them counts.
 Plane add_restored(Graph& graph, const Plane& result, const Plane& gaps, const Missing& missing);
-/// The value for the missing samples of a `result` that was made from `source`.
-Missing missing_in(const Plane& result, const Plane& source);
+/// The value for the missing samples of a `result` that was made from `source`. See
+/// `Filter::keeps_unit`.
+Missing missing_in(const Plane& result, const Plane& source, bool keeps_unit = false);
+/// A value of this type that is far from those of most pictures.
+Missing remote_missing(Scalar type);
 
 /// How a linear filter of a marked plane leaves out the missing samples. Its weights add up to 1.
 struct ValidMean {
