@@ -49,7 +49,8 @@ A filter is `name[:value][:key=value]...`. Repeat `-f` for a chain, which stays 
 - `--border clamp|mirror|zero` says what lies outside the image, at any radius. OpenCV's default for
   most filters is `mirror`.
 - Rows stream, except through the filters that need the whole image first: `canny`, `autocontrast`,
-  `normalize`, `colormap`, `equalize`, `clahe`, `threshold:otsu`, `contrast` about the mean,
+  `normalize`, `colormap`, `equalize`, `clahe`, `threshold` without a level, `contrast` about the
+  mean,
   `binarize`, `deskew`, `despeckle`, `trim`, `rotate`, a mirrored `pad` and a vertical `flip`.
 - A `picture` is `@input`, `@NAME` or a file; see [several pictures](pictures.md).
 

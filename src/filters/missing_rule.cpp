@@ -68,7 +68,9 @@ Plan with_missing_rule(RuledPlan ruled) {
         if (!sources.empty() && ruled.rule == MissingRule::refuses)
             refuse(ruled.name, "the", in);
         if (sources.empty() || ruled.rule == MissingRule::moves) {
-            Plane result = ruled.plan(graph, in);
+            Plane plain = in;
+            plain.missing.reset();
+            Plane result = ruled.plan(graph, plain);
             result.missing = in.missing;
             return result;
         }

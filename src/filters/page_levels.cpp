@@ -21,7 +21,7 @@ int whole_level(const Image& image, int x, int y, int channel) {
 
 Plane add_page_levels(Graph& graph, const Plane& in) {
     constexpr PixelFormat levels{1, Sample::u8};
-    const Plane grey = add_gray(graph, in);
+    Plane grey = add_gray(graph, in);
     if (grey.format == levels)
         return grey;
     return graph.add({.call = graph.pixel_call("scan/page_levels", grey),

@@ -6,8 +6,11 @@
 namespace clfilter {
 
 std::shared_ptr<void> MemoryBudget::set_aside(std::size_t bytes) {
-    if (const std::lock_guard lock(mutex_); (aside_ += bytes) > 0)
-        changed_.notify_all(); // Whoever waits for the whole budget now waits for less.
+    {
+        const std::lock_guard lock(mutex_);
+        aside_ += bytes;
+    }
+    changed_.notify_all(); // Whoever waits for the whole budget now waits for less.
     return {this, [bytes](MemoryBudget* budget) {
                 const std::lock_guard lock(budget->mutex_);
                 budget->aside_ -= bytes;

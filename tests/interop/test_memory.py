@@ -63,7 +63,13 @@ class Bound(Case):
 
     def test_a_large_scan_stays_within_a_limit_that_it_nearly_fills(self):
         scanned(page(400), 5).convert("RGB").resize((4660, 6240)).save("a.jpg")
-        words = ["apply", "a.jpg", *chain("trim:frame", "deskew:edges", "trim:frame"), "-o", "b.jpg"]
+        words = [
+            "apply",
+            "a.jpg",
+            *chain("trim:frame", "deskew:edges", "trim:frame"),
+            "-o",
+            "b.jpg",
+        ]
         said = self.clfilter(*words, "--max-memory", "100M", status=1).stderr
         self.within(int(re.findall(r"needs (\d+) MiB", said)[0]), words)
 

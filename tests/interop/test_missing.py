@@ -209,7 +209,9 @@ class Missing(Case):
         for bands, options in (5, ()), (3, ["PHOTOMETRIC=RGB"]):
             data = heights("uint16", bands)
             write_map("a.tif", data, 0, options)
-            box = mean_of_valid(data, lambda a: ndimage.uniform_filter(a, square(1), mode="nearest"))
+            box = mean_of_valid(
+                data, lambda a: ndimage.uniform_filter(a, square(1), mode="nearest")
+            )
             self.agree(self.filtered("box:1"), box, 0.501)
         self.equal(self.filtered("gray").mask[0], data.mask.any(axis=0))
 

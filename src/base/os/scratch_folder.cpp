@@ -38,6 +38,7 @@ bool ScratchFolder::claim_in(const std::string& place) {
         const bool is_new = ::mkdir(name.c_str(), 0700) == 0;
         if (!is_new && errno != EEXIST)
             return false;
+        errno = 0;
         lock_ = lock_folder(name, is_new);
         if (!lock_ && errno == EMFILE) {
             ::rmdir(is_new ? name.c_str() : "");

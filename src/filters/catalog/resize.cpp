@@ -118,19 +118,19 @@ Window window_of(Method method) {
 
 /// A result is missing if no valid sample lies under it, whatever the method.
 Plane add_valid_resample(Graph& graph, const Plane& in, const Extent& result, Method method) {
-    const auto by = [&](Method own) -> Plan {
-        return [&, own](Graph&, const Plane& part) {
-            return add_resample(graph, part, result.width, result.height, window_of(own));
-        };
+    const auto resample = [&](Method own, Graph&, const Plane& part) {
+        return add_resample(graph, part, result.width, result.height, window_of(own));
     };
     if (!in.missing)
-        return by(method)(graph, in);
-    const Plane means = add_valid_mean(graph, in, {by(Method::area)});
+        return resample(method, graph, in);
+    ValidMean mean;
+    mean.filter = std::bind_front(resample, Method::area);
+    mean.other = add_valid_mean(graph, in, mean);
     if (method == Method::area)
-        return means;
-    return add_valid_mean(
-        graph, in,
-        {.filter = by(method), .other = means, .has_negative_weights = method != Method::bilinear});
+        return *mean.other;
+    mean.filter = std::bind_front(resample, method);
+    mean.has_negative_weights = method != Method::bilinear;
+    return add_valid_mean(graph, in, mean);
 }
 
 Plane add_resize(Graph& graph, const Plane& in, const Settings& settings) {

@@ -31,7 +31,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const Background background(settings.background, in.format, in.missing.has_value());
     if (const auto quarters = settings.quarters()) {
         constexpr std::array orientations{1, 6, 3, 8};
-        const Plane turned = add_upright(graph, in, orientations.at(*quarters));
+        Plane turned = add_upright(graph, in, orientations.at(*quarters));
         const int more = turned.width - in.width;
         if (settings.expand || more == 0)
             return turned;

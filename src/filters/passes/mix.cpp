@@ -15,7 +15,7 @@ Plane add_channels(Graph& graph, const Plane& in, const std::vector<int>& picks)
 }
 
 Plane add_reformat(Graph& graph, const Plane& in, PixelFormat format) {
-    const Plane typed = graph.add_conversion(in, format.sample);
+    Plane typed = graph.add_conversion(in, format.sample);
     if (typed.format == format)
         return typed;
     std::vector<int> picks(format.channels, in.format.has_alpha() ? in.format.colours() : -1);

@@ -107,7 +107,7 @@ Plane add_colour_matrix(Graph& graph, const Plane& in, const std::array<double, 
 
 Plane add_on_luma(Graph& graph, const Plane& in, const Plan& plan) {
     const Plane grey = add_gray(graph, in, false);
-    const Plane luma = in.format.is_float() ? add_on_bins(graph, grey, plan) : plan(graph, grey);
+    Plane luma = in.format.is_float() ? add_on_bins(graph, grey, plan) : plan(graph, grey);
     if (in.format.channels == 1)
         return luma;
     return graph.add(

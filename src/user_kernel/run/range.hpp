@@ -10,6 +10,6 @@ ImageSize result_size(const BuiltKernel& kernel, const BindingOptions& options, 
 
 /// The ids and sizes, but no arguments, for an image of `size` whose input is stored as `in`.
 PixelLaunch plan_range(const BuiltKernel& kernel, const BindingOptions& options, const Storage& in,
-                       ImageSize size);
+                       ImageSize image);
 
 } // namespace clfilter
