@@ -1,6 +1,7 @@
 #include "base/os/scratch_folder.hpp"
 
 #include "base/os/file_status.hpp"
+#include "base/os/limits.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -38,9 +39,8 @@ bool ScratchFolder::claim_in(const std::string& place) {
         const bool is_new = ::mkdir(name.c_str(), 0700) == 0;
         if (!is_new && errno != EEXIST)
             return false;
-        errno = 0;
         lock_ = lock_folder(name, is_new);
-        if (!lock_ && errno == EMFILE) {
+        if (!lock_ && free_descriptors(1) == 0) {
             ::rmdir(is_new ? name.c_str() : "");
             return false;
         }
