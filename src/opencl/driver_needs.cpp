@@ -35,7 +35,10 @@ std::size_t compiler_address_space() {
 }
 
 void require_room_to_load_drivers() {
-    if (free_descriptors(CompilerNeeds::descriptors) < CompilerNeeds::descriptors)
+    // PoCL's linker has the same limit, and holds all of its libraries open. If it fails, PoCL
+    // aborts.
+    constexpr int needed = CompilerNeeds::descriptors + 1;
+    if (free_descriptors(needed) < needed)
         throw Error(Fault::device, "an OpenCL driver needs to open more files")
             .with_hint("raise {}", limit_on_open_files());
 }
