@@ -4,7 +4,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "filters/passes/missing.hpp"
-#include "filters/passes/mix.hpp"
 #include "filters/passes/tone.hpp"
 
 namespace clfilter {
@@ -14,18 +13,6 @@ namespace {
     throw Error(Fault::file, "{} cannot leave out {} missing samples, which have the value {}",
                 name, whose, plane.missing.value_or(Missing()).value)
         .with_hint("{} none takes that for a number", Control::nodata);
-}
-
-/// A marked plane whose valid colours are 0, so that no sum of them is NaN.
-Plane add_gaps(Graph& graph, const Plane& in) {
-    return add_filled(graph, in, NAN, 0);
-}
-
-Plane add_either_gap(Graph& graph, const Plane& first, const Plane& second) {
-    const PixelFormat format{std::max(first.format.colours(), second.format.colours()),
-                             Sample::f32};
-    const Plane one = add_reformat(graph, first, format);
-    return add_arithmetic(graph, one, add_reformat(graph, second, format), OPERATION_ADD);
 }
 
 Plane plan_marked(Graph& graph, const Plane& in, const RuledPlan& ruled) {

@@ -110,9 +110,9 @@ void fit_gdal_metadata(TiffTags& tags, const PageChange& change) {
         const bool untrue =
             item.attribute("sample") &&
             (!change.same_samples || item.attribute("sample").as_int() >= change.samples);
-        if (untrue && !stale && item.attribute("role").value() != std::string_view("colorinterp"))
-            change.lose("GDAL's description of the bands");
         const std::string_view role = item.attribute("role").value();
+        if (untrue && !stale && role != "colorinterp")
+            change.lose("GDAL's description of the bands");
         const bool is_outdated =
             !change.has_unit && is_among(role, {"scale", "offset", "unittype"});
         if (is_outdated && !untrue &&

@@ -97,8 +97,8 @@ Plane plan_bands(Graph& graph, const Plane& in, const std::set<int>& numbers,
         if (!band.missing)
             continue;
         source = band;
-        const Plane own = add_filled(graph, band, NAN, 0);
-        gaps = gaps ? add_arithmetic(graph, *gaps, own, OPERATION_ADD) : own;
+        const Plane own = add_gaps(graph, band);
+        gaps = gaps ? add_either_gap(graph, *gaps, own) : own;
     }
     const std::vector<Plane> packed = add_packed(graph, greys);
     KernelCall call = graph.pixel_call("tone/expr_bands", packed[0]);

@@ -26,6 +26,8 @@ Plane add_band(Graph& graph, const Plane& in, int number, std::string_view filte
 }
 
 std::shared_ptr<const FurtherBands> bands_through(const Plane& in, const Plan& plan) {
+    if (in.bands->count == 0) // Most pictures have none, and a plan is costly to copy.
+        return in.bands;
     FurtherBands bands = *in.bands;
     bands.add = [before = in.bands, plan](Graph& graph, int band) {
         return plan(graph, before->add(graph, band));

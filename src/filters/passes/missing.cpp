@@ -1,6 +1,7 @@
 #include "filters/passes/missing.hpp"
 
 #include "filters/passes/mix.hpp"
+#include "filters/passes/tone.hpp"
 #include "image/numbers.hpp"
 
 #include <limits>
@@ -58,12 +59,22 @@ Plane add_marked(Graph& graph, const Plane& in, bool raw) {
     return marked;
 }
 
+Plane add_gaps(Graph& graph, const Plane& in) {
+    return add_filled(graph, in, NAN, 0);
+}
+
+Plane add_either_gap(Graph& graph, const Plane& first, const Plane& second) {
+    const PixelFormat format{std::max(first.format.colours(), second.format.colours()),
+                             Sample::f32};
+    const Plane one = add_reformat(graph, first, format);
+    return add_arithmetic(graph, one, add_reformat(graph, second, format), OPERATION_ADD);
+}
+
 Plane add_restored(Graph& graph, const Plane& result, const Plane& gaps, const Missing& missing) {
-    const Plane alike = add_reformat(graph,
-                                     gaps.format.colours() > result.format.colours()
-                                         ? graph.add_point_pass("tone/gray", gaps, 1)
-                                         : gaps,
-                                     {result.format.channels, Sample::f32});
+    const Plane alike = add_reformat(
+        graph,
+        gaps.format.colours() > result.format.colours() ? add_gray(graph, gaps, false) : gaps,
+        {result.format.channels, Sample::f32});
     const auto [low, high, nearby] = confusable_with(missing);
     Plane restored =
         graph.add({.call = graph.vector_call("missing/restore", result, graph.light_rows()),

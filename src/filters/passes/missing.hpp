@@ -12,6 +12,10 @@ Plane add_marked(Graph& graph, const Plane& in, bool raw = false);
 /// The same with `hole` for each missing colour, and any `valid` for the others.
 Plane add_filled(Graph& graph, const Plane& in, float hole, std::optional<float> valid = {},
                  bool raw = false);
+/// A marked plane whose valid colours are 0, so that no sum of them is NaN.
+Plane add_gaps(Graph& graph, const Plane& in);
+/// Of two such planes: one that is missing where either is.
+Plane add_either_gap(Graph& graph, const Plane& first, const Plane& second);
 
 /// `result`, with its colours `missing` where they are NaN or those of the marked `gaps` are. A
 /// valid one that would be stored as that value becomes the next that would not. If `gaps` has more
