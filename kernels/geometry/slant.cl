@@ -1,4 +1,4 @@
-// Bicubic interpolation or, with NEAREST, the nearest pixel at evenly spaced places. `steps` has
+// Bicubic interpolation at evenly spaced places. `steps` has
 // the x and y of the first place, of a step to the right and of a step down. They have 40 binary
 // places, since a float would be a hundredth of a pixel off at the end of a long row.
 
@@ -94,13 +94,6 @@ kernel void slant(global const uchar* restrict in_data, PlaneInfo in_info,
             const long u = steps[0] + x * steps[2] + y * steps[4] + 0x8000;
             const long v = steps[1] + x * steps[3] + y * steps[5] + 0x8000;
             float4 pixel = background;
-#ifdef NEAREST
-            const int border = extends_edges ? BORDER_CLAMP : BORDER_ZERO;
-            const int column = resolve((int)((u + (1L << 39)) >> 40), in.info.width, border);
-            const int row = resolve((int)((v + (1L << 39)) >> 40), in.info.height, border);
-            if (column >= 0 && row >= 0)
-                pixel = pixel_at(ROW(const sample, in, row), column);
-#else
             const int left = (int)(u >> 40) - 1;
             const int top = (int)(v >> 40) - 1;
             if (left >= 0 && top >= 0 && left + 4 <= in.info.width && top + 4 <= in.info.height)
@@ -109,7 +102,6 @@ kernel void slant(global const uchar* restrict in_data, PlaneInfo in_info,
                      (left > -4 && top > -4 && left < in.info.width && top < in.info.height))
                 pixel = sum_at_edge(in, left, top, weights_at(u), weights_at(v), background,
                                     extends_edges ? BORDER_CLAMP : BORDER_ZERO);
-#endif
             put_pixel(to, x, pixel);
         }
     }

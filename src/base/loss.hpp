@@ -10,6 +10,7 @@ struct Loss {
         content,  ///< Pictures, samples, colour tagging, or bytes whose meaning is unknown.
         metadata, ///< What a user who asks to strip metadata wants removed anyway.
         coding,   ///< What decoding leaves behind, and a copy of the coded picture keeps.
+        showing,  ///< What is lost where stored numbers become the shades that they show.
         rounding, ///< Numbers that floats do not hold exactly. The reader has warned of it.
         damage,   ///< The pixels could be read, but are probably not those that were saved.
     };

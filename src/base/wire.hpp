@@ -25,7 +25,7 @@ struct AnyMember {
     operator T() const;
 };
 
-constexpr std::size_t most_members = 14;
+constexpr std::size_t most_members = 16;
 
 template <typename T, std::size_t... index>
 constexpr std::size_t count_members(std::index_sequence<index...> /*tried*/) {
@@ -49,6 +49,8 @@ auto members_of(T& value) {
     TIE(9, a, b, c, d, e, f, g, h, i) TIE(10, a, b, c, d, e, f, g, h, i, j)
     TIE(11, a, b, c, d, e, f, g, h, i, j, k) TIE(12, a, b, c, d, e, f, g, h, i, j, k, l)
     TIE(13, a, b, c, d, e, f, g, h, i, j, k, l, m) TIE(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
+    TIE(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
+    TIE(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
     if constexpr (std::is_empty_v<T>) return std::tie();
     // clang-format on
 #undef TIE

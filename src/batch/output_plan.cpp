@@ -72,6 +72,13 @@ bool Destination::is_folder(const Selection& selection) const {
 
 std::vector<Entry> plan_outputs(const Selection& selection, const Destination& destination,
                                 const FoldsCase& folds, const ChainFiles& chain) {
+    if (destination.measures) {
+        if (!chain.savings.empty())
+            throw Error(Fault::usage, "save makes its name from the output's, and there is none");
+        std::vector<Entry> entries = list_entries(selection);
+        keep_shard(entries, selection.shard);
+        return entries;
+    }
     const bool to_folder = destination.is_folder(selection);
     const bool to_stream = AtomicFile::names_stream(destination.path);
     if (!selection.base.empty() && !to_folder)

@@ -16,8 +16,9 @@ struct Destination {
     std::string suffix;
     bool in_place = false;
     bool skip_existing = false;
-    bool joins = false;  ///< All results are the pages of the file `path`.
-    bool splits = false; ///< Each page gets a file.
+    bool joins = false;    ///< All results are the pages of the file `path`.
+    bool splits = false;   ///< Each page gets a file.
+    bool measures = false; ///< Nothing is written: each file's outcome has its statistics.
     int first_page = 1;
 
     /// Whether `path` is a folder, for these inputs. A usage Error if the wishes contradict.

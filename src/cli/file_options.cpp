@@ -4,6 +4,7 @@
 #include "base/os/machine.hpp"
 #include "base/text.hpp"
 
+#include <algorithm>
 #include <climits>
 #include <cmath>
 
@@ -37,6 +38,40 @@ std::size_t bytes_value(const std::string& text) {
     return static_cast<std::size_t>(bytes);
 }
 
+/// "c=2", "z=5-20" or "t=1,3"
+AxisChoice choice_of_axis(const std::string& text) {
+    const std::string lower = lower_case(text);
+    const auto sides = split(lower, '=');
+    const std::string_view letter = trim(sides.front());
+    bool is_sound = sides.size() == 2 && is_among(letter, {"t", "z", "c", "n"});
+    AxisChoice choice{is_sound ? letter[0] : '\0'};
+    for (const std::string_view range : split(sides.back(), ',')) {
+        const auto ends = split(range, '-');
+        const std::int64_t first = parse_integer(trim(ends.front())).value_or(0);
+        const std::int64_t last = parse_integer(trim(ends.back())).value_or(0);
+        is_sound &= ends.size() <= 2 && first >= 1 && first <= last && last <= INT_MAX;
+        choice.ranges.push_back({static_cast<int>(first), static_cast<int>(last)});
+    }
+    expect_value(is_sound, "one of t, z, c and n with places from 1, as in c=2, z=5-20 or t=1,3",
+                 text);
+    return choice;
+}
+
+Option nodata_option(NoData& target) {
+    return {"--nodata",
+            "N",
+            "The value of missing samples, or none (default: the file's own)",
+            [&target](const std::string& text) {
+                const std::string word = lower_case(text);
+                const std::optional<double> value =
+                    word == "nan" ? std::optional<double>(NAN) : parse_real(text);
+                expect_value(value || word == "none", "a number, nan or none", text);
+                target = {value ? NoData::Source::given : NoData::Source::none, value.value_or(0)};
+            },
+            false,
+            {"none", "nan"}};
+}
+
 } // namespace
 
 Options read_options(ReadOptions& target) {
@@ -56,19 +91,37 @@ Options read_options(ReadOptions& target) {
          }}};
 }
 
-Option nodata_option(NoData& target) {
-    return {"--nodata",
-            "N",
-            "The value of missing samples, or none (default: the file's own)",
-            [&target](const std::string& text) {
-                const std::string word = lower_case(text);
-                const std::optional<double> value =
-                    word == "nan" ? std::optional<double>(NAN) : parse_real(text);
-                expect_value(value || word == "none", "a number, nan or none", text);
-                target = {value ? NoData::Source::given : NoData::Source::none, value.value_or(0)};
-            },
-            false,
-            {"none", "nan"}};
+std::string axes_value(const std::string& text) {
+    std::string letters = lower_case(text);
+    const auto is_once = [&](char letter) { return std::ranges::count(letters, letter) == 1; };
+    expect_value(letters.find_first_not_of("tzcyxns") == std::string::npos &&
+                     std::ranges::all_of(letters + "yx", is_once),
+                 "y, x and any of t, z, c, n and s, each once, as in zyx or ncyx", text);
+    return letters;
+}
+
+Options meaning_options(ReadOptions& target) {
+    const auto select = [&target](const std::string& text) {
+        const AxisChoice choice = choice_of_axis(text);
+        const auto same = std::ranges::find(target.choices, choice.letter, &AxisChoice::letter);
+        if (same == target.choices.end())
+            target.choices.push_back(choice);
+        else
+            same->ranges.insert(same->ranges.end(), choice.ranges.begin(), choice.ranges.end());
+    };
+    return {nodata_option(target.nodata),
+            {"--axes", "ORDER", "What an array's axes are, as in zyx, cyx or yxs",
+             [&target](const std::string& text) { target.axes = axes_value(text); }},
+            {"--select", "AXIS=N",
+             "Take part of a stack, from 1: c=2, z=5-20 or t=1,3; it may be repeated", select,
+             true},
+            flag_option("--no-turn", "Leave EXIF's orientation unapplied, and its tag as it is",
+                        target.keeps_orientation)};
+}
+
+void check_read_options(const ReadOptions& options) {
+    if (options.page > 0 && !options.choices.empty())
+        throw Error(Fault::usage, "choose either --page or --select");
 }
 
 Options selection_options(Selection& target) {

@@ -10,7 +10,12 @@ namespace clfilter {
 
 /// --page, --lenient, --max-memory and --max-pixels
 Options read_options(ReadOptions& target);
-Option nodata_option(NoData& target);
+/// --nodata, --axes, --select and --no-turn
+Options meaning_options(ReadOptions& target);
+/// For the value of --axes or --out-axes.
+std::string axes_value(const std::string& text);
+/// A usage Error if these contradict each other.
+void check_read_options(const ReadOptions& options);
 /// -r, --files-from, -0, --include and --shard
 Options selection_options(Selection& target);
 int default_jobs();

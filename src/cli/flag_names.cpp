@@ -6,6 +6,8 @@ const char* flag_name(Control control) {
     switch (control) {
     case Control::allow_loss:
         return "--allow-loss";
+    case Control::axes:
+        return "--axes";
     case Control::base:
         return "--base";
     case Control::border:
@@ -32,6 +34,8 @@ const char* flag_name(Control control) {
         return "--jobs";
     case Control::join:
         return "--join";
+    case Control::labels:
+        return "--labels";
     case Control::launch_command:
         return "'clfilter launch'";
     case Control::lenient:
@@ -44,10 +48,14 @@ const char* flag_name(Control control) {
         return "--nodata";
     case Control::nul_ended:
         return "-0";
+    case Control::out_axes:
+        return "--out-axes";
     case Control::output:
         return "-o";
     case Control::page:
         return "--page";
+    case Control::select:
+        return "--select";
     case Control::skip_existing:
         return "--skip-existing";
     case Control::split:

@@ -22,6 +22,20 @@ struct NoData {
     double value = 0;
 };
 
+struct Companions;
+struct FileFormat;
+class RowWriter;
+
+/// When a page's samples are to be Codes.
+struct CodeWish {
+    bool are_labels = false; ///< Then they always are.
+    bool only_moved = false; ///< Then they are if all `outputs` hold them.
+    bool fills = false;      ///< Whether the picture will get new pixels.
+    bool is_joined =
+        false; ///< Whether its page joins those of other files, which an array gives one scale.
+    std::vector<const FileFormat*> outputs; ///< Null stands for the input's own format.
+};
+
 struct ReadOptions {
     int page = 0;         ///< From 1, or 0 if none was asked for.
     bool lenient = false; ///< Whether a damaged file gives what it still holds, with a warning.
@@ -32,6 +46,12 @@ struct ReadOptions {
     bool pages_apart = false; ///< Each page will stand alone, as one that was asked for does.
     bool bands_apart = false; ///< A page begins with band 0 chosen; see `RowReader::choose_band`.
     NoData nodata;
+    std::string axes; ///< The user's letters for an array's axes, or empty.
+    std::vector<AxisChoice> choices;
+    bool keeps_orientation = false; ///< The rows come as they are stored.
+    CodeWish codes;
+    bool finds_highest = false; ///< See `ImageReader::highest`.
+    std::shared_ptr<const Companions> companions;
 
     [[nodiscard]] std::optional<int> first_band() const {
         return bands_apart ? std::optional(0) : std::nullopt;
@@ -48,13 +68,17 @@ struct WriteOptions {
     std::optional<ChromaSize> subsampling; ///< For JPEG and AVIF.
     bool strip = false;                    ///< Keep only the metadata that affects appearance.
     bool strips_location = false;
-    int threads = 1;             ///< It changes no byte.
-    bool in_place = false;       ///< The output replaces its input, so what is rounded off is lost.
-    bool fits_tables = false;    ///< A JPEG gets Huffman tables of its own. It is then held whole.
-    bool progressive = false;    ///< A JPEG has several scans. The same then holds.
-    int restart_interval = 0;    ///< The MCUs between a JPEG's restart markers, or 0 for none.
+    int threads = 1;          ///< It changes no byte.
+    bool in_place = false;    ///< The output replaces its input, so what is rounded off is lost.
+    bool fits_tables = false; ///< A JPEG gets Huffman tables of its own. It is then held whole.
+    bool progressive = false; ///< A JPEG has several scans. The same then holds.
+    int restart_interval = 0; ///< The MCUs between a JPEG's restart markers, or 0 for none.
+    std::string axes;         ///< The order of an array's axes, or empty for the source's.
+    /// The name, from the output's folder, of what becomes of a file that the input links to. It
+    /// gives nothing if that file is not filtered alike. It may be null.
+    std::function<std::optional<std::string>(const std::string&)> linked_name;
     std::size_t spool_bytes = 0; ///< See `Limits::spool_bytes`.
-    Image* picture = nullptr;    ///< The output, in `memory_format`.
+    RowWriter* sink = nullptr;   ///< The output, in `memory_format`.
     std::shared_ptr<const Descriptor>
         stream; ///< The output, if it is a stream that is open already.
 
@@ -88,19 +112,27 @@ public:
     [[nodiscard]] const Metadata& metadata() const { return metadata_; }
     /// The pages or frames of the file.
     [[nodiscard]] int pages() const { return pages_; }
+    /// Empty unless the file tells how its pages lie, and is read from the first.
+    [[nodiscard]] const Axes& page_axes() const { return page_axes_; }
+    /// What the page's stored numbers are, if its pixels are not those, or may not hold them.
+    [[nodiscard]] const std::optional<Codes>& codes() const { return codes_; }
     /// The bytes that decoding will take, beyond a few rows.
     [[nodiscard]] std::size_t memory() const { return memory_; }
     /// The first damage that a lenient reader passed over.
     [[nodiscard]] const std::string& damage() const { return damage_; }
 
-    /// Goes on to a later page, counted from 0, and reads its header.
+    /// Goes on to a page, counted from 0, and reads its header. It must be a later one, unless the
+    /// format `holds_pages`.
     virtual void turn_to(int /*page*/) {}
     /// Begins the page again. Band 0 is the picture, and those from 1 are the `Metadata::bands`, in
-    /// grey. With nothing, a page of three bands is read as one picture of three channels.
+    /// grey. With nothing, a page of three bands, or an array of four, is read as one picture of
+    /// three channels.
     virtual void choose_band(std::optional<int> /*band*/) {}
     /// Before the first row: divides the extent by a factor up to `most`, rounding up, if the
     /// decoder saves time by that. It returns the factor.
     virtual int shrink(int /*most*/) { return 1; }
+    /// Before the first row of a page whose `codes` are indices or wide: gives those as they are.
+    virtual void give_codes() {}
     /// The coded pixels, if they can be decoded elsewhere in place of being `read`. The type is the
     /// format's own, such as JpegScan.
     [[nodiscard]] virtual std::any coded_pixels() const { return {}; }
@@ -109,6 +141,8 @@ protected:
     Extent extent_;
     Metadata metadata_;
     int pages_ = 1;
+    Axes page_axes_;
+    std::optional<Codes> codes_;
     std::size_t memory_ = 0;
     std::string damage_;
 };
@@ -158,6 +192,20 @@ struct Page {
 
     /// For each pixel of the rows. The metadata's bands lie among them as they did in their file.
     [[nodiscard]] int samples() const { return extent.format.channels + metadata.bands; }
+    /// Those of a sample in the file, which may be fewer than in the rows.
+    [[nodiscard]] int bits() const {
+        return bilevel          ? 1
+               : metadata.codes ? metadata.codes->bits()
+                                : 8 * static_cast<int>(size_of(number));
+    }
+    [[nodiscard]] bool has_palette() const {
+        return metadata.codes && !metadata.codes->palette.empty();
+    }
+    /// Whether its source is an array that has a plane for each sample.
+    [[nodiscard]] bool is_planar() const {
+        const std::string& order = metadata.array_order;
+        return samples() > 1 && bits() % 8 == 0 && order.find_first_of("s1") < order.find('y');
+    }
     [[nodiscard]] std::size_t row_bytes() const {
         return size_of(number) * samples() * extent.width;
     }
@@ -187,7 +235,6 @@ struct HeldMetadata {
     bool comments = false;
     bool density = false;      ///< In a field of its own, and not only in the EXIF.
     bool colour_codes = false; ///< Those of a cICP chunk, and the light levels beside them.
-    bool page_axes = false;    ///< As its own shape, and not only in a description.
 };
 
 /// A file format, and the code that this build has for it. The files must outlive the coders.
@@ -209,10 +256,14 @@ struct FileFormat {
     Bilevel bilevel = Bilevel::never;
     Numbers numbers = Numbers::integers;
     bool is_for_numbers = false; ///< Whoever asks for it wants nothing rounded or clipped.
+    bool is_array = false;       ///< Its coders follow the options' `axes`, in any order.
+    bool is_memory = false;      ///< It has no file, and its writer gets the metadata unfitted.
     bool holds_pages = false;
     bool holds_bands = false;
     bool holds_profile = false;
     HeldMetadata holds;
+    /// Whether its writer keeps such codes, with their depth and palette; null for none.
+    bool (*holds_codes)(const Codes&, PixelFormat) = nullptr;
     bool takes_quality = false;
     bool takes_subsampling = false;
     /// Whether, in place, the writer stores samples in as many `Metadata::bits` as the file did.

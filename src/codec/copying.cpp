@@ -15,8 +15,7 @@ Metadata metadata_for_copy(Metadata read, const WriteOptions& options, const Xmp
     fit_xmp(read, change);
     erase_jpegs(read.iptc);
     if (read.exif.empty() && read.orientation != 1)
-        read.exif = exif_block({{tag::orientation, Field::uint16, 1,
-                                 number_bytes(read.orientation, 2, Endian::little)}});
+        set_exif_orientation(read.exif, read.orientation);
     return read;
 }
 

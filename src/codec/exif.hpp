@@ -34,10 +34,11 @@ std::string exif_block(const std::vector<Field>& fields, Endian order = Endian::
 bool shrink_exif(std::string& block, std::size_t room);
 std::vector<Field> density_fields(const Density& density);
 
-/// Makes `block` true of filtered pixels: the orientation is reset, sizes, resolutions and the
+/// Makes `block` true of filtered pixels: the orientation, sizes, resolutions and the
 /// subject's position are updated, and thumbnails of the old pixels are erased.
 void reframe_exif(std::string& block, const Reframing& reframing);
-/// Makes `block`, which may be empty, give this `density`.
+/// These make `block`, which may be empty, give this `orientation` or `density`.
+void set_exif_orientation(std::string& block, int orientation);
 void set_exif_density(std::string& block, const Density& density);
 /// Changes the block's word on the colour space, if it has one, and erases what told of the old.
 void set_exif_colour_space(std::string& block, bool is_srgb);

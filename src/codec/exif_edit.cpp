@@ -104,7 +104,7 @@ void reframe_exif(std::string& block, const Reframing& reframing) {
     constexpr int subject_location = 41492;
     erase_exif_thumbnails(block);
     Editor first{block, first_directory(block)};
-    first.set(tag::orientation, 1);
+    first.set(tag::orientation, reframing.orientation());
     first.set_size(image_width, reframing.written_size());
     first.place_resolution(tag::x_resolution, reframing.placement());
     Editor details{block, first.directory.below(tag::exif_directory)};
@@ -130,13 +130,12 @@ void set_exif_colour_space(std::string& block, bool is_srgb) {
     first.erase(tag::primaries);
 }
 
-void set_exif_density(std::string& block, const Density& density) {
-    const auto near = [](double a, double b) { return std::abs(a - b) <= b * 1e-6; };
-    if (const auto old = exif_density(block); old && old->per_inch == density.per_inch &&
-                                              near(old->x, density.x) && near(old->y, density.y))
-        return;
+namespace {
+
+/// Each of `fields` is one 16-bit number or one fraction.
+void set_first_fields(std::string& block, const std::vector<Field>& fields) {
     if (block.empty()) {
-        block = exif_block(density_fields(density));
+        block = exif_block(fields);
         return;
     }
     // The first directory cannot grow where it lies, so a new one goes at the end.
@@ -150,7 +149,7 @@ void set_exif_density(std::string& block, const Density& density) {
             at + entry_size <= block.size())
             entries.emplace(number_at(block, at, 2, order), block.substr(at, entry_size));
     block.resize(block.size() + block.size() % 2);
-    for (const Field& field : density_fields(density)) {
+    for (const Field& field : fields) {
         const bool rational = field.type == Field::rational;
         entries[field.tag] = number_bytes(field.tag, 2, order) +
                              number_bytes(field.type, 2, order) + number_bytes(1, 4, order) +
@@ -164,6 +163,23 @@ void set_exif_density(std::string& block, const Density& density) {
     for (const auto& [number, entry] : entries)
         block += entry;
     block.append(4, '\0');
+}
+
+} // namespace
+
+void set_exif_orientation(std::string& block, int orientation) {
+    const Directory first = first_directory(block);
+    if (const Field* old = first.find(tag::orientation);
+        !old || old->number() != static_cast<std::uint64_t>(orientation))
+        set_first_fields(block, {{tag::orientation, Field::uint16, 1,
+                                  number_bytes(orientation, 2, Endian::little)}});
+}
+
+void set_exif_density(std::string& block, const Density& density) {
+    const auto near = [](double a, double b) { return std::abs(a - b) <= b * 1e-6; };
+    if (const auto old = exif_density(block); !old || old->per_inch != density.per_inch ||
+                                              !near(old->x, density.x) || !near(old->y, density.y))
+        set_first_fields(block, density_fields(density));
 }
 
 } // namespace clfilter

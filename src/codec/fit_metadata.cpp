@@ -109,6 +109,10 @@ void fit_to_format(Metadata& metadata, const HeldMetadata& holds, bool strips) {
         density && !strips && holds.exif_and_xmp &&
         (!holds.density || (is_jpeg && !jfif_holds(*density) && !exif_density(metadata.exif))))
         set_exif_density(metadata.exif, *density);
+    if (metadata.orientation != 1 && !holds.exif_and_xmp)
+        add_loss(metadata, {.what = "the orientation, which is not applied"});
+    else if (metadata.orientation != 1 && holds.own != Own::tiff_tags)
+        set_exif_orientation(metadata.exif, metadata.orientation);
     if (is_jpeg)
         drop_what_jpeg_cannot_hold(metadata);
 }
@@ -126,7 +130,8 @@ void fit_metadata(Page& page, bool two_levels, const FileFormat& format,
                   const WriteOptions& options, Reporter& reporter) {
     Metadata& metadata = page.metadata;
     metadata.losses.clear(); // The reader has reported its own.
-    fit_colour(metadata, page.extent.format, two_levels, format);
+    fit_colour(metadata, page.has_palette() ? PixelFormat{3} : page.extent.format, two_levels,
+               format);
     strip_metadata(metadata, options);
     if (!format.holds.exif_and_xmp && !format.holds.density && tells_a_size(metadata.density))
         lose(metadata, "the resolution");

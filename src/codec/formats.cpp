@@ -164,7 +164,7 @@ void save_image(const std::string& path, const Image& image, const Metadata& met
     writer.begin_page(image.extent(), metadata);
     writer.write(image.rows());
     writer.end_page();
-    writer.file().commit();
+    writer.commit();
 }
 
 } // namespace clfilter

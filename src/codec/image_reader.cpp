@@ -2,28 +2,54 @@
 
 #include "base/controls.hpp"
 #include "base/text.hpp"
+#include "codec/companions.hpp"
 #include "codec/formats.hpp"
 #include "codec/memory.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/missing_value.hpp"
+#include "codec/taken_codes.hpp"
+#include "codec/taken_stack.hpp"
 #include "codec/tiff_tags/catalog.hpp"
 #include "codec/xmp/xmp.hpp"
 
 #include <algorithm>
 
 namespace clfilter {
+namespace {
+
+ReadOptions options_for_decoder(ReadOptions options) {
+    options.bands_apart |= std::ranges::count(options.choices, 'c', &AxisChoice::letter) > 0;
+    return options;
+}
+
+int highest_colour(ConstRows rows, PixelFormat format) {
+    std::uint16_t highest = 0;
+    const std::size_t step = format.has_alpha() ? format.pixel_bytes() : sizeof highest;
+    for (int y = 0; y < rows.count; ++y) {
+        for (std::size_t at = 0; at < rows.row_bytes; at += step) {
+            std::uint16_t sample = 0;
+            std::memcpy(&sample, &rows[y][at], sizeof sample);
+            highest = std::max(highest, sample);
+        }
+    }
+    return highest;
+}
+
+} // namespace
 
 ImageReader::ImageReader(const std::string& path, const ReadOptions& options, Reporter& reporter)
     : ImageReader(InputFile(path, options.limits.spool_bytes()), options, reporter) {}
 
 ImageReader::ImageReader(InputFile file, const ReadOptions& options, Reporter& reporter)
     : file_(std::move(file)), options_(options), reporter_(reporter), format_(format_of(file_)),
-      reader_(format_.reader(file_, options)) {
+      reader_(format_.reader(file_, options_for_decoder(options))) {
     if (options.page > reader_->pages())
         file_.fail(fmt::format("there is no {} {}: the last is {}", Control::page, options.page,
                                reader_->pages()));
     if (options.page > 1)
         reader_->turn_to(options.page - 1);
+    if (options.page == 0)
+        take_stack();
     take_header();
 }
 
@@ -33,9 +59,22 @@ ImageReader::ImageReader(const Image& picture, const ReadOptions& options, Repor
     take_header();
 }
 
-void ImageReader::expect_one_page() const {
-    if (pages() > 1)
-        throw Error(Fault::file, About{file_.name()}, "it has {} {}", pages(),
+ImageReader::ImageReader(const std::string& name, const FileFormat& format, const Results& results,
+                         const ReadOptions& options, Reporter& reporter)
+    : file_(InputFile::empty(name)), options_(options), reporter_(reporter), format_(format),
+      reader_(results.open(options)), stack_(results.stack), results_(results) {
+    take_header();
+}
+
+int ImageReader::orientation() const {
+    const Metadata& stored = reader_->metadata();
+    return results_ || (options_.keeps_orientation && !stored.must_turn) ? 1 : stored.orientation;
+}
+
+void ImageReader::expect_one_page(std::optional<int> made) const {
+    if (const int count = made.value_or(pages()); count > 1)
+        throw Error(Fault::file, About{file_.name()}, "it {} {} {}",
+                    count == pages() ? "has" : "makes", count,
                     format_.holds_pages ? "pages" : "frames")
             .with_hint("choose one with {} N, from 1 (apply can also write them all, {}with {})",
                        Control::page,
@@ -50,48 +89,129 @@ void ImageReader::warn_of_unread_bands() const {
                                       counted(metadata_.bands, "further band")));
 }
 
+ImageReader::Opener ImageReader::opener() const {
+    ReadOptions options = options_;
+    options.limits.before_header_grows = nullptr;
+    if (results_)
+        return [name = file_.name(), &format = format_, results = *results_,
+                options](Reporter& reporter) {
+            return std::make_unique<ImageReader>(name, format, results, options, reporter);
+        };
+    if (file_.path().empty())
+        return {};
+    return [path = file_.path(), options, pages = reader_->pages()](Reporter& reporter) {
+        auto reader = std::make_unique<ImageReader>(path, options, reporter);
+        if (reader->reader_->pages() != pages)
+            reader->file().fail("another program has changed it during this run");
+        return reader;
+    };
+}
+
 void ImageReader::choose_band(std::optional<int> band) {
-    reader_->choose_band(band_ = band);
+    band_ = band;
+    reader_->choose_band(bands_.empty() ? band : bands_.at(band.value_or(0)));
     take_header();
 }
 
 void ImageReader::turn_to(int page) {
-    reader_->turn_to(page);
+    page_ = page;
+    reader_->turn_to(results_            ? page
+                     : options_.page > 0 ? options_.page - 1
+                                         : stack_->file_page(page));
     band_ = options_.first_band();
+    if (!bands_.empty() && reader_->metadata().bands < bands_.back())
+        file_.fail(fmt::format("a later page lacks a band that {} takes", Control::select));
+    if (!bands_.empty() && bands_[0] > 0)
+        reader_->choose_band(bands_[0]);
     take_header();
 }
 
-void ImageReader::take_header() {
-    const Extent stored = reader_->extent();
-    if (std::min(stored.width, stored.height) < 1)
-        file_.fail("the image has no pixels");
-    options_.limits.check_size(file_.name(), stored);
-    metadata_ = reader_->metadata();
-    metadata_.missing = missing_value(file_, metadata_, stored.format, options_.nodata);
+void ImageReader::take_stack() {
+    TakenStack taken = taken_stack(file_, format_, *reader_, options_);
+    stack_ = std::make_shared<Stack>(std::move(taken.stack));
+    bands_ = std::move(taken.bands);
+    array_order_ = std::move(taken.order);
+    if (stack_->file_page(0) > 0) {
+        first_tags_ = reader_->metadata().tiff;
+        reader_->turn_to(stack_->file_page(0));
+    }
+    if (!bands_.empty() && bands_[0] > 0)
+        reader_->choose_band(bands_[0]);
+}
+
+void ImageReader::place_in_stack() {
+    if (!array_order_.empty())
+        metadata_.array_order = array_order_;
+    if (!bands_.empty() && std::ssize(bands_) <= metadata_.bands) {
+        metadata_.bands = metadata_.bands_before_alpha = static_cast<int>(bands_.size()) - 1;
+        if (std::exchange(metadata_.tiff.verbatim, false))
+            metadata_.tiff.taken_samples = bands_;
+    }
+    if (options_.page > 0 || options_.pages_apart)
+        return;
+    metadata_.stack = stack_;
+    metadata_.page = page_;
+    if (page_ == 0 && metadata_.tiff.descriptions.empty()) {
+        metadata_.tiff.descriptions = first_tags_.descriptions;
+        if (metadata_.tiff.imagej.empty())
+            metadata_.tiff.imagej = first_tags_.imagej;
+    }
+}
+
+void ImageReader::take_codes() {
+    std::optional<Codes> codes = taken_codes(file_, format_, *reader_, options_);
+    metadata_.missing = missing_value(file_, metadata_, reader_->extent().format, options_.nodata,
+                                      codes ? &*codes : nullptr);
     if (options_.nodata.source == NoData::Source::none)
         metadata_.tiff.values.erase(tag::gdal_no_data);
-    extent_ = upright_extent(stored, metadata_.orientation);
+    if (!codes)
+        return;
+    if (!codes->palette.empty() || (codes->is_wide() && options_.codes.only_moved))
+        reader_->give_codes();
+    metadata_.tiff.verbatim |= reader_->codes().has_value();
+    metadata_.has_palette = false;
+    metadata_.bits = 0;
+    metadata_.codes = std::make_shared<const Codes>(std::move(*codes));
+}
+
+void ImageReader::take_header() {
+    metadata_ = reader_->metadata();
+    rows_done_ = 0;
+    damage_.clear();
+    if (results_) {
+        shrinking_.whole = extent_ = reader_->extent();
+        return;
+    }
+    if (std::min(reader_->extent().width, reader_->extent().height) < 1)
+        file_.fail("the image has no pixels");
+    options_.limits.check_size(file_.name(), reader_->extent());
+    take_codes();
+    place_in_stack();
+    metadata_.stored = reader_->extent();
+    extent_ = upright_extent(metadata_.stored, orientation());
     file_memory_ = file_.memory();
     shrink();
     options_.limits.check_memory(file_.name(), memory());
-    metadata_.stored = upright_extent(stored, metadata_.undone_orientation);
-    metadata_.placement = upright_placement(
-        metadata_.stored, std::max(metadata_.orientation, metadata_.undone_orientation));
-    metadata_.orientation = 1;
+    metadata_.placement = upright_placement(metadata_.stored, orientation());
+    if (orientation() != 1)
+        metadata_.orientation = 1;
+    if (const auto& companions = options_.companions) {
+        metadata_.world = companions->world;
+        std::ranges::copy(companions->losses, std::back_inserter(metadata_.losses));
+    }
     for (const std::string& assumption : metadata_.assumptions)
         reporter_.warning(fmt::format("{}: {}", file_.name(), assumption));
-    report_losses();
-    rows_done_ = 0;
-    damage_.clear();
+    report_losses(metadata_.losses);
 }
 
 void ImageReader::shrink() {
-    const int most =
-        options_.most_shrinking && !metadata_.missing ? options_.most_shrinking(extent_) : 1;
+    const int most = options_.most_shrinking && !metadata_.missing && !metadata_.codes
+                         ? options_.most_shrinking(extent_)
+                         : 1;
     const Extent whole = reader_->extent();
     const int factor = reader_->shrink(most);
     const Extent small = reader_->extent();
-    const int orientation = metadata_.orientation;
+    const int orientation = this->orientation();
     Point corner{mirrors_columns(orientation) ? small.width - 1.0 * whole.width / factor : 0,
                  mirrors_rows(orientation) ? small.height - 1.0 * whole.height / factor : 0};
     if (swaps_axes(orientation))
@@ -100,10 +220,14 @@ void ImageReader::shrink() {
     extent_ = upright_extent(small, orientation);
 }
 
-void ImageReader::report_losses() const {
-    for (const Loss& loss : reader_->metadata().losses) {
-        if (is_copied_ && loss.kind != Loss::Kind::damage)
+void ImageReader::report_losses(const std::vector<Loss>& losses) const {
+    for (const Loss& loss : losses) {
+        if ((is_copied_ && loss.kind != Loss::Kind::damage) ||
+            (metadata_.codes && loss.kind == Loss::Kind::showing))
             continue;
+        if (loss.kind == Loss::Kind::rounding && options_.codes.are_labels)
+            file_.fail("some of its class numbers are too large for a filter that does not only "
+                       "move pixels: the limit is 16,777,216");
         if (loss.kind == Loss::Kind::damage)
             reporter_.warning(
                 fmt::format("{}: it is probably damaged: {}", file_.name(), loss.what));
@@ -115,25 +239,28 @@ void ImageReader::report_losses() const {
 }
 
 std::size_t ImageReader::memory() const {
-    const bool turned = reader_->metadata().orientation != 1;
+    const bool turned = orientation() != 1;
     return file_memory_ + reader_->memory() + 2 * metadata_bytes(metadata_) +
            (turned ? extent_.pixels() * extent_.format.pixel_bytes() : 0);
 }
 
 void ImageReader::read(Rows rows) {
-    const int orientation = reader_->metadata().orientation;
-    if (orientation == 1) {
+    if (orientation() == 1) {
         read_stored(rows);
     } else {
         if (rows_done_ == 0)
-            read_stored(stored_.emplace(reader_->extent(), orientation).stored_rows());
+            read_stored(stored_.emplace(reader_->extent(), orientation()).stored_rows());
         stored_->copy_upright(rows_done_, rows);
     }
+    if (metadata_.codes && !results_)
+        restore_codes(rows, extent_.format, *metadata_.codes);
+    if (options_.finds_highest && extent_.format.sample == Sample::u16)
+        highest_ = std::max(highest_, highest_colour(rows, extent_.format));
     rows_done_ += rows.count;
     if (rows_done_ < extent_.height)
         return;
     stored_.reset();
-    report_losses();
+    report_losses(reader_->metadata().losses);
     if (const std::string& damage = damage_.empty() ? reader_->damage() : damage_;
         !damage.empty()) {
         reporter_.warning(fmt::format("{}; {} keeps what could be read", damage, Control::lenient));
@@ -142,8 +269,8 @@ void ImageReader::read(Rows rows) {
 }
 
 bool ImageReader::can_copy() {
-    return format_.copier && options_.page == 0 && !options_.lenient &&
-           options_.nodata.source == NoData::Source::file &&
+    return format_.copier && options_.page == 0 && !options_.lenient && options_.choices.empty() &&
+           options_.axes.empty() && options_.nodata.source == NoData::Source::file &&
            (!format_.can_copy || format_.can_copy(file_, options_));
 }
 
@@ -165,7 +292,7 @@ void ImageReader::copy_to(AtomicFile& output, const WriteOptions& options,
         Image row({reader_->extent().width, 1, extent_.format});
         for (int y = 0; y < reader_->extent().height; ++y)
             reader_->read(row.rows());
-        report_losses();
+        report_losses(reader_->metadata().losses);
     }
     for (const Loss& loss : format_.copier(file_, reader_->metadata(), output, options))
         reporter_.loss(loss);
@@ -185,8 +312,10 @@ void ImageReader::read_stored(Rows rows) {
                 throw; // There is nothing to keep.
             damage_ = error.what();
         }
-        if (!damage_.empty()) // NaN, or mid-grey at either depth.
-            std::fill(rows[y].begin(), rows[y].end(), extent_.format.is_float() ? 0xFF : 0x80);
+        if (!damage_.empty()) // A code that any palette has, NaN, or mid-grey at either depth.
+            std::ranges::fill(rows[y], metadata_.codes             ? 0
+                                       : extent_.format.is_float() ? 0xFF
+                                                                   : 0x80);
     }
 }
 

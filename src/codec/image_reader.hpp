@@ -10,10 +10,21 @@ namespace clfilter {
 /// Opening it, or turning a page, reads only a header and refuses what is past the limits.
 class ImageReader : public RowSource {
 public:
+    using Opener = std::function<std::unique_ptr<ImageReader>(Reporter&)>;
+    /// Pages that wait between two parts of a chain.
+    struct Results {
+        std::shared_ptr<const Stack> stack;
+        std::function<std::unique_ptr<RowReader>(const ReadOptions&)> open;
+    };
+
     ImageReader(const std::string& path, const ReadOptions& options, Reporter& reporter);
     ImageReader(InputFile file, const ReadOptions& options, Reporter& reporter);
     /// Reads a picture in memory, which must outlive it.
     ImageReader(const Image& picture, const ReadOptions& options, Reporter& reporter);
+    /// Reads what a chain has made of the pages of a file with this `name` and `format`. The
+    /// metadata that `results` give is taken as it is.
+    ImageReader(const std::string& name, const FileFormat& format, const Results& results,
+                const ReadOptions& options, Reporter& reporter);
     ImageReader(const ImageReader&) = delete;
     ImageReader& operator=(const ImageReader&) = delete;
 
@@ -30,12 +41,17 @@ public:
     /// The bytes that reading this page takes, beyond a few rows.
     [[nodiscard]] std::size_t memory() const;
 
-    /// The pages that there are to read: 1 if the options chose one.
-    [[nodiscard]] int pages() const { return options_.page > 0 ? 1 : reader_->pages(); }
-    /// An Error that names --page, unless `pages` is 1.
-    void expect_one_page() const;
-    /// Goes on to a later page, counted from 0.
+    /// The pages that the options take.
+    [[nodiscard]] const Stack& stack() const { return *stack_; }
+    [[nodiscard]] int pages() const { return stack_->pages(); }
+    [[nodiscard]] int page() const { return page_; }
+    /// An Error that names --page, unless the file makes one page: by default `pages`.
+    void expect_one_page(std::optional<int> made = {}) const;
+    /// See `RowReader::turn_to`. It counts the pages of `stack`.
     void turn_to(int page);
+    /// Opens the file once more, at its first page. Null if that cannot be done. What it opens does
+    /// not wait for memory for its header.
+    [[nodiscard]] Opener opener() const;
     /// The band that is being read; nothing unless the page has bands and they are read apart.
     [[nodiscard]] std::optional<int> band() const {
         return metadata_.bands > 0 ? band_ : std::nullopt;
@@ -46,6 +62,8 @@ public:
     void warn_of_unread_bands() const;
 
     void read(Rows rows) override;
+    /// With `ReadOptions::finds_highest`: the highest 16-bit colour so far, of any page.
+    [[nodiscard]] int highest() const { return highest_; }
 
     /// Whether its format's `copier` takes the file.
     [[nodiscard]] bool can_copy();
@@ -61,12 +79,15 @@ public:
     [[nodiscard]] std::optional<Coded> coded_pixels() const {
         return held_as<Coded>(reader_->coded_pixels());
     }
-    [[nodiscard]] int orientation() const { return reader_->metadata().orientation; }
+    [[nodiscard]] int orientation() const;
 
 private:
+    void take_stack();
     void take_header();
+    void take_codes();
+    void place_in_stack();
     void shrink();
-    void report_losses() const;
+    void report_losses(const std::vector<Loss>& losses) const;
     void read_stored(Rows rows);
 
     InputFile file_;
@@ -74,6 +95,13 @@ private:
     Reporter& reporter_;
     const FileFormat& format_;
     std::unique_ptr<RowReader> reader_;
+    std::shared_ptr<const Stack> stack_ = std::make_shared<Stack>();
+    std::vector<int> bands_;  ///< See `TakenStack::bands`.
+    std::string array_order_; ///< See `TakenStack::order`.
+    TiffTags first_tags_;     ///< Those of the file's first page, if that is left out.
+    std::optional<Results> results_;
+    int page_ = 0;
+    int highest_ = 0;
     Extent extent_;
     Metadata metadata_;
     Shrinking shrinking_;

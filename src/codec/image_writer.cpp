@@ -2,6 +2,8 @@
 
 #include "base/sizes.hpp"
 #include "base/text.hpp"
+#include "codec/companions.hpp"
+#include "codec/fit_codes.hpp"
 #include "codec/fit_colour.hpp"
 #include "codec/fit_metadata.hpp"
 #include "codec/metadata_size.hpp"
@@ -13,12 +15,21 @@ namespace clfilter {
 
 ImageWriter::ImageWriter(const std::string& path, const FileFormat& format,
                          const WriteOptions& options, Reporter& reporter, int pages)
-    : file_(path, options.picture ? AtomicFile::Staging::none : AtomicFile::Staging::unnamed,
+    : file_(path, format.is_memory ? AtomicFile::Staging::none : AtomicFile::Staging::unnamed,
             options.spool_bytes, options.stream.get()),
       format_(format), options_(options), reporter_(reporter), pages_(pages) {}
 
+ImageWriter::Purpose ImageWriter::purpose_of(const FileFormat& format,
+                                             const WriteOptions& options) {
+    if (options.depth)
+        return options.depth == 32 ? Purpose::floats : Purpose::viewing;
+    if (!format.is_for_numbers)
+        return Purpose::viewing;
+    return format.numbers == FileFormat::Numbers::any ? Purpose::own_numbers : Purpose::floats;
+}
+
 bool ImageWriter::loses(const ColourTagging& tagging, PixelFormat given) const {
-    if (tagging.empty() || has_two_levels(options_.depth))
+    if (tagging.empty() || format_.is_memory || has_two_levels(options_.depth))
         return false;
     Metadata trial{.icc = tagging.icc, .png_colour = tagging.chunks};
     fit_colour(trial, format_.stores(given), false, format_);
@@ -53,7 +64,7 @@ void ImageWriter::check_size(const Extent& extent) const {
 }
 
 std::any ImageWriter::coding(const Extent& extent, const Metadata& metadata) const {
-    if (!format_.coding || has_two_levels(options_.depth) ||
+    if (!format_.coding || metadata.codes || has_two_levels(options_.depth) ||
         format_.stores(wanted_format(extent.format, metadata, options_.depth)) != extent.format)
         return {};
     return format_.coding(extent, metadata, options_);
@@ -63,12 +74,17 @@ void ImageWriter::begin_page(const Extent& extent, const Metadata& metadata,
                              std::optional<int> depth) {
     WriteOptions options = options_;
     options.depth = depth = depth ? depth : options_.depth;
-    const bool two_levels = has_two_levels(depth);
+    const bool two_levels = has_two_levels(depth) && !metadata.codes;
     check_size(extent);
-    Page page{extent.with(stored_format(extent.format, metadata, depth)), metadata,
-              two_levels && format_.bilevel != FileFormat::Bilevel::never, pages_, !writer_};
-    if (extent.format.is_float() && metadata.number && !depth &&
-        format_.numbers == FileFormat::Numbers::any)
+    Page page{metadata.codes ? extent : extent.with(stored_format(extent.format, metadata, depth)),
+              metadata, two_levels && format_.bilevel != FileFormat::Bilevel::never, pages_,
+              !writer_};
+    if (options_.depth)
+        page.metadata.tiff.black_is_zero = false;
+    if (metadata.codes && !format_.is_memory)
+        fit_codes(page, format_, depth, file_, reporter_);
+    else if (extent.format.is_float() && metadata.number && !depth &&
+             format_.numbers == FileFormat::Numbers::any)
         page.number = *metadata.number;
     if (metadata.bands > 0 &&
         (!format_.holds_bands || two_levels || !bands_.suit(extent, metadata.bands))) {
@@ -76,8 +92,12 @@ void ImageWriter::begin_page(const Extent& extent, const Metadata& metadata,
             {.what = counted(metadata.bands, "further band") + " (not marked as alpha)"});
         page.metadata.bands = page.metadata.bands_before_alpha = 0;
     }
-    fit_metadata(page, two_levels, format_, options, reporter_);
-    form_.emplace(extent.format, page, two_levels, bands_);
+    if (!format_.is_memory && page.is_first)
+        write_world_file(world_file_, file_, page, format_, options, reporter_);
+    if (!format_.is_memory)
+        fit_metadata(page, two_levels, format_, options, reporter_);
+    form_.emplace(extent.format, number_in(extent.format.sample, metadata.codes.get()), page,
+                  two_levels, bands_);
     if (writer_)
         writer_->add(page);
     else
@@ -88,6 +108,18 @@ Clipping ImageWriter::end_page() {
     writer_->finish();
     bands_.clear();
     return std::exchange(clipping_, {});
+}
+
+void ImageWriter::commit() {
+    // A new output tells that all is there. In place, a world file that went first would be moved
+    // twice by a run that is repeated.
+    if (world_file_ && options_.in_place)
+        world_file_->sync();
+    if (world_file_ && !options_.in_place)
+        world_file_->commit();
+    file_.commit();
+    if (world_file_ && options_.in_place)
+        world_file_->commit();
 }
 
 PixelFormat ImageWriter::wanted_format(PixelFormat given, const Metadata& source,

@@ -9,7 +9,7 @@ namespace clfilter {
 /// An image file on its way to `path`. It takes rows of any pixel format, fits them and the
 /// metadata to the file format, and warns of what that loses.
 ///
-/// Each page is `begin_page`, its rows and `end_page`. Committing `file` then puts it in place.
+/// Each page is `begin_page`, its rows and `end_page`. `commit` then puts it in place.
 class ImageWriter : public RowSink {
 public:
     /// What the file is for.
@@ -26,13 +26,8 @@ public:
     [[nodiscard]] AtomicFile& file() { return file_; }
     [[nodiscard]] const FileFormat& format() const { return format_; }
     [[nodiscard]] const WriteOptions& options() const { return options_; }
-    [[nodiscard]] Purpose purpose() const {
-        if (options_.depth)
-            return options_.depth == 32 ? Purpose::floats : Purpose::viewing;
-        if (!format_.is_for_numbers)
-            return Purpose::viewing;
-        return format_.numbers == FileFormat::Numbers::any ? Purpose::own_numbers : Purpose::floats;
-    }
+    [[nodiscard]] static Purpose purpose_of(const FileFormat& format, const WriteOptions& options);
+    [[nodiscard]] Purpose purpose() const { return purpose_of(format_, options_); }
     /// Whether a picture of this format would look different for want of its tagging.
     [[nodiscard]] bool loses(const ColourTagging& tagging, PixelFormat given) const;
     /// The bytes that writing a page takes, beyond a few rows.
@@ -45,6 +40,10 @@ public:
         if (!writer_)
             options_.threads = 1;
     }
+    /// Before the first page. See `WriteOptions::linked_name`.
+    void follow_links(decltype(WriteOptions::linked_name) name) {
+        options_.linked_name = std::move(name);
+    }
     /// Before `begin_page`, they take the `Metadata::bands` of that page.
     [[nodiscard]] WaitingBands& bands() { return bands_; }
     /// `depth` stands for `WriteOptions::depth` on this page.
@@ -52,6 +51,8 @@ public:
     void write(ConstRows rows) override;
     /// It gives the count of the floats that did not fit the file's integers.
     Clipping end_page();
+    /// Puts the file in place, and any world file beside it.
+    void commit();
 
     /// How such a page would be coded, if it may be given as `write_coded` in place of rows.
     [[nodiscard]] std::any coding(const Extent& extent, const Metadata& metadata) const;
@@ -69,6 +70,7 @@ private:
     void warn(std::string_view loss) const;
 
     AtomicFile file_;
+    std::optional<AtomicFile> world_file_;
     const FileFormat& format_;
     WriteOptions options_;
     Reporter& reporter_;

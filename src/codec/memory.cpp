@@ -16,12 +16,16 @@ private:
 class MemoryWriter : public RowWriter {
 public:
     MemoryWriter(AtomicFile& /*none*/, const Page& page, const WriteOptions& options)
-        : sink_((*options.picture = Image(page.extent)).rows()) {}
+        : sink_(*options.sink) {
+        sink_.add(page);
+    }
 
+    void add(const Page& page) override { sink_.add(page); }
     void write(ConstRows rows) override { sink_.write(rows); }
+    void finish() override { sink_.finish(); }
 
 private:
-    MemorySink sink_;
+    RowWriter& sink_;
 };
 
 } // namespace
@@ -30,7 +34,14 @@ const FileFormat& memory_format() {
     static const FileFormat format{.name = "memory",
                                    .writer = make_writer<MemoryWriter>,
                                    .numbers = FileFormat::Numbers::floats,
-                                   .holds_profile = true};
+                                   .is_memory = true,
+                                   .holds_pages = true,
+                                   .holds_bands = true,
+                                   .writer_memory = [](const Extent& extent, const WriteOptions&) {
+                                       constexpr std::size_t rows_of_doubles = 8;
+                                       return rows_of_doubles * sizeof(double) *
+                                              extent.row_samples();
+                                   }};
     return format;
 }
 

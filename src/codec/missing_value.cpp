@@ -7,7 +7,7 @@
 namespace clfilter {
 
 std::optional<Missing> missing_value(const InputFile& file, const Metadata& metadata,
-                                     PixelFormat format, const NoData& wish) {
+                                     PixelFormat format, const NoData& wish, const Codes* codes) {
     const TiffTags& tags = metadata.tiff;
     const bool is_given = wish.source == NoData::Source::given;
     const std::optional<double> value = is_given ? std::optional(wish.value)
@@ -22,14 +22,17 @@ std::optional<Missing> missing_value(const InputFile& file, const Metadata& meta
                                   *value));
         return std::nullopt;
     };
-    const Scalar type = metadata.number.value_or(scalar_for(format.sample));
-    if (tags.stretched) {
+    const Scalar type = codes ? codes->type : metadata.number.value_or(scalar_for(format.sample));
+    if (codes && codes->highest > 0 && *value > codes->highest)
+        return none(fmt::format("go up to {}", codes->highest));
+    if (!codes && tags.stretched) {
         const double last = std::exp2(metadata.bits) - 1;
         if (!fits(*value, type) || *value > last)
             return none(fmt::format("have {} bits", metadata.bits));
         return Missing{static_cast<float>(std::round(*value * format.white() / last)), type};
     }
-    if (metadata.has_palette || metadata.bits > 0 || (tags.samples > 0 && !tags.verbatim))
+    if (!codes &&
+        (metadata.has_palette || metadata.bits > 0 || (tags.samples > 0 && !tags.verbatim)))
         return none("are read as the shades that they show");
     if (type == Scalar::f16 && std::isfinite(*value)) {
         Bytes half;
@@ -39,7 +42,7 @@ std::optional<Missing> missing_value(const InputFile& file, const Metadata& meta
     // The last 64-bit integer is no double, and is rounded up to one.
     const bool is_last = size_of(type) == 8 && fits(Number{*value} - 1, type);
     if (is_real(type) || is_last || fits(*value, type))
-        return Missing{static_cast<float>(*value), type};
+        return Missing{static_cast<float>(*value), type, *value};
     return none("are " + number_type_name(type));
 }
 

@@ -18,7 +18,8 @@ Area scaled(const Area& area, Point factor) {
 } // namespace
 
 Reframing::Reframing(const Metadata& metadata, const Extent& written)
-    : placement_(metadata.placement), written_(size_of(written)),
+    : placement_(metadata.placement), orientation_(metadata.orientation),
+      written_(size_of(written)),
       stored_(metadata.stored.width > 0 ? size_of(metadata.stored) : written_) {}
 
 bool Reframing::keeps_shares() const {

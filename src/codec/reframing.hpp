@@ -23,6 +23,8 @@ public:
     Reframing(const Metadata& metadata, const Extent& written);
 
     [[nodiscard]] const Placement& placement() const { return placement_; }
+    /// That of the written rows, in EXIF's numbering.
+    [[nodiscard]] int orientation() const { return orientation_; }
     [[nodiscard]] Point stored_size() const { return stored_; }
     [[nodiscard]] Point written_size() const { return written_; }
 
@@ -40,6 +42,7 @@ public:
 
 private:
     Placement placement_;
+    int orientation_;
     Point written_;
     Point stored_;
 };

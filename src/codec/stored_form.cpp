@@ -29,12 +29,14 @@ void WaitingBands::read(int band, int y, Rows row) const {
         file_.fail(system_cause());
 }
 
-StoredForm::StoredForm(PixelFormat given, const Page& page, bool two_levels,
+StoredForm::StoredForm(PixelFormat given, Scalar given_number, const Page& page, bool two_levels,
                        const WaitingBands& bands)
-    : given_(given), number_(page.number), two_levels_(two_levels), bands_(bands),
-      band_count_(page.metadata.bands), bands_before_alpha_(page.metadata.bands_before_alpha),
-      is_given_(page.extent.format == given && number_ == scalar_for(given.sample) && !two_levels &&
-                band_count_ == 0),
+    : given_(given), given_number_(given_number), has_codes_(page.metadata.codes != nullptr),
+      has_one_bit_codes_(has_codes_ && page.bilevel), number_(page.number), two_levels_(two_levels),
+      bands_(bands), band_count_(page.metadata.bands),
+      bands_before_alpha_(page.metadata.bands_before_alpha),
+      is_given_(page.extent.format == given && number_ == given_number && !two_levels &&
+                !has_one_bit_codes_ && band_count_ == 0),
       row_({page.extent.width, 1, page.extent.format}) {
     if (band_count_ == 0)
         return;
@@ -45,6 +47,8 @@ StoredForm::StoredForm(PixelFormat given, const Page& page, bool two_levels,
 
 std::span<const std::uint8_t> StoredForm::numbers_of(ConstRows row, PixelFormat given,
                                                      Image& converted, Clipping& clipping) {
+    if (has_codes_)
+        return codes_of(row[0]);
     convert_rows(row, given, converted.rows(), converted.format(), clipping);
     if (number_ == scalar_for(converted.format().sample))
         return converted.bytes();
@@ -52,6 +56,24 @@ std::span<const std::uint8_t> StoredForm::numbers_of(ConstRows row, PixelFormat 
     numbers_.resize(count * size_of(number_));
     write_numbers({reinterpret_cast<const float*>(converted.bytes().data()), count}, 1, number_,
                   numbers_.data(), clipping);
+    return numbers_;
+}
+
+std::span<const std::uint8_t> StoredForm::codes_of(std::span<const std::uint8_t> row) {
+    if (given_number_ == number_ && !has_one_bit_codes_)
+        return row;
+    numbers_.clear();
+    for (std::size_t i = 0; i < row.size() / size_of(given_number_); ++i) {
+        const Number code = scalar_at(row, i, given_number_);
+        const bool is_in_range = has_one_bit_codes_ ? code == 0 || code == 1 : fits(code, number_);
+        if (is_in_range)
+            append_scalar(numbers_, has_one_bit_codes_ ? 255 * code : code, number_);
+        if (!is_in_range || (!has_one_bit_codes_ && scalar_at(numbers_, i, number_) != code))
+            bands_.file().fail(
+                fmt::format("the class {:.20g} does not fit its samples, which are {}", code,
+                            has_one_bit_codes_ ? "single bits" : number_type_name(number_)),
+                "use a TIFF or an .npy, in the input's depth");
+    }
     return numbers_;
 }
 

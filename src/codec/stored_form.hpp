@@ -14,6 +14,7 @@ public:
     /// Failures are those of `file`.
     explicit WaitingBands(const AtomicFile& file) : file_(file) {}
 
+    [[nodiscard]] const AtomicFile& file() const { return file_; }
     void add(const Extent& extent) { extents_.push_back(extent); }
     void write(ConstRows rows) override;
     void clear();
@@ -30,8 +31,10 @@ private:
 /// Brings the rows of a picture into the form that an encoder takes for a Page.
 class StoredForm {
 public:
-    /// With `two_levels`, every pixel becomes black or white.
-    StoredForm(PixelFormat given, const Page& page, bool two_levels, const WaitingBands& bands);
+    /// The `given` samples hold numbers of `given_number`. With `two_levels`, every pixel becomes
+    /// black or white.
+    StoredForm(PixelFormat given, Scalar given_number, const Page& page, bool two_levels,
+               const WaitingBands& bands);
 
     /// Whether the rows have that form already.
     [[nodiscard]] bool is_given() const { return is_given_; }
@@ -42,9 +45,14 @@ private:
     /// `converted` is a row of the stored format. The result is in it, or in `numbers_`.
     std::span<const std::uint8_t> numbers_of(ConstRows row, PixelFormat given, Image& converted,
                                              Clipping& clipping);
+    /// The same for Codes, which keep their numbers in any type.
+    std::span<const std::uint8_t> codes_of(std::span<const std::uint8_t> row);
     void make_two_levels();
 
     PixelFormat given_;
+    Scalar given_number_;
+    bool has_codes_;
+    bool has_one_bit_codes_;
     Scalar number_;
     bool two_levels_;
     const WaitingBands& bands_;

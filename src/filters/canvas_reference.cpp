@@ -7,10 +7,15 @@
 
 namespace clfilter::reference {
 
-Canvas::Canvas(const Image& image, const std::vector<double>& levels, bool is_marked)
-    : image_(image), levels_(levels.empty() ? std::vector(3, 255.0) : levels),
-      is_clear_(levels.size() > 3 || (levels.empty() && image.format().has_alpha())),
-      is_marked_(is_marked), is_missing_(is_marked && levels.size() != 3), format_(image.format()) {
+Canvas::Canvas(const Image& image, const std::vector<double>& levels, const PixelRules& rules)
+    : image_(image),
+      levels_(levels.empty() ? std::vector(3, rules.are_labels ? 0 : 255.0) : levels),
+      is_clear_(levels.size() > 3 ||
+                (levels.empty() && image.format().has_alpha() && !rules.are_labels)),
+      is_marked_(rules.missing.has_value()), is_missing_(is_marked_ && levels.size() != 3),
+      format_(image.format()) {
+    for (double& level : levels_)
+        level /= rules.are_labels ? format_.unit() : 1;
     if (format_.colours() == 1 && (levels_[0] != levels_[1] || levels_[0] != levels_[2]))
         format_.channels += 2;
     if (is_clear_ && !format_.has_alpha())

@@ -7,12 +7,13 @@
 
 namespace clfilter::reference {
 
-/// `image` on an endless background, whose `levels` are those of `Parameter::background`. If it
-/// `is_marked`, NaN is missing, and so is a background without a colour.
+/// `image` on an endless background, whose `levels` are those of `Parameter::background`. Where the
+/// rules have missing samples, NaN is missing, and so is a background without a colour. For labels,
+/// the levels are class numbers.
 class Canvas {
 public:
     explicit Canvas(const Image& image, const std::vector<double>& levels = {},
-                    bool is_marked = false);
+                    const PixelRules& rules = {});
 
     /// The image's, with any channels that the background needs.
     [[nodiscard]] PixelFormat format() const { return format_; }

@@ -88,7 +88,8 @@
     ENTRY(max) \
     ENTRY(blend) \
     ENTRY(mask) \
-    ENTRY(overlay)
+    ENTRY(overlay) \
+    ENTRY(project)
 // clang-format on
 
 namespace clfilter {
@@ -106,10 +107,18 @@ CATALOG(IGNORE, DECLARE)
 
 namespace {
 
+Filter with_common_parameters(Filter filter) {
+    if (filter.takes_statistics)
+        filter.definition.parameters.push_back(Parameter::choice(
+            "over", {"auto", "page", "stack"},
+            "what its statistics cover; auto is the pages along z and t. Channels stay apart"));
+    return filter;
+}
+
 /// Each filter is described when it is first asked for, since all of them take a millisecond.
 template <Filter (*describe)()>
 std::shared_ptr<const Filter> shared() {
-    static const auto filter = std::make_shared<const Filter>(describe());
+    static const auto filter = std::make_shared<const Filter>(with_common_parameters(describe()));
     return filter;
 }
 

@@ -15,11 +15,11 @@ struct Step : Action {
 using Chain = std::vector<Plan>;
 
 /// Reads `name[:value][:key=value]...` for a built-in filter. A usage Error if it is wrong.
-/// Relative paths in it start from `folder`.
-Step parse_step(std::string_view text, const std::string& folder = "");
+/// Relative paths in it start from `folder`. With `labels`, its pictures will be class numbers.
+Step parse_step(std::string_view text, const std::string& folder = "", bool labels = false);
 /// The same for `filter`, from the part after "name:".
 Step parse_step(const std::shared_ptr<const Filter>& filter, std::string_view settings,
-                const std::string& folder = "");
+                const std::string& folder = "", bool labels = false);
 
 /// A step that can cross to another process. It takes along the files that it has read, since one
 /// may be a pipe, or have changed.
@@ -27,17 +27,20 @@ class SendableStep : public Step {
 public:
     SendableStep() = default;
     /// As `parse_step`.
-    explicit SendableStep(std::string text, std::string folder = "")
-        : text_(std::move(text)), folder_(std::move(folder)) {
+    explicit SendableStep(std::string text, std::string folder = "", bool labels = false)
+        : text_(std::move(text)), folder_(std::move(folder)), labels_(labels) {
         arrived();
     }
 
-    static auto fields(auto& self) { return std::tie(self.text_, self.folder_, self.files_); }
+    static auto fields(auto& self) {
+        return std::tie(self.text_, self.folder_, self.labels_, self.files_);
+    }
     void arrived();
 
 private:
     std::string text_;
     std::string folder_;
+    bool labels_ = false;
     std::map<std::string, std::string> files_;
 };
 

@@ -20,6 +20,21 @@ struct Saving {
     std::optional<int> quality;
 };
 
+/// How the pages along an axis of a stack become one.
+struct Projection {
+    enum class Method { max, min, mean, sum };
+
+    Method method = Method::max;
+    char axis = 0; ///< 0 for z, or else t, or else the only one.
+};
+
+/// What a filter does with samples that are Codes.
+enum class LabelRule {
+    refuses,
+    picks, ///< Each result is one of its samples.
+    moves, ///< It never looks at them, so they may have any type. Its plan heeds `Plane::codes`.
+};
+
 /// What a step has to do with other pictures than the current one. It is known before any is read.
 struct Links {
     std::vector<std::string> pictures; ///< Those that it takes: `@NAME`, or a file's path.
@@ -29,6 +44,12 @@ struct Links {
     /// Its plan waits for a measurement. Each band would move in another way, so the same holds.
     bool follows_content = false;
     bool picks_bands = false; ///< It makes one grey picture from bands that it names by number.
+    /// With these settings it makes numbers of its own, despite its LabelRule. One that moves
+    /// pixels does not for labels.
+    bool computes = false;
+    bool fills = false; ///< It may add pixels that lie outside the picture.
+    Over over = Over::page;
+    std::optional<Projection> projection;
 };
 
 /// What a filter does, in terms of its own type of settings.
@@ -67,7 +88,7 @@ struct AnyDefinition {
             parameters.push_back(setting.parameter);
         bind = [typed](const Values& values) -> Action {
             const auto settings = std::make_shared<Settings>();
-            for (std::size_t i = 0; i < values.size(); ++i)
+            for (std::size_t i = 0; i < typed.parameters.size(); ++i)
                 if (values[i])
                     typed.parameters[i].assign(*settings, *values[i]);
             if (typed.prepare)
@@ -106,6 +127,12 @@ struct Filter {
     /// The sample types that its plan takes. Any other is first converted to the last of these.
     std::vector<Sample> takes{Sample::u8, Sample::u16, Sample::f32};
     MissingRule missing = MissingRule::refuses;
+    LabelRule labels = LabelRule::refuses;
+    /// Whether its plan takes them through `add_conclusion`. It then gets the last parameter
+    /// "over".
+    bool takes_statistics = false;
+    /// Whether it compares samples, or their differences, with its first parameter that is a level.
+    bool compares_levels = false;
     /// Whether its results measure what its input does, in the same unit: heights stay heights.
     bool keeps_unit = false;
     AnyDefinition definition;

@@ -24,7 +24,13 @@ Numbers parse_list(std::string_view text, double lowest, double highest) {
     return numbers;
 }
 
-Numbers parse_colour(const std::string& text) {
+Numbers parse_colour(const std::string& text, bool takes_classes = false) {
+    if (const auto number = parse_integer(text); takes_classes && number) {
+        constexpr std::int64_t last_exact = std::int64_t{1} << 53;
+        return *number < -last_exact || *number > last_exact
+                   ? std::nullopt
+                   : Numbers(std::vector(3, static_cast<double>(*number)));
+    }
     for (const auto& [name, levels] : {std::pair{"white", "255"},
                                        {"black", "0"},
                                        {"gray", "128"},
@@ -87,7 +93,7 @@ Numbers parse_as(const Parameter& parameter, std::string_view text) {
     if (parameter.type == Type::text && !text.empty())
         return std::vector<double>{};
     if (parameter.type == Type::colour)
-        return parse_colour(lower);
+        return parse_colour(lower, parameter.takes_classes);
     if (parameter.type == Type::level)
         return parse_level(parameter, lower);
     if (parameter.type == Type::size) {

@@ -24,6 +24,7 @@ struct Parameter {
     enum class Paths { none, one, several } paths = Paths::none;
     std::vector<std::string> other_names;
     bool takes_percent = false; ///< For a factor: 50% is 0.5.
+    bool takes_classes = false; ///< For a colour: one level may be any whole number.
 
     /// The first of `choices` is the default.
     static Parameter choice(std::string name, std::vector<std::string> choices, std::string help);

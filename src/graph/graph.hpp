@@ -47,6 +47,9 @@ public:
     /// They must outlive the planning.
     void surround(Surroundings* surroundings) { surroundings_ = surroundings; }
     [[nodiscard]] Surroundings& surroundings() const;
+    /// The step of a chain sets it, for the passes that its plan adds.
+    void take_statistics(Over over) { over_ = over; }
+    [[nodiscard]] Over over() const { return over_; }
     /// Lets later plans find `plane` as `@name`.
     void name(const std::string& name, const Plane& plane) { names_.insert_or_assign(name, plane); }
     /// The same for the picture of a file, which the surroundings then need not open.
@@ -125,6 +128,7 @@ private:
     Shape shape_;
     Evaluator evaluator_;
     bool is_rehearsal_ = false;
+    Over over_ = Over::page;
     std::vector<Node> nodes_;
     Surroundings* surroundings_ = nullptr;
     std::map<std::string, Plane> names_;

@@ -36,6 +36,7 @@ struct PixelRules {
     const NamedImages* named = nullptr;
     /// For references only: what `Plane::missing` is to a plan.
     std::optional<Missing> missing;
+    bool are_labels = false; ///< For references only: see `Codes::are_labels`.
 };
 
 } // namespace clfilter

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/scalar.hpp"
+#include "image/codes.hpp"
 #include "image/missing.hpp"
 #include "image/placement.hpp"
 
@@ -32,6 +33,7 @@ struct Plane;
 struct FurtherBands {
     int count = 0;
     int before_alpha = 0;
+    int other_pages = 0; ///< The further channels of a stack, which are out of reach.
     /// Adds the passes for one, counted from 1.
     std::function<Plane(Graph&, int band)> add;
 };
@@ -46,6 +48,8 @@ struct Plane : Extent {
     std::optional<Missing> missing;
     bool has_unit = false; ///< Whether its numbers still measure what those of the input do.
     std::shared_ptr<const FurtherBands> bands;
+    int band = 0; ///< If it is one sample of the input's pixels: that one's number, from 1.
+    std::shared_ptr<const Codes> codes;
 
     /// For a filter that moves pixels, to say where its result lies in its input.
     [[nodiscard]] Plane placed(const Placement& in_input) const {

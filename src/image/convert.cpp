@@ -112,6 +112,22 @@ void pack_bits(std::span<const std::uint8_t> samples, std::uint8_t* packed, bool
     }
 }
 
+void pack_numbers(std::span<const std::uint8_t> numbers, Sample sample, int bits,
+                  std::uint8_t* packed) {
+    with_integer_type(sample, [&](auto number) {
+        std::uint32_t window = 0;
+        int held = 0;
+        for (std::size_t at = 0; at < numbers.size(); at += sizeof number) {
+            std::memcpy(&number, &numbers[at], sizeof number);
+            window = window << bits | number;
+            for (held += bits; held >= 8; held -= 8)
+                *packed++ = static_cast<std::uint8_t>(window >> (held - 8));
+        }
+        if (held > 0)
+            *packed = static_cast<std::uint8_t>(window << (8 - held));
+    });
+}
+
 void swap_big_endian(std::span<std::uint8_t> bytes) {
     if constexpr (std::endian::native == std::endian::little)
         for (std::size_t i = 0; i + 1 < bytes.size(); i += 2)

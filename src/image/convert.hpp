@@ -20,6 +20,10 @@ void widen_samples(const Image& image, std::vector<double>& samples);
 /// is white.
 void pack_bits(std::span<const std::uint8_t> samples, std::uint8_t* packed, bool white_is_one);
 
+/// Packs numbers of 8 or 16 bits into `bits` each, the first in the highest bits of a byte.
+void pack_numbers(std::span<const std::uint8_t> numbers, Sample sample, int bits,
+                  std::uint8_t* packed);
+
 /// Turns 16-bit samples from big-endian to the machine's order, or back.
 void swap_big_endian(std::span<std::uint8_t> bytes);
 

@@ -2,12 +2,16 @@
 
 #include "base/loss.hpp"
 #include "base/scalar.hpp"
+#include "image/codes.hpp"
 #include "image/missing.hpp"
 #include "image/placement.hpp"
+#include "image/stack.hpp"
 #include "image/tiff_tags.hpp"
+#include "image/world_file.hpp"
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -65,9 +69,9 @@ struct Metadata {
     std::vector<PngChunk> png_other;   ///< The other chunks that may be copied to a new PNG.
     std::vector<PngChunk> webp_chunks; ///< Those that WebP does not define.
     TiffTags tiff;
-    int orientation = 1; ///< How the stored rows lie, in EXIF's numbering.
-    /// The same, where the decoder's library has set them upright already.
-    int undone_orientation = 1;
+    std::optional<WorldFile> world;
+    int orientation = 1;    ///< How the rows lie, in EXIF's numbering.
+    bool must_turn = false; ///< Whether that is a part of the picture's coding, and no mere tag.
 
     /// The page as its file stores it, which is what all of the above describes.
     Extent stored;
@@ -79,14 +83,19 @@ struct Metadata {
     std::vector<Loss> losses;
     /// The type in which the file has the numbers of a picture of floats.
     std::optional<Scalar> number;
-    std::optional<Missing> missing; ///< The file's tag for it follows this, not the other way.
-    bool has_unit = true;           ///< Whether the file's scale, offset and unit still hold.
+    std::shared_ptr<const Codes> codes; ///< Null unless the samples are such.
+    std::optional<Missing> missing;     ///< The file's tag for it follows this, not the other way.
+    bool has_unit = true;               ///< Whether the file's scale, offset and unit still hold.
     /// The samples of each stored pixel that are neither among the picture's colours nor its alpha.
     int bands = 0;
     int bands_before_alpha = 0;
-    /// The sides of the array that the file's pages form, outermost first; or empty.
-    std::vector<int> page_axes;
-    bool has_channel_axis = false; ///< Whether its array has one, even for a single channel.
+    /// The pages that are taken from its file, and its own number among them. Null if the page
+    /// stands alone.
+    std::shared_ptr<const Stack> stack;
+    int page = 0;
+    /// If the file is an array, the role of each of its axes: p for one of the stack, y, x, and s
+    /// for the samples of a pixel, or 1 if that axis has a single one.
+    std::string array_order;
     std::optional<Joining> joining;
     /// What the reader had to assume, for the user to hear.
     std::vector<std::string> assumptions;

@@ -11,6 +11,7 @@ namespace clfilter {
 struct Missing {
     float value = NAN;
     Scalar type = Scalar::f32; ///< What the samples will be rounded to in their file.
+    double stated = value;     ///< Before it was rounded to a float.
 
     [[nodiscard]] bool marks(double sample) const { return sample == value || std::isnan(sample); }
 };

@@ -100,9 +100,9 @@ std::string number_type_name(Scalar type) {
 }
 
 bool read_numbers(Strided<const std::uint8_t> from, Scalar type, std::size_t count,
-                  Strided<std::uint8_t> to) {
+                  Strided<std::uint8_t> to, bool only_moved) {
     const std::size_t size = size_of(type);
-    if (scalar_for(sample_for(type)) == type) {
+    if (only_moved || scalar_for(sample_for(type)) == type) {
         const bool is_packed = from.step == size && to.step == size;
         for (std::size_t i = 0; i < (is_packed ? 1 : count); ++i)
             std::memcpy(to.data + i * to.step, from.data + i * from.step,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/scalar.hpp"
+#include "image/codes.hpp"
 #include "image/pixel_format.hpp"
 
 #include <span>
@@ -16,6 +17,16 @@ constexpr Sample sample_for(Scalar type) {
 
 constexpr Scalar scalar_for(Sample sample) {
     return sample == Sample::u8 ? Scalar::u8 : sample == Sample::u16 ? Scalar::u16 : Scalar::f32;
+}
+
+/// The sample type in which numbers of 32 or 64 bits are only moved.
+constexpr Sample moved_sample(Scalar type) {
+    return size_of(type) == 4 ? Sample::u32 : Sample::u64;
+}
+
+/// The type of the numbers in samples that may be those of `codes`.
+inline Scalar number_in(Sample sample, const Codes* codes) {
+    return codes && sample == moved_sample(codes->type) ? codes->type : scalar_for(sample);
 }
 
 /// "uint8", "int16", "float32"
@@ -41,10 +52,10 @@ struct Strided {
     std::size_t step;
 };
 
-/// Turns `count` numbers into samples of `sample_for(type)`, unchanged. False if a float cannot
-/// hold one of them exactly.
+/// Turns `count` numbers into samples, unchanged: those of `sample_for(type)` or, if they are
+/// `only_moved`, of their own size. False if a float cannot hold one of them exactly.
 bool read_numbers(Strided<const std::uint8_t> from, Scalar type, std::size_t count,
-                  Strided<std::uint8_t> to);
+                  Strided<std::uint8_t> to, bool only_moved = false);
 
 /// Stores floats as numbers of `type`. For integers they are multiplied by `factor`, rounded and
 /// saturated, and NaN becomes 0.

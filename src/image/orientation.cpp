@@ -70,7 +70,7 @@ void TurnedImage::copy_upright(int first, Rows rows) const {
     if (swaps_axes(orientation_))
         std::swap(walk.across, walk.down);
     walk.corner += first * walk.down;
-    copy_pixels_of<1, 2, 3, 4, 6, 8, 12, 16>(stored_.format.pixel_bytes(), walk, rows);
+    copy_pixels_of<1, 2, 3, 4, 6, 8, 12, 16, 24, 32>(stored_.format.pixel_bytes(), walk, rows);
 }
 
 } // namespace clfilter

@@ -28,6 +28,9 @@ struct TiffTags {
     /// Those that programs parse, as ImageJ's and OME's. One that is for people is in the EXIF.
     std::vector<std::string> descriptions;
     std::vector<ImageJItem> imagej;
+    /// tifffile's description of the array that the page is in, which may be an earlier page's. It
+    /// is not written.
+    std::string array;
 
     /// Pixels to the file's own unit. If it has none, this counts and `Metadata::density` does not.
     std::optional<Point> resolution;
@@ -42,7 +45,10 @@ struct TiffTags {
     bool planar = false;    ///< Whether each sample has a plane of its own there.
     bool verbatim = false;  ///< Whether the pixels have just the file's numbers.
     bool stretched = false; ///< Whether they have those, stretched from `Metadata::bits`.
-    bool bands = false;     ///< Whether the three channels are measurements and not colours.
+    /// Unless it is empty, the pixels have just the numbers of these samples, counted from 0.
+    std::vector<int> taken_samples;
+    bool black_is_zero = false; ///< Of a page of 1 bit.
+    bool bands = false;         ///< Whether the three channels are measurements and not colours.
 };
 
 } // namespace clfilter

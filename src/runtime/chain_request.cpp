@@ -1,5 +1,6 @@
 #include "runtime/chain_request.hpp"
 
+#include "base/controls.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
 #include "filters/missing_rule.hpp"
@@ -10,7 +11,7 @@
 namespace clfilter {
 
 ChainRequest::ChainRequest(const std::vector<FilterText>& filters, const SourceOptions& options,
-                           Reporter& reporter) {
+                           Reporter& reporter, bool labels) {
     constexpr std::size_t longest_chain = 256;
     if (filters.size() > longest_chain)
         throw Error(Fault::usage, "a chain of {} filters is past the limit of {}", filters.size(),
@@ -18,17 +19,40 @@ ChainRequest::ChainRequest(const std::vector<FilterText>& filters, const SourceO
             .with_hint("run it in parts");
     for (const FilterText& filter : filters) {
         try {
-            if (kernel_path(filter.text))
-                add_kernel(KernelRequest(filter.text, options, reporter, filter.folder));
-            else
-                take_links(std::get<SendableStep>(
-                    steps_.emplace_back(SendableStep(filter.text, filter.folder))));
+            add(filter, options, reporter, labels);
         } catch (const Error& error) {
             if (filter.place.empty() || error.fault() != Fault::usage)
                 throw;
             throw Error(Fault::usage, About{filter.place}, "{}", error.what());
         }
     }
+}
+
+void ChainRequest::add(const FilterText& filter, const SourceOptions& options, Reporter& reporter,
+                       bool labels) {
+    if (const std::optional<std::string> path = kernel_path(filter.text)) {
+        if (labels)
+            throw Error(Fault::usage, About{printable(*path)},
+                        "a kernel could invent classes, so it does not go with {}",
+                        Control::labels);
+        add_kernel(KernelRequest(filter.text, options, reporter, filter.folder));
+        stages_.back().add(nullptr, labels);
+        return;
+    }
+    const Step& step = std::get<SendableStep>(
+        steps_.emplace_back(SendableStep(filter.text, filter.folder, labels)));
+    take_links(step);
+    stages_.back().add(&step, labels);
+    if (labels && !pictures_.empty())
+        throw Error(Fault::usage, About{step.filter->name}, "a further file does not go with {}",
+                    Control::labels);
+    if (!step.links.projection)
+        return;
+    if (!savings_.empty())
+        throw Error(Fault::usage, "save cannot come before project, which makes fewer pages")
+            .with_hint("write those pages in a run of their own");
+    stages_.push_back({steps_.size(), steps_.size()});
+    context_.names = ChainContext().names;
 }
 
 void ChainRequest::add_kernel(KernelRequest kernel) {
@@ -52,9 +76,6 @@ void ChainRequest::take_links(const Step& step) {
     const bool keeps = !step.links.name.empty() || step.links.saving || step.filter->name == "use";
     context_.follows_kernel = context_.follows_kernel && keeps;
     const About about{step.filter->name};
-    picks_colours_ |= step.links.picks_colours;
-    picks_bands_ |= step.links.picks_bands;
-    follows_content_ |= step.links.follows_content;
     for (const std::string& picture : step.links.pictures) {
         const bool is_name = picture.starts_with('@');
         uses_input_ |= picture == "@input";

@@ -3,6 +3,7 @@
 #include "filters/chain.hpp"
 #include "filters/recipe.hpp"
 #include "runtime/runtime.hpp"
+#include "runtime/stage.hpp"
 #include "user_kernel/run/kernel_request.hpp"
 
 #include <set>
@@ -21,20 +22,17 @@ class ChainRequest {
 public:
     ChainRequest() = default;
     /// Parses the built-in filters, checks the names that they use, and sanitizes the users'
-    /// kernels.
+    /// kernels. With `labels`, its pictures will be class numbers.
     ChainRequest(const std::vector<FilterText>& filters, const SourceOptions& options,
-                 Reporter& reporter);
+                 Reporter& reporter, bool labels = false);
 
     /// The files that it takes pictures from.
     [[nodiscard]] const std::set<std::string>& pictures() const { return pictures_; }
     /// Its further outputs, in its order.
     [[nodiscard]] const std::vector<Saving>& savings() const { return savings_; }
 
-    /// See `Links::picks_colours`.
-    [[nodiscard]] bool picks_colours() const { return picks_colours_; }
-    [[nodiscard]] bool picks_bands() const { return picks_bands_; }
-    /// See `Links::follows_content`.
-    [[nodiscard]] bool follows_content() const { return follows_content_; }
+    /// At least one. Each but the last has a projection.
+    [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
 
     /// By what factor the decoder may shrink a picture of this extent.
     [[nodiscard]] int most_shrinking(const Extent& source) const;
@@ -55,21 +53,21 @@ public:
     void settle(Runtime& runtime, double timeout, const Call& call);
 
     static auto fields(auto& self) {
-        auto& [steps, context, input, colours, bands, content, pictures, savings] = self;
-        return std::tie(steps, context, input, colours, bands, content, pictures, savings);
+        auto& [steps, context, input, stages, pictures, savings] = self;
+        return std::tie(steps, context, input, stages, pictures, savings);
     }
 
 private:
     void take_links(const Step& step);
+    void add(const FilterText& filter, const SourceOptions& options, Reporter& reporter,
+             bool labels);
     void add_kernel(KernelRequest kernel);
     Chain bind(Executor& executor, bool safely, std::vector<Binding>& bindings) const;
 
     std::vector<std::variant<SendableStep, KernelRequest>> steps_;
     ChainContext context_; ///< For the next step.
     bool uses_input_ = false;
-    bool picks_colours_ = false;
-    bool picks_bands_ = false;
-    bool follows_content_ = false;
+    std::vector<Stage> stages_{Stage()};
     std::set<std::string> pictures_;
     std::vector<Saving> savings_;
 };

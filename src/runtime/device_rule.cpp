@@ -60,20 +60,19 @@ Cost cost_of(const Chain& chain, const Entry& entry, const JobSettings& settings
     const Plan plan = plan_of(chain, [&](const Graph& so_far) {
         settings.read.limits.check_memory(entry.path, so_far.held_bytes());
     });
-    SideStreams side;
     try {
         if (entry.is_pipe()) {
-            plan_chain(graph, plan, graph.add_source(unseen_picture), nullptr, *settings.pictures,
-                       side);
+            sketch_chain(graph, plan, graph.add_source(unseen_picture), *settings.pictures);
             return {core_seconds(graph)};
         }
         Reporter silent;
         const ImageReader reader(entry.path, settings.read, silent);
         Plane source = graph.add_source(reader.extent());
         source.shrinking = reader.shrinking();
-        const Plane result = plan_chain(graph, plan, source, nullptr, *settings.pictures, side);
+        source.codes = reader.metadata().codes;
+        const Plane result = sketch_chain(graph, plan, source, *settings.pictures);
         Cost cost{core_seconds(graph) * reader.pages()};
-        if (settings.codec == Site::host || settings.follows_content)
+        if (settings.codec == Site::host || settings.stage.follows_content)
             return cost;
         const FileFormat* format = settings.format_for(entry.output);
         if (const DeviceCodec* codec = device_decoder_for(reader))

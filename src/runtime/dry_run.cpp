@@ -3,7 +3,8 @@
 #include "base/os/file_status.hpp"
 #include "base/text.hpp"
 #include "batch/output_names.hpp"
-#include "runtime/page_sequence.hpp"
+#include "codec/frames.hpp"
+#include "runtime/whole_stack.hpp"
 
 namespace clfilter {
 namespace {
@@ -18,13 +19,17 @@ std::vector<std::string> page_names(const RunningJob& running, const Entry& entr
                                     const ChainFiles& chain, bool skips_existing) {
     Reporter silent;
     std::vector<std::string> all;
-    PageSequence pages(
-        entry.path, running.settings.read, silent, [&](PageThread&, ImageReader&, int number) {
-            const auto names = names_for(page_name(entry.unnumbered, number), chain.savings);
+    const ReadOptions& options = running.settings.read;
+    FrameReader frames(entry.path, options, silent);
+    int number = std::max(options.page, 1);
+    while (std::optional<InputFile> frame = frames.next()) {
+        const ImageReader reader(std::move(*frame), options, silent);
+        for (int left = result_stack(running.settings, reader).pages(); left > 0; --left) {
+            const auto names = names_for(page_name(entry.unnumbered, number++), chain.savings);
             if (!skips_existing || !all_exist(names))
                 all.insert(all.end(), names.begin(), names.end());
-        });
-    PageThread(running).run_in_order(std::bind_front(&PageSequence::next, &pages), false);
+        }
+    }
     return all;
 }
 

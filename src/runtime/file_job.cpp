@@ -1,9 +1,13 @@
 #include "runtime/file_job.hpp"
 
 #include "base/text.hpp"
+#include "base/wire.hpp"
 #include "batch/output_conflicts.hpp"
 #include "batch/output_names.hpp"
+#include "codec/memory.hpp"
+#include "runtime/measuring.hpp"
 #include "runtime/page_sequence.hpp"
+#include "runtime/whole_stack.hpp"
 
 namespace clfilter {
 
@@ -25,45 +29,78 @@ void FileRunner::run(const Entry& entry, FileOutcome& outcome) {
 }
 
 ReadOptions FileRunner::begin_file(const Entry& entry) {
-    ReadOptions options = settings_.read_for(entry.output);
+    ReadOptions options = settings_.read_for(entry);
     if (job_.is_batch)
         thread_.pages().executor().memory().begin_file(options);
     return options;
 }
 
-bool FileRunner::convert(const Entry& entry, FileReport& report, const Replacement* replacement,
-                         bool may_stay_bilevel, FileOutcome& outcome) {
+std::unique_ptr<ImageReader> FileRunner::open(const Entry& entry, FileReport& report) {
     const ReadOptions options = begin_file(entry);
     InputFile file(entry.path, options.limits.spool_bytes());
     file.while_waiting([this] { job_.call.throw_if_cancelled(); });
-    auto opened = std::make_unique<ImageReader>(std::move(file), options, report);
+    return std::make_unique<ImageReader>(std::move(file), options, report);
+}
+
+void FileRunner::append_all(std::unique_ptr<ImageReader> first, Outputs& outputs,
+                            FileOutcome& outcome, bool may_stay_bilevel) {
+    const Outputs::File main = outputs.main();
+    const std::shared_ptr<PageReaders> readers =
+        ready_pages(job_, std::move(first), main.writer.format(), main.report,
+                    [&] { thread_.pages().give_up_memory(); });
+    int taken = 0;
+    const auto next_page = [&](const auto& /*while_waiting*/) -> PageTask {
+        if (taken == readers->pages())
+            return {};
+        return [&, page = taken++](PageThread& thread) {
+            readers->read(page, thread, [&](ImageReader& own) {
+                thread.append(own, outputs, outcome, may_stay_bilevel);
+            });
+        };
+    };
+    thread_.run_in_order(next_page, !job_.is_batch);
+}
+
+void FileRunner::measure(const Entry& entry, FileOutcome& outcome) {
+    FileReport report(job_.call.reporter, false, outcome.warnings);
+    std::unique_ptr<ImageReader> reader = open(entry, report);
+    const std::string name = reader->file().name();
+    MeasuringSink sink(name, reader->format().name);
+    JobSettings settings = settings_;
+    settings.write.sink = &sink;
+    Outputs outputs(name, memory_format(), settings, report,
+                    result_stack(settings, *reader).pages());
+    append_all(std::move(reader), outputs, outcome);
+    report.warn_of_levels(name);
+    outcome.result = to_wire(sink.result(report));
+}
+
+bool FileRunner::convert(const Entry& entry, FileReport& report, const Replacement* replacement,
+                         bool may_stay_bilevel, FileOutcome& outcome) {
+    std::unique_ptr<ImageReader> opened = open(entry, report);
     ImageReader& reader = *opened;
     const std::string name = reader.file().name();
     const FileFormat* copied = settings_.copied_format(entry.output, reader);
     const FileFormat& format = copied ? *copied : settings_.format_for(entry.output, reader);
+    const int pages = result_stack(settings_, reader).pages();
     if (!copied && (!format.holds_pages || !reader.format().holds_pages))
-        reader.expect_one_page();
+        reader.expect_one_page(pages);
+    if (const auto& world = reader.metadata().world;
+        world && replacement && (settings_.write.strip || settings_.write.strips_location))
+        report.warning(
+            fmt::format("{}: {} beside it still tells its place", name, quote(world->path)));
 
-    Outputs outputs(entry.output, format, settings_, report, reader.pages());
+    Outputs outputs(entry.output, format, settings_, report, pages);
+    outputs.follow_links(entry, settings_);
     outputs.replacement = replacement;
     FileOutcome done;
     if (copied)
         thread_.pages().copy(reader, outputs, done);
     if (replacement)
         Replacement::report_losses(outputs.main().writer.file(), report);
-    PageReaders readers(std::move(opened), entry.path, options, report);
-    int taken = 0;
-    const auto next_page = [&](const auto& /*while_waiting*/) -> PageTask {
-        if (copied || taken == readers.pages())
-            return {};
-        return [&, page = taken++](PageThread& thread) {
-            readers.read(page, thread, [&](ImageReader& own) {
-                thread.append(own, outputs, done, may_stay_bilevel);
-            });
-        };
-    };
     try {
-        thread_.run_in_order(next_page, !job_.is_batch);
+        if (!copied)
+            append_all(std::move(opened), outputs, done, may_stay_bilevel);
     } catch (const NotBilevel&) {
         return false;
     }
@@ -102,7 +139,7 @@ void FileRunner::split(const Entry& entry, FileOutcome& outcome, bool skips_exis
         outcome.saved.insert(outcome.saved.end(),
                              names.begin() + (names[0] == entry.output ? 1 : 0), names.end());
     };
-    PageSequence sequence(entry.path, options, report, write_page);
+    PageSequence sequence(job_, entry, options, report, write_page);
     thread_.run_in_order(std::bind_front(&PageSequence::next, &sequence), !job_.is_batch);
     if (outcome.device.empty())
         outcome.skip = Skip::exists;

@@ -73,6 +73,24 @@ void FileReport::count(const Clipping& clipping) {
     clipping_.add(clipping);
 }
 
+void FileReport::doubt_level(double stored, const std::string& level, int highest) {
+    const std::lock_guard lock(mutex_);
+    levels_.emplace(level, stored);
+    highest_ = std::max(highest_, highest);
+}
+
+void FileReport::warn_of_levels(const std::string& name) {
+    constexpr int highest_of_14_bits = 16383;
+    std::unique_lock lock(mutex_);
+    const std::map<std::string, double> levels = levels_;
+    const int highest = highest_;
+    lock.unlock();
+    for (const auto& [level, stored] : levels)
+        if (highest > 0 && highest <= highest_of_14_bits && highest < stored)
+            warning(fmt::format("{}: a level lies beyond its data, which reach only {}: {}", name,
+                                highest, level));
+}
+
 std::string FileReport::lacking(bool all) const {
     std::vector<std::string> parts;
     for (const Loss& loss : losses_)
@@ -98,6 +116,7 @@ void FileReport::warn_of_losses(const std::string& name) {
     const std::string parts = lacking(false);
     const Clipping clipping = clipping_;
     lock.unlock();
+    warn_of_levels(name);
     if (!parts.empty())
         warning(fmt::format("{}: the output lacks {}", name, parts));
     if (is_worth_telling(clipping))

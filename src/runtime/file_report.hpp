@@ -3,6 +3,7 @@
 #include "base/reporter.hpp"
 #include "image/numbers.hpp"
 
+#include <map>
 #include <mutex>
 #include <vector>
 
@@ -24,13 +25,17 @@ public:
     /// Takes back these losses, but for damage, of a file that turns out to be copied.
     void withdraw(const std::vector<Loss>& losses);
     void count(const Clipping& clipping);
+    /// See `Surroundings::doubt_level`. The input's samples have reached `highest` so far.
+    void doubt_level(double stored, const std::string& level, int highest);
 
     /// A file Error if anything has been lost so far, which the file `name` must not be replaced
     /// without.
     void refuse_any_loss(const std::string& name) const;
     /// Gives one warning that names the file and all that its output lacks, if it lacks anything,
-    /// and one for the floats that were clipped.
+    /// one for the floats that were clipped, and one for each level beyond its samples.
     void warn_of_losses(const std::string& name);
+    /// Only the last of those.
+    void warn_of_levels(const std::string& name);
 
 private:
     /// What the output lacks, as a list in words, without or with what has been told already.
@@ -42,6 +47,8 @@ private:
     std::vector<std::string>& warnings_;
     std::vector<Loss> losses_;
     Clipping clipping_;
+    std::map<std::string, double> levels_;
+    int highest_ = 0;
 };
 
 } // namespace clfilter

@@ -2,17 +2,18 @@
 
 #include "base/controls.hpp"
 #include "codec/frames.hpp"
+#include "runtime/whole_stack.hpp"
 
 namespace clfilter {
 namespace {
 
 class Stream {
 public:
-    Stream(const Entry& entry, const JobSettings& settings, bool splits, Reporter& reporter,
-           FileOutcome& outcome)
-        : entry_(entry), splits_(splits), outcome_(outcome),
-          report_(reporter, settings.write.strip, outcome.warnings),
-          frames_(entry.path, settings.read_for(entry.output), report_) {}
+    Stream(const RunningJob& job, const Entry& entry, bool splits, FileOutcome& outcome)
+        : job_(job), entry_(entry), splits_(splits), outcome_(outcome),
+          report_(job.call.reporter, job.settings.write.strip, outcome.warnings),
+          companions_(job.settings.read_for(entry).companions),
+          frames_(entry.path, job.settings.read_for(entry.output), report_) {}
 
     PageTask next(const std::function<void()>& while_waiting) {
         std::shared_ptr<InputFile> frame;
@@ -26,7 +27,7 @@ public:
         }
         return [this, frame, number = frames_.number()](PageThread& thread) {
             try {
-                filter(std::move(*frame), thread);
+                filter(std::move(*frame), number > 1, thread);
             } catch (const Error& error) {
                 throw numbered(error, "frame", number);
             }
@@ -36,32 +37,37 @@ public:
     void finish() { report_.warn_of_losses(frames_.name()); }
 
 private:
-    void filter(InputFile frame, PageThread& thread) {
+    void filter(InputFile frame, bool follows_another, PageThread& thread) {
         const JobSettings& settings = thread.settings();
         ReadOptions options = settings.read_for(entry_.output);
         options.pages_apart = splits_;
+        options.companions = companions_;
         frame.while_waiting(thread.watch_pool());
-        ImageReader reader(std::move(frame), options, report_);
-        const FileFormat& format = settings.format_for(entry_.output, reader);
+        auto first = std::make_unique<ImageReader>(std::move(frame), options, report_);
+        if (follows_another)
+            expect_no_stack_of_files(settings, *first);
+        const FileFormat& format = settings.format_for(entry_.output, *first);
         if (format.holds_pages && splits_)
             throw Error(Fault::usage, "{} files cannot follow one another in a stream", format.name)
                 .with_hint("choose another with {}", Control::format);
-        if (!splits_ && (!format.holds_pages || !reader.format().holds_pages))
-            reader.expect_one_page();
-        const bool is_copied = reader.pages() == 1 && settings.copied_format(entry_.output, reader);
+        const int pages = result_stack(settings, *first).pages();
+        if (!splits_ && (!format.holds_pages || !first->format().holds_pages))
+            first->expect_one_page(pages);
+        const bool is_copied = pages == 1 && settings.copied_format(entry_.output, *first);
+        const std::shared_ptr<PageReaders> readers = ready_pages(
+            job_, std::move(first), format, report_, [&] { thread.pages().give_up_memory(); });
         std::optional<Outputs> outputs;
         FileOutcome done;
-        for (int page = 0; page < reader.pages(); ++page) {
-            if (page > 0)
-                reader.turn_to(page);
+        for (int page = 0; page < pages; ++page) {
             if (!outputs)
-                outputs.emplace(entry_.output, format, settings, report_,
-                                splits_ ? 1 : reader.pages());
-            if (is_copied)
-                thread.pages().copy(reader, *outputs, done);
-            else
-                thread.pages().run(reader, *outputs, done);
-            if (splits_ || page + 1 == reader.pages()) {
+                outputs.emplace(entry_.output, format, settings, report_, splits_ ? 1 : pages);
+            readers->read(page, thread, [&](ImageReader& reader) {
+                if (is_copied)
+                    thread.pages().copy(reader, *outputs, done);
+                else
+                    thread.pages().run(reader, *outputs, done);
+            });
+            if (splits_ || page + 1 == pages) {
                 thread.wait_for_turn();
                 outputs->commit();
                 outputs.reset();
@@ -71,10 +77,12 @@ private:
         outcome_.coders = done.coders;
     }
 
+    const RunningJob& job_;
     const Entry& entry_;
     bool splits_;
     FileOutcome& outcome_; ///< Only the frame whose turn it is changes it.
     FileReport report_;
+    std::shared_ptr<const Companions> companions_;
     FrameReader frames_;
 };
 
@@ -88,7 +96,7 @@ bool streams_frames(const Entry& entry, const JobSettings& settings) {
 
 void stream_frames(const RunningJob& job, const Entry& entry, bool splits, FileOutcome& outcome) {
     const JobSettings& settings = job.settings;
-    Stream stream(entry, settings, splits, job.call.reporter, outcome);
+    Stream stream(job, entry, splits, outcome);
     // Each frame opens and closes a named pipe, whose reader would take that for the end.
     const auto output = settings.write.stream
                             ? settings.write.stream

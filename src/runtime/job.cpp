@@ -1,5 +1,6 @@
 #include "runtime/job.hpp"
 
+#include "base/controls.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "runtime/dry_run.hpp"
@@ -22,6 +23,11 @@ std::string text_of(const Job& job) {
         flags.push_back(nodata.source == NoData::Source::none
                             ? "no nodata"
                             : fmt::format("nodata {}", nodata.value));
+    const ReadOptions& read = job.settings.read;
+    if (!read.axes.empty() || !write.axes.empty() || read.keeps_orientation ||
+        read.codes.are_labels)
+        flags.push_back(fmt::format("axes {} to {} {} {}", read.axes, write.axes,
+                                    read.keeps_orientation, read.codes.are_labels));
     return fmt::format(
         "{}\n-D {}\n{} {} {} {} {} {}{}{}{}{}", join(filters, "\n"), join(flags, " "),
         border_names.at(static_cast<int>(rules.border)),
@@ -35,9 +41,13 @@ std::string text_of(const Job& job) {
 } // namespace
 
 bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListener& given) {
-    ChainRequest chain(job.filters, job.source, call.reporter);
+    ChainRequest chain(job.filters, job.source, call.reporter, job.settings.read.codes.are_labels);
     for (const std::string& path : chain.pictures())
         job.source.notice(path);
+    if (job.destination.in_place && chain.stages().size() > 1)
+        throw Error(Fault::usage, "{} with project would lose the pages that it merges",
+                    Control::in_place)
+            .with_hint("use {}", Control::output);
     const ChainFiles chain_files{chain.pictures(), chain.savings()};
     const std::vector<Entry> entries =
         plan_outputs(job.selection, job.destination, folds_case, chain_files);
@@ -52,9 +62,12 @@ bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListen
     std::atomic<std::size_t> done = 0;
     InOrder batch(entries, given.batch);
     const JobListener listener{batch, given.only_file};
-    if (job.dry_run)
-        return dry_run({runtime, call, job.settings, done, {}, journals.get()}, job, chain_files,
+    if (job.dry_run) {
+        JobSettings settings = job.settings;
+        settings.earlier_stages.assign(chain.stages().begin(), chain.stages().end() - 1);
+        return dry_run({runtime, call, settings, done, {}, journals.get()}, job, chain_files,
                        entries, listener.batch);
+    }
 
     for (const Entry& entry : entries)
         if (entry.skip == Skip::exists && !entry.output.empty())
@@ -86,10 +99,12 @@ bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListen
 }
 
 Image filter_picture(Runtime& runtime, const Job& job, const Image& picture, const Call& call) {
-    ChainRequest chain(job.filters, job.source, call.reporter);
+    ChainRequest chain(job.filters, job.source, call.reporter, job.settings.read.codes.are_labels);
     if (!chain.savings().empty())
         throw Error(Fault::usage,
                     "save names its file after the output, and a picture in memory has none");
+    if (chain.stages().size() > 1)
+        throw Error(Fault::usage, "project needs a stack, and a picture in memory is one page");
     if (chain.kernels().empty())
         return run_picture(runtime, job, chain, picture, call);
     chain.settle(runtime, job.timeout, call);

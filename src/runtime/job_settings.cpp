@@ -37,9 +37,29 @@ const FileFormat* JobSettings::copied_format(const std::string& output, ImageRea
 ReadOptions JobSettings::read_for(const std::string& output) const {
     ReadOptions options = read;
     const FileFormat* known = format_for(output);
-    const bool can_keep_bands = (!known || known->holds_bands) && write.depth != 1;
-    options.bands_apart = picks_bands || (can_keep_bands && !picks_colours && !follows_content);
+    const Stage& first = earlier_stages.empty() ? stage : earlier_stages[0];
+    options.bands_apart = reads_bands_apart(first, known);
+    options.finds_highest = first.compares_levels;
+    CodeWish& codes = options.codes;
+    codes.only_moved = first.only_moves && (codes.are_labels || !write.depth);
+    codes.fills = first.fills;
+    codes.outputs = {known};
+    for (const Saving& saving : savings)
+        codes.outputs.push_back(saving.format.empty() ? known : writable_format(saving.format));
     return options;
+}
+
+ReadOptions JobSettings::read_for(const Entry& entry) const {
+    ReadOptions options = read_for(entry.output);
+    options.companions = companions ? companions->of(entry.path) : nullptr;
+    return options;
+}
+
+bool JobSettings::reads_bands_apart(const Stage& reader, const FileFormat* output) const {
+    const bool can_keep_bands =
+        reader.projection || ((!output || output->holds_bands) && write.depth != 1);
+    return reader.picks_bands ||
+           (can_keep_bands && !reader.picks_colours && !reader.follows_content);
 }
 
 } // namespace clfilter

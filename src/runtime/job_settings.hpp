@@ -1,9 +1,12 @@
 #pragma once
 
+#include "batch/linked_outputs.hpp"
+#include "codec/companions.hpp"
 #include "engine/executor.hpp"
-#include "filters/filter.hpp"
 #include "runtime/coders.hpp"
 #include "runtime/picture_files.hpp"
+#include "runtime/stack_statistics.hpp"
+#include "runtime/stage.hpp"
 
 namespace clfilter {
 
@@ -22,11 +25,14 @@ struct JobSettings {
     /// Whether decoder and encoder get threads of their own. That costs two copies of each row,
     /// so it pays only if cores would otherwise be idle.
     bool overlap = false;
-    bool picks_colours = false;   ///< See `Links::picks_colours`.
-    bool picks_bands = false;     ///< See `Links::picks_bands`.
-    bool follows_content = false; ///< See `Links::follows_content`.
+    Stage stage; ///< The chain's last, unless an earlier one is at work.
+    std::vector<Stage> earlier_stages;
     std::vector<Saving> savings;
     std::shared_ptr<const PictureFiles> pictures;
+    std::shared_ptr<CompanionFinder> companions;
+    std::shared_ptr<LinkedOutputs> linked_outputs;
+    /// Those of the stack that a thread's page is from, or null.
+    std::shared_ptr<const StackStatistics> statistics;
 
     /// Null if only the input can tell.
     [[nodiscard]] const FileFormat* format_for(const std::string& output) const;
@@ -36,6 +42,10 @@ struct JobSettings {
                                                   ImageReader& input) const;
     /// `read`, for an input whose result goes to `output`.
     [[nodiscard]] ReadOptions read_for(const std::string& output) const;
+    /// The same, with what lies beside the input.
+    [[nodiscard]] ReadOptions read_for(const Entry& entry) const;
+    /// See `ReadOptions::bands_apart`. `output` is null if it is the input's format.
+    [[nodiscard]] bool reads_bands_apart(const Stage& reader, const FileFormat* output) const;
 };
 
 } // namespace clfilter

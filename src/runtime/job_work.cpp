@@ -13,20 +13,23 @@ namespace clfilter {
 namespace {
 
 bool is_stream(const Job& job, const std::vector<Entry>& entries) {
-    return !job.destination.joins && job.selection.is_one_file() && count_wanted(entries) == 1 &&
+    return !job.destination.joins && !job.destination.measures && job.selection.is_one_file() &&
+           count_wanted(entries) == 1 &&
            (streams_frames(entries[0], job.settings) ||
             (job.destination.splits && entries[0].unnumbered.empty()));
 }
 
 /// Whether one input may have pages for several threads.
-bool may_have_pages(const Job& job, const std::vector<Entry>& entries) {
+bool may_have_pages(const Job& job, const JobSettings& settings,
+                    const std::vector<Entry>& entries) {
     const auto entry = std::ranges::find_if(entries, &Entry::is_wanted);
     if (count_wanted(entries) != 1)
         return false;
     const FileFormat* format = job.destination.in_place
                                    ? writable_format(extension_of(entry->output))
-                                   : job.settings.format_for(entry->output);
-    return job.destination.splits || is_stream(job, entries) || (format && format->holds_pages);
+                                   : settings.format_for(entry->output);
+    return job.destination.splits || !settings.earlier_stages.empty() || is_stream(job, entries) ||
+           (format && format->holds_pages);
 }
 
 /// Opens the chain's pictures, and shares out the memory and the cores.
@@ -38,9 +41,14 @@ JobSettings settings_for(Runtime& runtime, const Job& job, const ChainRequest& r
     Limits& limits = settings.read.limits;
     limits.memory = runtime.memory().limit();
     settings.savings = request.savings();
-    settings.picks_colours = request.picks_colours();
-    settings.picks_bands = request.picks_bands();
-    settings.follows_content = request.follows_content();
+    settings.stage = request.stages().back();
+    settings.earlier_stages.assign(request.stages().begin(), request.stages().end() - 1);
+    settings.read.codes.is_joined = job.destination.joins;
+    if (job.destination.measures)
+        settings.format = &memory_format();
+    else
+        settings.companions = std::make_shared<CompanionFinder>(job.destination.in_place);
+    settings.linked_outputs = std::make_shared<LinkedOutputs>(entries);
     settings.pictures =
         std::make_shared<PictureFiles>(request.pictures(), settings.read, files > 1, reporter);
     limits.memory -= settings.pictures->held_bytes();
@@ -75,7 +83,7 @@ JobResources resources_on(OpenDevice& device, const RunningJob& running, const J
     }
     if (job.destination.joins)
         jobs = affordable_ample_jobs(settings.read.limits, std::max(jobs, job.jobs));
-    if (may_have_pages(job, entries)) {
+    if (may_have_pages(job, settings, entries)) {
         jobs = affordable_ample_jobs(settings.read.limits, std::min(job.jobs, 16));
         lanes = 0;
     }
@@ -95,7 +103,9 @@ JobResources resources_on(OpenDevice& device, const RunningJob& running, const J
 }
 
 void run_file(FileRunner& runner, const Job& job, const Entry& entry, FileOutcome& outcome) {
-    if (job.destination.splits)
+    if (job.destination.measures)
+        runner.measure(entry, outcome);
+    else if (job.destination.splits)
         runner.split(entry, outcome, job.destination.skip_existing);
     else
         runner.run(entry, outcome);
@@ -177,7 +187,7 @@ bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
         join_files(running, entries, work.listener.batch, work.listener.only_file);
         return true;
     }
-    if (files != 1 || !job.selection.is_one_file())
+    if (files != 1 || !job.selection.is_one_file() || job.destination.measures)
         return run_each_file(running, work);
     const Stopwatch watch;
     FileOutcome outcome;
@@ -194,9 +204,10 @@ bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
 
 Image run_picture(Runtime& runtime, const Job& job, const ChainRequest& chain, const Image& picture,
                   const Call& call) {
-    Image result;
-    JobSettings settings = settings_for(runtime, job, chain, {}, call.reporter);
-    settings.write.picture = &result;
+    PictureSink result;
+    const std::vector<Entry> none;
+    JobSettings settings = settings_for(runtime, job, chain, none, call.reporter);
+    settings.write.sink = &result;
     std::atomic<std::size_t> done = 0;
     RunningJob running{runtime, call, settings, done};
     running.resources = std::async(std::launch::deferred, [&] {
@@ -209,7 +220,7 @@ Image run_picture(Runtime& runtime, const Job& job, const ChainRequest& chain, c
     Outputs outputs("the result", memory_format(), settings, report);
     PageRunner(running, settings).run(reader, outputs, outcome);
     report.warn_of_losses(reader.file().name());
-    return result;
+    return std::move(result.picture);
 }
 
 } // namespace clfilter

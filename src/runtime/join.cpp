@@ -33,7 +33,7 @@ public:
     void run(BatchListener& listener) {
         std::vector<std::string> warnings;
         FileReport report(job_.call.reporter, settings_.write.strip, warnings);
-        const JoinSurvey survey(entries_, options_, survey_threads(), job_.call);
+        const JoinSurvey survey(entries_, settings_, options_, survey_threads(), job_.call);
         for (std::size_t i = 0; i < entries_.size(); ++i) {
             blamed_ = &entries_[i];
             entries_[i].expect_listed();
@@ -80,12 +80,14 @@ private:
         Input(Join& join, const Run& run, std::size_t index, const ReadOptions& options)
             : listener(run.listener), outcome(join.outcomes_[index]),
               report(join.job_.call.reporter, join.settings_.write.strip, outcome.warnings),
-              sequence(join.entries_[index].path, options, report,
-                       [this, &join, run](PageThread& thread, ImageReader& reader, int) {
-                           thread.append(reader, run.outputs, outcome);
-                           run.outputs.joining->is_first = false;
-                           ++join.pages_done_;
-                       }) {}
+              sequence(
+                  join.job_, join.entries_[index], options, report,
+                  [this, &join, run](PageThread& thread, ImageReader& reader, int) {
+                      thread.append(reader, run.outputs, outcome);
+                      run.outputs.joining->is_first = false;
+                      ++join.pages_done_;
+                  },
+                  join.job_.is_batch) {}
 
         void end() {
             report.warn_of_losses(sequence.name());
@@ -135,7 +137,8 @@ private:
         const std::size_t index = taken_ - 1;
         try {
             if (!open_)
-                open_ = std::make_shared<Input>(*this, run, index, options_);
+                open_ =
+                    std::make_shared<Input>(*this, run, index, settings_.read_for(entries_[index]));
             if (PageTask task = open_->sequence.next(while_waiting))
                 return blamed_on(index,
                                  [input = open_, task](PageThread& thread) { task(thread); });
@@ -153,11 +156,11 @@ private:
     }
 
     void add_lone_page(const Run& run, std::size_t index, PageThread& thread) {
-        ReadOptions options = thread.settings().read_for(output_);
+        ReadOptions options = thread.settings().read_for(entries_[index]);
         if (index > first_)
             thread.pages().executor().memory().begin_file(options);
         Input input(*this, run, index, options);
-        while (const PageTask task = input.sequence.next({}))
+        while (const PageTask task = input.sequence.next([&] { thread.pages().give_up_memory(); }))
             task(thread);
         thread.wait_for_turn();
         input.end();

@@ -5,6 +5,7 @@
 #include "codec/tiff_tags/descriptions.hpp"
 #include "runtime/batch_run.hpp"
 #include "runtime/pool.hpp"
+#include "runtime/whole_stack.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -13,21 +14,20 @@ namespace clfilter {
 namespace {
 
 /// What files must share to become one stack with their axes.
-using Form = std::tuple<Extent, int, std::vector<int>, std::optional<Point>, std::string>;
+using Form = std::tuple<Extent, Axes, std::optional<Point>, std::string>;
 
 Form form_of(const ImageReader& reader) {
     const TiffTags& tags = reader.metadata().tiff;
     const bool is_imagej =
         !tags.descriptions.empty() && description_kind(tags.descriptions[0]) == Description::imagej;
-    return {reader.extent(), reader.pages(),
-            tags.descriptions.empty() ? reader.metadata().page_axes : described_axes(tags),
-            tags.resolution, is_imagej ? imagej_measures(tags.descriptions[0]) : ""};
+    return {reader.extent(), reader.stack().file_axes(), tags.resolution,
+            is_imagej ? imagej_measures(tags.descriptions[0]) : ""};
 }
 
 } // namespace
 
-JoinSurvey::JoinSurvey(const std::vector<Entry>& entries, const ReadOptions& options, int threads,
-                       const Call& call)
+JoinSurvey::JoinSurvey(const std::vector<Entry>& entries, const JobSettings& settings,
+                       const ReadOptions& options, int threads, const Call& call)
     : inputs_(entries.size()) {
     std::mutex mutex;
     Form first;
@@ -42,13 +42,14 @@ JoinSurvey::JoinSurvey(const std::vector<Entry>& entries, const ReadOptions& opt
         while (std::optional<InputFile> frame = frames.next()) {
             const ImageReader reader(std::move(*frame), options, silent);
             const Form form = form_of(reader);
+            const int pages = result_stack(settings, reader).pages();
             const std::lock_guard lock(mutex);
             if (files_++ == 0)
                 first = form;
             are_alike_ &= form == first;
-            if (__builtin_add_overflow(pages_, reader.pages(), &pages_))
+            if (__builtin_add_overflow(pages_, pages, &pages_))
                 reader.file().fail("with it there are too many pages for one file");
-            input.pages += reader.pages();
+            input.pages += pages;
         }
     };
     std::atomic<std::size_t> first_failure = entries.size();

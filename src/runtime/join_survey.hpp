@@ -1,7 +1,7 @@
 #pragma once
 
 #include "batch/listing.hpp"
-#include "codec/codec.hpp"
+#include "runtime/job_settings.hpp"
 
 #include <exception>
 
@@ -10,8 +10,8 @@ namespace clfilter {
 /// What the headers of the inputs of a join tell, before any is filtered.
 class JoinSurvey {
 public:
-    JoinSurvey(const std::vector<Entry>& entries, const ReadOptions& options, int threads,
-               const Call& call);
+    JoinSurvey(const std::vector<Entry>& entries, const JobSettings& settings,
+               const ReadOptions& options, int threads, const Call& call);
 
     /// Throws what kept this entry from being counted. The rest holds only if none does.
     void expect_readable(std::size_t index) const;

@@ -11,10 +11,8 @@ namespace clfilter {
 /// needs an upright file that keeps its format, and no option but one that strips.
 bool is_copied(ImageReader& reader, const FileFormat& output, const WriteOptions& options);
 
-/// Reports what replacing the reader's file would lose by how it is stored. `written` is the new
-/// picture, which lies in the old one at `placement`.
-void report_unkept_coding(const ImageReader& reader, const Extent& written,
-                          const Placement& placement, const WriteOptions& options,
-                          const std::string& path, Reporter& reporter);
+/// Reports what replacing the reader's file would lose by how it is stored.
+void report_unkept_coding(const ImageReader& reader, const WriteOptions& options,
+                          Reporter& reporter);
 
 } // namespace clfilter

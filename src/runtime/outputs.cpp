@@ -25,7 +25,9 @@ std::string with_folder(const std::string& output, bool makes_it) {
 Outputs::Outputs(const std::string& path, const FileFormat& format, const JobSettings& settings,
                  FileReport& report, int pages)
     : allows_loss_(settings.allow_loss), report_(report),
-      main_(with_folder(path, settings.make_folders), format, settings.write, report, pages) {
+      main_(with_folder(path, settings.make_folders && !format.is_memory), format, settings.write,
+            report, pages) {
+    bool has_array = format.is_array;
     for (const Saving& saving : settings.savings) {
         const std::string name = saved_name(path, saving);
         const FileFormat& own = saving.format.empty() ? format : *writable_format(saving.format);
@@ -37,7 +39,25 @@ Outputs::Outputs(const std::string& path, const FileFormat& format, const JobSet
             options.depth.reset();
         options.quality = saving.quality ? saving.quality : options.quality;
         saved_.emplace_back(name, own, options, report, pages);
+        has_array |= own.is_array;
     }
+    if (!settings.write.axes.empty() && !has_array)
+        throw Error(Fault::usage, "{} is for an .npy, and the output is {}", Control::out_axes,
+                    format.name);
+}
+
+void Outputs::follow_links(const Entry& entry, const JobSettings& settings) {
+    if (settings.stage.follows_content) // Each file may get another size.
+        return;
+    const auto find =
+        std::bind_front(&LinkedOutputs::find, settings.linked_outputs, std::cref(entry));
+    main_.follow_links(find);
+    for (std::size_t i = 0; i < saved_.size(); ++i)
+        saved_[i].writer.follow_links(
+            [find, saving = settings.savings[i]](const std::string& name) {
+                const std::optional<std::string> output = find(name);
+                return output ? std::optional(saved_name(*output, saving)) : std::nullopt;
+            });
 }
 
 void Outputs::check_losses(const std::string& name) const {
@@ -54,8 +74,8 @@ void Outputs::commit(std::atomic<std::size_t>* count) {
         if (replacement)
             replacement->prepare(output);
         for (Saved& saved : saved_)
-            saved.writer.file().commit();
-        output.commit();
+            saved.writer.commit();
+        main_.commit();
         if (count)
             ++*count;
     }

@@ -33,6 +33,8 @@ public:
     /// Set if the main file replaces its input.
     const Replacement* replacement = nullptr;
 
+    /// Makes the links in the files of `entry` lead to the results of the files that they name.
+    void follow_links(const Entry& entry, const JobSettings& settings);
     /// See `ImageWriter::use_one_thread`.
     void use_one_thread() {
         main_.use_one_thread();

@@ -17,10 +17,10 @@ struct PageExecutor::Page {
          const JobSettings& settings)
         : capacity(place.capacity_), device(place.resources_.engine.traits()), reader(reader),
           outputs(outputs), settings(settings), options(settings.run),
-          chain(plan_of(place.resources_.chain, [this](const Graph& graph) {
+          chain(plan_of(stage_chain(place.resources_, settings), [this](const Graph& graph) {
               capacity.check(name(), {.host = graph.held_bytes()});
           })) {
-        options.rules.keeps_floats =
+        options.rules.keeps_floats |=
             outputs.main().writer.purpose() != ImageWriter::Purpose::viewing;
     }
 
@@ -28,7 +28,7 @@ struct PageExecutor::Page {
 
     void fill(PagePlan& plan, Coders wanted) const {
         try {
-            plan_page(plan, chain, *settings.pictures, reader, outputs, wanted);
+            plan_page(plan, chain, settings, reader, outputs, wanted);
         } catch (const Error& error) {
             // A filter does not know whose picture it is that does not suit it.
             if (error.fault() != Fault::file || !error.parts().path.empty())

@@ -63,6 +63,8 @@ Plane keeping_missing_in(const ImageWriter& writer, Graph& graph, const Plane& p
 
 Plane as_wanted_by(const ImageWriter& writer, Graph& graph, const Plane& given,
                    const Metadata& source, SideStreams& side) {
+    if (given.codes || writer.format().is_memory)
+        return given;
     const Plane plane = given.missing ? keeping_missing_in(writer, graph, given, source) : given;
     if (writer.purpose() == ImageWriter::Purpose::viewing)
         return looking_the_same_in(writer, graph, plane, side);
@@ -76,6 +78,7 @@ Plane add_source(Graph& graph, const PictureFile& picture, SideStreams& side) {
     Plane plane = graph.add_source(picture.extent());
     plane.meaning = meaning_of(picture.number());
     plane.missing = picture.missing();
+    plane.codes = picture.codes();
     graph.tag(plane, {picture.tagging()});
     return plane;
 }
@@ -87,24 +90,65 @@ std::shared_ptr<const FurtherBands> bands_of(const ImageReader& reader, SideStre
         return add_source(graph, *file, side);
     };
     const Metadata& metadata = reader.metadata();
-    return std::make_shared<const FurtherBands>(
-        FurtherBands{metadata.bands, metadata.bands_before_alpha, add});
+    return std::make_shared<const FurtherBands>(FurtherBands{
+        metadata.bands, metadata.bands_before_alpha, reader.stack().size_of('c') - 1, add});
 }
 
+/// Says what the numbers of the reader's page mean.
+void describe_source(Graph& graph, Plane& source, const ImageReader& reader, SideStreams& side) {
+    const Metadata& metadata = reader.metadata();
+    if (reader.band().value_or(0) == 0)
+        graph.tag(source, {ColourTagging::of(metadata)});
+    source.meaning = meaning_of(metadata.number);
+    source.missing = metadata.missing;
+    source.codes = metadata.codes;
+    source.has_unit = metadata.has_unit;
+    source.bands = bands_of(reader, side);
+}
+
+/// Ends the planning of a graph that is only to measure its page.
+struct OnlyMeasures : std::exception {};
+
+Bytes fetch_all(const ArraySink::Fetch& fetch, std::size_t size) {
+    Bytes bytes;
+    while (bytes.size() < size)
+        std::ranges::copy(
+            fetch(bytes.size(), std::min(ArraySink::largest_fetch, size - bytes.size())),
+            std::back_inserter(bytes));
+    return bytes;
+}
+
+/// Without outputs, the graph is only a sketch.
 class PageSurroundings : public Surroundings {
 public:
     PageSurroundings(const ImageReader* input, const PictureFiles& pictures, SideStreams& side,
-                     Outputs* outputs)
-        : input_(input), pictures_(pictures), side_(side), outputs_(outputs) {}
+                     Outputs* outputs = nullptr, const StackStatistics* statistics = nullptr)
+        : input_(input), pictures_(pictures), side_(side), outputs_(outputs),
+          statistics_(statistics) {}
+
+    Plane plan(Graph& graph, const Plan& chain, const Plane& source) {
+        graph.surround(this);
+        Plane result = source;
+        try {
+            result = chain(graph, source);
+        } catch (const OnlyMeasures&) {
+        }
+        graph.surround(nullptr);
+        return result;
+    }
+
+    /// Those over a stack that the plan has asked for.
+    [[nodiscard]] std::size_t measurements() const { return measurements_; }
 
     Plane open(Graph& graph, const std::string& path) override {
         return add_source(graph, pictures_.find(path, input_), side_);
     }
 
     void save(Graph& graph, const Plane& given) override {
-        const Plane plane = outputs_ ? as_wanted_by(outputs_->saved(side_.saved().size()).writer,
-                                                    graph, given, input_->metadata(), side_)
-                                     : given;
+        if (!outputs_ || outputs_->main().writer.format().is_memory)
+            return;
+        const Plane plane = as_wanted_by(outputs_->saved(side_.saved().size()).writer, graph, given,
+                                         input_->metadata(), side_);
         graph.add_sink(plane);
         side_.sinks.push_back({plane});
     }
@@ -114,14 +158,61 @@ public:
         side_.sinks.push_back({floats, SideStreams::Rounding{factor, sample}});
     }
 
+    const std::any* pooled(Graph& graph, const PageMeasure& measurement) override {
+        const auto group = group_of(graph);
+        if (!group)
+            return nullptr;
+        if (const std::any* total = statistics_->find(measurements_++, *group); total || !outputs_)
+            return total;
+        const auto bytes =
+            side_.measured
+                .emplace(StackStatistics::Part{*group, measurement, std::make_shared<Bytes>()})
+                .bytes;
+        graph.add_sink(measurement.array,
+                       {[bytes, size = measurement.array.bytes()](const auto& fetch) {
+                           *bytes = fetch_all(fetch, size);
+                       }});
+        throw OnlyMeasures();
+    }
+
+    std::function<void(const std::string&)> later_note(const Graph& graph) override {
+        const auto group = group_of(graph);
+        if (!input_ || (group && group->first != input_->page()))
+            return Surroundings::later_note(graph);
+        const Stack& stack = input_->stack();
+        std::string place;
+        if (const auto part = stack.find('c'); group && part)
+            place = fmt::format(
+                " for c={}",
+                stack.parts[*part].file_place(stack.place_of(input_->page(), *part)) + 1);
+        place += group               ? " over the stack"
+                 : stack.pages() > 1 ? fmt::format(" on page {}", input_->page() + 1)
+                                     : "";
+        if (const std::optional<int> band = input_->band(); band > 0)
+            place += fmt::format(" in further band {}", *band);
+        return [notes = side_.notes, place](const std::string& text) {
+            if (std::ranges::count(*notes, text + place) == 0)
+                notes->push_back(text + place);
+        };
+    }
+
+    void doubt_level(double stored, const std::string& level) override {
+        side_.doubted_levels.emplace_back(stored, level);
+    }
     void warn(const std::string& text) override { side_.warnings.push_back(text); }
-    void note(const std::string& text) override { side_.notes.push_back(text); }
+    void note(const std::string& text) override { side_.notes->push_back(text); }
 
 private:
+    [[nodiscard]] std::optional<StackStatistics::Group> group_of(const Graph& graph) const {
+        return statistics_ ? statistics_->group_of(*input_, graph.over()) : std::nullopt;
+    }
+
     const ImageReader* input_;
     const PictureFiles& pictures_;
     SideStreams& side_;
     Outputs* outputs_;
+    const StackStatistics* statistics_;
+    std::size_t measurements_ = 0;
 };
 
 } // namespace
@@ -144,16 +235,43 @@ std::vector<Plane> SideStreams::saved() const {
     return planes;
 }
 
-Plane plan_chain(Graph& graph, const Plan& chain, const Plane& source, const ImageReader* input,
-                 const PictureFiles& pictures, SideStreams& side, Outputs* outputs) {
-    PageSurroundings surroundings(input, pictures, side, outputs);
-    graph.surround(&surroundings);
-    const Plane result = chain(graph, source);
-    graph.surround(nullptr);
-    return result;
+Plane sketch_chain(Graph& graph, const Plan& chain, const Plane& source,
+                   const PictureFiles& pictures) {
+    SideStreams side;
+    return PageSurroundings(nullptr, pictures, side).plan(graph, chain, source);
 }
 
-void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,
+Chain stage_chain(const JobResources& resources, const JobSettings& settings) {
+    const auto first = resources.chain.begin();
+    return {first + static_cast<std::ptrdiff_t>(settings.stage.first_step),
+            first + static_cast<std::ptrdiff_t>(settings.stage.end_step)};
+}
+
+Survey survey_of(const JobResources& resources, const JobSettings& settings,
+                 const ImageReader& reader, const StackStatistics& statistics) {
+    const auto sketch = [&](const Extent& extent) {
+        Graph graph(settings.run.rules, resources.engine.shape());
+        graph.rehearse();
+        SideStreams side;
+        Plane source = graph.add_source(extent);
+        describe_source(graph, source, reader, side);
+        PageSurroundings surroundings(&reader, *settings.pictures, side, nullptr, &statistics);
+        const Plan chain = plan_of(stage_chain(resources, settings), [&](const Graph& so_far) {
+            settings.read.limits.check_memory(reader.file().name(), so_far.held_bytes());
+        });
+        bool has_colour = false;
+        try {
+            has_colour = surroundings.plan(graph, chain, source).format.channels > 1;
+        } catch (const Error&) { // It is reported when a page meets it, if one does.
+        }
+        return Survey{surroundings.measurements(), has_colour};
+    };
+    const bool has_bands = reader.band() && !settings.stage.picks_bands;
+    return {sketch(reader.extent()).passes,
+            has_bands && sketch(reader.extent().with_channels(1)).colours_bands};
+}
+
+void plan_page(PagePlan& plan, const Plan& chain, const JobSettings& settings,
                const ImageReader& reader, Outputs& outputs, Coders wanted) {
     auto& [graph, result, coders, side] = plan;
     ImageWriter& writer = outputs.main().writer;
@@ -166,17 +284,16 @@ void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,
     } else {
         source = graph.add_source(reader.extent());
         source.shrinking = reader.shrinking();
-        source.meaning = meaning_of(reader.metadata().number);
     }
-    if (reader.band().value_or(0) == 0)
-        graph.tag(source, {ColourTagging::of(reader.metadata())});
-    source.missing = reader.metadata().missing;
-    source.has_unit = true;
-    source.bands = bands_of(reader, side);
+    describe_source(graph, source, reader, side);
     const Plan to_the_writer = [&](Graph& own, const Plane& in) {
         return as_wanted_by(writer, own, chain(own, in), reader.metadata(), plan.side);
     };
-    result = plan_chain(graph, to_the_writer, source, &reader, pictures, side, &outputs);
+    result =
+        PageSurroundings(&reader, *settings.pictures, side, &outputs, settings.statistics.get())
+            .plan(graph, to_the_writer, source);
+    if (side.measured)
+        return;
     const DeviceCodec* codec = wanted.encoder == Site::device
                                    ? device_encoder_for(writer.format(), writer.options())
                                    : nullptr;

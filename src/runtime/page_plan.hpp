@@ -5,7 +5,7 @@
 #include "graph/graph.hpp"
 #include "runtime/coders.hpp"
 #include "runtime/outputs.hpp"
-#include "runtime/picture_files.hpp"
+#include "runtime/running_job.hpp"
 
 namespace clfilter {
 
@@ -25,7 +25,11 @@ struct SideStreams {
     std::vector<std::shared_ptr<const PictureFile>> bands; ///< Those sources that are the input's.
     std::vector<Sink> sinks;
     std::vector<std::string> warnings;
-    std::vector<std::string> notes;
+    /// Passes add to them as they run.
+    std::shared_ptr<std::vector<std::string>> notes = std::make_shared<std::vector<std::string>>();
+    std::vector<std::pair<double, std::string>> doubted_levels;
+    /// Set if the graph is only to measure its page, for the statistics of its stack.
+    std::optional<StackStatistics::Part> measured;
 
     [[nodiscard]] std::vector<Plane> saved() const;
 };
@@ -36,10 +40,23 @@ Metadata placed(Metadata metadata, const Plane& plane);
 /// The type in which a file that holds any numbers gets the floats of `plane`.
 std::optional<Scalar> number_for(const Plane& plane, const Metadata& source);
 
-/// Adds the passes of `chain` for `source`, and notes in `side` what else they need. `input` is
-/// the reader of the source, if it has one.
-Plane plan_chain(Graph& graph, const Plan& chain, const Plane& source, const ImageReader* input,
-                 const PictureFiles& pictures, SideStreams& side, Outputs* outputs = nullptr);
+/// Adds the passes of `chain` for `source`, only to see what they would be.
+Plane sketch_chain(Graph& graph, const Plan& chain, const Plane& source,
+                   const PictureFiles& pictures);
+
+/// What it takes to find the statistics of a stack.
+struct Survey {
+    std::size_t passes = 0;
+    /// Whether the chain makes colour of a band, so that the page is read without them.
+    bool colours_bands = false;
+};
+
+/// For the settings' stage, over a stack whose first page is the reader's.
+Survey survey_of(const JobResources& resources, const JobSettings& settings,
+                 const ImageReader& reader, const StackStatistics& statistics);
+
+/// The steps of the settings' stage.
+Chain stage_chain(const JobResources& resources, const JobSettings& settings);
 
 /// All that one page goes through on the device.
 struct PagePlan {
@@ -51,8 +68,9 @@ struct PagePlan {
 };
 
 /// Fills `plan`, which has only an empty graph. Of the coders that are `wanted` on the device, it
-/// gets those that take this page. It refers to the reader's file and to the main writer.
-void plan_page(PagePlan& plan, const Plan& chain, const PictureFiles& pictures,
+/// gets those that take this page. It refers to the reader's file and to the main writer. While the
+/// settings' statistics lack something, the graph only measures that, and has no result.
+void plan_page(PagePlan& plan, const Plan& chain, const JobSettings& settings,
                const ImageReader& reader, Outputs& outputs, Coders wanted);
 
 } // namespace clfilter

@@ -3,30 +3,42 @@
 #include "base/sizes.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace clfilter {
+namespace {
 
-PageReaders::PageReaders(std::unique_ptr<ImageReader> first, const std::string& path,
-                         ReadOptions options, Reporter& reporter)
-    : pages_(first->pages()), options_(std::move(options)), reporter_(reporter) {
-    // Between two pages, a reader is outside the memory budget.
-    constexpr std::size_t largest_idle_reader = 16 * mebibyte;
-    if (std::error_code unknown;
-        pages_ > 1 && first->format().holds_pages && first->memory() <= largest_idle_reader &&
-        path != standard_stream && std::filesystem::is_regular_file(path, unknown))
-        path_ = path;
+/// Between two pages, a reader is outside the memory budget.
+constexpr std::size_t largest_idle_reader = 16 * mebibyte;
+
+} // namespace
+
+PageReaders::PageReaders(std::unique_ptr<ImageReader> first, Reporter& reporter)
+    : pages_(first->pages()), name_(first->file().name()),
+      open_(pages_ > 1 || first->options().limits.before_header_grows ? first->opener() : nullptr),
+      can_go_back_(first->format().holds_pages),
+      is_shared_(open_ && can_go_back_ && first->memory() <= largest_idle_reader),
+      reporter_(reporter) {
     idle_.push_back({std::move(first)});
 }
 
+void PageReaders::begin_pass() {
+    // Such a reader takes memory in the name of the thread that opened it, which now waits.
+    if (open_)
+        std::erase_if(idle_, [](const Open& open) {
+            return open.reader->options().limits.before_header_grows != nullptr;
+        });
+}
+
 void PageReaders::read(int page, PageThread& thread, const std::function<void(ImageReader&)>& use) {
-    if (pages_ > 1 && path_.empty())
+    if (pages_ > 1 && !is_shared_)
         thread.work_alone();
     Open open = take(page);
     open.reader->while_waiting(thread.watch_pool());
-    if (page > 0)
+    if (page > 0 || open.first_unread > 0)
         open.reader->turn_to(page);
+    thread.use_statistics(statistics_);
     use(*open.reader);
+    open.reader->while_waiting({});
     open.first_unread = page + 1;
     const std::lock_guard lock(mutex_);
     idle_.push_back(std::move(open));
@@ -35,18 +47,22 @@ void PageReaders::read(int page, PageThread& thread, const std::function<void(Im
 PageReaders::Open PageReaders::take(int page) {
     {
         const std::lock_guard lock(mutex_);
-        const auto found = std::ranges::find_if(
+        auto found = std::ranges::find_if(
             idle_, [&](const Open& each) { return each.first_unread <= page; });
+        if (found == idle_.end())
+            found = idle_.begin();
         if (found != idle_.end()) {
             Open open = std::move(*found);
             idle_.erase(found);
-            return open;
+            if (can_go_back_ || open.first_unread <= page)
+                return open;
         }
     }
-    auto reader = std::make_unique<ImageReader>(path_, options_, reporter_);
-    if (reader->pages() != pages_)
-        reader->file().fail("it changed while it was read");
-    return {std::move(reader)};
+    if (!open_)
+        throw Error(Fault::file, About{name_},
+                    "statistics over its frames need it twice, and a pipe can be read only once")
+            .with_hint("save it in a file");
+    return {open_(reporter_)};
 }
 
 } // namespace clfilter

@@ -8,12 +8,19 @@ namespace clfilter {
 /// thread that needs it. The pages of a pipe or an animation are read in turn.
 class PageReaders {
 public:
-    /// `first` has opened `path` with these `options`. `reporter` must outlive this.
-    PageReaders(std::unique_ptr<ImageReader> first, const std::string& path, ReadOptions options,
-                Reporter& reporter);
+    /// `reporter` must outlive this.
+    PageReaders(std::unique_ptr<ImageReader> first, Reporter& reporter);
 
     [[nodiscard]] int pages() const { return pages_; }
-    /// Calls `use` with a reader at `page`, which counts from 0. Each page can be used once.
+    /// The reader at the first page, until a pass begins.
+    [[nodiscard]] const ImageReader& first() const { return *idle_.at(0).reader; }
+    /// Call before a pass that another may follow.
+    void begin_pass();
+    /// They go with each page.
+    void set_statistics(std::shared_ptr<const StackStatistics> statistics) {
+        statistics_ = std::move(statistics);
+    }
+    /// Calls `use` with a reader at `page`, which counts from 0.
     void read(int page, PageThread& thread, const std::function<void(ImageReader&)>& use);
 
 private:
@@ -25,9 +32,12 @@ private:
     Open take(int page);
 
     int pages_;
-    std::string path_; ///< Empty unless it is opened again.
-    ReadOptions options_;
+    std::string name_;
+    ImageReader::Opener open_;
+    bool can_go_back_;
+    bool is_shared_; ///< Whether each thread has a reader of its own.
     Reporter& reporter_;
+    std::shared_ptr<const StackStatistics> statistics_;
     std::mutex mutex_;
     std::vector<Open> idle_;
 };

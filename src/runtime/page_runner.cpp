@@ -67,15 +67,29 @@ void begin_page(ImageWriter& writer, const Graph& graph, const Plane& plane, con
     Metadata metadata = placed(source, plane);
     retag(metadata, graph.colours_of(plane).tagging);
     metadata.joining = outputs.joining;
-    metadata.number = number_for(plane, source);
+    metadata.number = plane.codes ? source.number : number_for(plane, source);
     metadata.missing = plane.missing;
+    metadata.codes = plane.codes;
     metadata.has_unit = plane.has_unit;
     if (have_bands_met && !plane.bands) {
         if (!outputs.replacement) // The others are left out on purpose, and the input has them.
             metadata.bands = metadata.bands_before_alpha = 0;
-        metadata.tiff.verbatim = false;
+        TiffTags& tags = metadata.tiff;
+        const std::vector<int> taken = std::exchange(tags.taken_samples, {});
+        if (plane.band > 0 && (tags.verbatim || !taken.empty()))
+            tags.taken_samples = {taken.empty() ? plane.band - 1 : taken.at(plane.band - 1)};
+        tags.verbatim = false;
     }
     writer.begin_page(plane, metadata, depth);
+}
+
+/// 1 for a picture in black and white whose pixels are only moved, if `writer` can keep it so.
+std::optional<int> moved_depth(const ImageWriter& writer, const Metadata& source,
+                               const JobSettings& settings) {
+    const bool stays = settings.stage.only_moves && settings.earlier_stages.empty() &&
+                       source.bilevel && !source.codes && !writer.options().depth &&
+                       writer.format().bilevel != FileFormat::Bilevel::never;
+    return stays ? std::optional(1) : std::nullopt;
 }
 
 } // namespace
@@ -92,7 +106,7 @@ void PageRunner::give_up_memory() {
 void PageRunner::run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
                      const PageOptions& options) {
     outputs.check_losses(reader.file().name());
-    if (reader.band() && !settings_.picks_bands)
+    if (reader.band() && !settings_.stage.picks_bands)
         reader.choose_band(run_bands(reader, outputs) ? std::optional(0) : std::nullopt);
     run_chain(reader, outputs, outcome, options);
     outcome.device = executor().resources().engine.device().name;
@@ -105,6 +119,31 @@ void PageRunner::copy(ImageReader& reader, Outputs& outputs, FileOutcome& outcom
                    [&] { executor().admit_copy(reader, settings_.write); });
     outcome.device = executor().resources().engine.device().name;
     job_.call.reporter.detail(fmt::format("{}: its coded picture is copied", reader.file().name()));
+}
+
+std::vector<StackStatistics::Part> PageRunner::survey(ImageReader& reader, Outputs& none,
+                                                      bool colours_bands) {
+    std::vector<StackStatistics::Part> parts;
+    const auto measure = [&] {
+        PageExecutor::Admission admission = executor().admit(reader, reader, none, settings_, {});
+        if (!admission.plan.side.measured)
+            return;
+        std::optional<ReadAhead> ahead;
+        run_graph(admission, reader, ahead, none.main().writer, {}, none.main().report);
+        parts.push_back(*admission.plan.side.measured);
+    };
+    const int bands = reader.band() && !settings_.stage.picks_bands ? reader.metadata().bands : 0;
+    if (!colours_bands)
+        measure();
+    for (int band = 1; band <= (colours_bands ? 1 : bands); ++band) {
+        reader.choose_band(band);
+        measure();
+    }
+    if (colours_bands) {
+        reader.choose_band(std::nullopt);
+        measure();
+    }
+    return parts;
 }
 
 bool PageRunner::run_bands(ImageReader& reader, Outputs& outputs) {
@@ -135,9 +174,7 @@ void PageRunner::report_plan(const PagePlan& plan, const ImageReader& reader,
     FileReport& report = outputs.main().report;
     for (const std::string& warning : plan.side.warnings)
         report.warning(fmt::format("{}: {}", reader.file().name(), warning));
-    for (const std::string& note : plan.side.notes)
-        job_.call.reporter.detail(fmt::format("{}: {}", reader.file().name(), note));
-    if (settings_.picks_colours && reader.metadata().bands > 0 &&
+    if (settings_.stage.picks_colours && reader.metadata().bands > 0 &&
         reader.extent().format.colours() == 1)
         report.warning(
             fmt::format("{}: its {} bands are no colours, so r, g and b all mean the first",
@@ -157,15 +194,15 @@ std::vector<RowSink*> PageRunner::begin_pages(const PagePlan& plan, const ImageR
     const Outputs::File main = outputs.main();
     report_plan(plan, reader, outputs);
     begin_page(main.writer, plan.graph, plan.result, reader.metadata(), outputs,
-               settings_.picks_bands, depth);
+               settings_.stage.picks_bands, depth);
     if (outputs.replacement)
-        report_unkept_coding(reader, plan.result, plan.result.placement, settings_.write,
-                             main.writer.file().path(), main.report);
+        report_unkept_coding(reader, settings_.write, main.report);
     outputs.check_losses(reader.file().name());
     std::vector<RowSink*> saved;
     for (const Plane& plane : plan.side.saved()) {
         ImageWriter& writer = outputs.saved(saved.size()).writer;
-        begin_page(writer, plan.graph, plane, reader.metadata(), outputs, settings_.picks_bands);
+        begin_page(writer, plan.graph, plane, reader.metadata(), outputs,
+                   settings_.stage.picks_bands, moved_depth(writer, reader.metadata(), settings_));
         saved.push_back(&writer);
     }
     return saved;
@@ -178,7 +215,8 @@ void PageRunner::run_chain(ImageReader& reader, Outputs& outputs, FileOutcome& o
 
     std::optional<ReadAhead> decoder;
     Coders wanted;
-    if (settings_.codec != Site::host && !settings_.follows_content && device_decoder_for(reader))
+    if (settings_.codec != Site::host && !settings_.stage.follows_content &&
+        device_decoder_for(reader))
         wanted.decoder = executor().resources().codec;
     if (settings_.overlap && wanted.decoder == Site::host &&
         reader.memory() <= std::min(largest_early_start, settings_.read.limits.memory / 2))
@@ -186,15 +224,17 @@ void PageRunner::run_chain(ImageReader& reader, Outputs& outputs, FileOutcome& o
 
     const Site codec = executor().resources().codec;
     const double waited_ms = watch.ms();
-    wanted.encoder = settings_.follows_content ? Site::host : codec;
+    wanted.encoder = settings_.stage.follows_content ? Site::host : codec;
     PageExecutor::Admission admission = executor().admit(
         reader, decoder ? *decoder : static_cast<RowSource&>(reader), outputs, settings_, wanted);
     const Plane result = admission.plan.result;
 
     // Whether a chain keeps black and white shows only in its result, so this is an attempt.
     const bool bilevel = options.may_stay_bilevel && reader.metadata().bilevel &&
+                         !reader.metadata().codes &&
                          main.writer.format().bilevel != FileFormat::Bilevel::never;
-    const std::optional<int> depth = bilevel ? std::optional(1) : std::nullopt;
+    const std::optional<int> depth =
+        bilevel ? std::optional(1) : moved_depth(main.writer, reader.metadata(), settings_);
     std::optional<BilevelCheck> check;
     RowSink& sink =
         bilevel ? check.emplace(main.writer, result.format) : static_cast<RowSink&>(main.writer);
@@ -267,7 +307,7 @@ std::string PageRunner::run_graph(PageExecutor::Admission& admission, ImageReade
                                       : *next_saved++);
     std::optional<WriteBehind> behind;
     const bool has_strips = admission.options.strip_rows < plan.result.height;
-    if (plan.coders.encoder == Site::host)
+    if (plan.coders.encoder == Site::host && !plan.side.measured)
         sinks.push_back(settings_.overlap && has_strips ? &behind.emplace(sink, plan.result)
                                                         : &sink);
 
@@ -275,7 +315,13 @@ std::string PageRunner::run_graph(PageExecutor::Admission& admission, ImageReade
         report.warning(fmt::format("{}: {}", reader.file().name(), doubt.text));
     if (behind)
         behind->finish();
+    if (plan.side.measured) // The last pass tells the rest.
+        return "";
     report.count(clipping);
+    for (const auto& [stored, level] : plan.side.doubted_levels)
+        report.doubt_level(stored, level, reader.highest());
+    for (const std::string& note : *plan.side.notes)
+        job_.call.reporter.detail(fmt::format("{}: {}", reader.file().name(), note));
 
     const auto stage = [](const char* name, Site site, const auto& thread) {
         return site == Site::device ? fmt::format(", {} on the device", name)

@@ -1,5 +1,7 @@
 #include "runtime/page_sequence.hpp"
 
+#include "runtime/whole_stack.hpp"
+
 namespace clfilter {
 
 PageTask PageSequence::next(const std::function<void()>& while_waiting) {
@@ -10,9 +12,11 @@ PageTask PageSequence::next(const std::function<void()>& while_waiting) {
                 return {};
             if (frames_.number() > 1) // Other threads have the other cores.
                 options_.threads = 1;
-            file_ = std::make_shared<PageReaders>(
-                std::make_unique<ImageReader>(std::move(*frame), options_, reporter_), path_,
-                options_, reporter_);
+            auto reader = std::make_unique<ImageReader>(std::move(*frame), options_, report_);
+            if (is_joined_ || frames_.number() > 1)
+                expect_no_stack_of_files(job_.settings, *reader);
+            const FileFormat& format = job_.settings.format_for(entry_.output, *reader);
+            file_ = ready_pages(job_, std::move(reader), format, report_, while_waiting);
         } catch (const Error& error) {
             throw numbered(error, "frame", frames_.number());
         }

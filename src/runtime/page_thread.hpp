@@ -32,6 +32,10 @@ public:
     [[nodiscard]] Pool::WhileWaiting watch_pool() const {
         return std::bind_front(&Pool::expect_running, &turn_->pool);
     }
+    /// For the pages that follow.
+    void use_statistics(std::shared_ptr<const StackStatistics> statistics) {
+        settings_.statistics = std::move(statistics);
+    }
     /// Waits for the turn, and then has all cores until the task ends.
     void work_alone();
     /// Adds the reader's page to `outputs` that other tasks write to as well. It is filtered at

@@ -4,15 +4,12 @@
 #include "base/text.hpp"
 #include "runtime/capacity.hpp"
 
-#include <filesystem>
-
 namespace clfilter {
 
-PictureFile::PictureFile(std::string path, ImageReader& reader, bool held, ReadOptions options,
-                         Reporter& reporter)
-    : path_(std::move(path)), options_(std::move(options)), reporter_(reporter),
-      extent_(reader.extent()), number_(reader.metadata().number),
-      missing_(reader.metadata().missing),
+PictureFile::PictureFile(ImageReader& reader, bool held, Reporter& reporter)
+    : open_(reader.opener()), page_(reader.page()), reporter_(reporter), extent_(reader.extent()),
+      number_(reader.metadata().number), missing_(reader.metadata().missing),
+      codes_(reader.metadata().codes),
       tagging_(reader.band().value_or(0) == 0 ? ColourTagging::of(reader.metadata())
                                               : ColourTagging()),
       band_(reader.band()), other_bands_(reader.metadata().bands) {
@@ -27,7 +24,9 @@ PictureFile::PictureFile(std::string path, ImageReader& reader, bool held, ReadO
 std::unique_ptr<RowSource> PictureFile::open() const {
     if (held_.width() > 0)
         return std::make_unique<MemorySource>(held_.rows());
-    auto reader = std::make_unique<ImageReader>(path_, options_, reporter_);
+    std::unique_ptr<ImageReader> reader = open_(reporter_);
+    if (page_ > 0)
+        reader->turn_to(page_);
     const bool has_its_band = reader->metadata().bands >= band_.value_or(0);
     if (has_its_band && reader->band())
         reader->choose_band(band_);
@@ -37,27 +36,27 @@ std::unique_ptr<RowSource> PictureFile::open() const {
 }
 
 std::shared_ptr<const PictureFile> band_of(const ImageReader& input, int band) {
-    const std::string& path = input.file().path();
-    if (path.empty())
+    const ImageReader::Opener open = input.opener();
+    if (!open)
         input.file().fail("its bands can meet only if it can be read twice", "save it in a file");
     static Reporter silent; // The input's own reader tells all that there is to tell.
-    const ReadOptions options{.page = input.metadata().tiff.page + 1,
-                              .lenient = input.options().lenient,
-                              .limits = input.options().limits,
-                              .bands_apart = true,
-                              .nodata = input.options().nodata};
-    ImageReader reader(path, options, silent);
-    if (reader.metadata().bands != input.metadata().bands ||
-        reader.metadata().stored != input.metadata().stored)
-        reader.file().fail("another program has changed it during this run");
-    reader.choose_band(band);
-    return std::make_shared<const PictureFile>(path, reader, false, options, silent);
+    const std::unique_ptr<ImageReader> reader = open(silent);
+    if (input.page() > 0)
+        reader->turn_to(input.page());
+    if (reader->metadata().bands != input.metadata().bands ||
+        reader->metadata().stored != input.metadata().stored)
+        reader->file().fail("another program has changed it during this run");
+    reader->choose_band(band);
+    return std::make_shared<const PictureFile>(*reader, false, silent);
 }
 
 PictureFiles::PictureFiles(const std::set<std::string>& paths, const ReadOptions& options,
                            bool are_used_often, Reporter& reporter) {
     constexpr std::size_t small = 32 * mebibyte;
-    ReadOptions own{.lenient = options.lenient, .limits = options.limits, .bands_apart = true};
+    ReadOptions own{.lenient = options.lenient,
+                    .limits = options.limits,
+                    .bands_apart = true,
+                    .keeps_orientation = options.keeps_orientation};
     if (options.nodata.source == NoData::Source::none)
         own.nodata = options.nodata;
     for (const std::string& path : paths) {
@@ -68,14 +67,12 @@ PictureFiles::PictureFiles(const std::set<std::string>& paths, const ReadOptions
         const auto add = [&] {
             const std::size_t bytes = reader.extent().row_bytes() * reader.extent().height;
             const std::size_t needed = held_bytes_ + bytes + reader.memory();
-            std::error_code unknown;
-            const bool held =
-                !std::filesystem::is_regular_file(path, unknown) ||
-                (needed <= options.limits.memory / 2 && (bytes <= small || are_used_often));
+            const bool held = !reader.opener() || (needed <= options.limits.memory / 2 &&
+                                                   (bytes <= small || are_used_often));
             if (held)
                 options.limits.check_memory(reader.file().name(), needed);
             held_bytes_ += held ? bytes : 0;
-            parts_[path].emplace_back(path, reader, held, own, reporter);
+            parts_[path].emplace_back(reader, held, reporter);
         };
         const int bands = reader.metadata().bands;
         if (bands > 0)

@@ -15,12 +15,12 @@ class PictureFile {
 public:
     /// Of what `reader` is about to give. If it is not `held`, each use decodes it as its rows are
     /// needed.
-    PictureFile(std::string path, ImageReader& reader, bool held, ReadOptions options,
-                Reporter& reporter);
+    PictureFile(ImageReader& reader, bool held, Reporter& reporter);
 
     [[nodiscard]] const Extent& extent() const { return extent_; }
     [[nodiscard]] const std::optional<Scalar>& number() const { return number_; }
     [[nodiscard]] const std::optional<Missing>& missing() const { return missing_; }
+    [[nodiscard]] const std::shared_ptr<const Codes>& codes() const { return codes_; }
     [[nodiscard]] const ColourTagging& tagging() const { return tagging_; }
     /// The file's bands that are not in it.
     [[nodiscard]] int other_bands() const { return other_bands_; }
@@ -29,12 +29,13 @@ public:
     [[nodiscard]] std::unique_ptr<RowSource> open() const;
 
 private:
-    std::string path_;
-    ReadOptions options_;
+    ImageReader::Opener open_;
+    int page_;
     Reporter& reporter_;
     Extent extent_;
     std::optional<Scalar> number_;
     std::optional<Missing> missing_;
+    std::shared_ptr<const Codes> codes_;
     ColourTagging tagging_;
     std::optional<int> band_;
     int other_bands_;

@@ -3,8 +3,10 @@
 #include "base/hash.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
+#include "verify/label_cases.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace clfilter {
 namespace {
@@ -68,13 +70,16 @@ Extent draw_extent(Random& random, const Filter& filter, const Trial& trial, Pix
 } // namespace
 
 std::string Case::describe() const {
-    return fmt::format(
-        "{}, {}{}, shape {}, border {}, alpha {}, strips of {}", extent.name(),
-        content_names.at(static_cast<int>(content)), has_missing ? " with missing samples" : "",
-        run.shape ? shape_names.at(static_cast<int>(*run.shape)) : "auto",
-        border_names.at(static_cast<int>(run.rules.border)),
-        alpha_names.at(static_cast<int>(run.rules.alpha)),
-        run.strip_rows > 0 ? std::to_string(run.strip_rows) + " rows" : "the default height");
+    return fmt::format("{}, {}{}, shape {}, border {}, alpha {}, strips of {}", extent.name(),
+                       content_names.at(static_cast<int>(content)),
+                       has_missing  ? " with missing samples"
+                       : has_labels ? " as labels"
+                                    : "",
+                       run.shape ? shape_names.at(static_cast<int>(*run.shape)) : "auto",
+                       border_names.at(static_cast<int>(run.rules.border)),
+                       alpha_names.at(static_cast<int>(run.rules.alpha)),
+                       run.strip_rows > 0 ? std::to_string(run.strip_rows) + " rows"
+                                          : "the default height");
 }
 
 std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep) {
@@ -88,20 +93,22 @@ std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep) {
     std::vector<Case> cases;
     int number = 0;
     bool has_missing = false;
+    bool has_labels = false;
     const auto keep = [&](const Trial& trial, const Extent& extent, Content content, Shape shape,
                           const PixelRules& rules, int strip_rows) {
         const std::uint64_t seed = random.next();
         const RunOptions run{rules, shape, sweep.strip_rows.value_or(strip_rows), seed};
         if (++number; sweep.only_case.value_or(number) == number)
-            cases.push_back(
-                {number, trial.settings, extent, content, seed, run, trial.exact, has_missing});
+            cases.push_back({number, trial.settings, extent, content, seed, run, trial.exact,
+                             has_missing, has_labels});
     };
     const auto add = [&](const Trial& trial, PixelFormat format, Shape shape,
                          const PixelRules& rules) {
         const Extent extent = draw_extent(random, filter, trial, format, sweep.most_pixels);
         const int strip_rows = random.pick(strip_heights);
         const auto content = static_cast<Content>(random.between(0, content_names.size() - 1));
-        keep(trial, extent, content, shape, rules, strip_rows);
+        if (!has_labels || takes_labels(filter, trial, extent))
+            keep(trial, extent, content, shape, rules, strip_rows);
     };
     std::vector<PixelRules> all_rules;
     for (const Border border : choices(sweep.border, {Border::clamp, Border::mirror, Border::zero}))
@@ -121,12 +128,18 @@ std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep) {
     if (trial && suits(filter, *trial, photograph))
         for (const Shape shape : shapes)
             keep(*trial, photograph, Content::noise, shape, rules, 0);
-    has_missing = true;
-    if (sweep.missing && filter.missing != MissingRule::refuses)
+    const auto add_each_once = [&] {
         for (const PixelFormat format : formats)
             for (const Shape shape : shapes)
                 for (const Trial& each : trials)
                     add(each, format, shape, random.pick(all_rules));
+    };
+    has_missing = true;
+    if (sweep.meanings && filter.missing != MissingRule::refuses)
+        add_each_once();
+    has_labels = std::exchange(has_missing, false);
+    if (sweep.meanings && filter.labels != LabelRule::refuses)
+        add_each_once();
     return cases;
 }
 

@@ -16,6 +16,7 @@ struct Case {
     RunOptions run;
     bool exact = false;       ///< The filter's tolerance does not apply.
     bool has_missing = false; ///< Some samples of its pictures are missing.
+    bool has_labels = false;  ///< Its samples are class numbers.
 
     /// Every choice that was made, for a report.
     [[nodiscard]] std::string describe() const;
@@ -35,8 +36,8 @@ struct Sweep {
     /// Whether each shape also has a case at the size of a photograph, which some drivers need to
     /// show their faults.
     bool photographs = false;
-    /// Whether each trial also has cases with missing samples. They come last.
-    bool missing = false;
+    /// Whether each trial also has cases with missing samples, and with labels. They come last.
+    bool meanings = false;
     int most_pixels = std::numeric_limits<int>::max();
 };
 

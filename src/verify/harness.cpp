@@ -2,6 +2,7 @@
 
 #include "engine/shared/lane.hpp"
 #include "verify/judge.hpp"
+#include "verify/label_cases.hpp"
 #include "verify/missing_cases.hpp"
 
 #include <deque>
@@ -16,6 +17,8 @@ void Verdict::add(Failure failure) {
 
 std::optional<Failure> run_case(Executor& executor, const std::shared_ptr<const Filter>& filter,
                                 const Case& given) {
+    if (given.has_labels)
+        return run_label_case(executor, filter, given);
     const Step step = parse_step(filter, given.settings);
     Image input = make_test_image(given.extent, given.content, given.seed);
     if (Random random(given.seed); filter->draw_for_test)
@@ -87,7 +90,8 @@ Verdict verify_filter(Executor& executor, const std::shared_ptr<const Filter>& f
         ++verdict.cases;
         if (auto failure = run_case(executor, filter, test))
             verdict.add(std::move(*failure));
-        else if (sweep.full && !test.has_missing && test.run.shape == executor.engine().shape() &&
+        else if (sweep.full && !test.has_missing && !test.has_labels &&
+                 test.run.shape == executor.engine().shape() &&
                  test.extent.format.sample == Sample::u8 && !test.extent.format.has_alpha())
             like_jpegs.push_back(test);
     }

@@ -8,7 +8,7 @@ namespace clfilter {
 namespace {
 
 Sweep sweep_for(const std::string& subject, Sweep sweep) {
-    sweep.photographs = sweep.missing = true;
+    sweep.photographs = sweep.meanings = true;
     if (const std::size_t colon = subject.find(':'); colon != std::string::npos)
         sweep.settings = subject.substr(colon + 1);
     return sweep;

@@ -48,7 +48,8 @@ TEST_CASE("stats of a folder keep names as text and go on past a bad file") {
     const Outcome outcome = shell(folder, no_device + "clfilter stats * --csv");
     CHECK(outcome.status == 1);
     CHECK_HAS(outcome.out,
-              "\n\"'=1+1,\"\"x\"\".pgm\",PNM,2,1,gray8,400,10,20,15,5,,,,,,,,,,,,,,,,\n");
+              "\n\"'=1+1,\"\"x\"\".pgm\",PNM,2,1,gray8,400,10,20,15,5,,,,,,,,,,,,,,,,,1,ok,\n");
+    CHECK_HAS(outcome.out, ",failed,\"bad.png: cannot read");
     CHECK_HAS(outcome.err, "bad.png: cannot read");
     CHECK_HAS(shell(folder, "clfilter stats .").out,
               "400.00  gray       10    20     15.00      5.00  ./=1+1");

@@ -72,6 +72,7 @@ TEST_CASE("damaged metadata never turns the picture a second time") {
         Metadata metadata{.icc = mutated(icc, random), .xmp = mutated(xmp, random)};
         take_photoshop(metadata, mutated(resources, random));
         take_exif(metadata, mutated(exif, random));
+        metadata.orientation = 1; // The reader has set the rows upright.
         const Metadata result = fitted(metadata, 1 + i % 8);
         CHECK(xmp_orientation(result.xmp) == 1);
         CHECK((result.icc.empty() || result.icc.substr(16, 4) == "GRAY"));

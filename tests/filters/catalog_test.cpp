@@ -95,7 +95,7 @@ void check_with_missing(Filters filters, Shape shape, const std::vector<const ch
         for (const char* format : formats) {
             const Sweep sweep{.format = pixel_format_named(format),
                               .shape = shape,
-                              .missing = true,
+                              .meanings = true,
                               .most_pixels = 5000};
             std::vector<Case> cases = make_cases(*filter, sweep);
             std::erase_if(cases, [](const Case& test) { return !test.has_missing; });
@@ -104,6 +104,25 @@ void check_with_missing(Filters filters, Shape shape, const std::vector<const ch
                 check_case(device.executor, filter, test);
         }
     }
+}
+
+TEST_CASE("each filter that takes labels gives its reference's classes") {
+    Device device;
+    int cases = 0;
+    for (const auto& filter : catalog()) {
+        const Sweep sweep{.format = pixel_format_named("gray16"),
+                          .shape = Shape::cpu,
+                          .meanings = true,
+                          .most_pixels = 2000};
+        for (const Case& test : make_cases(*filter, sweep)) {
+            if (!test.has_labels)
+                continue;
+            CHECK(filter->labels != LabelRule::refuses);
+            check_case(device.executor, filter, test);
+            ++cases;
+        }
+    }
+    CHECK(cases > 50);
 }
 
 TEST_CASE("the catalog matches its references where samples are missing" *

@@ -1,6 +1,7 @@
 // A TIFF's description and map tags, as they are made true of a changed page.
 
 #include "codec/tiff_tags/catalog.hpp"
+#include "codec/tiff_tags/descriptions.hpp"
 #include "codec/tiff_tags/fit.hpp"
 #include "codec/tiff_tags/values.hpp"
 #include "fuzz/image_file.hpp"
@@ -25,9 +26,18 @@ void run(std::string_view input) {
             metadata.tiff.values[number] = {12, reals, std::string(input.substr(0, 8 * reals))};
         if (input.size() % 2 == 0)
             metadata.joining = Joining{.files = 1000};
-        for (const char* format : {"TIFF", "NPY"}) {
+        metadata.tiff.array = input;
+        metadata.array_order = shape_order(metadata.tiff, stored);
+        Stack stack;
+        for (const Axis axis : described_axes(metadata.tiff, stored))
+            stack.parts.push_back({axis});
+        if (!stack.parts.empty() && input.size() % 3 == 0)
+            stack = stack.merged(input.size() / 3 % stack.parts.size());
+        if (!extracted)
+            metadata.stack = std::make_shared<const Stack>(stack);
+        for (const auto own : {HeldMetadata::Own::tiff_tags, HeldMetadata::Own::nothing}) {
             Page page{{8, 12, {3, Sample::u8}}, metadata};
-            fit_tiff_tags(page, {.name = format}, {}, silent);
+            fit_tiff_tags(page, {.holds = {.own = own}}, {}, silent);
         }
     }
 }

@@ -108,11 +108,11 @@ class BytesCase(Case):
         self.assertIn(cause, self.messages(data, status=1, output="never.png"))
         self.assertFalse(Path("never.png").exists())
 
-    def loses(self, data, extension, what):
+    def loses(self, data, extension, what, chain="copy"):
         """It is a warning with -o, and a refusal in place."""
         self.assertIn(what, self.messages(data))
         path = Path("own." + extension)
         path.write_bytes(data)
-        done = self.clfilter("apply", path, "-f", "copy", "--in-place", status=1)
+        done = self.clfilter("apply", path, "-f", chain, "--in-place", status=1)
         self.assertIn(what, done.stderr)
         self.assertEqual(path.read_bytes(), data)

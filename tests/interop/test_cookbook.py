@@ -1,5 +1,6 @@
 """Runs the commands of docs/cookbook.md, and checks what they make."""
 
+import json
 import os
 from pathlib import Path
 
@@ -13,9 +14,11 @@ from photo_files import tags_of
 from PIL import Image, ImageFilter, ImageOps
 from scan_files import page, scanned, skew_of
 from scipy import ndimage
+from skimage.exposure import rescale_intensity
 from skimage.metrics import peak_signal_noise_ratio
 from support import IMAGES, photo, read, tool
 from test_missing import heights, mean_of_valid, read_map, write_map
+from test_whole_stacks import cells, write_stack
 from tiff_support import planes
 
 
@@ -102,6 +105,45 @@ class Cookbook(test_docs.Page):
         self.assertLess(np.abs(actual - expected).max(), 1e-5)
         self.assertEqual(gdal.Open("ndvi.tif").GetGeoTransform(), (0, 2, 0, 0, 0, -2))
 
+    def test_total(self):
+        make_data_set()
+        self.cook("total.json")
+        pictures = [np.array(Image.open(path).convert("RGB")) for path in Path("data").glob("*/*")]
+        pixels = np.concatenate([picture.reshape(-1, 3) for picture in pictures]) / 255
+        channels = json.loads(Path("total.json").read_text())["channels"]
+        for name, expected in [("mean", pixels.mean(0)), ("deviation", pixels.std(0))]:
+            np.testing.assert_allclose([channel[name] for channel in channels], expected, 1e-6)
+
+    def test_masks(self):
+        os.makedirs("voc/photos")
+        os.mkdir("voc/masks")
+        turned = Image.Exif()
+        turned[274] = 6
+        for name, exif in [("chelsea", turned), ("coffee", b"")]:
+            mask = Image.open(IMAGES / f"{name}.png").filter(ImageFilter.BoxBlur(9)).quantize(5)
+            mask.save(f"voc/masks/{name}.png")
+            mask.convert("RGB").save(f"voc/photos/{name}.jpg", exif=exif, quality=95)
+        self.cook("voc/")
+        for name in ("chelsea", "coffee"):
+            given, mask = (Image.open(f"{folder}/masks/{name}.png") for folder in ("voc", "pairs"))
+            width = round(given.width * 512 / given.height)
+            left = (width - 512) // 2
+            self.same(
+                mask, given.resize((width, 512), Image.NEAREST).crop((left, 0, left + 512, 512))
+            )
+            self.assertEqual(mask.getpalette(), given.getpalette())
+            shown, picture = np.array(mask.convert("RGB")), Image.open(f"pairs/photos/{name}.jpg")
+            self.assertGreater(peak_signal_noise_ratio(shown, np.array(picture)), 33)
+
+    def test_projection(self):
+        stack = cells()
+        write_stack("hyperstack.tif", stack)
+        self.cook("projected.tif")
+        highest = stack[:, :, 1].max(1)
+        expected = rescale_intensity(highest, tuple(np.percentile(highest, [0.1, 99.9])))
+        self.same(tifffile.imread("projected.tif"), expected, 1)
+        self.assertEqual(tifffile.TiffFile("projected.tif").series[0].axes, "TYX")
+
     def test_phone(self):
         looks = make_phone_folder()
         self.cook("phone/")
@@ -152,7 +194,7 @@ class Cookbook(test_docs.Page):
 
     def test_data_set(self):
         sharp = make_data_set()
-        self.cook("data/")
+        self.cook("sharp.txt")
         self.assertEqual(Path("sharp.txt").read_text().splitlines(), sharp)
         for path, actual in zip(sharp, np.load("data.npy"), strict=True):
             picture = Image.open(path).convert("RGB")

@@ -206,7 +206,7 @@ class KeptCoding(Case):
         usual = Image.open(io.BytesIO(encoded("JPEG", quality=60)))
         self.assertEqual(Image.open("a.jpg").quantization, usual.quantization)
 
-    def refused(self, name, what, chain="flip"):
+    def refused(self, name, what, chain="invert"):
         before = Path(name).read_bytes()
         done = self.clfilter("apply", name, "-f", chain, "--in-place", status=1)
         self.assertIn(what, done.stderr)
@@ -241,14 +241,6 @@ class KeptCoding(Case):
             )
         )
         self.refused("a.png", "its depth of 4 bits")
-
-    def test_a_world_file_is_a_loss_once_pixels_move(self):
-        for name, beside in [("a.tif", "a.tfw"), ("b.png", "b.PNGW"), ("c.jpg", "c.wld")]:
-            Image.fromarray(noise(3)).save(name)
-            Path(beside).write_text("1\n0\n0\n-1\n500\n400\n")
-            self.clfilter("apply", name, "-f", "invert", "--in-place")
-            self.refused(name, beside)
-            self.refused(name, beside, "crop:0:0:5:5")
 
 
 class Chroma(Case):

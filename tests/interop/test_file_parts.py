@@ -37,7 +37,7 @@ class Parts(BytesCase):
         self.loses(b"P2 1 1 255 7 8 9", "pgm", "3 bytes after the image")
 
     def test_a_maximum_value_is_not_changed_in_silence(self):
-        self.loses(b"P5 1 1 4095\n\1\2", "pgm", "scale of 0 to 4095")
+        self.loses(b"P5 1 1 4095\n\1\2", "pgm", "scale of 0 to 4095", "invert")
 
     def test_pam_tuple_types(self):
         self.gives(pam(4, b"", b"ABCD"), np.uint8([[[65, 66, 67, 68]]]))

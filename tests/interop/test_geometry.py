@@ -63,7 +63,7 @@ class Geometry(Case):
         logo = noise(4).astype(np.float32) / 255
         logo[..., 3] = logo[..., 3] > 0.6
         logo[logo[..., 3] == 1, :3] = (0.8, 0.4, 0.2)
-        result = self.through(logo, "rotate:25")
+        result = self.through(logo, "rotate:25", options=["--axes", "yxs"])
         shown = result[np.abs(result[..., 3]) > 1e-4, :3]
         np.testing.assert_allclose(shown, np.broadcast_to((0.8, 0.4, 0.2), shown.shape), atol=1e-5)
 

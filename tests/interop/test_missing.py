@@ -194,7 +194,27 @@ class Missing(Case):
         self.equal(read_map("b.tif").mask, data.mask)
         self.assertLessEqual(read_map("b.tif").max(), 71 * 65535 / 4095)
         tifffile.imwrite("a.tif", heights("uint8").data[0], colormap=np.ones((3, 256), "uint16"))
-        self.assertIn("shades", self.copy("a.tif", "b.tif", "--nodata", "255", status=1))
+        done = self.clfilter("apply", "a.tif", "-f", "box:1", "-o=b.tif", "--nodata=255", status=1)
+        self.assertIn("shades", done.stderr)
+
+    def test_a_band_that_is_taken_keeps_its_scale(self):
+        file = write_map("a.tif", heights("int16", 5), -9999)
+        for number in range(1, 6):
+            file.GetRasterBand(number).SetScale(number / 10)
+            file.GetRasterBand(number).SetDescription(f"name{number}")
+        del file
+        for words, numbers in [
+            (chain("channel:4", "gaussian:1", "channel:1"), [4]),
+            (["--select", "c=2,5"], [2, 5]),
+            (["--select", "c=2,5", *chain("flip", "channel:2")], [5]),
+        ]:
+            self.assertEqual(self.clfilter("apply", "a.tif", *words, "-o", "b.tif").stderr, "")
+            file = gdal.Open("b.tif")
+            bands = [file.GetRasterBand(i + 1) for i in range(file.RasterCount)]
+            self.assertEqual(
+                [(band.GetScale(), band.GetDescription()) for band in bands],
+                [(number / 10, f"name{number}") for number in numbers],
+            )
 
     def test_stripping_keeps_the_value_and_a_png_shows_black(self):
         data = heights()

@@ -55,7 +55,6 @@ class Npy(TiffCase):
     def test_doubtful_shapes_say_what_was_assumed(self):
         for shape, words in [
             ((3, 20, 30), "read as 3 pages of 30x20 gray32f"),
-            ((20, 30, 2), "taken for alpha"),
             ((20, 30, 6), "read as 20 pages of 6x30"),
             ((2, 30, 3), "taken for channels"),
         ]:
@@ -97,7 +96,7 @@ class Tiff(TiffCase):
             name = f"{len(arrays)}.tif"
             array = arrays[name] = numbers(dtype, 21, 37, *([3] if planar else []))
             if planar:
-                array = array.transpose(2, 0, 1)
+                array = arrays[name] = array.transpose(2, 0, 1)
                 layout = {**layout, "photometric": "rgb", "planarconfig": "separate"}
             tifffile.imwrite(f"in/{name}", array, **layout)
         done = self.clfilter("apply", "in", "-f", "copy", "-o", "out/")
@@ -114,8 +113,8 @@ class Tiff(TiffCase):
     def test_numbers_that_a_float_cannot_hold_get_one_warning(self):
         for array in (np.full((3, 9, 9), 2**24 + 1, "i4"), np.full((3, 9, 9), 0.1)):
             tifffile.imwrite("a.tif", array, photometric="minisblack")
-            self.assertEqual(self.copy("a.tif", "b.tif").count("warning"), 1)
-            self.loses("last digits")
+            self.assertEqual(self.filtered("dilate").count("warning"), 1)
+            self.loses("last digits", chain="dilate")
 
     def test_integers_are_written_back_only_while_they_are_counts(self):
         array = numbers("i2", 21, 37) // 16
@@ -150,10 +149,11 @@ class Tiff(TiffCase):
                     extratags=tags if count == 6 else [],
                 )
                 self.assertNotIn(".tif", self.filtered("gray flip save:-kept:npy dilate"))
-                self.equal(np.load("b-kept.npy"), array[:, ::-1])
+                order = (2, 0, 1) if planar else (0, 1, 2)
+                self.equal(np.load("b-kept.npy"), array[:, ::-1].transpose(order))
                 wider = np.pad(array[:, ::-1], ((1, 1), (1, 1), (0, 0)), "edge")
                 windows = np.lib.stride_tricks.sliding_window_view(wider, (3, 3), (0, 1))
-                self.equal(tifffile.imread("b.tif"), windows.max(axis=(3, 4)))
+                self.equal(tifffile.imread("b.tif"), windows.max(axis=(3, 4)).transpose(order))
                 if count == 6:
                     self.assertIn('sample="5">b5', tags_of("b.tif")[42112])
 
@@ -194,7 +194,8 @@ class Tiff(TiffCase):
         self.replaced("a.tif")
         self.assertIn("2 further bands", self.copy("a.tif", "b.png"))
         self.assertIn("2 further bands", self.filtered("sepia"))
-        self.assertIn("2 further bands", self.clfilter("stats", "a.tif").stderr)
+        names = [channel["name"] for channel in self.json("stats", "a.tif")["channels"]]
+        self.assertEqual(names, ["red", "green", "blue", "band4", "alpha", "band6"])
 
 
 class Conversions(TiffCase):

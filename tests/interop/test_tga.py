@@ -22,7 +22,7 @@ class Tga(BytesCase):
             image = photo().quantize(8).convert(mode)
             image.save("a.tga", rle=runs)
             self.assertEqual(self.copy("a.tga", "a.png"), "")
-            self.same(Image.open("a.png"), image.convert("RGB") if mode == "P" else image)
+            self.same(Image.open("a.png"), image)
         photo().convert("1").save("a.tga")
         self.same(self.decoded("a.tga"), photo().convert("1").convert("L"))
 

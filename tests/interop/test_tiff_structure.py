@@ -146,7 +146,8 @@ class Samples(TiffCase):
     def test_palette_indices_of_measurements_are_lost(self):
         table = planes(3, 256)
         tifffile.imwrite("a.tif", planes(8, 9, dtype=np.uint8), imagej=True, colormap=table)
-        self.loses("the stored numbers")
+        self.loses("the stored numbers", chain="invert")
+        self.replaced("a.tif")
 
     def test_lab(self):
         # White, middle grey and sRGB's red, whose Lab under D50 is (54.29, 80.81, 69.89).

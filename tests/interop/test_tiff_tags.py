@@ -166,7 +166,7 @@ class Descriptions(TiffCase):
         options = {"photometric": "rgb", "planarconfig": "separate", "description": "Words"}
         tifffile.imwrite("a.tif", planes(2, 3, 8, 12), **options, metadata=notes)
         for words, shape, axes in [
-            ("rotate:90", [2, 12, 8, 3], "TYXS"),
+            ("rotate:90", [2, 3, 12, 8], "TSYX"),
             ("gray --page 1", [8, 12], "YX"),
         ]:
             self.assertEqual(self.filtered(*words.split()), "")

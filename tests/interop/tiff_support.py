@@ -42,10 +42,10 @@ class TiffCase(Case):
             done = self.clfilter("apply", *names, "-f", "copy", "--in-place")
             self.assertNotIn("warning", done.stderr)
 
-    def loses(self, what, name="a.tif"):
+    def loses(self, what, name="a.tif", chain="copy"):
         """The loss is a warning with -o, and a refusal in place."""
-        self.assertIn(what, self.copy(name, "b.tif"))
+        self.assertIn(what, self.filtered(chain, source=name))
         before = Path(name).read_bytes()
-        done = self.clfilter("apply", name, "-f", "copy", "--in-place", status=1)
+        done = self.clfilter("apply", name, "-f", chain, "--in-place", status=1)
         self.assertIn(what, done.stderr)
         self.assertEqual(Path(name).read_bytes(), before)

@@ -46,9 +46,12 @@ public:
                                    watch_),
                        timeout_option(job_.timeout),
                        json_option(json_)} +
-               read_options(job_.settings.read) +
-               Options{nodata_option(job_.settings.read.nodata)} + run_options(job_.settings.run) +
-               source_options(job_.source) + engine_options(engine_);
+               read_options(job_.settings.read) + meaning_options(job_.settings.read) +
+               Options{flag_option("--labels",
+                                   "The samples are class numbers, which are only moved",
+                                   job_.settings.read.codes.are_labels)} +
+               run_options(job_.settings.run) + source_options(job_.source) +
+               engine_options(engine_);
     }
 
     bool run(const Operands& operands, Console& console) override {
@@ -74,7 +77,7 @@ private:
     [[nodiscard]] std::vector<FilterText> filters(const PathNotice& notice) const {
         const WriteOptions& write = job_.settings.write;
         const bool changes_nothing = job_.destination.in_place && !write.sets_coding() &&
-                                     !write.strip && !write.strips_location;
+                                     !write.strip && !write.strips_location && write.axes.empty();
         return chain_.arguments().empty() && !changes_nothing ? std::vector<FilterText>{{"copy"}}
                                                               : chain_.filters(notice);
     }
@@ -197,6 +200,9 @@ private:
              [&write](const std::string& text) {
                  write.depth = std::array{1, 8, 16, 32}[choice_value(text, depths)];
              }},
+            {"--out-axes", "ORDER",
+             "The order of an .npy's axes, as in cyx or ncyx (default: the input's)",
+             [&write](const std::string& text) { write.axes = axes_value(text); }},
             flag_option("--strip", "Keep only the metadata that affects appearance", write.strip),
             flag_option("--strip-location", "Keep only the metadata that is known to hold no place",
                         write.strips_location),
@@ -212,8 +218,11 @@ private:
         job_.settings.make_folders = job_.destination.is_folder(job_.selection);
         job_.settings.write.in_place = job_.destination.in_place;
         job_.destination.first_page = std::max(job_.settings.read.page, 1);
-        if (job_.destination.in_place && job_.settings.read.page > 0)
-            throw Error(Fault::usage, "--in-place with --page would lose the other pages")
+        const ReadOptions& read = job_.settings.read;
+        check_read_options(read);
+        if (job_.destination.in_place && (read.page > 0 || !read.choices.empty()))
+            throw Error(Fault::usage, "--in-place with {} would lose the other pages",
+                        read.page > 0 ? "--page" : "--select")
                 .with_hint("use -o");
         if (job_.destination.suffix.find('/') != std::string::npos)
             throw Error(Fault::usage,

@@ -1,209 +1,113 @@
 #include "base/os/machine.hpp"
+#include "base/os/subprocess.hpp"
 #include "base/text.hpp"
+#include "base/wire.hpp"
 #include "cli/batch_report.hpp"
+#include "cli/chain_options.hpp"
 #include "cli/command.hpp"
 #include "cli/file_options.hpp"
-#include "cli/json.hpp"
+#include "cli/own_process.hpp"
 #include "cli/shared_options.hpp"
-#include "codec/image_reader.hpp"
-#include "image/measure/statistics.hpp"
-#include "runtime/memory_share.hpp"
-
-#include <cmath>
+#include "cli/stats_report.hpp"
+#include "runtime/job.hpp"
 
 namespace clfilter {
 namespace {
 
-constexpr std::array<std::string_view, 5> all_channels{"gray", "red", "green", "blue", "alpha"};
+/// The statistics of all files together.
+struct Total {
+    Measured measured;
+    std::size_t files = 0;
+    std::string refusal;
 
-struct Measured {
-    std::string input;
-    std::string format;
-    Extent extent;
-    Statistics statistics;
-
-    [[nodiscard]] std::string_view channel_name(int channel) const {
-        if (channel == extent.format.colours())
-            return all_channels.back();
-        return all_channels.at(extent.format.colours() == 1 ? 0 : 1 + channel);
+    void add(const Entry& entry, const Measured& file) {
+        ++files;
+        if (!measured.add(file) && refusal.empty())
+            refusal = fmt::format("there is no total, since {} is {} and the first file {}; "
+                                  "-f depth:float gives all one scale",
+                                  quote(entry.path), file.extent.format.name(),
+                                  measured.extent.format.name());
     }
 };
-
-double deviation(const Moments& moments) {
-    return std::sqrt(moments.variance());
-}
-
-std::string json_row(const Measured& file) {
-    const bool is_float = file.extent.format.is_float();
-    Json channels = Json::array();
-    for (const Moments& channel : file.statistics.channels)
-        channels.push_back({{"name", file.channel_name(static_cast<int>(channels.size()))},
-                            {"min", sample_json(channel.minimum(), is_float)},
-                            {"max", sample_json(channel.maximum(), is_float)},
-                            {"mean", channel.mean()},
-                            {"deviation", deviation(channel)},
-                            {"non_finite", channel.not_finite()},
-                            {"missing", channel.missing()}});
-    return json_line({{"input", file.input},
-                      {"status", "ok"},
-                      {"error", nullptr},
-                      {"format", file.format},
-                      {"width", file.extent.width},
-                      {"height", file.extent.height},
-                      {"pixels", file.extent.format.name()},
-                      {"channels", channels},
-                      {"sharpness", file.statistics.sharpness}});
-}
-
-/// A user's text as one cell. It is quoted, made `printable`, and given a leading apostrophe if a
-/// spreadsheet might take it for a formula, a number or a date.
-std::string csv_text(std::string_view text) {
-    const std::string_view start = trim(text).substr(0, 1);
-    const bool formula = start.find_first_of("=+-@'") == 0;
-    const bool number = !text.empty() &&
-                        text.find_first_not_of("0123456789.,:/-+eE%$() ") == std::string_view::npos;
-    std::string cell = formula || number ? "\"'" : "\"";
-    for (const char c : printable(text))
-        cell.append(c == '"' ? 2 : 1, c);
-    return cell + '"';
-}
-
-std::string csv_heading() {
-    std::string line = "input,format,width,height,pixels,sharpness";
-    for (const std::string_view name : all_channels)
-        line += fmt::format(",{0}_min,{0}_max,{0}_mean,{0}_deviation", name);
-    return line + "\n";
-}
-
-std::string csv_row(const Measured& file) {
-    std::string line =
-        fmt::format("{},{},{},{},{},{}", csv_text(file.input), file.format, file.extent.width,
-                    file.extent.height, file.extent.format.name(), file.statistics.sharpness);
-    int next = 0;
-    for (const std::string_view name : all_channels) {
-        if (next == file.extent.format.channels || file.channel_name(next) != name) {
-            line += ",,,,";
-            continue;
-        }
-        const Moments& channel = file.statistics.channels[next++];
-        line += fmt::format(",{},{},{},{}", channel.minimum(), channel.maximum(), channel.mean(),
-                            deviation(channel));
-    }
-    return line + "\n";
-}
-
-/// The name comes last, so that no name can push a column out of line.
-constexpr std::string_view table_line =
-    "{:<13} {:<6} {:<7} {:>12}  {:<7} {:>5} {:>5} {:>9} {:>9}  {}";
-
-std::string table_heading() {
-    return fmt::format(table_line, "size", "format", "pixels", "sharpness", "channel", "min", "max",
-                       "mean", "deviation", "file\n");
-}
-
-std::string table_rows(const Measured& file) {
-    const auto extreme = [](double value) { return fmt::format("{:.5g}", value); };
-    const auto rounded = [&](double value) {
-        return file.extent.format.is_float() ? extreme(value) : fmt::format("{:.2f}", value);
-    };
-    std::string text;
-    for (int c = 0; c < file.extent.format.channels; ++c) {
-        const Moments& channel = file.statistics.channels[c];
-        const auto once = [&](const std::string& cell) { return c == 0 ? cell : ""; };
-        text += fmt::format(
-            table_line, once(fmt::format("{}x{}", file.extent.width, file.extent.height)),
-            once(file.format), once(file.extent.format.name()),
-            once(rounded(file.statistics.sharpness)), file.channel_name(c),
-            extreme(channel.minimum()), extreme(channel.maximum()), rounded(channel.mean()),
-            rounded(deviation(channel)), once(printable(file.input)));
-        if (c > 0)
-            text.erase(text.find_last_not_of(' ') + 1);
-        text += '\n';
-    }
-    return text;
-}
 
 class Stats : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
         return {"stats",
-                "INPUT...",
+                "INPUT... [-f FILTER]...",
                 "Measure the range, mean, deviation and sharpness of images",
-                {"stats photo.jpg", "stats photos/ -r --csv > photos.csv"}};
+                {"stats photo.jpg", "stats photos/ -r --csv > photos.csv",
+                 "stats data/ -r -f rgb -f depth:float --total"}};
     }
 
     Options options() override {
-        return Options{json_option(json_), flag_option("--csv", "Print the result as CSV", csv_)} +
-               selection_options(selection_) + Options{jobs_option(jobs_)} + read_options(read_) +
-               Options{nodata_option(read_.nodata)};
+        return Options{json_option(json_), flag_option("--csv", "Print the result as CSV", csv_),
+                       flag_option("--total", "Add a result for all files together", has_total_)} +
+               chain_.options() + selection_options(job_.selection) +
+               Options{jobs_option(job_.jobs), timeout_option(job_.timeout)} +
+               read_options(job_.settings.read) + meaning_options(job_.settings.read) +
+               run_options(job_.settings.run) + source_options(job_.source) +
+               engine_options(engine_);
     }
 
     bool run(const Operands& operands, Console& console) override {
-        select_paths(selection_, operands);
+        select_paths(job_.selection, operands);
+        check_read_options(job_.settings.read);
         if (json_ && csv_)
             throw Error(Fault::usage, "choose either --json or --csv");
-        std::vector<Entry> entries = list_entries(selection_);
-        keep_shard(entries, selection_.shard);
+        using Form = StatsReport::Form;
+        StatsReport results(console, json_ ? Form::json : csv_ ? Form::csv : Form::table);
+        Total total;
+        const auto print = [&](const Entry& entry, const FileOutcome& outcome) {
+            if (!outcome.error.empty()) {
+                results.add_failure(entry.path, outcome.error);
+            } else if (!outcome.result.empty()) {
+                const auto file = from_wire<Measured>(outcome.result);
+                results.add(entry.path, file);
+                total.add(entry, file);
+            }
+        };
+        BatchReport report(console, "measured", job_.selection.is_one_file(), print);
+        const bool succeeded = chain_.arguments().empty() ? measure_files(report, console)
+                                                          : measure_results(report, console);
+        if (has_total_ && total.refusal.empty())
+            results.add_total(total.measured, total.files);
+        results.end();
+        if (has_total_ && !total.refusal.empty())
+            throw Error(Fault::file, "{}", total.refusal);
+        return succeeded;
+    }
 
-        if (csv_)
-            console.result(csv_heading());
-        std::string heading = json_ || csv_ ? "" : table_heading();
-        BatchReport report(
-            console, "measured", selection_.is_one_file(),
-            [&](const Entry& entry, const FileOutcome& outcome) {
-                if (!outcome.result.empty())
-                    console.result(std::exchange(heading, "") + outcome.result);
-                else if (json_ && !outcome.error.empty())
-                    console.result(json_line(
-                        {{"input", entry.path}, {"status", "failed"}, {"error", outcome.error}}));
-            });
-        MemoryBudget memory(read_.limits.memory);
-        Capacity capacity(read_.limits, memory, most_jobs(jobs_, entries));
+private:
+    bool measure_files(BatchListener& report, Console& console) const {
+        const ReadOptions& read = job_.settings.read;
+        const std::vector<Entry> entries = plan_outputs(job_.selection, job_.destination);
+        MemoryBudget memory(read.limits.memory);
+        Capacity capacity(read.limits, memory, most_jobs(job_.jobs, entries));
         if (capacity.is_tight())
             allocate_frugally();
         const Work work = [&](const Entry& entry, FileOutcome& outcome) {
-            const Measured file = measure_file(entry.path, capacity, console);
-            outcome.result = json_ ? json_row(file) : csv_ ? csv_row(file) : table_rows(file);
+            outcome.result = to_wire(measure_file(entry.path, read, capacity, console));
         };
         InOrder listener(entries, report);
         return run_batch(
             entries, capacity.jobs(), [&]() -> const Work& { return work; }, listener, console);
     }
 
-private:
-    Measured measure_file(const std::string& path, Capacity& capacity, Reporter& reporter) const {
-        MemoryShare share(capacity, {});
-        ReadOptions options = read_;
-        share.begin_file(options);
-        ImageReader reader(path, options, reporter);
-        reader.expect_one_page();
-        reader.warn_of_unread_bands();
-        const std::size_t memory = reader.memory() + measuring_bytes(reader.extent());
-        capacity.check(reader.file().name(), {.host = memory});
-        share.hold({.host = memory + coder_bytes(reader.extent())}, 1);
-        Measured file{path, reader.format().name, reader.extent(),
-                      measure(reader, reader.extent(), reader.metadata().missing)};
-        std::size_t left_out = 0;
-        std::size_t missing = 0;
-        for (const Moments& channel : file.statistics.channels) {
-            left_out += channel.not_finite();
-            missing += channel.missing();
-        }
-        if (missing > 0 && !json_)
-            reporter.warning(fmt::format("{}: the figures leave out {}", reader.file().name(),
-                                         counted(missing, "missing sample")));
-        if (left_out > 0)
-            reporter.warning(fmt::format("{}: the figures leave out {} that {} NaN or infinite",
-                                         reader.file().name(), counted(left_out, "sample"),
-                                         left_out == 1 ? "is" : "are"));
-        return file;
+    bool measure_results(BatchListener& report, Console& console) {
+        job_.filters = chain_.filters();
+        engine_.compile_helper = own_program();
+        console.drops_kernel_printf = json_ || csv_;
+        Runtime runtime = make_runtime(engine_, job_.settings.read.limits.memory);
+        return run_job(runtime, job_, console, {report});
     }
 
-    Selection selection_;
-    ReadOptions read_;
-    int jobs_ = default_jobs();
+    ChainOptions chain_;
+    EngineOptions engine_ = default_engine_options();
+    Job job_{.destination = {.measures = true}, .jobs = default_jobs(), .timeout = default_timeout};
     bool json_ = false;
     bool csv_ = false;
+    bool has_total_ = false;
 };
 
 } // namespace

@@ -13,24 +13,30 @@ namespace {
 
 class BmpReader : public RowReader {
 public:
-    BmpReader(InputFile& file, BmpHeader header, bool lenient)
+    BmpReader(InputFile& file, BmpHeader header, const ReadOptions& options)
         : file_(file), header_(std::move(header)),
           stored_(file, header_.data, header_.row_bytes(), header_.pitch()) {
         metadata_ = std::move(header_.metadata);
         std::uint64_t size = header_.pitch() * header_.height;
         if (header_.coding == BmpHeader::Coding::runs)
             size = runs_.emplace(file, header_).end() - header_.data;
-        else if (!lenient &&
+        else if (!options.lenient &&
                  header_.data + size - header_.pitch() + header_.row_bytes() > file.size())
             file.fail_truncated();
         header_.parts.add(header_.data, size);
         header_.parts.account_for_rest(file, metadata_);
         extent_ = {header_.width, header_.height,
-                   header_.palette.empty() ? direct_format() : palette_format()};
+                   header_.palette.empty() ? direct_format()
+                                           : palette_format(options.codes.are_labels)};
         constexpr std::size_t tables = 512 * kibibyte;
         memory_ = (runs_ ? runs_->memory() : stored_.memory()) +
                   sizeof(std::uint32_t) * extent_.width +
                   (extent_.format.sample == Sample::u16 ? tables : 0);
+    }
+
+    void give_codes() override {
+        gives_indices_ = true;
+        extent_.format.channels = 1;
     }
 
     void read(Rows rows) override {
@@ -39,7 +45,7 @@ public:
     }
 
 private:
-    PixelFormat palette_format() {
+    PixelFormat palette_format(bool are_labels) {
         bool grey = true;
         bool bilevel = header_.bits == 1;
         for (const auto& [red, green, blue] : header_.palette) {
@@ -54,6 +60,16 @@ private:
         for (std::size_t i = 0; i < header_.palette.size(); ++i)
             is_ramp &= header_.palette[i][0] == i;
         metadata_.has_palette = !metadata_.bilevel && !is_ramp;
+        // What runs skip is black, and gets the first index.
+        const bool begins_black = header_.palette[0] == std::array<std::uint8_t, 3>{};
+        if ((metadata_.has_palette || (metadata_.bilevel && !begins_black)) &&
+            (!runs_ || begins_black || are_labels)) {
+            codes_ = {.highest = header_.bits < 8 ? (1 << header_.bits) - 1 : 0};
+            for (const auto& [red, green, blue] : header_.palette)
+                codes_->add_colour(red, green, blue);
+            codes_->palette.resize(
+                std::min<std::size_t>(header_.palette.size(), codes_->white() + 1));
+        }
         return {grey ? 1 : 3, Sample::u8};
     }
 
@@ -157,7 +173,8 @@ private:
             if (index >= header_.palette.size() && index != BmpRuns::skipped)
                 file_.fail("damaged BMP: a pixel has a colour that is not in the palette");
             const auto& colour = index == BmpRuns::skipped ? black : header_.palette[index];
-            *to++ = colour[0];
+            *to++ = gives_indices_ && index != BmpRuns::skipped ? static_cast<std::uint8_t>(index)
+                                                                : colour[0];
             if (extent_.format.channels == 3) {
                 *to++ = colour[1];
                 *to++ = colour[2];
@@ -171,6 +188,7 @@ private:
     std::optional<BmpRuns> runs_;
     std::vector<BitField> fields_;
     std::vector<std::uint32_t> pixels_; ///< A row's indices, or its packed colours.
+    bool gives_indices_ = false;
     int rows_done_ = 0;
 };
 
@@ -219,7 +237,7 @@ std::unique_ptr<RowReader> open_bmp(InputFile& file, const ReadOptions& options)
     BmpHeader header = read_bmp_header(file, options.limits);
     if (header.coding == BmpHeader::Coding::embedded)
         return std::make_unique<EmbeddedReader>(file, std::move(header), options);
-    return std::make_unique<BmpReader>(file, std::move(header), options.lenient);
+    return std::make_unique<BmpReader>(file, std::move(header), options);
 }
 
 } // namespace clfilter

@@ -16,13 +16,28 @@ constexpr std::size_t masked_header_size = 108;
 constexpr std::size_t profiled_header_size = 124;
 constexpr std::size_t block_size = 256 * kibibyte;
 
+/// Grey has one too, in which each index is its own shade.
+std::vector<std::uint64_t> palette_of(const Page& page) {
+    std::vector<std::uint64_t> palette;
+    if (page.has_palette())
+        for (const Codes::Colour& colour : page.metadata.codes->palette)
+            palette.push_back((colour[0] >> 8) << 16 | (colour[1] >> 8) << 8 | colour[2] >> 8);
+    else if (page.extent.format.channels == 1)
+        for (std::uint64_t level = 0; level <= 255; level += page.bilevel ? 255 : 1)
+            palette.push_back(level * 0x010101);
+    return palette;
+}
+
 class BmpWriter : public RowWriter {
 public:
     BmpWriter(AtomicFile& file, const Page& page)
-        : file_(file), channels_(page.extent.format.channels),
-          bits_(page.bilevel ? 1 : 8 * channels_),
+        : file_(file), channels_(page.extent.format.channels), bilevel_(page.bilevel),
+          bits_(page.bits() == 1   ? 1
+                : page.bits() <= 4 ? 4
+                                   : 8 * channels_),
           pitch_(divide_up<std::size_t>(page.extent.width * bits_, 32) * 4) {
-        const int levels = channels_ == 1 ? 1 << bits_ : 0;
+        const std::vector<std::uint64_t> palette = palette_of(page);
+        const int levels = static_cast<int>(palette.size());
         const std::string& profile = page.metadata.icc;
         const std::size_t header_size = !profile.empty() ? profiled_header_size
                                         : channels_ == 4 ? masked_header_size
@@ -54,8 +69,8 @@ public:
         constexpr std::uint64_t perceptual_intent = 4;
         add({perceptual_intent, next_end_ - bmp_file_header_size, profile.size()});
         header.resize(bmp_file_header_size + header_size);
-        for (int level = 0; level < levels; ++level)
-            add({word(level * 255.0 / (levels - 1)) * 0x010101});
+        for (const std::uint64_t colour : palette)
+            add({colour});
         file.write(header);
         if (!profile.empty())
             file.write_at(next_end_, profile);
@@ -73,8 +88,10 @@ private:
         block_.resize(pitch_ * rows.count);
         for (int y = 0; y < rows.count; ++y) {
             std::uint8_t* to = &block_[pitch_ * (rows.count - 1 - y)];
-            if (bits_ == 1)
+            if (bilevel_)
                 pack_bits(rows[y], to, true);
+            else if (bits_ < 8)
+                pack_numbers(rows[y], Sample::u8, bits_, to);
             else
                 std::memcpy(to, rows[y].data(), rows.row_bytes);
             for (std::size_t at = 0; channels_ > 1 && at < rows.row_bytes; at += channels_)
@@ -86,6 +103,7 @@ private:
 
     AtomicFile& file_;
     int channels_;
+    bool bilevel_;
     int bits_;
     std::size_t pitch_;
     std::uint64_t next_end_ = 0;
@@ -108,6 +126,10 @@ FileFormat bmp_format() {
             .bilevel = FileFormat::Bilevel::on_request,
             .holds_profile = true,
             .holds = {.density = true},
+            .holds_codes =
+                [](const Codes& codes, PixelFormat) {
+                    return codes.has_small_palette() && !codes.has_transparency();
+                },
             .writer_memory =
                 [](const Extent& extent, const WriteOptions&) {
                     return 2 * (block_size + 4 * static_cast<std::size_t>(extent.width));

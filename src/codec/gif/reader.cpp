@@ -1,3 +1,4 @@
+#include "base/bytes.hpp"
 #include "codec/gif/blocks.hpp"
 #include "codec/gif/gif.hpp"
 #include "codec/gif/lzw.hpp"
@@ -37,11 +38,28 @@ public:
                 opaque &= frame->disposal == GifFrame::Disposal::keep;
         });
         extent_.format.channels = opaque ? 3 : 4;
+        metadata_.has_palette = true;
+        // Every GIF has a palette, so it is no sign that the indices mean something.
+        if (options.codes.are_labels && pages_ == 1 && first->width == extent_.width &&
+            first->height == extent_.height)
+            take_palette(*first);
         memory_ = (goes_on_ && pages_ > 1 ? 2 : 1) * extent_.pixels() * extent_.format.channels +
                   sizeof(LzwDecoder) + sizeof(std::uint16_t) * UINT16_MAX;
     }
 
+    void give_codes() override { extent_.format.channels = 1; }
+
 private:
+    void take_palette(const GifFrame& frame) {
+        const std::uint8_t* colours = bytes_of(frame.palette);
+        Codes codes;
+        for (int index = 0; index < std::ssize(frame.palette) / 3; ++index, colours += 3)
+            codes.add_colour(colours[0], colours[1], colours[2],
+                             index == frame.transparent ? 0 : 255);
+        if (!codes.palette.empty() && frame.transparent < std::ssize(codes.palette))
+            codes_ = std::move(codes);
+    }
+
     /// False if `work` met damage that a lenient reader passes over.
     template <typename Work>
     bool forgiving(Work work) {
@@ -111,7 +129,9 @@ private:
                     draw_row(frame, indices.data(), row);
                 else
                     for (std::size_t at = 0; at < row.size(); ++at)
-                        row[at] = extent_.format.has_alpha() && at % 4 == 3 ? 255 : 128;
+                        row[at] = extent_.format.channels == 1                ? 0
+                                  : extent_.format.has_alpha() && at % 4 == 3 ? 255
+                                                                              : 128;
             }
         }
     }
@@ -120,12 +140,15 @@ private:
         const int channels = extent_.format.channels;
         bool strays = false;
         for (std::size_t at = 0; at < row.size(); at += channels, ++index) {
-            if (*index == frame.transparent)
+            if (*index == frame.transparent && channels > 1)
                 continue;
             const std::size_t entry = std::size_t{3} * *index;
             const bool known = entry < frame.palette.size();
             strays |= !known;
-            std::memcpy(&row[at], known ? &frame.palette[entry] : "\0\0", 3);
+            if (channels == 1)
+                row[at] = known ? static_cast<std::uint8_t>(*index) : 0;
+            else
+                std::memcpy(&row[at], known ? &frame.palette[entry] : "\0\0", 3);
             if (channels == 4)
                 row[at + 3] = 255;
         }

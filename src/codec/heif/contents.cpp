@@ -131,6 +131,7 @@ Metadata metadata_of(const Container& container, const Item& page, const Layout&
     take_pixel_shape(page, metadata);
     // The container says how the picture is turned. EXIF at most repeats that.
     metadata.orientation = layout.view.orientation();
+    metadata.must_turn = true;
     for (const Item* map : container.linked_to(page, "auxl")) {
         const Property* role = map->property("auxC");
         const std::string_view name = role ? role->body : "";

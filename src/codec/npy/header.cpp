@@ -142,9 +142,9 @@ std::string NpyHeader::shape_text() const {
 std::string NpyHeader::bytes() const {
     constexpr std::size_t preamble = 10;
     constexpr std::size_t most_digits = 20;
-    std::string text =
-        fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
-                    size_of(number) == 1 ? '|' : '<', type_code(number), shape_text());
+    std::string text = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
+                                   size_of(number) == 1 ? '|' : '<',
+                                   is_bool ? "b1" : type_code(number), shape_text());
     const std::size_t longest =
         preamble + text.size() + most_digits - std::to_string(shape.at(0)).size();
     text.resize(round_up<std::size_t>(longest + 1, 64) - preamble, ' ');

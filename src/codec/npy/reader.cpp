@@ -1,7 +1,10 @@
+#include "base/controls.hpp"
 #include "base/text.hpp"
 #include "codec/file_parts.hpp"
 #include "codec/npy/header.hpp"
+#include "codec/npy/layout.hpp"
 #include "codec/npy/npy.hpp"
+#include "codec/sample_choice.hpp"
 #include "codec/stored_rows.hpp"
 
 #include <algorithm>
@@ -11,6 +14,16 @@ namespace {
 
 constexpr std::uint64_t most_pages = 1'000'000;
 constexpr std::uint64_t most_channels = 4;
+constexpr std::uint64_t most_array_bands = 65535;
+
+/// The letters of an array that the user has not described.
+std::string usual_letters(const NpyHeader& header) {
+    const std::uint64_t last = header.shape.back();
+    if (header.shape.size() == 2 || last > most_channels)
+        return std::string(header.shape.size() - 2, Axis::unnamed) + "yx";
+    const bool is_colour = last == 3 || (last == 4 && header.number == Scalar::u8);
+    return std::string(header.shape.size() - 3, Axis::unnamed) + (is_colour ? "yxs" : "yxc");
+}
 
 /// How the axes were taken, if they are often meant in another way; or else nothing.
 std::string doubt_about(const NpyHeader& header, bool has_channels) {
@@ -21,49 +34,72 @@ std::string doubt_about(const NpyHeader& header, bool has_channels) {
         return "";
     if (has_channels && side(3) <= most_channels && side(2) > most_channels)
         return "the last axis is taken for channels, and not for columns";
-    if (has_channels &&
-        (side(1) == 2 || (side(1) == 4 && sample_for(header.number) == Sample::f32)))
-        return "the last channel is taken for alpha, which most filters leave as it is";
     if (!has_channels && (side(3) == 3 || side(3) == 4))
         return fmt::format("the axis of {} is taken for grey pages, and not for colours", side(3));
     if (!has_channels && side(1) <= 16 && side(1) < std::min(side(2), side(3)))
-        return fmt::format(
-            "the last axis is taken for {} columns, since a pixel has at most 4 channels", side(1));
+        return fmt::format("the last axis is taken for {} columns, and not for bands", side(1));
     return "";
 }
 
 class NpyReader : public RowReader {
 public:
     NpyReader(InputFile& file, const ReadOptions& options)
-        : file_(file), header_(read_npy_header(file)) {
-        take_shape();
+        : file_(file), header_(read_npy_header(file)), first_band_(options.first_band()) {
+        if (header_.shape.size() < 2 || std::ranges::count(header_.shape, 0) > 0)
+            file_.fail(fmt::format("an array of shape {} is no picture", header_.shape_text()));
+        take_shape(options.axes.empty() ? usual_letters(header_) : options.axes);
         options.limits.check_size(file.name(), extent_);
-        if (extent_.format.is_float())
-            metadata_.number = header_.number;
+        if (const std::string doubt =
+                doubt_about(header_, contains(page_.array_order, "x1") || layout_.samples.size > 1);
+            !doubt.empty() && options.axes.empty())
+            page_.assumptions.push_back(fmt::format(
+                "its shape {} is read as {} of {}: {}; {} says what they are", header_.shape_text(),
+                counted(pages_, "page"), extent_.name(), doubt, Control::axes));
+        if (picture_.is_float())
+            page_.number = header_.number;
+        if (const Codes codes{.type = header_.number,
+                              .highest = header_.is_bool ? 1 : 0,
+                              .is_bool = header_.is_bool};
+            codes.is_bool || codes.is_wide())
+            codes_ = codes;
+        page_.bilevel = header_.is_bool && layout_.samples.size == 1;
         if (header_.is_bool)
-            add_loss(metadata_, {.what = "its type, bool: false and true become 0 and 255"});
-        const std::size_t row_bytes = size_ * extent_.row_samples();
-        bytes_ = checked_product(row_bytes * extent_.height, pages_);
-        if (header_.is_fortran)
+            add_loss(page_,
+                     {Loss::Kind::showing, "its type, bool: false and true become 0 and 255"});
+        bytes_ = checked_product(size_ * layout_.samples.size * extent_.pixels(), pages_);
+        if (streams()) {
+            const std::size_t line = size_ * line_numbers();
+            lines_.assign(layout_.is_interleaved() ? 1 : most_channels,
+                          StoredRows(file, header_.size, line, line));
+            memory_ = lines_.size() * lines_[0].memory() + line;
+        } else {
             options.limits.check_memory(file.name(), memory_ = bytes_);
-        else
-            memory_ = rows_.emplace(file, header_.size, row_bytes, row_bytes).memory() + row_bytes;
-        if (bytes_ > file.size() - header_.size && (header_.is_fortran || !options.lenient))
+        }
+        if (bytes_ > file.size() - header_.size && (!streams() || !options.lenient))
             file.fail_truncated();
         if (bytes_ <= file.size() - header_.size)
-            account_for_trailer(file, header_.size + bytes_, metadata_);
-        if (options.page > 0 || options.pages_apart)
-            metadata_.page_axes.clear();
+            account_for_trailer(file, header_.size + bytes_, page_);
+        NpyReader::turn_to(0);
     }
 
     void turn_to(int page) override {
-        page_ = page;
+        start_ = layout_.start_of(page);
+        NpyReader::choose_band(first_band_);
+    }
+
+    void choose_band(std::optional<int> band) override {
+        metadata_ = page_;
+        const SampleChoice choice(picture_, band, metadata_);
+        extent_.format = choice.format;
+        positions_ = choice.positions;
         y_ = 0;
     }
 
+    void give_codes() override { extent_.format.sample = moved_sample(header_.number); }
+
     void read(Rows rows) override {
         for (int i = 0; i < rows.count; ++i, ++y_) {
-            if (!(header_.is_fortran ? gather_row(rows[i].data()) : read_row(rows[i].data())))
+            if (!read_row(rows[i].data()))
                 note_rounding(metadata_);
             if (header_.is_bool)
                 for (std::uint8_t& sample : rows[i])
@@ -72,76 +108,92 @@ public:
     }
 
 private:
-    void take_shape() {
-        std::vector<std::uint64_t> sides = header_.shape;
-        if (sides.size() < 2 || std::ranges::count(sides, 0) > 0)
-            file_.fail(fmt::format("an array of shape {} is no picture", header_.shape_text()));
-        const auto take_last = [&] {
-            const int side = side_from_header(sides.back());
-            sides.pop_back();
-            return side;
-        };
-        metadata_.has_channel_axis = sides.size() > 2 && sides.back() <= most_channels;
-        extent_.format = {metadata_.has_channel_axis ? take_last() : 1, sample_for(header_.number)};
-        extent_.width = take_last();
-        extent_.height = take_last();
-        for (const std::uint64_t side : sides) {
+    void take_shape(const std::string& letters) {
+        if (letters.size() != header_.shape.size())
+            file_.fail(fmt::format("{} {} does not suit its shape, {}", Control::axes, letters,
+                                   header_.shape_text()));
+        const char samples = contains(letters, "s") ? 's' : 'c';
+        for (std::size_t i = 0; i < letters.size(); ++i) {
+            const std::uint64_t side = header_.shape[i];
+            const char letter = letters[i];
+            const char role = letter == 'y' || letter == 'x' ? letter
+                              : letter != samples            ? 'p'
+                              : side == 1                    ? '1'
+                                                             : 's';
+            page_.array_order += role;
+            if (role != 'p')
+                continue;
             if (side > most_pages / pages_)
                 file_.fail(
                     fmt::format("it has more than {} pages, which is the limit", most_pages));
-            pages_ *= metadata_.page_axes.emplace_back(static_cast<int>(side));
+            pages_ *= static_cast<int>(side);
+            page_axes_.push_back({letter, static_cast<int>(side)});
         }
-        page_axes_ = metadata_.page_axes;
-        if (const std::string doubt = doubt_about(header_, metadata_.has_channel_axis);
-            !doubt.empty())
-            metadata_.assumptions.push_back(
-                fmt::format("its shape {} is read as {} of {}: {}", header_.shape_text(),
-                            counted(pages_, "page"), extent_.name(), doubt));
+        layout_ = ArrayLayout(header_.shape, page_.array_order, header_.is_fortran);
+        const std::uint64_t most = samples == 's' ? most_channels : most_array_bands;
+        if (layout_.samples.size > most)
+            file_.fail(fmt::format("its axis {} has {} places, and the limit is {}", samples,
+                                   layout_.samples.size, most));
+        const auto count = static_cast<int>(layout_.samples.size);
+        picture_ = {samples == 's' ? count : 1, sample_for(header_.number)};
+        page_.bands = page_.bands_before_alpha = count - picture_.channels;
+        extent_ = {side_from_header(layout_.columns.size), side_from_header(layout_.rows.size),
+                   picture_};
+    }
+
+    /// Whether a row lies in one piece, or each of its channels does.
+    [[nodiscard]] bool streams() const {
+        return layout_.is_interleaved() || layout_.columns.step == 1;
+    }
+    [[nodiscard]] std::size_t line_numbers() const {
+        return layout_.columns.size * layout_.columns.step;
+    }
+
+    /// Where the number with this index is, and behind it the rest of its row.
+    const std::uint8_t* numbers_at(std::uint64_t index, std::size_t channel) {
+        if (streams() && channel < lines_.size()) {
+            const std::string_view line = lines_[channel][index / line_numbers()];
+            numbers_.assign(line.begin(), line.end());
+        } else if (numbers_.empty()) {
+            numbers_.resize(bytes_);
+            Cursor(file_, header_.size).read(numbers_.data(), bytes_);
+        } else {
+            return &numbers_[(streams() ? index % line_numbers() : index) * size_];
+        }
+        if (header_.is_big_endian)
+            swap_byte_order(numbers_, size_);
+        return &numbers_[(streams() ? index % line_numbers() : index) * size_];
     }
 
     bool read_row(std::uint8_t* to) {
-        const std::string_view row =
-            (*rows_)[static_cast<std::size_t>(page_) * extent_.height + y_];
-        numbers_.assign(row.begin(), row.end());
-        if (header_.is_big_endian)
-            swap_byte_order(numbers_, size_);
-        return read_numbers({numbers_.data(), size_}, header_.number, extent_.row_samples(),
-                            {to, static_cast<std::size_t>(extent_.format.sample_bytes())});
-    }
-
-    /// In Fortran's order a row is spread over the whole file.
-    bool gather_row(std::uint8_t* to) {
-        if (numbers_.empty()) {
-            numbers_.resize(bytes_);
-            Cursor(file_, header_.size).read(numbers_.data(), bytes_);
-            if (header_.is_big_endian)
-                swap_byte_order(numbers_, size_);
-        }
-        std::size_t place = 0; // The page's, with the order of its axes reversed.
-        int rest = page_;
-        for (auto side = page_axes_.rbegin(); side != page_axes_.rend(); rest /= *side++)
-            place = place * *side + rest % *side;
-        const std::size_t row_step = size_ * pages_;
-        const std::size_t column_step = row_step * extent_.height;
-        const PixelFormat format = extent_.format;
+        const std::uint64_t start = start_ + y_ * layout_.rows.step;
+        const auto channels = static_cast<std::size_t>(extent_.format.channels);
+        const auto size = static_cast<std::size_t>(extent_.format.sample_bytes());
+        const bool only_moved = extent_.format.sample != picture_.sample;
+        if (layout_.is_interleaved() && channels == layout_.samples.size)
+            return read_numbers({numbers_at(start, 0), size_}, header_.number,
+                                extent_.row_samples(), {to, size}, only_moved);
         bool is_exact = true;
-        for (std::size_t c = 0; c < static_cast<std::size_t>(format.channels); ++c)
-            is_exact &= read_numbers(
-                {&numbers_[place * size_ + y_ * row_step + c * extent_.width * column_step],
-                 column_step},
-                header_.number, extent_.width,
-                {to + c * format.sample_bytes(), static_cast<std::size_t>(format.pixel_bytes())});
+        for (std::size_t c = 0; c < channels; ++c)
+            is_exact &= read_numbers({numbers_at(start + positions_[c] * layout_.samples.step, c),
+                                      layout_.columns.step * size_},
+                                     header_.number, extent_.width,
+                                     {to + c * size, channels * size}, only_moved);
         return is_exact;
     }
 
     InputFile& file_;
     NpyHeader header_;
+    std::optional<int> first_band_;
     std::size_t size_ = size_of(header_.number);
     std::size_t bytes_ = 0; ///< Of all numbers.
-    std::vector<int> page_axes_;
-    std::optional<StoredRows> rows_;
-    Bytes numbers_; ///< A row of them, or in Fortran's order all.
-    int page_ = 0;
+    ArrayLayout layout_;
+    PixelFormat picture_; ///< Without the bands.
+    Metadata page_;       ///< Of each, before a band is chosen.
+    std::array<int, 4> positions_{};
+    std::vector<StoredRows> lines_; ///< One for each channel, if those lie apart.
+    Bytes numbers_;                 ///< A line of them, or all if the rows do not stream.
+    std::uint64_t start_ = 0;
     int y_ = 0;
 };
 

@@ -1,30 +1,60 @@
+#include "base/bytes.hpp"
 #include "base/controls.hpp"
+#include "base/sizes.hpp"
+#include "codec/array_axes.hpp"
 #include "codec/npy/header.hpp"
+#include "codec/npy/layout.hpp"
 #include "codec/npy/npy.hpp"
+
+#include <algorithm>
+#include <map>
 
 namespace clfilter {
 namespace {
 
+/// Rows that are not stored as they come are gathered up to this size, and then spread over the
+/// file in windows of it.
+constexpr std::size_t gathered_bytes = 2 * mebibyte;
+
+bool is_bool(const Page& page) {
+    return page.metadata.codes && page.metadata.codes->is_bool;
+}
+
 std::string form_of(const Page& page) {
     return fmt::format("{}x{} with {} {} a pixel", page.extent.width, page.extent.height,
-                       page.samples(), number_type_name(page.number));
+                       page.samples(), is_bool(page) ? "bool" : number_type_name(page.number));
+}
+
+ArrayLayout layout_of(const std::vector<ArrayAxis>& axes, const std::vector<std::uint64_t>& shape) {
+    std::string roles;
+    std::multimap<int, std::size_t> by_rank;
+    for (const ArrayAxis& axis : axes) {
+        roles += axis.role;
+        if (axis.role == 'p')
+            by_rank.emplace(axis.rank, by_rank.size());
+    }
+    ArrayLayout layout(shape, roles, false);
+    const std::vector<ArrayLayout::Run> in_file = std::exchange(layout.pages, {});
+    for (const auto& [rank, index] : by_rank)
+        layout.pages.push_back(in_file[index]);
+    return layout;
 }
 
 class NpyWriter : public RowWriter {
 public:
-    NpyWriter(AtomicFile& file, const Page& page) : file_(file), form_(form_of(page)) {
-        const std::vector<int>& axes = page.metadata.page_axes;
+    NpyWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
+        : file_(file), form_(form_of(page)), size_(size_of(page.number)) {
+        const std::vector<ArrayAxis> axes = array_axes(page, options.axes, file);
         header_.number = page.number;
-        header_.shape.assign(axes.begin(), axes.end());
-        counts_pages_ = axes.empty() && page.count == 0;
-        if (axes.empty() && (page.count != 1 || page.metadata.joining))
-            header_.shape.push_back(page.count);
-        header_.shape.push_back(page.extent.height);
-        header_.shape.push_back(page.extent.width);
-        if (page.samples() > 1 ||
-            (page.metadata.has_channel_axis && page.metadata.stored.format.channels == 1))
-            header_.shape.push_back(page.samples());
+        header_.is_bool = is_bool(page);
+        for (const ArrayAxis& axis : axes)
+            header_.shape.push_back(axis.size);
+        counts_pages_ = header_.shape[0] == 0;
+        if (std::count(header_.shape.begin() + 1, header_.shape.end(), 0) > 0)
+            file.fail("the pages of a pipe cannot be counted ahead, so their axis must come first");
+        layout_ = layout_of(axes, header_.shape);
         file.write(header_.bytes());
+        header_.size = file.size();
     }
 
     void add(const Page& page) override {
@@ -35,15 +65,28 @@ public:
                     form_, form_of(page)),
                 fmt::format("make them so, as with {0} resize:cover=WxH {0} rgb {0} depth:8",
                             Control::filter));
+        ++page_;
+        y_ = 0;
     }
 
     void write(ConstRows rows) override {
-        const int step = rows.pitch == rows.row_bytes ? rows.count : 1;
-        for (int y = 0; y < rows.count; y += step)
-            file_.write(rows[y].data(), rows.row_bytes * step);
+        const bool is_in_order =
+            layout_.is_interleaved() && layout_.rows.step * size_ == rows.row_bytes;
+        const int step = is_in_order && rows.pitch == rows.row_bytes ? rows.count : 1;
+        for (int y = 0; y < rows.count; y += step) {
+            const std::string_view bytes = text_of({rows[y].data(), rows.row_bytes * step});
+            if (is_in_order) {
+                file_.write_at(next_offset(), bytes);
+                y_ += step;
+            } else if (gathered_.append(bytes).size() >= gathered_bytes) {
+                spread();
+            }
+        }
     }
 
     void finish() override {
+        if (!gathered_.empty())
+            spread();
         if (!counts_pages_)
             return;
         ++header_.shape[0];
@@ -51,10 +94,68 @@ public:
     }
 
 private:
+    /// An axis of the gathered rows, with its steps in bytes.
+    struct Walk {
+        std::uint64_t size;
+        std::uint64_t in_file;
+        std::uint64_t in_rows;
+
+        [[nodiscard]] std::uint64_t span() const { return (size - 1) * in_file; }
+    };
+
+    [[nodiscard]] std::uint64_t next_offset() const {
+        return header_.size + (layout_.start_of(page_) + y_ * layout_.rows.step) * size_;
+    }
+
+    void spread() {
+        const std::uint64_t pixel = layout_.samples.size * size_;
+        const std::uint64_t row = layout_.columns.size * pixel;
+        const std::uint64_t rows = gathered_.size() / row;
+        std::array<Walk, 3> walks{{{rows, layout_.rows.step * size_, row},
+                                   {layout_.columns.size, layout_.columns.step * size_, pixel},
+                                   {layout_.samples.size, layout_.samples.step * size_, size_}}};
+        std::ranges::sort(walks, std::greater(), [](const Walk& walk) {
+            return walk.size > 1 ? walk.in_file : UINT64_MAX;
+        });
+        const auto& [outer, middle, inner] = walks;
+        const std::uint64_t first = next_offset();
+        const std::uint64_t end = first + outer.span() + middle.span() + inner.span() + size_;
+        for (std::uint64_t i = 0; i < outer.size; ++i) {
+            for (std::uint64_t j = 0; j < middle.size; ++j) {
+                const char* from = &gathered_[i * outer.in_rows + j * middle.in_rows];
+                std::uint64_t at = first + i * outer.in_file + j * middle.in_file;
+                for (std::uint64_t k = 0; k < inner.size; ++k, at += inner.in_file) {
+                    if (at + size_ > window_start_ + window_.size())
+                        move_window(at, std::min<std::uint64_t>(gathered_bytes, end - at));
+                    std::copy_n(from + k * inner.in_rows, size_, &window_[at - window_start_]);
+                }
+            }
+        }
+        move_window(0, 0);
+        y_ += rows;
+        gathered_.clear();
+    }
+
+    void move_window(std::uint64_t start, std::size_t size) {
+        if (!window_.empty())
+            file_.write_at(window_start_, window_);
+        window_start_ = start;
+        window_.assign(size, '\0');
+        if (start < file_.size())
+            file_.read_at(start, window_.data(), size);
+    }
+
     AtomicFile& file_;
     std::string form_;
+    std::size_t size_;
     NpyHeader header_;
+    ArrayLayout layout_;
     bool counts_pages_ = false; ///< Whether the first axis grows with each page.
+    std::uint64_t page_ = 0;
+    std::uint64_t y_ = 0; ///< The first row that is not in the file yet.
+    std::string gathered_;
+    std::string window_;
+    std::uint64_t window_start_ = 0;
 };
 
 } // namespace
@@ -67,9 +168,15 @@ FileFormat npy_format() {
             .writer = make_writer<NpyWriter>,
             .numbers = FileFormat::Numbers::any,
             .is_for_numbers = true,
+            .is_array = true,
             .holds_pages = true,
             .holds_bands = true,
-            .holds = {.page_axes = true}};
+            .holds_codes = [](const Codes& codes,
+                              PixelFormat) { return codes.palette.empty() && !codes.is_inverted; },
+            .writer_memory =
+                [](const Extent& extent, const WriteOptions&) {
+                    return 3 * std::min(gathered_bytes, extent.row_bytes() * extent.height);
+                }};
 }
 
 } // namespace clfilter

@@ -26,14 +26,31 @@ std::string density_data(const Density& density) {
 
 /// From 16-bit RGB to the samples of the page.
 std::string background_data(std::string_view rgb, const Page& page) {
-    const int depth = page.bilevel ? 1 : page.extent.format.bits();
+    const int depth = page.bits();
     const auto sample = [&](std::size_t c) { return big_endian(rgb, 2 * c, 2); };
     const auto stored = [&](std::uint32_t value) {
         return number_bytes(value >> (16 - depth), 2, Endian::big);
     };
+    if (page.has_palette()) {
+        const std::vector<Codes::Colour>& palette = page.metadata.codes->palette;
+        const auto found = std::ranges::find_if(palette, [&](const Codes::Colour& colour) {
+            return colour[0] == sample(0) && colour[1] == sample(1) && colour[2] == sample(2);
+        });
+        return {static_cast<char>(found == palette.end() ? 0 : found - palette.begin())};
+    }
     if (page.extent.format.colours() == 1)
         return stored((299 * sample(0) + 587 * sample(1) + 114 * sample(2)) / 1000);
     return stored(sample(0)) + stored(sample(1)) + stored(sample(2));
+}
+
+std::string palette_chunks(const Codes& codes) {
+    std::string colours;
+    std::string alphas;
+    for (const Codes::Colour& colour : codes.palette)
+        for (std::size_t c = 0; c < colour.size(); ++c)
+            (c < 3 ? colours : alphas) += static_cast<char>(colour[c] >> 8);
+    alphas.erase(alphas.find_last_not_of('\xFF') + 1);
+    return png_chunk("PLTE", colours) + (alphas.empty() ? "" : png_chunk("tRNS", alphas));
 }
 
 } // namespace
@@ -45,6 +62,8 @@ std::string png_metadata_chunks(const Page& page) {
     std::ranges::for_each(metadata.png_colour, add);
     if (!metadata.icc.empty())
         add({"iCCP", "ICC profile" + std::string(2, '\0') + deflate_whole(metadata.icc)});
+    if (page.has_palette())
+        chunks += palette_chunks(*metadata.codes);
     if (metadata.density)
         add({"pHYs", density_data(*metadata.density)});
     for (const auto& [type, data] : metadata.png_other)

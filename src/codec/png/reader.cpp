@@ -26,15 +26,16 @@ public:
     PngReader(InputFile& file, const PngHeader& header, Metadata metadata)
         : file_(file), cursor_(file) {
         metadata_ = std::move(metadata);
-        trap_.run([&] {
-            state_.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, on_warning);
-            state_.info = png_create_info_struct(state_.png);
-            if (!state_.info)
-                throw std::bad_alloc();
-            read_header(state_.png, state_.info);
-        });
+        start(true);
         memory_ = extent_.row_bytes() * (header.interlaced ? extent_.height + 2 : 2);
+        const int highest = header.stored_depth < 8 ? (1 << header.stored_depth) - 1 : 0;
+        if (header.colour_type == PNG_COLOR_TYPE_PALETTE)
+            take_palette(codes_.emplace(Codes{.highest = highest}));
+        else if (highest > 0 && extent_.format.channels == 1)
+            codes_ = {.highest = highest};
     }
+
+    void give_codes() override { start(false); }
 
     void read(Rows rows) override {
         if (passes_ == 1) {
@@ -58,13 +59,43 @@ private:
         ~State() { png_destroy_read_struct(&png, &info, nullptr); }
     };
 
-    void read_header(png_structp png, png_infop info) {
+    void start(bool expands) {
+        png_destroy_read_struct(&state_.png, &state_.info, nullptr);
+        cursor_ = Cursor(file_);
+        trap_.run([&] {
+            state_.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, on_warning);
+            state_.info = png_create_info_struct(state_.png);
+            if (!state_.info)
+                throw std::bad_alloc();
+            read_header(state_.png, state_.info, expands);
+        });
+    }
+
+    void take_palette(Codes& codes) const {
+        for (std::size_t i = 0; i < colours_.size(); ++i)
+            codes.add_colour(colours_[i].red, colours_[i].green, colours_[i].blue,
+                             i < alphas_.size() ? alphas_[i] : 255);
+    }
+
+    /// Expanding the pixels makes libpng forget the palette's transparency.
+    void note_palette(png_structp png, png_infop info) {
+        png_colorp colours = nullptr;
+        png_bytep alphas = nullptr;
+        int count = 0;
+        if (png_get_PLTE(png, info, &colours, &count) != 0)
+            colours_.assign(colours, colours + count);
+        if (png_get_tRNS(png, info, &alphas, &count, nullptr) != 0 && alphas)
+            alphas_.assign(alphas, alphas + count);
+    }
+
+    void read_header(png_structp png, png_infop info, bool expands) {
         png_set_read_fn(png, this, on_read);
         png_set_user_limits(png, longest_side, longest_side);
         // The metadata has been read already: this skips all of it but the transparency.
         png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
         png_read_info(png, info);
-        png_set_expand(png);
+        note_palette(png, info);
+        (expands ? png_set_expand : png_set_packing)(png);
         if (std::endian::native == std::endian::little)
             png_set_swap(png);
         passes_ = png_set_interlace_handling(png);
@@ -111,6 +142,8 @@ private:
     Cursor cursor_;
     ErrorTrap trap_;
     State state_;
+    std::vector<png_color> colours_;
+    std::vector<png_byte> alphas_;
     int passes_ = 1;
     int rows_done_ = 0;
     int rows_given_ = 0; ///< Of `interlaced_`.

@@ -99,16 +99,18 @@ class PngWriter : public RowWriter {
 public:
     PngWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
         : file_(file), extent_(page.extent), bilevel_(page.bilevel),
+          bits_(static_cast<int>(std::bit_ceil<unsigned>(page.bits()))),
           compression_(options.compression), threads_(std::min(options.threads, most_threads)),
-          row_bytes_(bilevel_ ? divide_up(extent_.width, 8) : extent_.row_bytes()),
+          row_bytes_(bits_ < 8 ? divide_up(extent_.width * bits_, 8) : extent_.row_bytes()),
           block_rows_(std::min<std::size_t>(divide_up(block_bytes, row_bytes_), extent_.height)),
           rows_(row_bytes_) {
         const PixelFormat format = extent_.format;
-        const int colour_type = (format.colours() == 3 ? 2 : 0) | (format.has_alpha() ? 4 : 0);
+        const int colour_type =
+            page.has_palette() ? 3 : (format.colours() == 3 ? 2 : 0) | (format.has_alpha() ? 4 : 0);
         const std::string header = number_bytes(extent_.width, 4, Endian::big) +
                                    number_bytes(extent_.height, 4, Endian::big) +
-                                   static_cast<char>(bilevel_ ? 1 : format.bits()) +
-                                   static_cast<char>(colour_type) + std::string(3, '\0');
+                                   static_cast<char>(bits_) + static_cast<char>(colour_type) +
+                                   std::string(3, '\0');
         file_.write(std::string(png_signature) + png_chunk("IHDR", header) +
                     png_metadata_chunks(page));
     }
@@ -120,6 +122,9 @@ public:
             if (bilevel_) {
                 rows_.resize(rows_.size() + row_bytes_);
                 pack_bits(rows[y], last_row().data(), true);
+            } else if (bits_ < 8) {
+                rows_.resize(rows_.size() + row_bytes_);
+                pack_numbers(rows[y], Sample::u8, bits_, last_row().data());
             } else {
                 rows_.insert(rows_.end(), rows[y].begin(), rows[y].end());
             }
@@ -165,6 +170,7 @@ private:
     AtomicFile& file_;
     Extent extent_;
     bool bilevel_;
+    int bits_;
     int compression_;
     int threads_;
     std::size_t row_bytes_;
@@ -199,6 +205,11 @@ FileFormat streaming_png(FileFormat format) {
     format.holds_profile = true;
     format.holds = {
         .own = HeldMetadata::Own::png_chunks, .exif_and_xmp = true, .iptc = true, .density = true};
+    format.holds_codes = [](const Codes& codes, PixelFormat picture) {
+        const int highest = codes.highest;
+        return codes.has_small_palette() || (picture.channels == 1 && !codes.is_inverted &&
+                                             (highest == 1 || highest == 3 || highest == 15));
+    };
     format.writer_pixel_bytes = nullptr;
     format.writer_memory = png_writer_memory;
     return format;

@@ -75,8 +75,9 @@ PnmHeader PnmScanner::header() {
     header_.extent.format.sample = header_.white > 255 ? Sample::u16 : Sample::u8;
     if (header_.white != 1 && header_.white != header_.extent.format.maximum())
         add_loss(metadata,
-                 {.what = fmt::format("its scale of 0 to {}, since the samples are stretched to {}",
-                                      header_.white, header_.extent.format.maximum())});
+                 {Loss::Kind::showing,
+                  fmt::format("its scale of 0 to {}, since the samples are stretched to {}",
+                              header_.white, header_.extent.format.maximum())});
     if (!header_.is_text())
         end_header();
     in_header_ = false;

@@ -30,6 +30,9 @@ public:
             skip_image();
         extent_ = header_.extent;
         metadata_ = header_.metadata;
+        codes_.reset();
+        if (header_.white != extent_.format.maximum())
+            codes_ = {scalar_for(extent_.format.sample), header_.white};
         for (const Loss& loss : trailer_.losses)
             add_loss(metadata_, loss);
         memory_ = header_.stored_row_bytes();

@@ -32,16 +32,17 @@ public:
         : file_(file), bilevel_(page.bilevel), depth_(page.extent.format.bits()) {
         constexpr std::array tuples{"GRAYSCALE", "GRAYSCALE_ALPHA", "RGB", "RGB_ALPHA"};
         const auto [width, height, format] = page.extent;
+        const int white = page.metadata.codes ? page.metadata.codes->white() : format.maximum();
         const int kind = pam ? 7 : bilevel_ ? 4 : format.channels == 1 ? 5 : 6;
         file.write(fmt::format("P{}\n{}", kind, comment_lines(page.metadata)));
         if (pam)
-            file.write(fmt::format(
-                "WIDTH {}\nHEIGHT {}\nDEPTH {}\nMAXVAL {}\nTUPLTYPE {}\nENDHDR\n", width, height,
-                format.channels, format.maximum(), tuples.at(format.channels - 1)));
+            file.write(
+                fmt::format("WIDTH {}\nHEIGHT {}\nDEPTH {}\nMAXVAL {}\nTUPLTYPE {}\nENDHDR\n",
+                            width, height, format.channels, white, tuples.at(format.channels - 1)));
         else if (bilevel_)
             file.write(fmt::format("{} {}\n", width, height));
         else
-            file.write(fmt::format("{} {}\n{}\n", width, height, format.maximum()));
+            file.write(fmt::format("{} {}\n{}\n", width, height, white));
     }
 
     void write(ConstRows rows) override {
@@ -81,6 +82,10 @@ PixelFormat without_alpha(PixelFormat format) {
     return {format.colours(), format.sample};
 }
 
+bool holds_any_white(const Codes& codes, PixelFormat /*picture*/) {
+    return codes.highest > 0 && codes.palette.empty() && !codes.is_inverted;
+}
+
 } // namespace
 
 std::vector<FileFormat> pnm_formats() {
@@ -95,6 +100,7 @@ std::vector<FileFormat> pnm_formats() {
                           .stores = stores,
                           .bilevel = bilevel,
                           .holds = {.comments = true},
+                          .holds_codes = bilevel == always ? nullptr : holds_any_white,
                           .writer_memory = [](const Extent& extent, const WriteOptions&) {
                               return 2 * (block_size + std::size_t{8} * extent.width);
                           }};

@@ -34,10 +34,17 @@ public:
         premultiplied_ = stated == TgaAlpha::premultiplied && extent_.format.has_alpha();
         metadata_.bilevel = header_.bits == 1;
         metadata_.has_palette = header_.kind == TgaHeader::Kind::indexed;
+        if (metadata_.has_palette && header_.bits == 8 && !premultiplied_)
+            take_palette();
         if (header_.kind == TgaHeader::Kind::colour && header_.bits <= 16)
             metadata_.bits = 5;
         memory_ = plain_.memory() + header_.palette.size() + sizeof(Start) * starts_.size() +
                   2 * sizeof(Colour) * header_.width;
+    }
+
+    void give_codes() override {
+        gives_indices_ = true;
+        extent_.format.channels = 1;
     }
 
     void read(Rows rows) override {
@@ -72,6 +79,20 @@ private:
         explicit Packet(int first_byte)
             : count((first_byte & 127) + 1), repeats(first_byte > 127) {}
     };
+
+    void take_palette() {
+        const std::size_t entry_bytes = divide_up(header_.colour_bits, 8);
+        Codes& codes = codes_.emplace();
+        for (std::size_t index = 0; index <= 255; ++index) {
+            const std::size_t at =
+                (std::max(index, header_.first_index) - header_.first_index) * entry_bytes;
+            if (at + entry_bytes > header_.palette.size())
+                break;
+            const Colour colour = colour_at(bytes_of(header_.palette) + at);
+            codes.add_colour(colour[0], colour[grey_ ? 0 : 1], colour[grey_ ? 0 : 2],
+                             extent_.format.has_alpha() ? colour[3] : 255);
+        }
+    }
 
     /// Notes where each of up to 65,535 rows begins, and returns the end of the last.
     std::uint64_t index_runs() {
@@ -123,6 +144,8 @@ private:
                 if (entry >= header_.palette.size() / entry_bytes)
                     file_.fail("damaged TGA: a pixel has a colour that is not in the palette");
                 colours_[x] = colour_at(bytes_of(header_.palette) + entry * entry_bytes);
+                if (gives_indices_)
+                    colours_[x][0] = bytes_of(stored)[x];
             } else {
                 colours_[x] = colour_at(bytes_of(stored) + x * pixel_bytes_);
             }
@@ -179,6 +202,7 @@ private:
     StoredRows plain_;
     bool grey_;
     bool premultiplied_ = false;
+    bool gives_indices_ = false;
     std::vector<Start> starts_;
     std::string expanded_;
     std::vector<Colour> colours_;
@@ -191,6 +215,8 @@ FileFormat tga_format() {
     FileFormat format = stb_tga();
     format.recognizes = is_tga;
     format.reader = make_reader<TgaReader>;
+    format.writer = open_tga_writer;
+    format.holds_codes = [](const Codes& codes, PixelFormat) { return codes.has_small_palette(); };
     return format;
 }
 

@@ -110,7 +110,7 @@ TiffSamples::Pixel TiffSamples::interpreted(const Pixel& stored) const {
             pixel[i] = static_cast<std::uint32_t>(std::lround(colour[i] * white));
     }
     if (format_.has_alpha())
-        pixel[format_.colours()] = alpha;
+        pixel[format_.colours()] = !clear_index_ ? alpha : stored[0] == *clear_index_ ? 0 : white;
     return pixel;
 }
 
@@ -118,15 +118,16 @@ bool TiffSamples::convert_numbers(const std::uint8_t* from, std::size_t plane_pi
                                   std::uint8_t* to) const {
     const std::size_t size = size_of(*number_);
     const std::size_t channels = format_.channels;
+    const std::size_t step = format_.sample_bytes();
     bool is_exact = true;
     if (!planar_ && stored_ == format_.channels)
-        is_exact = read_numbers({from, size}, *number_, channels * width, {to, sizeof(float)});
+        is_exact = read_numbers({from, size}, *number_, channels * width, {to, step}, gives_codes_);
     else
         for (std::size_t c = 0; c < channels; ++c)
             is_exact &=
                 read_numbers({from + (planar_ ? c * plane_pitch : positions_[c] * size),
                               planar_ ? size : size * stored_},
-                             *number_, width, {to + c * sizeof(float), channels * sizeof(float)});
+                             *number_, width, {to + c * step, channels * step}, gives_codes_);
     // Only for floats is it agreed which alpha is opaque.
     auto* pixel = reinterpret_cast<float*>(to);
     for (int x = 0; premultiplied_ && is_real(*number_) && x < width; ++x, pixel += channels)
@@ -144,7 +145,8 @@ bool TiffSamples::convert(const std::uint8_t* from, std::size_t plane_pitch, int
         std::memcpy(to, from, static_cast<std::size_t>(width) * format_.pixel_bytes());
         return true;
     }
-    if (bits_ == 1 && stored_ == 1 && format_.channels == 1) { // Scans, which come by the thousand.
+    if (bits_ == 1 && stored_ == 1 && format_.channels == 1 &&
+        !gives_codes_) { // Scans, which come by the thousand.
         const int flip = model_ == Model::inverted_grey ? 0xFF : 0;
         for (int x = 0; x < width; ++x)
             to[x] = ((from[x / 8] ^ flip) & 0x80 >> x % 8) != 0 ? 255 : 0;
@@ -153,7 +155,9 @@ bool TiffSamples::convert(const std::uint8_t* from, std::size_t plane_pitch, int
     const auto colours =
         profile_ ? profiled(from, plane_pitch, width) : std::vector<std::uint16_t>();
     for (std::size_t x = 0; x < static_cast<std::size_t>(width); ++x) {
-        Pixel pixel = interpreted(stored_pixel(from, plane_pitch, x));
+        Pixel pixel = stored_pixel(from, plane_pitch, x);
+        if (!gives_codes_)
+            pixel = interpreted(pixel);
         for (int c = 0; profile_ && c < format_.colours(); ++c)
             pixel[c] = (std::uint32_t{colours[4 * x + c]} * format_.maximum() + 32767) / 65535;
         for (int c = 0; c < format_.channels; ++c, to += format_.sample_bytes()) {

@@ -201,12 +201,12 @@ private:
     std::uint64_t exif_allowance_ = most_exif_bytes;
 };
 
-/// The first page of a stack has the description of all. A page that is read alone takes it along.
-void inherit_descriptions(const TiffStructure& structure, const TiffContents& contents,
-                          TiffTags& tags, StackDescription& stack) {
+/// The first page of a stack has the description of all.
+void find_description(const TiffStructure& structure, const TiffContents& contents,
+                      const TiffTags& tags, StackDescription& stack) {
     constexpr std::uint64_t enough_to_tell = 64 * kibibyte;
-    if (!tags.descriptions.empty())
-        return;
+    if (tags.page <= stack.page)
+        stack = {};
     for (int page = tags.page - 1; page >= stack.pages_searched; --page) {
         const TiffPage& earlier = contents.pages[page];
         if (earlier.plane > 0)
@@ -221,15 +221,12 @@ void inherit_descriptions(const TiffStructure& structure, const TiffContents& co
         std::erase_if(first.tiff.descriptions, [](const std::string& text) {
             return description_kind(text) == Description::instrument;
         });
+        stack.page = page;
         stack.descriptions = std::move(first.tiff.descriptions);
         stack.imagej = std::move(first.tiff.imagej);
         break;
     }
-    stack.pages_searched = tags.page;
-    if (tags.page > 0) {
-        tags.descriptions = stack.descriptions;
-        tags.imagej = stack.imagej;
-    }
+    stack.pages_searched = std::max(stack.pages_searched, tags.page);
 }
 
 } // namespace
@@ -246,8 +243,18 @@ Metadata read_tiff_metadata(const TiffStructure& structure, const TiffContents& 
     tags.extracted = stands_alone && tags.pages > 1;
     if (place.planes > 1)
         tags.values.erase(tag::page_number);
-    if (tags.extracted)
-        inherit_descriptions(structure, contents, tags, stack);
+    const bool has_samples =
+        structure.number(structure.directory(place.directory).value(), TIFFTAG_SAMPLESPERPIXEL) > 1;
+    const bool inherits = page > 0 && tags.descriptions.empty() && (tags.extracted || has_samples);
+    if (inherits)
+        find_description(structure, contents, tags, stack);
+    if (inherits && tags.extracted) {
+        tags.descriptions = stack.descriptions;
+        tags.imagej = stack.imagej;
+    }
+    for (const std::string& text : inherits ? stack.descriptions : tags.descriptions)
+        if (description_kind(text) == Description::shape)
+            tags.array = text;
 
     const TiffDirectory first = structure.directory(contents.pages[0].directory).value();
     const std::string text = structure.text(first.find(tag::description), 4 * kibibyte);

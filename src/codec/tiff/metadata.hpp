@@ -8,6 +8,7 @@ namespace clfilter {
 
 /// What the pages that are read alone have last inherited, so that each page is searched only once.
 struct StackDescription {
+    int page = 0; ///< The one that they are from.
     int pages_searched = 0;
     std::vector<std::string> descriptions;
     std::vector<ImageJItem> imagej;

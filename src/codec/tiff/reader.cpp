@@ -3,6 +3,7 @@
 #include "codec/tiff/metadata.hpp"
 #include "codec/tiff/samples.hpp"
 #include "codec/tiff/tiff.hpp"
+#include "codec/tiff_tags/descriptions.hpp"
 
 #include <algorithm>
 
@@ -43,10 +44,18 @@ public:
         pages_ = static_cast<int>(contents_.pages.size());
         // The first page need not be readable if another is wanted.
         TiffReader::turn_to(std::clamp(options.page - 1, 0, pages_ - 1));
+        if (options.page == 0)
+            page_axes_ = described_axes(metadata_.tiff, extent_);
     }
 
     void turn_to(int page) override { read_header(page, options_.first_band()); }
     void choose_band(std::optional<int> band) override { read_header(metadata_.tiff.page, band); }
+
+    void give_codes() override {
+        samples_->give_codes();
+        extent_.format = samples_->format();
+        memory_ += extent_.row_bytes() * block_rows_;
+    }
 
     void read(Rows rows) override {
         for (int y = 0; y < rows.count; ++y, ++next_row_) {
@@ -73,10 +82,12 @@ private:
         metadata_ = read_tiff_metadata(structure_, contents_, number, options_, stack_);
         metadata_.losses.insert(metadata_.losses.begin(), contents_.losses.begin(),
                                 contents_.losses.end());
-        samples_.emplace(tiff_, file_, directory, band, metadata_);
+        samples_.emplace(tiff_, file_, directory, options_, band, metadata_);
+        codes_ = samples_->codes();
         extent_ = {tiff_.side(TIFFTAG_IMAGEWIDTH), tiff_.side(TIFFTAG_IMAGELENGTH),
                    samples_->format()};
         options_.limits.check_size(file_.name(), extent_);
+        metadata_.array_order = shape_order(metadata_.tiff, extent_);
         if (samples_->exotic() && page.planes > 1)
             file_.fail("a stack of YCbCr planes in one TIFF directory is not supported");
 

@@ -1,8 +1,10 @@
 #include "codec/tiff/samples.hpp"
 
 #include "base/text.hpp"
+#include "codec/sample_choice.hpp"
 #include "codec/tiff_tags/catalog.hpp"
 #include "codec/tiff_tags/descriptions.hpp"
+#include "codec/tiff_tags/values.hpp"
 
 #include <algorithm>
 
@@ -23,7 +25,7 @@ bool holds_measurements(const TiffTags& tags) {
 } // namespace
 
 TiffSamples::TiffSamples(TiffHandle& tiff, const InputFile& file, const TiffDirectory& directory,
-                         std::optional<int> band, Metadata& metadata)
+                         const ReadOptions& options, std::optional<int> band, Metadata& metadata)
     : number_(wide_number(tiff, file)), bits_(tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)),
       stored_(tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
       planar_(stored_ > 1 &&
@@ -48,8 +50,19 @@ TiffSamples::TiffSamples(TiffHandle& tiff, const InputFile& file, const TiffDire
         take_palette(tiff);
     if (!exotic())
         choose_alpha(tiff, directory, metadata.tiff);
-    if (model_ == Model::grey || model_ == Model::rgb)
-        choose_band(band, metadata);
+    if (model_ == Model::grey || model_ == Model::rgb) {
+        const bool is_array = are_all_bands(options.axes, metadata.tiff);
+        if (is_array) {
+            model_ = Model::grey;
+            used_ = format_.channels = 1;
+            premultiplied_ = false;
+        }
+        choose_band(stored_ == 4 && !is_array ? band.value_or(0) : band, metadata);
+    }
+    if (model_ == Model::palette && used_ == 1 && options.nodata.source == NoData::Source::file)
+        clear_index_ = number_in_text(metadata.tiff, tag::gdal_no_data);
+    if (clear_index_)
+        format_.channels = 4;
     if (planar_)
         planes_.assign(positions_.begin(), positions_.begin() + used_);
     if (model_ == Model::cmyk || model_ == Model::lab || model_ == Model::icc_lab)
@@ -59,21 +72,47 @@ TiffSamples::TiffSamples(TiffHandle& tiff, const InputFile& file, const TiffDire
     describe(metadata);
 }
 
+std::optional<Codes> TiffSamples::codes() const {
+    Codes codes{.type = number_.value_or(scalar_for(integer_sample(bits_))),
+                .highest = number_ || bits_ % 8 == 0 ? 0 : (1 << bits_) - 1,
+                .palette = stored_palette_,
+                .is_inverted = model_ == Model::inverted_grey};
+    const bool is_plain = (model_ == Model::grey || model_ == Model::rgb) && !premultiplied_;
+    if (is_plain ? codes.highest > 0 || codes.is_wide()
+                 : stored_ == 1 && (codes.is_inverted || model_ == Model::palette))
+        return codes;
+    return std::nullopt;
+}
+
+void TiffSamples::give_codes() {
+    gives_codes_ = true;
+    format_ = number_ ? PixelFormat{format_.channels, moved_sample(*number_)}
+                      : PixelFormat{1, integer_sample(bits_)};
+}
+
+bool TiffSamples::are_all_bands(std::string_view axes, const TiffTags& tags) const {
+    if (const std::optional<PageOrder> order = page_order(axes, stored_ > 1))
+        return order->samples == 'c';
+    if (tags.array.empty() || stored_ != 4 || used_ != 4 || premultiplied_)
+        return false;
+    const char letter = shape_sample_letter(tags.array, planar_);
+    return letter != 0 ? letter != 'S'
+                       : !looks_like_alpha(number_.value_or(scalar_for(format_.sample)), planar_);
+}
+
 void TiffSamples::choose_band(std::optional<int> band, Metadata& metadata) {
-    if (!band && model_ == Model::grey && stored_ == 3 && used_ == 1) {
-        metadata.tiff.bands = true;
-        used_ = format_.channels = 3;
-    }
     const int colours = format_.colours();
     metadata.bands = stored_ - used_;
     metadata.bands_before_alpha =
         format_.has_alpha() ? positions_[colours] - colours : metadata.bands;
-    if (band.value_or(0) == 0)
-        return;
-    positions_[0] = colours + *band - (*band <= metadata.bands_before_alpha ? 1 : 0);
-    model_ = Model::grey;
-    used_ = format_.channels = 1;
-    premultiplied_ = false;
+    const SampleChoice choice(format_, band, metadata);
+    format_ = choice.format;
+    used_ = format_.channels;
+    std::ranges::copy(choice.positions, positions_.begin());
+    if (band.value_or(0) > 0) {
+        model_ = Model::grey;
+        premultiplied_ = false;
+    }
 }
 
 void TiffSamples::choose_model(TiffHandle& tiff, const InputFile& file,
@@ -151,7 +190,9 @@ void TiffSamples::describe(Metadata& metadata) const {
     const auto black_or_white = [](const auto& colour) {
         return colour[0] == colour[1] && colour[0] == colour[2] && colour[0] % 255 == 0;
     };
-    metadata.bilevel = bits_ == 1 && stored_ == 1 && std::ranges::all_of(palette_, black_or_white);
+    metadata.tiff.black_is_zero = bits_ == 1 && model_ == Model::grey;
+    metadata.bilevel = bits_ == 1 && stored_ == 1 && !clear_index_ &&
+                       std::ranges::all_of(palette_, black_or_white);
     metadata.has_palette = model_ == Model::palette && !metadata.bilevel;
     if (bits_ != format_.bits() && !exotic() && !number_ && !metadata.bilevel &&
         !metadata.has_palette)
@@ -165,7 +206,7 @@ void TiffSamples::describe(Metadata& metadata) const {
                             (bits_ != format_.bits() && !exotic() && !number_);
     if (renumbered && bits_ > 1 && holds_measurements(metadata.tiff))
         metadata.losses.push_back(
-            {.what = "the stored numbers, which become the shades they show"});
+            {Loss::Kind::showing, "the stored numbers, which become the shades they show"});
 }
 
 void TiffSamples::take_palette(TiffHandle& tiff) {
@@ -177,6 +218,11 @@ void TiffSamples::take_palette(TiffHandle& tiff) {
         largest = std::max({largest, palette_[i][0], palette_[i][1], palette_[i][2]});
     }
     // Programs widen 8-bit colours by 257, by 256 or, against the standard, not at all.
+    const int factor = format_.sample == Sample::u8 && largest <= 255 ? 257 : 1;
+    for (int i = 0; i < 1 << bits_; ++i) {
+        const auto wide = [&](int c) { return static_cast<std::uint16_t>(map[c][i] * factor); };
+        stored_palette_.push_back({wide(0), wide(1), wide(2), Codes::full});
+    }
     if (format_.sample == Sample::u8 && largest > 255)
         for (auto& colour : palette_)
             for (std::uint32_t& value : colour)

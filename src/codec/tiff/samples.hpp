@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codec/codec.hpp"
 #include "codec/tiff/directory.hpp"
 #include "codec/tiff/handle.hpp"
 #include "image/colour/foreign_colours.hpp"
@@ -28,13 +29,17 @@ public:
     /// For the current page, to whose `metadata` it adds what it finds and what it leaves out. An
     /// Error if no pixel format can hold the samples. See `RowReader::choose_band` for `band`.
     TiffSamples(TiffHandle& tiff, const InputFile& file, const TiffDirectory& directory,
-                std::optional<int> band, Metadata& metadata);
+                const ReadOptions& options, std::optional<int> band, Metadata& metadata);
 
     [[nodiscard]] PixelFormat format() const { return format_; }
     /// The separate planes in which the samples that are used lie; only 0 if they are interleaved.
     [[nodiscard]] const std::vector<int>& planes() const { return planes_; }
     /// Whether the colour space is one that only libtiff's own conversion to RGBA knows.
     [[nodiscard]] bool exotic() const { return model_ == Model::exotic; }
+
+    /// See `RowReader::codes` and `RowReader::give_codes`.
+    [[nodiscard]] std::optional<Codes> codes() const;
+    void give_codes();
 
     /// Converts `width` pixels. Each of the `planes` begins `plane_pitch` bytes after the last.
     /// False if a number had to be rounded.
@@ -47,6 +52,9 @@ private:
 
     void choose_model(TiffHandle& tiff, const InputFile& file, const TiffDirectory& directory);
     void choose_alpha(TiffHandle& tiff, const TiffDirectory& directory, const TiffTags& tags);
+    /// Whether the tags' colours and alpha are only what tifffile has guessed from an array's
+    /// shape, or the user says so.
+    [[nodiscard]] bool are_all_bands(std::string_view axes, const TiffTags& tags) const;
     void choose_band(std::optional<int> band, Metadata& metadata);
     [[nodiscard]] bool convert_numbers(const std::uint8_t* from, std::size_t plane_pitch, int width,
                                        std::uint8_t* to) const;
@@ -72,9 +80,12 @@ private:
     std::vector<int> planes_{0};
     bool planar_;
     bool premultiplied_ = false;
+    bool gives_codes_ = false;
+    std::optional<double> clear_index_; ///< That of a palette's missing value.
     PixelFormat format_;
     std::shared_ptr<const ForeignColours> profile_;
-    std::vector<std::array<std::uint32_t, 3>> palette_;
+    std::vector<std::array<std::uint32_t, 3>> palette_; ///< On the scale of `format`.
+    std::vector<Codes::Colour> stored_palette_;
 };
 
 } // namespace clfilter

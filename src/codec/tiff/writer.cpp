@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t strip_bytes = 256 * kibibyte;
 
 std::size_t stored_row_bytes(const Page& page) {
-    return page.bilevel ? divide_up(page.extent.width, 8) : page.row_bytes();
+    return divide_up<std::size_t>(std::size_t{1} * page.extent.width * page.samples() * page.bits(),
+                                  8);
 }
 
 /// A plain TIFF ends at 4 GiB. The choice must be made before any strip is compressed, and before
@@ -31,23 +32,35 @@ public:
 
     void add(const Page& page) override {
         const auto [width, height, format] = page.extent;
+        const Codes* codes = page.metadata.codes.get();
         bilevel_ = page.bilevel;
+        bits_ = page.bits();
         row_bytes_ = stored_row_bytes(page);
         const int strip_rows =
             std::min(static_cast<int>(divide_up(strip_bytes, row_bytes_)), height);
         strip_.resize(row_bytes_ * strip_rows);
         strip_number_ = 0;
+        planes_ = page.is_planar() ? page.samples() : 1;
+        strips_ = divide_up(height, strip_rows);
+        sample_bytes_ = size_of(page.number);
 
         tiff_.set(TIFFTAG_IMAGEWIDTH, width);
         tiff_.set(TIFFTAG_IMAGELENGTH, height);
-        tiff_.set(TIFFTAG_BITSPERSAMPLE, bilevel_ ? 1 : 8 * static_cast<int>(size_of(page.number)));
+        tiff_.set(TIFFTAG_BITSPERSAMPLE, bits_);
         if (sample_format_of(page.number) != SAMPLEFORMAT_UINT)
             tiff_.set(TIFFTAG_SAMPLEFORMAT, sample_format_of(page.number));
         tiff_.set(TIFFTAG_SAMPLESPERPIXEL, page.samples());
-        tiff_.set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+        tiff_.set(TIFFTAG_PLANARCONFIG, planes_ > 1 ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
         tiff_.set(TIFFTAG_ROWSPERSTRIP, strip_rows);
-        tiff_.set(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
-        const int grey = bilevel_ ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
+        tiff_.set(TIFFTAG_ORIENTATION, page.metadata.orientation);
+        const bool is_inverted =
+            codes ? codes->is_inverted : bilevel_ && !page.metadata.tiff.black_is_zero;
+        sets_light_bits_ = codes || !is_inverted;
+        const int grey = page.has_palette() ? PHOTOMETRIC_PALETTE
+                         : is_inverted      ? PHOTOMETRIC_MINISWHITE
+                                            : PHOTOMETRIC_MINISBLACK;
+        if (page.has_palette())
+            set_palette(codes->palette);
         const bool rgb = format.colours() == 3 && !page.metadata.tiff.bands;
         tiff_.set(TIFFTAG_PHOTOMETRIC, rgb ? PHOTOMETRIC_RGB : grey);
         std::vector<std::uint16_t> extras(page.samples() - (rgb ? 3 : 1), EXTRASAMPLE_UNSPECIFIED);
@@ -60,7 +73,7 @@ public:
             tiff_.set(TIFFTAG_SUBFILETYPE, FILETYPE_PAGE);
         for (const std::string& text : page.metadata.tiff.descriptions)
             imagej_stack_ |= page.count != 1 && description_kind(text) == Description::imagej;
-        choose_coding(page.number);
+        choose_coding(page);
         fields_.emplace(page, page_number_);
     }
 
@@ -68,7 +81,9 @@ public:
         fields_->measure(rows);
         for (int y = 0; y < rows.count; ++y) {
             if (bilevel_)
-                pack_bits(rows[y], &strip_[filled_], false);
+                pack_bits(rows[y], &strip_[filled_], sets_light_bits_);
+            else if (bits_ % 8 != 0)
+                pack_numbers(rows[y], integer_sample(bits_), bits_, &strip_[filled_]);
             else
                 std::memcpy(&strip_[filled_], rows[y].data(), row_bytes_);
             filled_ += row_bytes_;
@@ -88,7 +103,17 @@ public:
     }
 
 private:
-    void choose_coding(Scalar number) {
+    void set_palette(const std::vector<Codes::Colour>& palette) {
+        std::array<std::vector<std::uint16_t>, 3> map;
+        for (std::size_t c = 0; c < map.size(); ++c) {
+            for (const Codes::Colour& colour : palette)
+                map[c].push_back(colour[c]);
+            map[c].resize(std::size_t{1} << bits_);
+        }
+        tiff_.set(TIFFTAG_COLORMAP, map[0].data(), map[1].data(), map[2].data());
+    }
+
+    void choose_coding(const Page& page) {
         // ImageJ takes its uncompressed planes to follow one another with no directory between
         // them, so they are stored as deflate's uncompressed blocks.
         if (compression_ == 0 && !imagej_stack_) {
@@ -99,15 +124,24 @@ private:
             tiff_.set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
             tiff_.set(TIFFTAG_ZIPQUALITY, compression_);
             // Many readers lack the predictors for other numbers.
-            if (!is_real(number) && size_of(number) <= 2)
+            if (!is_real(page.number) && (bits_ == 8 || bits_ == 16) && !page.has_palette())
                 tiff_.set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
         }
     }
 
     void write_strip() {
-        const auto size = static_cast<tmsize_t>(std::exchange(filled_, 0));
-        tiff_.check(TIFFWriteEncodedStrip(tiff_.get(), strip_number_++, strip_.data(), size) ==
-                    size);
+        const std::size_t size = std::exchange(filled_, 0) / planes_;
+        Bytes part(planes_ > 1 ? size : 0);
+        for (std::uint32_t plane = 0; plane < planes_; ++plane) {
+            for (std::size_t at = 0; at < part.size(); at += sample_bytes_)
+                std::memcpy(&part[at], &strip_[at * planes_ + plane * sample_bytes_],
+                            sample_bytes_);
+            const auto length = static_cast<tmsize_t>(size);
+            tiff_.check(TIFFWriteEncodedStrip(tiff_.get(), plane * strips_ + strip_number_,
+                                              (planes_ > 1 ? part : strip_).data(),
+                                              length) == length);
+        }
+        ++strip_number_;
     }
 
     AtomicFile& file_;
@@ -117,10 +151,15 @@ private:
     bool imagej_stack_ = false;
     std::optional<PageFields> fields_;
     bool bilevel_ = false;
+    bool sets_light_bits_ = false;
+    int bits_ = 8;
     std::size_t row_bytes_ = 0;
     std::vector<std::uint8_t> strip_;
     std::size_t filled_ = 0;
     std::uint32_t strip_number_ = 0;
+    std::uint32_t strips_ = 1; ///< Of each plane.
+    std::uint32_t planes_ = 1;
+    std::size_t sample_bytes_ = 1;
 };
 
 std::size_t tiff_writer_memory(const Extent& extent, const WriteOptions& options) {
@@ -142,6 +181,9 @@ FileFormat tiff_format() {
     format.holds_pages = format.holds_bands = format.holds_profile = true;
     format.holds = {
         .own = HeldMetadata::Own::tiff_tags, .exif_and_xmp = true, .iptc = true, .density = true};
+    format.holds_codes = [](const Codes& codes, PixelFormat) {
+        return !codes.has_transparency() && std::has_single_bit(codes.highest + 1U);
+    };
     format.writer_memory = tiff_writer_memory;
     format.copier = copy_tiff;
     format.can_copy = can_copy_tiff;

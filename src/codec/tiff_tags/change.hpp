@@ -3,6 +3,8 @@
 #include "base/reporter.hpp"
 #include "image/metadata.hpp"
 
+#include <functional>
+
 namespace clfilter {
 
 /// How a page that is to be written differs from the one that its tags describe.
@@ -16,8 +18,18 @@ struct PageChange {
     /// Whether each channel is still the same sample, on the same scale.
     bool same_samples = false;
     std::optional<Missing> missing;
-    bool has_unit = true; ///< See `Metadata::has_unit`.
+    bool has_codes = false;
+    bool has_unit = true;        ///< See `Metadata::has_unit`.
+    bool planar = false;         ///< Whether each sample will have a plane of its own.
+    const Stack* part = nullptr; ///< Null unless some of the file's pages are left out or merged.
+    /// See `WriteOptions::linked_name`.
+    std::function<std::optional<std::string>(const std::string&)> linked_name;
     Reporter& reporter;
+
+    /// Those that the old page's description is to stand for.
+    [[nodiscard]] int pages(const TiffTags& tags) const {
+        return tags.extracted ? 1 : part ? part->pages() : tags.pages;
+    }
 
     /// Whether it was cropped, turned, flipped or resized.
     [[nodiscard]] bool moved() const {

@@ -2,9 +2,6 @@
 
 #include "base/text.hpp"
 
-#include <functional>
-#include <numeric>
-
 namespace clfilter {
 
 Description description_kind(std::string_view text) {
@@ -21,19 +18,19 @@ Description description_kind(std::string_view text) {
     return Description::plain;
 }
 
-std::vector<int> described_axes(const TiffTags& tags) {
-    if (tags.extracted || tags.pages == 1 || tags.descriptions.empty())
+Axes described_axes(const TiffTags& tags, const Extent& page) {
+    if (tags.descriptions.empty())
         return {};
     const std::string& text = tags.descriptions[0];
     const Description kind = description_kind(text);
-    std::vector<int> sides = kind == Description::imagej  ? imagej_axes(text)
-                             : kind == Description::ome   ? ome_axes(text, tags)
-                             : kind == Description::shape ? shape_axes(text, tags)
-                                                          : std::vector<int>();
-    std::erase(sides, 1);
-    return std::accumulate(sides.begin(), sides.end(), 1.0, std::multiplies<double>()) == tags.pages
-               ? sides
-               : std::vector<int>();
+    Axes axes = kind == Description::imagej  ? imagej_axes(text, tags)
+                : kind == Description::ome   ? ome_axes(text, tags)
+                : kind == Description::shape ? shape_axes(text, tags, page)
+                                             : Axes();
+    double pages = 1;
+    for (const Axis axis : axes)
+        pages *= axis.size;
+    return pages == tags.pages ? axes : Axes();
 }
 
 } // namespace clfilter

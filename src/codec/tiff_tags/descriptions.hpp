@@ -36,17 +36,26 @@ double shape_samples(std::string_view text);
 bool shape_has_notes(std::string_view text);
 std::string fitted_shape(std::string_view text, const TiffTags& tags, const PageChange& change);
 
-/// The sides of the array that the pages form, outermost first and without those of 1. Empty
-/// unless the first page's description accounts for just these pages.
-std::vector<int> described_axes(const TiffTags& tags);
-std::vector<int> imagej_axes(std::string_view text);
-std::vector<int> ome_axes(std::string_view text, const TiffTags& tags);
-std::vector<int> shape_axes(std::string_view text, const TiffTags& tags);
+/// The `Metadata::array_order` of a page whose `TiffTags::array` is true of it, or else nothing.
+std::string shape_order(const TiffTags& tags, const Extent& page);
+/// The letter that it gives to the samples of a pixel, or 0.
+char shape_sample_letter(std::string_view text, bool planar);
+/// Whether the fourth of four samples is alpha in an array that does not say.
+constexpr bool looks_like_alpha(Scalar type, bool planar) {
+    return type == Scalar::u8 && !planar;
+}
+
+/// The axes of a file's pages. Empty unless the first `page` has a description that accounts for
+/// just these pages.
+Axes described_axes(const TiffTags& tags, const Extent& page);
+Axes imagej_axes(std::string_view text, const TiffTags& tags);
+Axes ome_axes(std::string_view text, const TiffTags& tags);
+Axes shape_axes(std::string_view text, const TiffTags& tags, const Extent& page);
 
 // Each `joined_` function turns a fitted description into that of `files` such stacks, one after
 // another, or gives nothing.
 std::string joined_imagej(std::string_view text, int pages, int files);
-std::string joined_ome(std::string_view text, int samples, int files);
+std::string joined_ome(std::string_view text, int samples, int pages, int files);
 std::string joined_shape(std::string_view text, int files);
 
 } // namespace clfilter

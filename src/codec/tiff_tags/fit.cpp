@@ -1,5 +1,6 @@
 #include "codec/tiff_tags/fit.hpp"
 
+#include "codec/array_axes.hpp"
 #include "codec/density.hpp"
 #include "codec/ifd.hpp"
 #include "codec/tiff_tags/catalog.hpp"
@@ -96,14 +97,14 @@ void fit_descriptions(TiffTags& tags, const PageChange& change) {
 /// all.
 void join_descriptions(TiffTags& tags, const Joining& joining, const PageChange& change) {
     const bool speaks = joining.are_alike && joining.is_first;
-    const int pages = tags.extracted ? 1 : tags.pages;
+    const int pages = change.pages(tags);
     for (const std::string& text : std::exchange(tags.descriptions, {})) {
         const Description kind = description_kind(text);
         const std::string joined =
             kind == Description::instrument ? text
             : !speaks                       ? ""
             : kind == Description::imagej   ? joined_imagej(text, pages, joining.files)
-            : kind == Description::ome      ? joined_ome(text, change.samples, joining.files)
+            : kind == Description::ome      ? joined_ome(text, change.samples, pages, joining.files)
                                             : joined_shape(text, joining.files);
         if (!joined.empty())
             tags.descriptions.push_back(joined);
@@ -120,13 +121,26 @@ void join_descriptions(TiffTags& tags, const Joining& joining, const PageChange&
         tags.imagej.clear();
 }
 
-/// A TIFF has only one axis of pages. tifffile reads further ones from this description.
-std::string description_of_axes(const Page& page) {
-    std::vector<int> sides = page.metadata.page_axes;
-    sides.insert(sides.end(), {page.extent.height, page.extent.width});
-    if (page.samples() > 1)
-        sides.push_back(page.samples());
-    return fmt::format("{{\"shape\": [{}]}}", fmt::join(sides, ", "));
+/// A TIFF has only one axis of pages, with no name. tifffile reads more from this description.
+void describe_axes(TiffTags& tags, Page page) {
+    page.metadata.array_order = page.is_planar() ? "syx" : "";
+    std::vector<int> sides;
+    std::string letters;
+    int page_axes = 0;
+    bool is_named = false;
+    for (const ArrayAxis& axis : array_axes(page)) {
+        sides.push_back(axis.size);
+        letters +=
+            static_cast<char>((axis.letter == 'n' ? Axis::unnamed : axis.letter) - 'a' + 'A');
+        page_axes += axis.role == 'p' ? 1 : 0;
+        is_named |= axis.role == 'p' && letters.back() != 'Q';
+    }
+    if (page.count == 0 || (page_axes < 2 && !is_named && !page.is_planar()))
+        return;
+    const bool needs_letters = is_named || page.extent.format.has_alpha();
+    tags.descriptions.push_back(
+        fmt::format("{{\"shape\": [{}]{}}}", fmt::join(sides, ", "),
+                    needs_letters ? fmt::format(", \"axes\": \"{}\"", letters) : ""));
 }
 
 /// The position is in the resolution's unit, so only a crop moves it.
@@ -209,8 +223,9 @@ void fit_tiff_tags(Page& page, const FileFormat& format, const WriteOptions& opt
     Metadata& metadata = page.metadata;
     const Extent& extent = page.extent;
     TiffTags& tags = metadata.tiff;
-    const bool bilevel = options.depth == 1;
+    const bool bilevel = page.bilevel;
     const PixelFormat before = metadata.stored.format;
+    const bool is_partial = metadata.stack && metadata.stack->is_partial();
     const PageChange change{.before = metadata.stored,
                             .after = extent,
                             .samples = page.samples(),
@@ -222,15 +237,13 @@ void fit_tiff_tags(Page& page, const FileFormat& format, const WriteOptions& opt
                                         : tags.verbatim && before.bits() == extent.format.bits() &&
                                               before.colours() == extent.format.colours(),
                             .missing = metadata.missing,
+                            .has_codes = metadata.codes != nullptr,
                             .has_unit = metadata.has_unit,
+                            .planar = page.is_planar(),
+                            .part = is_partial ? metadata.stack.get() : nullptr,
+                            .linked_name = options.linked_name,
                             .reporter = reporter};
     const bool joins = metadata.joining && metadata.joining->files != 1;
-    if (format.holds.page_axes && metadata.page_axes.empty() && tags.page == 0)
-        metadata.page_axes = described_axes(tags);
-    if (joins && !metadata.joining->are_alike)
-        metadata.page_axes.clear();
-    else if (joins && !metadata.page_axes.empty())
-        metadata.page_axes[0] *= metadata.joining->files;
     if (options.strip)
         strip_tiff_tags(tags);
     if (format.holds.own != HeldMetadata::Own::tiff_tags) {
@@ -238,16 +251,17 @@ void fit_tiff_tags(Page& page, const FileFormat& format, const WriteOptions& opt
         if (tags.bands && extent.format.colours() == 3 && !format.holds_bands)
             reporter.warning(fmt::format("{} output has no bands: three become red, green and blue",
                                          format.name));
-        tags = {};
+        tags = {.bands = tags.bands};
         return;
     }
-    if (tags.extracted || joins)
+    if (tags.extracted || joins || is_partial)
         tags.values.erase(tag::page_number);
     fit_descriptions(tags, change);
     if (joins)
         join_descriptions(tags, *metadata.joining, change);
-    if (metadata.page_axes.size() > 1 && page.is_first)
-        tags.descriptions.push_back(description_of_axes(page));
+    if (tags.descriptions.empty() && page.is_first && (!options.strip || tags.samples == 0) &&
+        (!joins || metadata.joining->are_alike))
+        describe_axes(tags, page);
     fit_geographic_tags(tags, change);
     fit_position(tags, change);
     fit_resolution(tags, change);

@@ -103,12 +103,26 @@ void fit_gdal_metadata(TiffTags& tags, const PageChange& change) {
         return;
     }
     bool edited = false;
+    const std::vector<int>& taken = tags.taken_samples;
+    const bool has_taken = std::ssize(taken) == change.samples &&
+                           change.before.format.sample == change.after.format.sample &&
+                           !change.bilevel;
     for (const pugi::xml_node item : elements_named(document, "Item")) {
+        if (pugi::xml_attribute sample = item.attribute("sample"); sample && has_taken) {
+            const auto place = std::ranges::find(taken, sample.as_int());
+            sample = static_cast<int>(place - taken.begin());
+            edited = true;
+            if (place == taken.end() ||
+                item.attribute("role").value() == std::string_view("colorinterp")) {
+                detach(item);
+                continue;
+            }
+        }
         // Statistics are a cache, which GDAL fills again when they are missing.
         const bool stale =
             std::string_view(item.attribute("name").value()).starts_with("STATISTICS_");
         const bool untrue =
-            item.attribute("sample") &&
+            item.attribute("sample") && !has_taken &&
             (!change.same_samples || item.attribute("sample").as_int() >= change.samples);
         const std::string_view role = item.attribute("role").value();
         if (untrue && !stale && role != "colorinterp")
@@ -127,6 +141,13 @@ void fit_gdal_metadata(TiffTags& tags, const PageChange& change) {
 
 /// The tag has the number as it is stored, which for a wide type is rounded through a float.
 void fit_no_data(TiffTags& tags, const PageChange& change) {
+    if (change.missing && change.has_codes) {
+        if (const double stated = change.missing->stated;
+            number_in_text(tags, tag::gdal_no_data) != stated)
+            tags.values[tag::gdal_no_data] = text_value(
+                is_real(change.number) ? number_text(stated) : fmt::format("{:.0f}", stated));
+        return;
+    }
     if (!change.missing || change.bilevel) {
         if (tags.values.erase(tag::gdal_no_data) != 0 && (change.missing || !tags.verbatim))
             change.lose("the value that marks missing data");

@@ -47,17 +47,64 @@ private:
     std::vector<std::string> lines_;
 };
 
-void fit_planes(Properties& properties, const TiffTags& tags) {
-    const int pages = tags.extracted ? 1 : tags.pages;
-    // tifffile counts the separate planes of one directory as channels.
-    const bool counts_samples =
-        tags.planar && properties.number("images", 1) == pages * tags.samples;
-    if (properties.number("images", pages) == pages && !tags.extracted && !counts_samples)
+/// What ImageJ calls the size of each axis, from the one that runs slowest.
+constexpr std::array<std::pair<char, const char*>, 3> axis_sizes{
+    {{'t', "frames"}, {'z', "slices"}, {'c', "channels"}}};
+
+int count_of(const Properties& properties, std::string_view name) {
+    return static_cast<int>(std::clamp(properties.number(name, 1), 1.0, 1e6));
+}
+
+/// Whether its channels are the samples of a pixel, and no pages.
+bool counts_samples(const Properties& properties, const TiffTags& tags) {
+    return tags.samples > 1 && count_of(properties, "channels") == tags.samples &&
+           std::int64_t{count_of(properties, "frames")} * count_of(properties, "slices") ==
+               tags.pages;
+}
+
+void fit_part(Properties& properties, const Stack::Part& part, const PageChange& change) {
+    const char letter = part.whole.letter;
+    for (const auto& [own, name] : axis_sizes)
+        if (own == letter)
+            properties.set(name, std::to_string(part.size()));
+    if (letter == 'c' && part.file_place(0) > 0)
+        properties.erase({"min", "max"});
+    if (letter == 'c' && part.size() == 1 && properties.text("mode") == "composite")
+        properties.set("mode", "color");
+    const std::optional<int> step = part.step();
+    if (letter == 'z' && properties.text("zorigin") && step)
+        properties.set("zorigin",
+                       number_text((properties.number("zorigin", 0) - part.file_place(0)) / *step));
+    else if (letter == 'z')
+        properties.erase({"zorigin"});
+    const char* const spacing = letter == 'z' ? "spacing" : "finterval";
+    if (letter == 'c' || !properties.text(spacing) || step == 1)
         return;
-    properties.set("images", std::to_string(pages));
-    properties.erase({"channels", "slices", "frames", "hyperstack", "mode", "loop"});
+    if (step)
+        properties.set(spacing, number_text(properties.number(spacing, 1) * *step));
+    else if (properties.erase({spacing}) && !part.is_merged)
+        change.lose("ImageJ's distance between planes, which is now uneven");
+}
+
+void fit_planes(Properties& properties, const Axes& axes, const TiffTags& tags,
+                const PageChange& change) {
+    const int pages = change.pages(tags);
+    // tifffile counts the separate planes of one directory as images.
+    if (counts_samples(properties, tags) && (change.samples != tags.samples || tags.planar))
+        properties.erase({"channels", "mode"});
+    const bool is_described =
+        !axes.empty() && !tags.extracted && (!change.part || change.part->file_axes() == axes);
+    if (properties.number("images", pages) != pages || pages != tags.pages)
+        properties.set("images", std::to_string(pages));
+    if (!is_described && (tags.pages > 1 || count_of(properties, "channels") != change.samples))
+        properties.erase({"channels", "mode"});
+    if (!is_described)
+        properties.erase({"slices", "frames", "hyperstack", "loop"});
     if (tags.extracted && tags.page > 0)
         properties.erase({"zorigin"});
+    if (is_described && change.part)
+        for (const Stack::Part& part : change.part->parts)
+            fit_part(properties, part, change);
 }
 
 void fit_position(Properties& properties, const PageChange& change) {
@@ -77,11 +124,27 @@ void fit_position(Properties& properties, const PageChange& change) {
     }
 }
 
-/// Keeps, of the items of one kind, those for the plane or channel `index`.
-void keep_one(std::vector<ImageJItem>& items, std::string_view kind, std::size_t index) {
-    std::size_t seen = 0;
-    std::erase_if(items,
-                  [&](const ImageJItem& item) { return item.kind == kind && seen++ != index; });
+/// Keeps, of the items of one kind, those for the planes or channels `places`, which are in order.
+void keep_only(std::vector<ImageJItem>& items, std::string_view kind,
+               const std::vector<int>& places) {
+    int seen = 0;
+    std::erase_if(items, [&](const ImageJItem& item) {
+        return item.kind == kind && !std::ranges::binary_search(places, seen++);
+    });
+}
+
+void fit_items_to_part(std::vector<ImageJItem>& items, const Stack& stack) {
+    std::vector<int> pages;
+    if (std::ranges::none_of(stack.parts, &Stack::Part::is_merged))
+        for (int page = 0; page < stack.pages(); ++page)
+            pages.push_back(stack.file_page(page));
+    keep_only(items, "labl", pages);
+    for (const Stack::Part& part : stack.parts) {
+        if (part.whole.letter == 'c' && part.size() < part.whole.size) {
+            keep_only(items, "luts", part.taken);
+            keep_only(items, "rang", {});
+        }
+    }
 }
 
 } // namespace
@@ -103,7 +166,7 @@ std::string imagej_measures(std::string_view text) {
 
 std::string fitted_imagej(std::string_view text, const TiffTags& tags, const PageChange& change) {
     Properties properties(text);
-    fit_planes(properties, tags);
+    fit_planes(properties, imagej_axes(text, tags), tags, change);
     if (change.moved())
         fit_position(properties, change);
     // ImageJ shows a table's indices, or inverted grey, under the same calibration as plain grey.
@@ -121,7 +184,7 @@ void fit_imagej_items(TiffTags& tags, std::string_view text, const PageChange& c
                    return is_among(item.kind, kinds);
                }) != 0;
     };
-    if ((change.moved() || tags.extracted) && erase({"roi ", "over", "plot"}))
+    if ((change.moved() || tags.extracted || change.part) && erase({"roi ", "over", "plot"}))
         change.lose("ImageJ's selection and overlay");
     if (!change.same_samples || tags.extracted)
         erase({"rang"});
@@ -129,23 +192,29 @@ void fit_imagej_items(TiffTags& tags, std::string_view text, const PageChange& c
         erase({"luts"}))
         change.lose("ImageJ's colour tables");
     if (tags.extracted) {
-        const double channels = std::clamp(Properties(text).number("channels", 1), 1.0, 1e6);
-        keep_one(tags.imagej, "labl", tags.page);
-        keep_one(tags.imagej, "luts", tags.page % static_cast<int>(channels));
+        keep_only(tags.imagej, "labl", {tags.page});
+        keep_only(tags.imagej, "luts", {tags.page % count_of(Properties(text), "channels")});
+    } else if (change.part && !tags.imagej.empty()) {
+        fit_items_to_part(tags.imagej, *change.part);
     }
 }
 
-std::vector<int> imagej_axes(std::string_view text) {
+Axes imagej_axes(std::string_view text, const TiffTags& tags) {
     const Properties properties(text);
-    std::vector<int> sides;
-    for (const char* name : {"frames", "slices", "channels"})
-        sides.push_back(static_cast<int>(std::clamp(properties.number(name, 1), 1.0, 1e6)));
-    return sides;
+    Axes axes;
+    double pages = 1;
+    for (const auto& [letter, name] : axis_sizes)
+        if (const int size = count_of(properties, name);
+            size > 1 && !(letter == 'c' && counts_samples(properties, tags)))
+            pages *= axes.emplace_back(Axis{letter, size}).size;
+    if (axes.empty() && tags.pages > 1 && imagej_images(text) == tags.pages)
+        return {{'z', tags.pages}};
+    return pages == tags.pages ? axes : Axes();
 }
 
 std::string joined_imagej(std::string_view text, int pages, int files) {
     Properties properties(text);
-    const std::vector<int> sides = imagej_axes(text);
+    const int frames = count_of(properties, "frames");
     const auto set = [&](const char* name, std::int64_t count) {
         properties.set(name, std::to_string(count));
     };
@@ -154,9 +223,9 @@ std::string joined_imagej(std::string_view text, int pages, int files) {
         set("slices", files);
         return properties.joined();
     }
-    if (sides == std::vector{1, 1, 1})
+    if (frames == 1 && count_of(properties, "slices") == 1 && count_of(properties, "channels") == 1)
         set("slices", pages);
-    set("frames", std::int64_t{sides[0]} * files);
+    set("frames", std::int64_t{frames} * files);
     properties.set("hyperstack", "true");
     return properties.joined();
 }

@@ -77,6 +77,7 @@ double product(const std::vector<std::int64_t>& sides) {
 struct Shape {
     std::vector<std::int64_t> sides;
     std::string axes;
+    bool has_axes = false; ///< Whether the letters are written.
 
     /// Removes the last axis if it has this side, and gives its letter, or else 0.
     char take(std::int64_t side) {
@@ -93,41 +94,84 @@ struct Shape {
     }
 };
 
-/// Replaces the axes of the old page by the new one's. False if the shape does not end in them.
-bool replace_page(Shape& shape, const TiffTags& tags, const PageChange& change) {
+/// The letters of a page's own axes, or 0 for one that it lacks.
+struct PageLetters {
+    char down = 0;
+    char across = 0;
+    char samples = 0;
+    char unit = 0; ///< A last axis of 1.
+};
+
+Shape shape_of(const std::vector<Member>& members) {
+    Shape shape{sides_of(members), std::string(inside(members, "\"axes\""))};
+    shape.has_axes = shape.axes.size() == shape.sides.size();
+    if (!shape.has_axes)
+        shape.axes.assign(shape.sides.size(), 'Q');
+    return shape;
+}
+
+/// Removes the axes of a page. Nothing if the shape does not end in them.
+std::optional<PageLetters> take_page(Shape& shape, const TiffTags& tags, const Extent& page) {
     const bool interleaved = tags.samples > 1 && !tags.planar;
-    char unit_axis = 0;
-    while (shape.sides.size() > 2 && shape.sides.back() == 1 &&
-           (change.before.width > 1 || interleaved))
-        unit_axis = shape.take(1);
-    char samples = interleaved ? shape.take(tags.samples) : 'S';
-    const char across = shape.take(change.before.width);
-    const char down = shape.take(change.before.height);
+    PageLetters letters;
+    while (shape.sides.size() > 2 && shape.sides.back() == 1 && (page.width > 1 || interleaved))
+        letters.unit = shape.take(1);
+    letters.samples = interleaved ? shape.take(tags.samples) : 'S';
+    letters.across = shape.take(page.width);
+    letters.down = shape.take(page.height);
     if (tags.planar)
-        samples = shape.take(tags.samples);
-    if (!samples || !across || !down || product(shape.sides) > tags.pages)
+        letters.samples = shape.take(tags.samples);
+    if (!letters.samples || !letters.across || !letters.down || product(shape.sides) > tags.pages)
+        return std::nullopt;
+    return letters;
+}
+
+/// Leaves of the axes of the pages what `stack` takes. False if they are not its axes.
+bool take_part(Shape& shape, const Stack& stack) {
+    if (!std::ranges::equal(shape.sides, stack.file_axes(), {}, {}, &Axis::size))
         return false;
-    if (tags.extracted)
-        shape = {};
-    shape.add(change.after.height, down);
-    shape.add(change.after.width, across);
-    if (change.samples > 1)
-        shape.add(change.samples, samples);
-    else if (unit_axis)
-        shape.add(1, unit_axis);
+    const Shape whole = std::exchange(shape, {.has_axes = shape.has_axes});
+    for (std::size_t i = 0; i < whole.sides.size(); ++i)
+        if (!stack.parts[i].is_dropped())
+            shape.add(stack.parts[i].size(), whole.axes[i]);
     return true;
 }
 
-std::string shape_text(const std::vector<Member>& members, const Shape& shape, bool has_axes) {
+/// Replaces the axes of the old page by the new one's. False if the shape does not end in them.
+bool replace_page(Shape& shape, const TiffTags& tags, const PageChange& change) {
+    std::optional<PageLetters> letters = take_page(shape, tags, change.before);
+    if (!letters || (change.part && !take_part(shape, *change.part)))
+        return false;
+    if (tags.extracted)
+        shape = {.has_axes = shape.has_axes};
+    if (change.after.format.has_alpha()) {
+        letters->samples = 'S';
+        if (!shape.has_axes && !looks_like_alpha(change.number, change.planar)) {
+            letters = {'Y', 'X', 'S'};
+            shape.has_axes = true;
+        }
+    }
+    if (change.planar)
+        shape.add(change.samples, letters->samples);
+    shape.add(change.after.height, letters->down);
+    shape.add(change.after.width, letters->across);
+    if (change.samples > 1 && !change.planar)
+        shape.add(change.samples, letters->samples);
+    else if (change.samples == 1 && letters->unit)
+        shape.add(1, letters->unit);
+    return true;
+}
+
+std::string shape_text(const std::vector<Member>& members, const Shape& shape) {
     std::vector<std::string> parts;
     for (const auto& [name, value] : members) {
         if (name == "\"shape\"")
             parts.push_back(fmt::format("{}: [{}]", name, fmt::join(shape.sides, ", ")));
-        else if (name == "\"axes\"" && has_axes)
-            parts.push_back(fmt::format("{}: \"{}\"", name, shape.axes));
-        else if (name != "\"truncated\"")
+        else if (name != "\"truncated\"" && (name != "\"axes\"" || !shape.has_axes))
             parts.push_back(fmt::format("{}: {}", name, value));
     }
+    if (shape.has_axes)
+        parts.push_back(fmt::format("\"axes\": \"{}\"", shape.axes));
     return "{" + join(parts, ", ") + "}";
 }
 
@@ -150,12 +194,11 @@ bool shape_has_notes(std::string_view text) {
 
 std::string fitted_shape(std::string_view text, const TiffTags& tags, const PageChange& change) {
     const std::vector<Member> members = members_of(text);
-    Shape shape{sides_of(members), std::string(inside(members, "\"axes\""))};
-    const bool has_axes = shape.axes.size() == shape.sides.size();
-    shape.axes.resize(shape.sides.size(), 'Q');
+    Shape shape = shape_of(members);
     if (!replace_page(shape, tags, change)) {
         // Any shape is still true of the same samples in the same order.
-        if (!change.moved() && !tags.extracted && !tags.planar && tags.samples == change.samples &&
+        if (!change.moved() && !tags.extracted && !change.part && !tags.planar &&
+            tags.samples == change.samples &&
             shape_samples(text) ==
                 static_cast<double>(change.after.pixels()) * tags.samples * tags.pages)
             return std::string(text);
@@ -163,25 +206,45 @@ std::string fitted_shape(std::string_view text, const TiffTags& tags, const Page
             change.lose("tifffile's description");
         return "";
     }
-    return shape_text(members, shape, has_axes);
+    return shape_text(members, shape);
 }
 
-std::vector<int> shape_axes(std::string_view text, const TiffTags& tags) {
-    std::vector<int> sides;
-    double pages = 1;
-    for (const std::int64_t side : sides_of(members_of(text))) {
-        if (pages >= tags.pages || side > tags.pages)
-            break;
-        pages *= sides.emplace_back(static_cast<int>(side));
+std::string shape_order(const TiffTags& tags, const Extent& page) {
+    Shape shape = shape_of(members_of(tags.array));
+    const std::optional<PageLetters> letters = take_page(shape, tags, page);
+    if (!letters)
+        return "";
+    return tags.planar ? "syx" : tags.samples == 1 && letters->unit ? "yx1" : "yx";
+}
+
+char shape_sample_letter(std::string_view text, bool planar) {
+    const Shape shape = shape_of(members_of(text));
+    if (!shape.has_axes || shape.axes.size() < 3)
+        return 0;
+    const char letter = shape.axes[shape.axes.size() - (planar ? 3 : 1)];
+    return letter == 'Q' ? '\0' : letter;
+}
+
+Axes shape_axes(std::string_view text, const TiffTags& tags, const Extent& page) {
+    Shape shape = shape_of(members_of(text));
+    if (!take_page(shape, tags, page) || product(shape.sides) != tags.pages)
+        return {};
+    Axes axes;
+    for (const char letter : lower_case(shape.axes)) {
+        const bool is_known =
+            contains("tzc", {&letter, 1}) && std::ranges::count(axes, letter, &Axis::letter) == 0;
+        axes.push_back(
+            {is_known ? letter : Axis::unnamed, static_cast<int>(shape.sides[axes.size()])});
     }
-    return sides;
+    return axes;
 }
 
 std::string joined_shape(std::string_view text, int files) {
     const std::vector<Member> members = members_of(text);
-    Shape shape{sides_of(members), "Q" + std::string(inside(members, "\"axes\""))};
+    Shape shape = shape_of(members);
     shape.sides.insert(shape.sides.begin(), files);
-    return shape_text(members, shape, shape.axes.size() == shape.sides.size());
+    shape.axes.insert(0, "Q");
+    return shape_text(members, shape);
 }
 
 } // namespace clfilter

@@ -154,7 +154,7 @@ void reframe_xmp(XmpPacket& packet, const Reframing& reframing, std::vector<Loss
     for (const auto& property : packet.properties()) {
         const auto& [name, value] = property;
         if (name == "tiff:Orientation") {
-            packet.set(value, "1");
+            packet.set(value, std::to_string(reframing.orientation()));
         } else if (name == "exif:PixelXDimension" || name == "tiff:ImageWidth") {
             packet.set(value, whole(reframing.written_size().x));
         } else if (name == "exif:PixelYDimension" || name == "tiff:ImageLength" ||

@@ -109,6 +109,7 @@ Filter adaptive_threshold_filter() {
                    "mean, and a square that holds NaN or an infinity gives black.",
         .example = "10:sauvola",
         .missing = MissingRule::marked,
+        .compares_levels = true,
         .definition =
             Definition<Settings>{
                 .parameters =

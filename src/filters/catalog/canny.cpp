@@ -143,6 +143,7 @@ Filter canny_filter() {
                    "gradient that is not finite counts as none.",
         .example = "100:200",
         .missing = MissingRule::marked,
+        .compares_levels = true,
         .definition =
             Definition<Settings>{
                 .parameters =

@@ -135,6 +135,7 @@ Filter channel_filter() {
         .details = "Each colour of a grey picture is its grey. Without alpha, a gives white.",
         .example = "b",
         .missing = MissingRule::own,
+        .labels = LabelRule::picks,
         .keeps_unit = true,
         .definition =
             Definition<Channel>{

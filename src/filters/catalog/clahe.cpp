@@ -149,6 +149,7 @@ Filter clahe_filter() {
                    "red, green and blue.",
         .example = "4",
         .missing = MissingRule::by_pixel,
+        .takes_statistics = true,
         .definition =
             Definition<Settings>{
                 .parameters =

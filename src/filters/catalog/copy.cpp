@@ -7,6 +7,7 @@ Filter copy_filter() {
         .name = "copy",
         .summary = "Leave every pixel as it is",
         .missing = MissingRule::moves,
+        .labels = LabelRule::moves,
         .keeps_unit = true,
         .definition = Definition<>{
             .plan = [](Graph& graph, const Plane& in, NoSettings) { return graph.add_copy(in); },

@@ -200,6 +200,7 @@ Filter levels_filter() {
         .summary = "Stretch a range of levels to black and white",
         .example = "40:200",
         .missing = MissingRule::by_sample,
+        .compares_levels = true,
         .definition =
             Definition<Levels>{
                 .parameters = {{&Levels::black, Parameter::level("black", 0, 255, "0",
@@ -249,6 +250,7 @@ Filter contrast_filter() {
                    "is the image's mean grey unless it is given.",
         .example = "1.7",
         .missing = MissingRule::by_sample,
+        .takes_statistics = true,
         .definition =
             Definition<Contrast>{
                 .parameters = {{&Contrast::factor,

@@ -164,6 +164,7 @@ Filter bilateral_filter() {
                    "the colour distance is summed over the channels.",
         .example = "6:80:6",
         .missing = MissingRule::marked,
+        .compares_levels = true,
         .keeps_unit = true,
         .definition =
             Definition<Bilateral>{
@@ -194,6 +195,7 @@ Filter nlmeans_filter() {
                    "settings are those of OpenCV's fastNlMeansDenoising.",
         .example = "15",
         .missing = MissingRule::marked,
+        .compares_levels = true,
         .keeps_unit = true,
         .definition =
             Definition<NonLocalMeans>{

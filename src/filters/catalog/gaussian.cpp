@@ -253,6 +253,7 @@ Filter unsharp_filter() {
         .details = "Where the blur is NaN, the sample stays as it is.",
         .example = "2:amount=2",
         .missing = MissingRule::marked,
+        .compares_levels = true,
         .keeps_unit = true,
         .definition =
             Definition<Settings>{

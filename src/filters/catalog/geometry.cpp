@@ -82,6 +82,7 @@ Filter crop_filter() {
         .details = "A rectangle that does not fit in the image is an error.",
         .example = "60:20:120:100",
         .missing = MissingRule::moves,
+        .labels = LabelRule::moves,
         .keeps_unit = true,
         .definition =
             Definition<Crop>{
@@ -120,6 +121,7 @@ Filter flip_filter() {
         .name = "flip",
         .summary = "Mirror the image",
         .missing = MissingRule::moves,
+        .labels = LabelRule::moves,
         .keeps_unit = true,
         .definition =
             Definition<Flip>{

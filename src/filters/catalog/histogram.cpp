@@ -106,6 +106,7 @@ Filter autocontrast_filter() {
         .details = "As Pillow's ImageOps.autocontrast.",
         .example = "5",
         .missing = MissingRule::by_sample,
+        .takes_statistics = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::cutoff,
@@ -125,6 +126,7 @@ Filter equalize_filter() {
         .details = "As OpenCV's equalizeHist. In colour it changes the luma, by adding the same "
                    "amount to red, green and blue.",
         .missing = MissingRule::by_pixel,
+        .takes_statistics = true,
         .definition =
             Definition<>{
                 .plan = plan_equalize,

@@ -98,6 +98,7 @@ Filter median_filter() {
                    "larger than any number.",
         .example = "3",
         .missing = MissingRule::marked,
+        .labels = LabelRule::picks,
         .keeps_unit = true,
         .definition =
             Definition<Settings>{

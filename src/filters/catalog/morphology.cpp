@@ -53,6 +53,7 @@ Filter morphology(std::string name, std::string summary, const std::vector<Extre
         .summary = std::move(summary),
         .example = "3:disk",
         .missing = MissingRule::marked,
+        .labels = result == Result::itself ? LabelRule::picks : LabelRule::refuses,
         .keeps_unit = result == Result::itself,
         .definition = Definition<Settings>{
             .parameters =

@@ -41,6 +41,7 @@ Filter keep_filter() {
         .summary = "Name the current picture, for later filters to use as @NAME",
         .example = "sharp",
         .missing = MissingRule::own,
+        .labels = LabelRule::moves,
         .keeps_unit = true,
         .definition = Definition<Named>{
             .parameters = {{&Named::text, {.name = "name", .help = "letters, digits, - and _"}}},
@@ -64,6 +65,7 @@ Filter use_filter() {
         .summary = "Go on from another picture",
         .example = "@input",
         .missing = MissingRule::own,
+        .labels = LabelRule::moves,
         .definition = Definition<Named>{
             .parameters = {{&Named::text, Parameter::path("picture", "@input, @NAME or a file")}},
             .plan = [](Graph& graph, const Plane&,
@@ -72,7 +74,11 @@ Filter use_filter() {
                 [](const Image&, const Named& settings, const PixelRules& rules) {
                     return reference::named(rules, settings.text);
                 },
-            .links = [](const Named& settings) { return Links{{settings.text}}; },
+            .links =
+                [](const Named& settings) {
+                    return Links{.pictures = {settings.text},
+                                 .computes = !settings.text.starts_with('@')};
+                },
         },
         .float_error = 0,
         .trials = {{"@small"}},
@@ -85,6 +91,7 @@ Filter save_filter() {
         .summary = "Also write the current picture, under the output's name with a suffix",
         .example = "suffix=-large",
         .missing = MissingRule::own,
+        .labels = LabelRule::moves,
         .keeps_unit = true,
         .definition = Definition<Saving>{
             .parameters =

@@ -47,8 +47,10 @@ Array add_found_ranges(Graph& graph, const Plane& in, const Settings& settings) 
 }
 
 Plane plan_normalize(Graph& graph, const Plane& in, const Settings& settings) {
-    const auto line = [settings, format = in.format](const Range& found) {
+    const auto line = [settings, format = in.format,
+                       note = graph.surroundings().later_note(graph)](const Range& found) {
         const Range range = wanted_range(found, settings, format);
+        note(fmt::format("normalize stretches {:.7g}raw to {:.7g}raw", range.low, range.high));
         return Line::between(range.low, range.high);
     };
     const Plane floats = graph.add_conversion(in, Sample::f32, true);
@@ -86,8 +88,10 @@ struct View {
 
 Plane plan_colormap(Graph& graph, const Plane& in, const Settings& settings) {
     constexpr int points = std::tuple_size_v<ColourMap>;
-    const auto line = [settings, format = in.format](const Range& found) {
+    const auto line = [settings, format = in.format,
+                       note = graph.surroundings().later_note(graph)](const Range& found) {
         const Range range = View(found, settings, format).range;
+        note(fmt::format("colormap shows {:.7g}raw to {:.7g}raw", range.low, range.high));
         return Line::between(range.low, range.high);
     };
     const auto curves = [settings, format = in.format](const Range& found) {
@@ -180,6 +184,7 @@ Filter normalize_filter() {
             "NumPy's, of the finite samples. A flat picture becomes black.",
         .example = "5:95",
         .missing = MissingRule::by_sample,
+        .takes_statistics = true,
         .definition =
             Definition<Settings>{
                 .parameters = range_parameters(),
@@ -201,6 +206,7 @@ Filter colormap_filter() {
             "It works on grey, finds the range as normalize does, and gives 8-bit RGB. coolwarm "
             "puts 0 in the middle unless min or max is given. NaN becomes black.",
         .missing = MissingRule::by_pixel,
+        .takes_statistics = true,
         .definition =
             Definition<Settings>{
                 .parameters = range_parameters(

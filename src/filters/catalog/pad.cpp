@@ -65,10 +65,9 @@ std::vector<int> extended(int first, int count, int size, Border border) {
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const Box box = box_around(settings, in);
     if (settings.border == Settings::Rule::color)
-        return add_canvas(graph, in, box,
-                          Background(settings.color, in.format, in.missing.has_value()));
+        return add_canvas(graph, in, box, Background(settings.color, in));
     if (settings.border == Settings::Rule::zero) {
-        Background zeros({}, in.format);
+        Background zeros({}, in);
         zeros.pixel = {};
         return add_canvas(graph, in, box, zeros);
     }
@@ -82,9 +81,14 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
 Image pad(const Image& image, const Settings& settings, const PixelRules& rules) {
     constexpr std::array<std::optional<Border>, 4> borders{std::nullopt, Border::clamp,
                                                            Border::mirror, Border::zero};
-    return reference::Canvas(image, settings.color, rules.missing.has_value())
+    return reference::Canvas(image, settings.color, rules)
         .cropped(box_around(settings, image.extent()),
                  borders.at(static_cast<int>(settings.border)));
+}
+
+Links links(const Settings& settings) {
+    return {.computes = !settings.color.empty() || settings.border == Settings::Rule::zero,
+            .fills = settings.border == Settings::Rule::color};
 }
 
 } // namespace
@@ -96,6 +100,7 @@ Filter pad_filter() {
         .details = "Grey becomes colour, or alpha is added, if the colour needs that.",
         .example = "size=320x240:color=#3366aa",
         .missing = MissingRule::marked,
+        .labels = LabelRule::moves,
         .keeps_unit = true,
         .definition =
             Definition<Settings>{
@@ -120,12 +125,14 @@ Filter pad_filter() {
                 .prepare = prepare,
                 .plan = plan,
                 .reference = pad,
+                .links = links,
             },
         .float_error = 0,
         .trials = {{"3"},
                    {"size=40x9:southeast:exact=no:color=#20c0ff"},
                    {"2,0:transparent"},
                    {"9,1,0,7:mirror"},
+                   {"1:color=200"},
                    {"1,2:clamp"},
                    {"0,3,1,0:zero"}},
     };

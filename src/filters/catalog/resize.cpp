@@ -138,7 +138,7 @@ Plane add_resize(Graph& graph, const Plane& in, const Settings& settings) {
     const Extent result = target(settings, whole);
     if (result == whole)
         return in;
-    const Plane resized = settings.method == Method::nearest
+    const Plane resized = settings.method == Method::nearest || in.codes
                               ? add_remap(graph, in, nearest_sources(in.width, result.width),
                                           nearest_sources(in.height, result.height))
                               : add_valid_resample(graph, in, result, settings.method);
@@ -194,7 +194,7 @@ std::vector<std::vector<std::pair<int, double>>> reference_taps(Method method, i
 
 Image resize_whole(const Image& image, const Settings& settings, const PixelRules& rules) {
     const Extent result = target(settings, image.extent());
-    const Method method = settings.method;
+    const Method method = rules.are_labels ? Method::nearest : settings.method;
     if (result == image.extent())
         return image;
     if (method == Method::nearest) {
@@ -257,6 +257,10 @@ int most_shrinking(const Extent& whole, const Settings& settings) {
     return std::max(static_cast<int>(reduction / 1.9), reduction >= 2.4 ? 2 : 1);
 }
 
+Links links(const Settings& settings) {
+    return {.computes = settings.method != Method::nearest};
+}
+
 Parameter scale_parameter() {
     Parameter scale =
         Parameter::real("scale", 0.000001, 1000, "", "in place of the sides: a factor for both");
@@ -275,6 +279,7 @@ Filter thumbnail_filter() {
                    "resize (a PSNR of over 38 dB); fine print and noise can differ more.",
         .example = "160x160",
         .missing = MissingRule::marked,
+        .labels = LabelRule::moves,
         .keeps_unit = true,
         .definition =
             Definition<Settings>{
@@ -289,6 +294,7 @@ Filter thumbnail_filter() {
                 .plan = plan,
                 .reference = resize,
                 .most_shrinking = most_shrinking,
+                .links = links,
             },
         .tolerance = 1,
         .trials = {{"30x20"}, {"cover=9x9:north"}},
@@ -307,6 +313,7 @@ Filter resize_filter() {
                    "effect. One side alone keeps the aspect.",
         .example = "50%",
         .missing = MissingRule::marked,
+        .labels = LabelRule::moves,
         .keeps_unit = true,
         .definition =
             Definition<Settings>{
@@ -337,6 +344,7 @@ Filter resize_filter() {
                 .prepare = prepare,
                 .plan = plan,
                 .reference = resize,
+                .links = links,
             },
         .tolerance = 1,
         .trials = {{"scale=0.25"},

@@ -28,25 +28,27 @@ Extent canvas_for(const Settings& settings, const Extent& given) {
 }
 
 Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
-    const Background background(settings.background, in.format, in.missing.has_value());
     if (const auto quarters = settings.quarters()) {
         constexpr std::array orientations{1, 6, 3, 8};
         Plane turned = add_upright(graph, in, orientations.at(*quarters));
         const int more = turned.width - in.width;
         if (settings.expand || more == 0)
             return turned;
-        return add_canvas(graph, turned, {more / 2, -more / 2, in.width, in.height}, background);
+        return add_canvas(graph, turned, {more / 2, -more / 2, in.width, in.height},
+                          {settings.background, in});
     }
     const Extent canvas = canvas_for(settings, in);
-    return add_rotation(graph, in, settings.degrees(), canvas.width, canvas.height, background,
-                        settings.method);
+    return add_rotation(graph, in, settings.degrees(), canvas.width, canvas.height,
+                        Background(settings.background, in),
+                        in.codes ? Interpolation::nearest : settings.method);
 }
 
 Image rotate(const Image& given, const Settings& settings, const PixelRules& rules) {
     if (!settings.quarters()) {
         const Extent canvas = canvas_for(settings, given.extent());
-        return reference::Canvas(given, settings.background, rules.missing.has_value())
-            .turned(settings.degrees(), canvas.width, canvas.height, rules, {}, settings.method);
+        return reference::Canvas(given, settings.background, rules)
+            .turned(settings.degrees(), canvas.width, canvas.height, rules, {},
+                    rules.are_labels ? Interpolation::nearest : settings.method);
     }
     Image image = given;
     for (int quarter = 0; quarter < *settings.quarters(); ++quarter)
@@ -55,9 +57,16 @@ Image rotate(const Image& given, const Settings& settings, const PixelRules& rul
             [&](int x, int y, int c) { return image.value(y, image.height() - 1 - x, c); });
     if (settings.expand || image.extent() == given.extent())
         return image;
-    return reference::Canvas(image, settings.background, rules.missing.has_value())
+    return reference::Canvas(image, settings.background, rules)
         .cropped({(image.width() - given.width()) / 2, (image.height() - given.height()) / 2,
                   given.width(), given.height()});
+}
+
+Links links(const Settings& settings) {
+    const bool fills = !settings.quarters() || !settings.expand;
+    return {.computes = (fills && !settings.background.empty()) ||
+                        (!settings.quarters() && settings.method != Interpolation::nearest),
+            .fills = fills};
 }
 
 Parameter angle_parameter() {
@@ -76,6 +85,7 @@ Filter rotate_filter() {
                    "the centre, and the picture's edges blend into the background.",
         .example = "-12",
         .missing = MissingRule::marked,
+        .labels = LabelRule::moves,
         .keeps_unit = true,
         .definition =
             Definition<Settings>{
@@ -93,6 +103,7 @@ Filter rotate_filter() {
                                         "nearest only moves pixels, so a mask keeps its classes")}},
                 .plan = plan,
                 .reference = rotate,
+                .links = links,
             },
         .tolerance = 1,
         .trials = {{.settings = "90", .exact = true},

@@ -43,15 +43,17 @@ Plane add_float_threshold(Graph& graph, const Plane& grey, ThresholdMethod metho
     const Array ranges = add_ranges(graph, grey, Colours::together);
     const Counts counts =
         add_counts(graph, add_bins(graph, grey, ranges, 1), {{0, 0, grey.width, grey.height, 0}});
-    const HostCall find{[counts, method](const std::vector<Bytes>& inputs, Bytes& output) {
-        const int last_dark = last_dark_float_bin(counts.histogram(inputs[1], 0), method);
+    const auto find = [method, note = graph.surroundings().later_note(graph)](
+                          const Summaries<Histogram>& histogram, const std::vector<Bytes>& inputs,
+                          Bytes& output) {
+        const int last_dark = last_dark_float_bin(histogram(0), method);
         const auto [low, per_value, first] = bin_line(range_at(inputs[0], 0), 1).floats();
         const Line line{per_value > 0 ? low + (last_dark + 0.5 - first) / per_value : 0};
+        note(fmt::format("threshold finds the level {}raw", line.floats()[0]));
         std::memcpy(output.data(), line.floats().data(), output.size());
-    }};
-    const Array line = graph.add_array({.call = find,
-                                        .inputs = {{"ranges", ranges}, {"counts", counts.array}},
-                                        .output = ArrayExtent{Scalar::f32, 3}});
+    };
+    const Array line =
+        add_conclusion(graph, counts.measure(), {Scalar::f32, 3}, find, {{"ranges", ranges}});
     return add_lines(graph, grey, line, Bend::step);
 }
 
@@ -64,10 +66,13 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const int white = grey.format.maximum();
     if (settings.level)
         return add_curves(graph, grey, {step_at(settings.level->stored(grey.format), white)});
-    return add_curves_from(graph, grey, grey,
-                           [white, method = settings.way()](const Histogram& histogram) {
-                               return step_at(last_dark_bin(histogram, method), white);
-                           });
+    const auto find = [white, method = settings.way(),
+                       note = graph.surroundings().later_note(graph)](const Histogram& histogram) {
+        const int level = last_dark_bin(histogram, method);
+        note(fmt::format("threshold finds the level {}raw", level));
+        return step_at(level, white);
+    };
+    return add_curves_from(graph, grey, grey, find);
 }
 
 double found_level(const Image& grey, ThresholdMethod method, const PixelRules& rules) {
@@ -104,6 +109,8 @@ Filter threshold_filter() {
         .summary = "White above a level, and black up to it",
         .details = "It works on grey, and the output has one colour channel. NaN becomes black.",
         .missing = MissingRule::by_pixel,
+        .takes_statistics = true,
+        .compares_levels = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::level, level},

@@ -15,13 +15,18 @@ Plane add_band(Graph& graph, const Plane& in, int number, std::string_view filte
             .with_hint("use:@input goes back to all bands of the input");
     const int alpha = format.colours() + 1 + (in.bands ? in.bands->before_alpha : 0);
     const bool is_alpha = format.has_alpha() && number == alpha;
-    if (number > format.colours() && !is_alpha)
-        return in.bands->add(graph, number - (number > alpha ? format.channels : format.colours()));
+    if (number > format.colours() && !is_alpha) {
+        Plane band =
+            in.bands->add(graph, number - (number > alpha ? format.channels : format.colours()));
+        band.band = number;
+        return band;
+    }
     Plane band = format.channels == 1
                      ? in
                      : add_channels(graph, in, {is_alpha ? format.colours() : number - 1});
     band.missing = is_alpha ? std::nullopt : in.missing;
     band.bands = nullptr;
+    band.band = in.bands ? number : in.band;
     return is_alpha ? band.as_shades() : band;
 }
 

@@ -3,14 +3,31 @@
 #include "base/error.hpp"
 #include "filters/passes/missing.hpp"
 #include "filters/passes/mix.hpp"
-#include "image/image.hpp"
+#include "image/numbers.hpp"
 
 #include <cmath>
 #include <numbers>
 
 namespace clfilter {
+namespace {
 
-Background::Background(const std::vector<double>& levels, PixelFormat picture, bool is_marked) {
+/// `codes`, with a depth and a palette that have this class.
+Codes with_class(Codes codes, double number) {
+    if (!fits(number, codes.type))
+        throw Error(Fault::file, "its samples are {}, so they cannot have the class {}",
+                    number_type_name(codes.type), number);
+    if (codes.highest > 0 && number > codes.highest) {
+        codes.highest = 0;
+        codes.is_bool = false;
+    }
+    if (!codes.palette.empty() && number >= static_cast<double>(codes.palette.size()))
+        codes.palette.resize(static_cast<std::size_t>(number) + 1, {0, 0, 0, Codes::full});
+    return codes;
+}
+
+} // namespace
+
+Background::Background(const std::vector<double>& levels, PixelFormat picture) {
     const bool is_clear = levels.empty() ? picture.has_alpha() : levels.size() == 4;
     const bool is_grey = levels.empty() || (levels[0] == levels[1] && levels[1] == levels[2]);
     const int colours = is_grey ? picture.colours() : 3;
@@ -20,26 +37,55 @@ Background::Background(const std::vector<double>& levels, PixelFormat picture, b
             c == colours || levels.empty() ? format.white() : levels[c] * format.unit();
         pixel.at(c) = format.is_float() ? static_cast<float>(value) : std::round(value);
     }
-    if (is_marked && levels.size() != 3)
-        std::fill_n(pixel.begin(), colours, NAN);
+}
+
+Background::Background(const std::vector<double>& levels, const Plane& picture)
+    : format(picture.format) {
+    if (!picture.codes) {
+        *this = Background(levels, picture.format);
+        if (picture.missing && levels.size() != 3)
+            std::fill_n(pixel.begin(), format.colours(), NAN);
+        return;
+    }
+    Codes own = *picture.codes;
+    if (levels.size() > 3 ||
+        (format.colours() == 1 && !levels.empty() && std::ranges::count(levels, levels[0]) != 3))
+        throw Error(Fault::file, "the new pixels of a mask need one class number, as in color=255");
+    for (int c = 0; c < format.colours(); ++c) {
+        pixel.at(c) = levels.empty() ? own.blank : levels[c];
+        if (!levels.empty())
+            own = with_class(std::move(own), levels[c]);
+    }
+    if (format.has_alpha() && own.are_labels)
+        pixel.at(format.colours()) = own.white();
+    codes = std::make_shared<const Codes>(std::move(own));
+}
+
+Bytes Background::bytes() const {
+    const Scalar type = number_in(format.sample, codes.get());
+    Bytes all;
+    // The last 64-bit integer is no double, and has been rounded up to one.
+    for (const Number value : std::span(pixel).first(format.channels))
+        append_scalar(all, is_real(type) || fits(value, type) ? value : value - 1, type);
+    return all;
 }
 
 Plane add_canvas(Graph& graph, const Plane& in, const Box& box, const Background& background) {
-    Image fill({1, 1, background.format});
-    for (int c = 0; c < background.format.channels; ++c)
-        fill.set_value(0, 0, c, background.pixel.at(c));
     const Extent result{box.width, box.height, background.format};
     const Reach reach{[top = box.y](RowRange rows) {
         return RowRange{rows.begin + top, rows.end + top};
     }};
-    return graph
-        .add({.call = moving_call(graph, "geometry/canvas", result, graph.light_rows()),
-              .inputs = {{"in", add_reformat(graph, in, background.format), reach}},
-              .constants = {{"left", box.x},
-                            {"top", box.y},
-                            {"fill", Table::of(Bytes(fill.bytes().begin(), fill.bytes().end()))}},
-              .output = result})
-        .placed({.origin = {1.0 * box.x, 1.0 * box.y}});
+    Plane laid =
+        graph
+            .add({.call = moving_call(graph, "geometry/canvas", result, graph.light_rows()),
+                  .inputs = {{"in", add_reformat(graph, in, background.format), reach}},
+                  .constants = {{"left", box.x},
+                                {"top", box.y},
+                                {"fill", Table::of(background.bytes())}},
+                  .output = result})
+            .placed({.origin = {1.0 * box.x, 1.0 * box.y}});
+    laid.codes = background.codes;
+    return laid;
 }
 
 Extent turned_extent(const Extent& given, double degrees) {
@@ -91,20 +137,26 @@ Plane add_rotation(Graph& graph, const Plane& in, double degrees, int width, int
 
     const Plane source = background ? add_reformat(graph, in, background->format) : in;
     const Extent result{width, height, source.format};
-    KernelCall call = graph.pixel_call("geometry/slant", result);
+    const bool only_moves = interpolation == Interpolation::nearest;
+    KernelCall call = only_moves ? moving_call(graph, "geometry/slant_nearest", result, 1)
+                                 : graph.pixel_call("geometry/slant", result);
     // A squarish tile reads few rows, at any angle.
     call.tile = graph.tuned(Tile{.columns = 256, .rows = 32}, Tile{.group = {32, 4}});
-    call.effort = interpolation == Interpolation::nearest ? 10 : 40;
-    call.define_if(interpolation == Interpolation::nearest, "NEAREST");
-    call.define_if(graph.weights_by_alpha(result.format), "WEIGHTED");
-    return graph
-        .add({.call = call,
-              .inputs = {{"in", source, Reach::whole(in.height)}},
-              .constants = {{"steps", Table::of(steps)},
-                            {"fill", Table::of(fill)},
-                            {"extends_edges", background ? 0 : 1}},
-              .output = result})
-        .placed(placement);
+    call.effort = only_moves ? 10 : 40;
+    call.define_if(!only_moves && graph.weights_by_alpha(result.format), "WEIGHTED");
+    std::vector<Constant> constants{
+        {"steps", Table::of(steps)},
+        {"fill", only_moves ? Table::of(background.value().bytes()) : Table::of(fill)}};
+    if (!only_moves)
+        constants.push_back({"extends_edges", background ? 0 : 1});
+    Plane turned = graph
+                       .add({.call = call,
+                             .inputs = {{"in", source, Reach::whole(in.height)}},
+                             .constants = constants,
+                             .output = result})
+                       .placed(placement);
+    turned.codes = background ? background->codes : nullptr;
+    return turned;
 }
 
 } // namespace clfilter

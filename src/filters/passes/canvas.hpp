@@ -9,12 +9,18 @@ namespace clfilter {
 /// What fills the part of a canvas that the picture leaves.
 struct Background {
     /// `levels` are those of `Parameter::background`. Without any, it is transparent for a picture
-    /// with alpha, and else white. For a marked picture, its colours are missing unless they are
-    /// given.
-    Background(const std::vector<double>& levels, PixelFormat picture, bool is_marked = false);
+    /// with alpha, and else white.
+    Background(const std::vector<double>& levels, PixelFormat picture);
+    /// The same, but for a marked `picture` its colours are missing unless they are given. For
+    /// Codes, levels are class numbers.
+    Background(const std::vector<double>& levels, const Plane& picture);
 
-    PixelFormat format;            ///< The picture's, with colour or alpha if this needs them.
-    std::array<double, 4> pixel{}; ///< In its stored values.
+    /// Those of the pixel.
+    [[nodiscard]] Bytes bytes() const;
+
+    PixelFormat format;                 ///< The picture's, with colour or alpha if this needs them.
+    std::array<double, 4> pixel{};      ///< In its stored values.
+    std::shared_ptr<const Codes> codes; ///< The picture's, with room for its class.
 };
 
 /// The part `box` of an endless background, on which `in` lies at (0, 0).
@@ -26,8 +32,8 @@ Extent turned_extent(const Extent& given, double degrees);
 enum class Interpolation { bicubic, nearest };
 
 /// Turns `in` clockwise about its centre, which becomes that of the result. Without a background
-/// its edge pixels go on for ever. A marked plane needs one, and the result is missing where the
-/// nearest sample is.
+/// its edge pixels go on for ever. `nearest` and a marked plane need one, and the result is missing
+/// where the nearest sample is.
 Plane add_rotation(Graph& graph, const Plane& in, double degrees, int width, int height,
                    const std::optional<Background>& background,
                    Interpolation interpolation = Interpolation::bicubic);

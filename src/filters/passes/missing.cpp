@@ -7,14 +7,6 @@
 #include <limits>
 
 namespace clfilter {
-namespace {
-
-/// The valid samples that a file or its reader could take for missing, and what they become.
-struct Confusable {
-    float low;
-    float high;
-    float nearby;
-};
 
 Confusable confusable_with(const Missing& missing) {
     using Limits = std::numeric_limits<float>;
@@ -36,8 +28,6 @@ Confusable confusable_with(const Missing& missing) {
             is_last ? Limits::infinity() : value + apart / 2,
             is_last ? value - apart : value + apart};
 }
-
-} // namespace
 
 Plane add_filled(Graph& graph, const Plane& in, float hole, std::optional<float> valid, bool raw) {
     const Plane floats = graph.add_conversion(in, Sample::f32, raw);

@@ -17,6 +17,15 @@ Plane add_gaps(Graph& graph, const Plane& in);
 /// Of two such planes: one that is missing where either is.
 Plane add_either_gap(Graph& graph, const Plane& first, const Plane& second);
 
+/// The valid samples that a file or its reader could take for missing, and what they become.
+struct Confusable {
+    float low;
+    float high;
+    float nearby;
+};
+
+Confusable confusable_with(const Missing& missing);
+
 /// `result`, with its colours `missing` where they are NaN or those of the marked `gaps` are. A
 /// valid one that would be stored as that value becomes the next that would not. If `gaps` has more
 /// colours, any of them counts.

@@ -1,6 +1,7 @@
 #include "filters/passes/ranges.hpp"
 
 #include "filters/passes/missing.hpp"
+#include "filters/passes/tone.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -26,6 +27,19 @@ void store(Bytes& bytes, const T& value) {
     std::memcpy(bytes.data(), &value, sizeof value);
 }
 
+/// Of some finite samples.
+struct Spread {
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    double sum = 0;
+    double count = 0;
+
+    static void merge(Spread& all, const Spread& more) {
+        all = {std::min(all.low, more.low), std::max(all.high, more.high), all.sum + more.sum,
+               all.count + more.count};
+    }
+};
+
 Array add_whole_ranges(Graph& graph, const Plane& in, Colours pooling) {
     using Row = std::array<float, 4>;
     const std::size_t colours = in.format.colours();
@@ -37,24 +51,55 @@ Array add_whole_ranges(Graph& graph, const Plane& in, Colours pooling) {
         graph.add_array({.call = call,
                          .inputs = {{"in", in, Reach::whole(in.height)}},
                          .output = ArrayExtent{Scalar::f32, 4 * colours * in.height}});
-    const HostCall gather{[=](const std::vector<Bytes>& inputs, Bytes& output) {
-        const std::span all(reinterpret_cast<const Row*>(inputs[0].data()), rows.count / 4);
+    const auto of_colour = [=](const Bytes& bytes, std::size_t colour) {
+        const std::span all(reinterpret_cast<const Row*>(bytes.data()), rows.count / 4);
+        Spread spread;
+        for (std::size_t i = 0; i < all.size(); ++i)
+            if (pooling == Colours::together || i % colours == colour % colours)
+                Spread::merge(spread, {all[i][0], all[i][1], all[i][2], all[i][3]});
+        return spread;
+    };
+    const auto gather = [](const Summaries<Spread>& spread, const auto&, Bytes& output) {
         Ranges ranges;
-        for (std::size_t c = 0; c < ranges.size(); ++c) {
-            Range range{HUGE_VAL, -HUGE_VAL};
-            double count = 0;
-            for (std::size_t i = 0; i < all.size(); ++i) {
-                if (pooling == Colours::apart && i % colours != c % colours)
-                    continue;
-                range = {std::min<double>(range.low, all[i][0]),
-                         std::max<double>(range.high, all[i][1]), range.mean + all[i][2]};
-                count += all[i][3];
+        for (std::size_t c = 0; c < ranges.size(); ++c)
+            if (const auto [low, high, sum, count] = spread(c); count > 0)
+                ranges[c] = {low, high, sum / count};
+        store(output, ranges);
+    };
+    return add_conclusion(
+        graph,
+        Measure<Spread>{.array = rows, .parts = 3, .summary = of_colour, .merge = Spread::merge},
+        ranges_extent, gather);
+}
+
+/// Integers have few values, so one histogram tells any rank.
+Array add_counted_ranges(Graph& graph, const Plane& in, Colours pooling, const Ranks& ranks) {
+    const auto find = [=, colours = in.format.colours()](const Summaries<Histogram>& histogram,
+                                                         const auto&, Bytes& output) {
+        Ranges ranges;
+        for (int c = 0; c < 3; ++c) {
+            if (c >= colours || (c > 0 && pooling == Colours::together)) {
+                ranges[c] = ranges[0];
+                continue;
             }
-            ranges[c] = count > 0 ? Range{range.low, range.high, range.mean / count} : Range();
+            Histogram up_to = histogram(c);
+            for (int other = 1; pooling == Colours::together && other < colours; ++other)
+                add_up(up_to, histogram(other));
+            std::partial_sum(up_to.begin(), up_to.end(), up_to.begin());
+            const auto value = [&](double rank) {
+                return static_cast<double>(
+                    std::ranges::upper_bound(up_to, static_cast<std::int64_t>(rank)) -
+                    up_to.begin());
+            };
+            const auto at = [&](double rank) {
+                return std::lerp(value(rank), value(std::ceil(rank)), rank - std::floor(rank));
+            };
+            if (const auto count = static_cast<double>(up_to.back()); count > 0)
+                ranges[c] = {at(ranks(count)[0]), at(ranks(count)[1])};
         }
         store(output, ranges);
-    }};
-    return graph.add_array({.call = gather, .inputs = {{"rows", rows}}, .output = ranges_extent});
+    };
+    return add_conclusion(graph, add_colour_counts(graph, in).measure(), ranges_extent, find);
 }
 
 /// The samples on either side of the low rank, and of the high one.
@@ -114,31 +159,44 @@ Array add_round(Graph& graph, const Plane& in, const Array& search, int shift, C
          .inputs = {{"in", in, Reach::whole(in.height)}, {"prefixes", search}},
          .constants = {{"shift", shift}, {"bands", bands}},
          .output = ArrayExtent{Scalar::u32, std::size_t{targets} * digits * colours * bands}});
-    const HostCall choose{[=](const std::vector<Bytes>& inputs, Bytes& output) {
+    using Digits = std::array<double, digits>;
+    const auto of_target = [=](const Bytes& bytes, std::size_t index) {
+        const auto* bins = reinterpret_cast<const std::uint32_t*>(bytes.data());
+        const auto colour = static_cast<int>(index / targets);
+        Digits histogram{};
+        for (int part = 0; part < colours * bands; ++part)
+            if (pooling == Colours::together || part / bands == colour)
+                std::transform(histogram.begin(), histogram.end(),
+                               bins + (std::size_t{targets} * part + index % targets) * digits,
+                               histogram.begin(), std::plus());
+        return histogram;
+    };
+    const auto choose = [=](const Summaries<Digits>& digits_of, const std::vector<Bytes>& inputs,
+                            Bytes& output) {
         auto state = value_in<Search>(inputs[0]);
-        const auto* bins = reinterpret_cast<const std::uint32_t*>(inputs[1].data());
         for (int c = 0; c < colours; ++c) {
             for (int t = 0; t < targets; ++t) {
-                std::array<double, digits> histogram{};
-                for (int part = 0; part < colours * bands; ++part)
-                    if (pooling == Colours::together || part / bands == c)
-                        std::transform(histogram.begin(), histogram.end(),
-                                       bins + (part * targets + t) * digits, histogram.begin(),
-                                       std::plus());
+                const Digits histogram = digits_of(c * targets + t);
                 if (shift == 24 && t == 0)
                     state.begin(c, std::reduce(histogram.begin(), histogram.end()), ranks);
                 state.take_digit(c, t, histogram, shift);
             }
         }
         store(output, state);
-    }};
-    return graph.add_array(
-        {.call = choose, .inputs = {{"search", search}, {"counts", counts}}, .output = search});
+    };
+    return add_conclusion(graph,
+                          Measure<Digits>{.array = counts,
+                                          .parts = std::size_t{targets} * colours,
+                                          .summary = of_target,
+                                          .merge = add_up<Digits>},
+                          search, choose, {{"search", search}});
 }
 
 } // namespace
 
 Array add_ranges(Graph& graph, const Plane& given, Colours colours, const Ranks& ranks) {
+    if (ranks && !given.format.is_float())
+        return add_counted_ranges(graph, given, colours, ranks);
     const Plane in = given.missing ? add_marked(graph, given, true) : given;
     if (!ranks)
         return add_whole_ranges(graph, in, colours);

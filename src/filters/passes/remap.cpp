@@ -31,11 +31,11 @@ Plane add_remap(Graph& graph, const Plane& in, const std::vector<int>& columns,
         reach.rows = [rows](RowRange range) {
             return RowRange{rows[range.begin], rows[range.end - 1] + 1};
         };
-    // The kernels move floats as integers of the same size.
+    // The kernels move wider numbers as integers of the same size.
     const int size = in.format.pixel_bytes();
-    const Extent moved = !in.format.is_float() ? result
-                         : size == 8           ? result.with({4, Sample::u16})
-                                               : result.with({size, Sample::u8});
+    const Extent moved = in.format.bits() <= 16 ? result
+                         : size == 8            ? result.with({4, Sample::u16})
+                                                : result.with({size, Sample::u8});
     KernelCall call;
     std::vector<Constant> constants{{"rows", Table::of(rows)}};
     if (!transposed && advances_by(columns, 1)) {

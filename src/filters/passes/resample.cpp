@@ -31,7 +31,7 @@ struct Sampling {
 };
 
 /// The taps of each output coordinate along one axis, as the resize kernels read them.
-struct Axis {
+struct AxisWeights {
     Sampling sampling;
     std::vector<std::array<int, 2>> spans; ///< The first input coordinate, and the count.
     int taps;
@@ -39,7 +39,7 @@ struct Axis {
     int tap_step;
 
     /// With `by_tap`, neighbouring outputs have their weights side by side, as a GPU's items want.
-    Axis(int from, int to, const Sampling& sampling, bool by_tap) : sampling(sampling) {
+    AxisWeights(int from, int to, const Sampling& sampling, bool by_tap) : sampling(sampling) {
         const double support = sampling.support();
         taps = std::min(2 * static_cast<int>(std::ceil(support)) + 1, from);
         output_step = by_tap ? 1 : taps;
@@ -66,7 +66,7 @@ struct Axis {
         return {{Scalar::f32, 2 * count},
                 fmt::format("{} weights for {} at {} from {} by {}", sampling.window.name,
                             spans.size(), sampling.scale, sampling.start, tap_step),
-                [axis = std::make_shared<Axis>(*this), count](std::uint8_t* to) {
+                [axis = std::make_shared<AxisWeights>(*this), count](std::uint8_t* to) {
                     auto* weights = reinterpret_cast<Weight*>(to);
                     std::fill_n(weights, count, Weight{});
                     std::vector<double> row;
@@ -105,7 +105,8 @@ struct Axis {
 };
 
 /// For kernels/geometry/lanes_cpu.cl, which makes `result`'s rows in the lanes of a CPU's vectors.
-Pass lanes_pass(const Graph& graph, const char* name, const Extent& result, const Axis& across) {
+Pass lanes_pass(const Graph& graph, const char* name, const Extent& result,
+                const AxisWeights& across) {
     KernelCall call = graph.pixel_call(name, result);
     call.tile = {.columns = 1024, .rows = 16};
     return {.call = call,
@@ -115,7 +116,7 @@ Pass lanes_pass(const Graph& graph, const char* name, const Extent& result, cons
 }
 
 /// The most pixels, in whole vectors, of which every share has its input within `held` samples.
-int largest_share(const Axis& across, int channels, int held) {
+int largest_share(const AxisWeights& across, int channels, int held) {
     const int width = static_cast<int>(across.spans.size());
     const auto fits = [&](int share) {
         for (int x = 0; x < width; x += share) {
@@ -133,8 +134,8 @@ int largest_share(const Axis& across, int channels, int held) {
 }
 
 /// Resizing by area in one pass. Nothing for windows that are too large for that.
-std::optional<Pass> area_pass(const Graph& graph, const Extent& result, const Axis& across,
-                              const Axis& down) {
+std::optional<Pass> area_pass(const Graph& graph, const Extent& result, const AxisWeights& across,
+                              const AxisWeights& down) {
     if (graph.shape() == Shape::cpu) {
         Pass pass = lanes_pass(graph, "geometry/resize_area_cpu", result, across);
         pass.constants.push_back({"row_spans", Table::of(down.spans)});
@@ -157,7 +158,7 @@ std::optional<Pass> area_pass(const Graph& graph, const Extent& result, const Ax
                               {"share", share}}};
 }
 
-Pass rows_pass(const Graph& graph, const Extent& result, const Axis& across, bool precise) {
+Pass rows_pass(const Graph& graph, const Extent& result, const AxisWeights& across, bool precise) {
     if (graph.shape() == Shape::cpu && !precise && !result.format.is_float())
         return lanes_pass(graph, "geometry/resize_rows_cpu", result, across);
     KernelCall call = graph.pixel_call("geometry/resize_rows", result);
@@ -170,10 +171,11 @@ Pass rows_pass(const Graph& graph, const Extent& result, const Axis& across, boo
 
 Plane add_resample(Graph& graph, const Plane& in, int width, int height, const Window& window) {
     const auto [factor, whole, corner] = in.shrinking.factor > 1 ? in.shrinking : Shrinking{1, in};
-    const Axis across(in.width, width, {window, 1.0 * whole.width / factor / width, corner.x},
-                      graph.shape() == Shape::gpu);
-    const Axis down(in.height, height, {window, 1.0 * whole.height / factor / height, corner.y},
-                    false);
+    const AxisWeights across(in.width, width,
+                             {window, 1.0 * whole.width / factor / width, corner.x},
+                             graph.shape() == Shape::gpu);
+    const AxisWeights down(in.height, height,
+                           {window, 1.0 * whole.height / factor / height, corner.y}, false);
     const bool weighted = graph.weights_by_alpha(in.format);
     const Extent result{width, height, in.format};
     const auto add = [&](Pass pass, const Input& input, const Extent& output, bool precise) {

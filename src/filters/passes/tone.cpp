@@ -67,6 +67,13 @@ int bands_for(const Graph& graph, const std::vector<Region>& regions, PixelForma
     return static_cast<int>(std::min<std::int64_t>(std::max(bands, 1 + (pixels >> 31)), height));
 }
 
+std::vector<Region> colour_regions(const Extent& extent) {
+    std::vector<Region> regions(extent.format.colours(), {0, 0, extent.width, extent.height, 0});
+    for (int c = 0; c < std::ssize(regions); ++c)
+        regions[c].channel = c;
+    return regions;
+}
+
 Plane add_on_bins(Graph& graph, const Plane& grey, const Plan& plan) {
     const Array ranges = add_ranges(graph, grey, Colours::together);
     Plane given = add_bins(graph, grey, ranges, grey.missing ? 1 : 0);
@@ -145,6 +152,11 @@ Histogram Counts::histogram(const Bytes& bytes, std::size_t region) const {
     return sum;
 }
 
+Measure<Histogram> Counts::measure() const {
+    return {array, array.count / bins / bands, bins * sizeof(std::int64_t),
+            std::bind_front(&Counts::histogram, *this), add_up<Histogram>};
+}
+
 Counts add_counts(Graph& graph, const Plane& counted, const std::vector<Region>& regions) {
     const PixelFormat format = counted.format;
     const int bands = bands_for(graph, regions, format);
@@ -168,34 +180,31 @@ Counts add_counts(Graph& graph, const Plane& counted, const std::vector<Region>&
     return {counts, bands, bins, counted.missing};
 }
 
+Counts add_colour_counts(Graph& graph, const Plane& counted) {
+    return add_counts(graph, counted, colour_regions(counted));
+}
+
 Array add_tables_from(Graph& graph, const Plane& counted, const std::vector<Region>& regions,
                       CurveOfHistogram curve) {
     const PixelFormat format = counted.format;
     const Counts counts = add_counts(graph, counted, regions);
-    const HostCall fill{[=, curve = std::move(curve)](const std::vector<Bytes>& inputs,
-                                                      Bytes& output) {
+    const auto fill = [format, bins = counts.bins, curve = std::move(curve)](
+                          const Summaries<Histogram>& histogram, const auto&, Bytes& output) {
         with_integer_type(format.sample, [&]<typename T>(T) {
-            const std::size_t size = counts.bins * sizeof(T);
+            const std::size_t size = bins * sizeof(T);
             for (std::size_t at = 0; at < output.size(); at += size)
-                std::memcpy(
-                    &output[at],
-                    tabulate<T>(std::array{curve(counts.histogram(inputs[0], at / size))}).data(),
-                    size);
+                std::memcpy(&output[at],
+                            tabulate<T>(std::array{curve(histogram(at / size))}).data(), size);
         });
-    }};
-    return graph.add_array(
-        {.call = fill,
-         .inputs = {{"counts", counts.array}},
-         .output = ArrayExtent{scalar_for(format.sample), regions.size() * counts.bins}});
+    };
+    return add_conclusion(graph, counts.measure(),
+                          {scalar_for(format.sample), regions.size() * counts.bins}, fill);
 }
 
 Plane add_curves_from(Graph& graph, const Plane& in, const Plane& counted, CurveOfHistogram curve) {
-    const int colours = counted.format.colours();
-    std::vector<Region> regions(colours, {0, 0, counted.width, counted.height, 0});
-    for (int c = 0; c < colours; ++c)
-        regions[c].channel = c;
-    Pass pass = lookup_pass(graph, in, colours);
-    pass.inputs.emplace_back("tables", add_tables_from(graph, counted, regions, std::move(curve)));
+    Pass pass = lookup_pass(graph, in, counted.format.colours());
+    pass.inputs.emplace_back(
+        "tables", add_tables_from(graph, counted, colour_regions(counted), std::move(curve)));
     return graph.add(pass);
 }
 

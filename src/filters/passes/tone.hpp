@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/graph.hpp"
+#include "filters/passes/measure.hpp"
 
 // Passes that change values by tables, and the histograms that such tables come from.
 
@@ -46,9 +46,13 @@ struct Counts {
 
     /// From the bytes of `array`.
     [[nodiscard]] Histogram histogram(const Bytes& bytes, std::size_t region) const;
+    /// With a part for each region.
+    [[nodiscard]] Measure<Histogram> measure() const;
 };
 
 Counts add_counts(Graph& graph, const Plane& counted, const std::vector<Region>& regions);
+/// With a region for each colour.
+Counts add_colour_counts(Graph& graph, const Plane& counted);
 
 /// Counts each region of `counted` on the device, and makes a table of samples for each, one after
 /// another.

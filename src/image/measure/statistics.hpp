@@ -3,6 +3,7 @@
 #include "image/image.hpp"
 #include "image/missing.hpp"
 
+#include <array>
 #include <cmath>
 #include <optional>
 
@@ -13,6 +14,7 @@ class Moments {
 public:
     /// Takes `count` values, each `step` after the last. A call takes at most a row.
     void add(const double* values, std::size_t count, std::size_t step);
+    void add(const Moments& more);
     /// One of the NaNs that it takes stands for a missing sample.
     void count_missing() { ++missing_; }
 
@@ -23,6 +25,12 @@ public:
     [[nodiscard]] double variance() const;
     [[nodiscard]] std::size_t not_finite() const { return not_finite_ - missing_; }
     [[nodiscard]] std::size_t missing() const { return missing_; }
+    [[nodiscard]] std::size_t count() const { return static_cast<std::size_t>(count_); }
+
+    static auto fields(auto& self) {
+        auto& [minimum, maximum, not_finite, missing, origin, count, sum, squares] = self;
+        return std::tie(minimum, maximum, not_finite, missing, origin, count, sum, squares);
+    }
 
 private:
     double minimum_ = HUGE_VAL;
@@ -39,18 +47,41 @@ private:
 /// In stored values.
 struct Statistics {
     std::vector<Moments> channels;
-    /// The variance of the 4-neighbour Laplacian of the grey image, under a mirrored border: what
-    /// OpenCV gives for `Laplacian(gray, CV_64F).var()`.
-    double sharpness = 0;
+    /// Of the 4-neighbour Laplacian of the grey image, under a mirrored border. Its variance is the
+    /// sharpness: what OpenCV gives for `Laplacian(gray, CV_64F).var()`.
+    Moments laplacian;
 };
 
-/// Reads all of `source`, and holds only a few rows.
-Statistics measure(RowSource& source, const Extent& extent,
-                   const std::optional<Missing>& missing = {});
-/// Those rows: one as it is stored, one of doubles, and four of grey.
-inline std::size_t measuring_bytes(const Extent& extent) {
-    return extent.row_bytes() +
-           sizeof(double) * (extent.row_samples() + std::size_t{4} * extent.width);
-}
+/// Measures the rows of a picture, and holds only a few.
+class Meter : public RowSink {
+public:
+    struct Pixel {
+        int samples = 1;
+        Sample sample = Sample::u8;
+        int colours = 1;          ///< They come first.
+        std::optional<int> alpha; ///< Its place.
+    };
+
+    Meter(int width, int height, const Pixel& pixel, const std::optional<Missing>& missing);
+
+    void write(ConstRows rows) override;
+    [[nodiscard]] const Statistics& statistics() const { return found_; }
+
+private:
+    using Line = std::vector<double>;
+
+    void make_grey(Line& grey) const;
+    void add_laplacian(int y);
+
+    int height_;
+    Pixel pixel_;
+    std::optional<Missing> missing_;
+    Statistics found_;
+    int y_ = 0;
+    Image row_; ///< With all samples as one channel.
+    Line samples_;
+    std::array<Line, 3> grey_; ///< Row y lies in place y % 3.
+    Line responses_;
+};
 
 } // namespace clfilter

@@ -1,0 +1,131 @@
+#include "codec/companions.hpp"
+
+#include "base/os/descriptor.hpp"
+#include "base/text.hpp"
+#include "codec/formats.hpp"
+
+#include <filesystem>
+
+namespace clfilter {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// "tfw" for "tif" and "tiff"
+std::string world_extension(const std::string& extension) {
+    return extension.empty() ? "wld" : std::string{extension.front(), extension.back(), 'w'};
+}
+
+std::string in_capitals(std::string text) {
+    for (char& c : text)
+        c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+    return text;
+}
+
+std::string shown_name(const std::string& path) {
+    return quote(fs::path(path).filename().native());
+}
+
+void take_world_file(Companions& found, const std::string& path) {
+    std::string cause = "does not have six numbers";
+    try {
+        if (const auto on_map = WorldFile::parse(read_file(path, WorldFile::longest, Fault::file)))
+            found.world = {*on_map, path};
+    } catch (const Error&) {
+        cause = "cannot be read, or has over 4 KiB";
+    }
+    if (!found.world)
+        found.losses.push_back(
+            {.what = fmt::format("its place on the map, since {} {}", shown_name(path), cause)});
+}
+
+} // namespace
+
+std::shared_ptr<const std::set<std::string>> CompanionFinder::names_in(const std::string& path) {
+    constexpr int most_asked = 8;
+    const std::lock_guard lock(mutex_);
+    Folder& folder = folders_[path];
+    if (++folder.asked != most_asked)
+        return folder.names;
+    std::set<std::string> names;
+    std::error_code failure;
+    for (fs::directory_iterator entry(path.empty() ? "." : path, failure), end;
+         !failure && entry != end; entry.increment(failure))
+        if (const std::string name = entry->path().filename(); !has_image_extension(name))
+            names.insert(lower_case(name));
+    if (!failure)
+        folder.names = std::make_shared<const std::set<std::string>>(std::move(names));
+    return folder.names;
+}
+
+std::shared_ptr<const Companions> CompanionFinder::of(const std::string& path) {
+    if (path == standard_stream)
+        return nullptr;
+    const std::size_t name_start = path.rfind('/') + 1;
+    const auto names = names_in(path.substr(0, name_start));
+    const std::string extension = extension_of(path);
+    const std::string stem = fs::path(path).replace_extension();
+    const auto beside = [&](const std::string& start, std::initializer_list<std::string> endings) {
+        for (const std::string& ending : endings) {
+            if (names && !names->contains(lower_case(start.substr(name_start)) + "." + ending))
+                continue;
+            for (const std::string& name :
+                 {start + "." + ending, start + "." + in_capitals(ending)})
+                if (std::error_code absent; fs::is_regular_file(name, absent))
+                    return name;
+        }
+        return std::string();
+    };
+    Companions found;
+    const auto lose = [&](const std::string& name, const char* what) {
+        if (!name.empty())
+            found.losses.push_back({.what = fmt::format("{} in {}", what, shown_name(name))});
+    };
+    const std::string world = beside(stem, {world_extension(extension), extension + "w", "wld"});
+    if (!world.empty())
+        take_world_file(found, world);
+    if (!world.empty() && !in_place_)
+        lose(beside(stem, {"prj"}), "the map's projection");
+    lose(beside(path, {"aux.xml"}), "GDAL's notes");
+    lose(beside(path, {"msk"}), "the mask");
+    if (in_place_)
+        lose(beside(path, {"ovr"}), "the use of the overviews");
+    return found.world || !found.losses.empty() ? std::make_shared<Companions>(std::move(found))
+                                                : nullptr;
+}
+
+void write_world_file(std::optional<AtomicFile>& world, const AtomicFile& output, const Page& page,
+                      const FileFormat& format, const WriteOptions& options, Reporter& reporter) {
+    const std::optional<WorldFile>& source = page.metadata.world;
+    const bool has_no_place = format.is_for_numbers || output.is_stream() || page.metadata.joining;
+    const std::string own =
+        fs::path(output.path()).replace_extension(world_extension(extension_of(output.path())));
+    if (!source || (!options.in_place && (options.strip || options.strips_location))) {
+        if (std::error_code absent;
+            !options.in_place && !output.is_stream() && fs::exists(own, absent))
+            reporter.warning(fmt::format("{}: {} lies beside it, and was not made for it",
+                                         printable(output.path()), shown_name(own)));
+        return;
+    }
+    const std::string text = source->text_for(page.metadata.placement);
+    const bool is_unchanged = text == source->text_for({});
+    if (options.in_place && is_unchanged)
+        return;
+    // Any picture of the same stem may rely on a .wld.
+    const bool is_shared = options.in_place && extension_of(source->path) == "wld";
+    if (is_shared || has_no_place)
+        reporter.loss(
+            {.what = "its place on the map, which " + shown_name(source->path) + " gives"});
+    if (has_no_place)
+        return;
+    const std::string path = options.in_place && !is_shared ? source->path : own;
+    if (std::error_code absent; !options.in_place && fs::equivalent(path, source->path, absent)) {
+        if (is_unchanged)
+            return;
+        output.fail("its world file would replace the input's, " + shown_name(path),
+                    "write to another name");
+    }
+    world.emplace(path).write(text);
+}
+
+} // namespace clfilter

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "codec/codec.hpp"
+#include "image/measure/statistics.hpp"
+#include "runtime/capacity.hpp"
+
+namespace clfilter {
+
+/// The statistics of the pages of a file, or of several files.
+struct Measured {
+    struct Channel {
+        std::string name;
+        Moments moments;
+    };
+
+    std::string format;
+    Extent extent; ///< Of the first page.
+    int pages = 0;
+    std::vector<Channel> channels; ///< Each name once.
+    Moments laplacian;             ///< See `Statistics::laplacian`.
+
+    /// False, with nothing added, if its samples have another type, and so another scale.
+    [[nodiscard]] bool add(const Measured& more);
+};
+
+/// A sink that measures the pages of one file.
+class MeasuringSink : public RowWriter {
+public:
+    MeasuringSink(std::string name, std::string format)
+        : name_(std::move(name)), all_{std::move(format)} {}
+
+    void add(const Page& page) override;
+    void write(ConstRows rows) override { meter_->write(rows); }
+    void finish() override;
+
+    /// Call after the last page. It warns of the samples that the figures leave out.
+    [[nodiscard]] const Measured& result(Reporter& reporter) const;
+
+private:
+    std::string name_;
+    Measured all_;
+    Measured page_;
+    std::optional<Meter> meter_;
+};
+
+/// With no chain, and so with no device.
+Measured measure_file(const std::string& path, ReadOptions options, Capacity& capacity,
+                      Reporter& reporter);
+
+} // namespace clfilter
