@@ -13,6 +13,7 @@ enum class Control {
     base,
     border,
     check_command,
+    depth,
     device,
     filter,
     filters_command,

@@ -110,6 +110,8 @@ Options meaning_options(ReadOptions& target) {
             same->ranges.insert(same->ranges.end(), choice.ranges.begin(), choice.ranges.end());
     };
     return {nodata_option(target.nodata),
+            flag_option("--labels", "The samples are class numbers, which are only moved",
+                        target.codes.are_labels),
             {"--axes", "ORDER", "What an array's axes are, as in zyx, cyx or yxs",
              [&target](const std::string& text) { target.axes = axes_value(text); }},
             {"--select", "AXIS=N",

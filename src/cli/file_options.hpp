@@ -10,7 +10,7 @@ namespace clfilter {
 
 /// --page, --lenient, --max-memory and --max-pixels
 Options read_options(ReadOptions& target);
-/// --nodata, --axes, --select and --no-turn
+/// --nodata, --labels, --axes, --select and --no-turn
 Options meaning_options(ReadOptions& target);
 /// For the value of --axes or --out-axes.
 std::string axes_value(const std::string& text);

@@ -14,6 +14,8 @@ const char* flag_name(Control control) {
         return "--border";
     case Control::check_command:
         return "'clfilter check'";
+    case Control::depth:
+        return "--depth";
     case Control::device:
         return "--device";
     case Control::filter:

@@ -31,6 +31,7 @@ struct CodeWish {
     bool are_labels = false; ///< Then they always are.
     bool only_moved = false; ///< Then they are if all `outputs` hold them.
     bool fills = false;      ///< Whether the picture will get new pixels.
+    bool converts = false;   ///< Whether the user asks for a depth, and so for shades.
     bool is_joined =
         false; ///< Whether its page joins those of other files, which an array gives one scale.
     std::vector<const FileFormat*> outputs; ///< Null stands for the input's own format.
@@ -128,6 +129,9 @@ public:
     /// grey. With nothing, a page of three bands, or an array of four, is read as one picture of
     /// three channels.
     virtual void choose_band(std::optional<int> /*band*/) {}
+    /// From the next page or band on, a page of grey bands has only these, in this order. It
+    /// then tells them in `TiffTags::taken_samples`.
+    void take_bands(std::vector<int> bands) { taken_bands_ = std::move(bands); }
     /// Before the first row: divides the extent by a factor up to `most`, rounding up, if the
     /// decoder saves time by that. It returns the factor.
     virtual int shrink(int /*most*/) { return 1; }
@@ -142,6 +146,7 @@ protected:
     Metadata metadata_;
     int pages_ = 1;
     Axes page_axes_;
+    std::vector<int> taken_bands_;
     std::optional<Codes> codes_;
     std::size_t memory_ = 0;
     std::string damage_;

@@ -39,6 +39,24 @@ void take_world_file(Companions& found, const std::string& path) {
             {.what = fmt::format("its place on the map, since {} {}", shown_name(path), cause)});
 }
 
+/// Whether a change of `world` would be wrong for another picture, or leave another world file
+/// stale.
+bool is_shared(const std::string& picture, const std::string& world) {
+    const std::string own = extension_of(picture);
+    std::vector<std::string> others{own + "w", "wld"};
+    if (const FileFormat* format = writable_format(own); format && extension_of(world) != own + "w")
+        std::ranges::copy_if(
+            format->extensions, std::back_inserter(others), [&](const std::string& other) {
+                return other != own && world_extension(other) == world_extension(own);
+            });
+    return extension_of(world) == "wld" ||
+           std::ranges::any_of(others, [&](const std::string& other) {
+               std::error_code absent;
+               return other != extension_of(world) &&
+                      fs::exists(fs::path(picture).replace_extension(other), absent);
+           });
+}
+
 } // namespace
 
 std::shared_ptr<const std::set<std::string>> CompanionFinder::names_in(const std::string& path) {
@@ -84,12 +102,18 @@ std::shared_ptr<const Companions> CompanionFinder::of(const std::string& path) {
     const std::string world = beside(stem, {world_extension(extension), extension + "w", "wld"});
     if (!world.empty())
         take_world_file(found, world);
+    if (found.world && in_place_)
+        found.world->is_shared = is_shared(path, world);
     if (!world.empty() && !in_place_)
         lose(beside(stem, {"prj"}), "the map's projection");
     lose(beside(path, {"aux.xml"}), "GDAL's notes");
     lose(beside(path, {"msk"}), "the mask");
     if (in_place_)
         lose(beside(path, {"ovr"}), "the use of the overviews");
+    // In place, it is the file behind a link that changes.
+    if (const std::string target = in_place_ ? AtomicFile::target_of(path) : path;
+        target != path && !found.world && found.losses.empty())
+        return of(target);
     return found.world || !found.losses.empty() ? std::make_shared<Companions>(std::move(found))
                                                 : nullptr;
 }
@@ -111,8 +135,7 @@ void write_world_file(std::optional<AtomicFile>& world, const AtomicFile& output
     const bool is_unchanged = text == source->text_for({});
     if (options.in_place && is_unchanged)
         return;
-    // Any picture of the same stem may rely on a .wld.
-    const bool is_shared = options.in_place && extension_of(source->path) == "wld";
+    const bool is_shared = options.in_place && source->is_shared;
     if (is_shared || has_no_place)
         reporter.loss(
             {.what = "its place on the map, which " + shown_name(source->path) + " gives"});

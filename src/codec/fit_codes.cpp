@@ -34,6 +34,10 @@ void fit_labels(Page& page, Codes& codes, const FileFormat& format, std::optiona
         for (Codes::Colour& colour : codes.palette)
             colour[3] = Codes::full;
     }
+    if (depth == 8 && codes.has_small_palette() && holds_codes(format, codes, picture)) {
+        codes.highest = 0;
+        return;
+    }
     using Bilevel = FileFormat::Bilevel;
     const bool has_one_bit = depth ? depth == 1 : codes.highest == 1 && codes.palette.empty();
     page.bilevel = page.samples() == 1 && (format.bilevel == Bilevel::always ||
@@ -58,6 +62,16 @@ void fit_codes(Page& page, const FileFormat& format, std::optional<int> depth,
     Codes codes = *page.metadata.codes;
     if (codes.are_labels)
         fit_labels(page, codes, format, depth, file, reporter);
+    // Many readers of TIFF take a palette only with 8 bits.
+    if (codes.has_small_palette() && format.holds.own == HeldMetadata::Own::tiff_tags &&
+        page.metadata.tiff.samples == 0)
+        codes.highest = 0;
+    if (auto& missing = page.metadata.missing; missing && missing->type != codes.type &&
+                                               !is_real(codes.type) &&
+                                               !fits(missing->stated, codes.type)) {
+        reporter.loss({Loss::Kind::metadata, "the value that marks missing data"});
+        missing.reset();
+    }
     // A format that has no missing value may still show nothing there.
     if (const auto& missing = page.metadata.missing;
         missing && missing->stated >= 0 &&

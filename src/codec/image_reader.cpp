@@ -17,11 +17,6 @@
 namespace clfilter {
 namespace {
 
-ReadOptions options_for_decoder(ReadOptions options) {
-    options.bands_apart |= std::ranges::count(options.choices, 'c', &AxisChoice::letter) > 0;
-    return options;
-}
-
 int highest_colour(ConstRows rows, PixelFormat format) {
     std::uint16_t highest = 0;
     const std::size_t step = format.has_alpha() ? format.pixel_bytes() : sizeof highest;
@@ -42,7 +37,7 @@ ImageReader::ImageReader(const std::string& path, const ReadOptions& options, Re
 
 ImageReader::ImageReader(InputFile file, const ReadOptions& options, Reporter& reporter)
     : file_(std::move(file)), options_(options), reporter_(reporter), format_(format_of(file_)),
-      reader_(format_.reader(file_, options_for_decoder(options))) {
+      reader_(format_.reader(file_, options)) {
     if (options.page > reader_->pages())
         file_.fail(fmt::format("there is no {} {}: the last is {}", Control::page, options.page,
                                reader_->pages()));
@@ -109,7 +104,7 @@ ImageReader::Opener ImageReader::opener() const {
 
 void ImageReader::choose_band(std::optional<int> band) {
     band_ = band;
-    reader_->choose_band(bands_.empty() ? band : bands_.at(band.value_or(0)));
+    reader_->choose_band(band);
     take_header();
 }
 
@@ -119,34 +114,33 @@ void ImageReader::turn_to(int page) {
                      : options_.page > 0 ? options_.page - 1
                                          : stack_->file_page(page));
     band_ = options_.first_band();
-    if (!bands_.empty() && reader_->metadata().bands < bands_.back())
-        file_.fail(fmt::format("a later page lacks a band that {} takes", Control::select));
-    if (!bands_.empty() && bands_[0] > 0)
-        reader_->choose_band(bands_[0]);
     take_header();
 }
 
 void ImageReader::take_stack() {
+    const bool may_take_bands = std::ranges::count(options_.choices, 'c', &AxisChoice::letter) > 0;
+    if (may_take_bands)
+        reader_->choose_band(0);
     TakenStack taken = taken_stack(file_, format_, *reader_, options_);
     stack_ = std::make_shared<Stack>(std::move(taken.stack));
-    bands_ = std::move(taken.bands);
     array_order_ = std::move(taken.order);
+    takes_bands_ = !taken.bands.empty();
+    reader_->take_bands(std::move(taken.bands));
     if (stack_->file_page(0) > 0) {
         first_tags_ = reader_->metadata().tiff;
         reader_->turn_to(stack_->file_page(0));
+    } else if (may_take_bands) {
+        reader_->choose_band(band_);
     }
-    if (!bands_.empty() && bands_[0] > 0)
-        reader_->choose_band(bands_[0]);
 }
 
 void ImageReader::place_in_stack() {
     if (!array_order_.empty())
         metadata_.array_order = array_order_;
-    if (!bands_.empty() && std::ssize(bands_) <= metadata_.bands) {
-        metadata_.bands = metadata_.bands_before_alpha = static_cast<int>(bands_.size()) - 1;
-        if (std::exchange(metadata_.tiff.verbatim, false))
-            metadata_.tiff.taken_samples = bands_;
-    }
+    if (takes_bands_ && metadata_.tiff.taken_samples.empty())
+        file_.fail(fmt::format("a later page lacks a band that {} takes", Control::select));
+    if (takes_bands_ && !std::exchange(metadata_.tiff.verbatim, false))
+        metadata_.tiff.taken_samples.clear();
     if (options_.page > 0 || options_.pages_apart)
         return;
     metadata_.stack = stack_;
@@ -160,6 +154,7 @@ void ImageReader::place_in_stack() {
 
 void ImageReader::take_codes() {
     std::optional<Codes> codes = taken_codes(file_, format_, *reader_, options_);
+    const bool is_view = !codes && (codes = taken_view(format_, *reader_, options_.codes));
     metadata_.missing = missing_value(file_, metadata_, reader_->extent().format, options_.nodata,
                                       codes ? &*codes : nullptr);
     if (options_.nodata.source == NoData::Source::none)
@@ -171,7 +166,7 @@ void ImageReader::take_codes() {
     metadata_.tiff.verbatim |= reader_->codes().has_value();
     metadata_.has_palette = false;
     metadata_.bits = 0;
-    metadata_.codes = std::make_shared<const Codes>(std::move(*codes));
+    (is_view ? metadata_.view : metadata_.codes) = std::make_shared<const Codes>(std::move(*codes));
 }
 
 void ImageReader::take_header() {
@@ -223,7 +218,7 @@ void ImageReader::shrink() {
 void ImageReader::report_losses(const std::vector<Loss>& losses) const {
     for (const Loss& loss : losses) {
         if ((is_copied_ && loss.kind != Loss::Kind::damage) ||
-            (metadata_.codes && loss.kind == Loss::Kind::showing))
+            ((metadata_.codes || metadata_.view) && loss.kind == Loss::Kind::showing))
             continue;
         if (loss.kind == Loss::Kind::rounding && options_.codes.are_labels)
             file_.fail("some of its class numbers are too large for a filter that does not only "
@@ -252,8 +247,8 @@ void ImageReader::read(Rows rows) {
             read_stored(stored_.emplace(reader_->extent(), orientation()).stored_rows());
         stored_->copy_upright(rows_done_, rows);
     }
-    if (metadata_.codes && !results_)
-        restore_codes(rows, extent_.format, *metadata_.codes);
+    if (const auto& codes = metadata_.codes ? metadata_.codes : metadata_.view; codes && !results_)
+        restore_codes(rows, extent_.format, *codes);
     if (options_.finds_highest && extent_.format.sample == Sample::u16)
         highest_ = std::max(highest_, highest_colour(rows, extent_.format));
     rows_done_ += rows.count;

@@ -96,7 +96,7 @@ private:
     const FileFormat& format_;
     std::unique_ptr<RowReader> reader_;
     std::shared_ptr<const Stack> stack_ = std::make_shared<Stack>();
-    std::vector<int> bands_;  ///< See `TakenStack::bands`.
+    bool takes_bands_ = false;
     std::string array_order_; ///< See `TakenStack::order`.
     TiffTags first_tags_;     ///< Those of the file's first page, if that is left out.
     std::optional<Results> results_;

@@ -7,6 +7,7 @@
 #include "codec/fit_colour.hpp"
 #include "codec/fit_metadata.hpp"
 #include "codec/metadata_size.hpp"
+#include "codec/taken_codes.hpp"
 #include "codec/xmp/xmp.hpp"
 
 #include <algorithm>
@@ -86,6 +87,13 @@ void ImageWriter::begin_page(const Extent& extent, const Metadata& metadata,
     else if (extent.format.is_float() && metadata.number && !depth &&
              format_.numbers == FileFormat::Numbers::any)
         page.number = *metadata.number;
+    if (const auto& view = metadata.view; view && !format_.is_for_numbers && !format_.is_memory) {
+        if (extent.format == metadata.stored.format && page.extent == extent && !depth &&
+            holds_codes(format_, *view, extent.format))
+            page.metadata.codes = view;
+        else
+            reporter_.loss({Loss::Kind::metadata, "ImageJ's colour table"});
+    }
     if (metadata.bands > 0 &&
         (!format_.holds_bands || two_levels || !bands_.suit(extent, metadata.bands))) {
         reporter_.loss(

@@ -23,7 +23,7 @@ std::optional<Missing> missing_value(const InputFile& file, const Metadata& meta
         return std::nullopt;
     };
     const Scalar type = codes ? codes->type : metadata.number.value_or(scalar_for(format.sample));
-    if (codes && codes->highest > 0 && *value > codes->highest)
+    if (codes && !codes->are_labels && codes->highest > 0 && *value > codes->highest)
         return none(fmt::format("go up to {}", codes->highest));
     if (!codes && tags.stretched) {
         const double last = std::exp2(metadata.bits) - 1;

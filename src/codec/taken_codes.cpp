@@ -42,7 +42,7 @@ std::optional<Codes> taken_codes(const InputFile& file, const FileFormat& format
     const CodeWish& wish = options.codes;
     const Metadata& metadata = reader.metadata();
     const PixelFormat shown = reader.extent().format;
-    if (!wish.are_labels && !(wish.only_moved && reader.codes()))
+    if (!wish.are_labels && (!wish.only_moved || wish.converts || !reader.codes()))
         return std::nullopt;
     if (!reader.codes() && (metadata.has_palette || metadata.bits > 0))
         file.fail(fmt::format(
@@ -69,6 +69,20 @@ std::optional<Codes> taken_codes(const InputFile& file, const FileFormat& format
     if (!codes.are_labels && !std::ranges::all_of(wish.outputs, holds))
         return std::nullopt;
     return codes;
+}
+
+std::optional<Codes> taken_view(const FileFormat& format, const RowReader& reader,
+                                const CodeWish& wish) {
+    const std::optional<Codes>& codes = reader.codes();
+    // To ImageJ, a palette or an inverted grey is a look-up table for the screen.
+    if (!reader.metadata().tiff.is_imagej || !codes || codes->highest > 0 || codes->is_wide() ||
+        wish.converts)
+        return std::nullopt;
+    const auto needs_colours = [&](const FileFormat* given) {
+        const FileFormat& output = given ? *given : format;
+        return !output.is_for_numbers && !output.is_memory && !holds_codes(output, *codes, {1});
+    };
+    return std::ranges::any_of(wish.outputs, needs_colours) ? std::nullopt : codes;
 }
 
 void restore_codes(Rows rows, PixelFormat format, const Codes& codes) {

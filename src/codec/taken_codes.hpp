@@ -9,6 +9,11 @@ namespace clfilter {
 std::optional<Codes> taken_codes(const InputFile& file, const FileFormat& format,
                                  const RowReader& reader, const ReadOptions& options);
 
+/// For a page that is not read as Codes: its `Metadata::view`, if the options' outputs need no
+/// other colours than that.
+std::optional<Codes> taken_view(const FileFormat& format, const RowReader& reader,
+                                const CodeWish& wish);
+
 /// Undoes a decoder's stretching and inverting of numbers that have no palette.
 void restore_codes(Rows rows, PixelFormat format, const Codes& codes);
 

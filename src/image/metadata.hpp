@@ -84,8 +84,10 @@ struct Metadata {
     /// The type in which the file has the numbers of a picture of floats.
     std::optional<Scalar> number;
     std::shared_ptr<const Codes> codes; ///< Null unless the samples are such.
-    std::optional<Missing> missing;     ///< The file's tag for it follows this, not the other way.
-    bool has_unit = true;               ///< Whether the file's scale, offset and unit still hold.
+    /// How the file shows its numbers, if they are measurements and the samples are those.
+    std::shared_ptr<const Codes> view;
+    std::optional<Missing> missing; ///< The file's tag for it follows this, not the other way.
+    bool has_unit = true;           ///< Whether the file's scale, offset and unit still hold.
     /// The samples of each stored pixel that are neither among the picture's colours nor its alpha.
     int bands = 0;
     int bands_before_alpha = 0;

@@ -21,15 +21,14 @@ int pages_inside(const Stack& stack, std::size_t part) {
 
 std::optional<std::vector<int>> AxisChoice::places(int size) const {
     std::vector<bool> is_wanted(size);
+    std::vector<int> wanted;
     for (const auto& [first, last] : ranges) {
         if (last > size)
             return std::nullopt;
-        std::fill(is_wanted.begin() + first - 1, is_wanted.begin() + last, true);
+        for (int place = first - 1; place < last; is_wanted[place++] = true)
+            if (!is_wanted[place])
+                wanted.push_back(place);
     }
-    std::vector<int> wanted;
-    for (int place = 0; place < size; ++place)
-        if (is_wanted[place])
-            wanted.push_back(place);
     return wanted;
 }
 
@@ -48,6 +47,12 @@ int Stack::pages() const {
 bool Stack::is_partial() const {
     return std::ranges::any_of(parts,
                                [](const Part& part) { return part.size() < part.whole.size; });
+}
+
+bool Stack::is_renamed() const {
+    return std::ranges::any_of(parts, [](const Part& part) {
+        return part.whole.size > 1 && part.letter != part.whole.letter;
+    });
 }
 
 Axes Stack::file_axes() const {

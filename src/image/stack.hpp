@@ -26,7 +26,7 @@ struct AxisChoice {
     char letter = 'z';
     std::vector<std::array<int, 2>> ranges; ///< The first and the last of each, from 1.
 
-    /// From 0, in order, and each once. Nothing if one lies beyond `size`.
+    /// From 0, and each once. Nothing if one lies beyond `size`.
     [[nodiscard]] std::optional<std::vector<int>> places(int size) const;
 };
 
@@ -53,10 +53,13 @@ struct Stack {
     };
 
     std::vector<Part> parts;
+    std::string elsewhere; ///< The letters of the axes that go on in other files.
 
     [[nodiscard]] int pages() const;
     /// Whether any page of the file is left out or merged.
     [[nodiscard]] bool is_partial() const;
+    /// Whether the user has given another letter to an axis of several places.
+    [[nodiscard]] bool is_renamed() const;
     [[nodiscard]] Axes file_axes() const;
     /// The index of the part with this letter.
     [[nodiscard]] std::optional<std::size_t> find(char letter) const;

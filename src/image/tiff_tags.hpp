@@ -35,6 +35,7 @@ struct TiffTags {
     /// Pixels to the file's own unit. If it has none, this counts and `Metadata::density` does not.
     std::optional<Point> resolution;
     bool unitless = false;
+    bool is_imagej = false;  ///< Whether the file's first page has its description.
     bool calibrated = false; ///< Whether a description names the unit of `resolution`.
 
     int page = 0; ///< From 0.

@@ -14,6 +14,8 @@ struct WorldFile {
     /// From a pixel's column and row to where its centre lies on the map.
     Placement on_map;
     std::string path;
+    /// Whether another picture may rely on it, or another file says the same.
+    bool is_shared = false;
 
     /// Nothing unless `text` is six numbers that give a pixel an area.
     static std::optional<Placement> parse(std::string text);

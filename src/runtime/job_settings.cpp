@@ -41,8 +41,11 @@ ReadOptions JobSettings::read_for(const std::string& output) const {
     options.bands_apart = reads_bands_apart(first, known);
     options.finds_highest = first.compares_levels;
     CodeWish& codes = options.codes;
-    codes.only_moved = first.only_moves && (codes.are_labels || !write.depth);
+    codes.only_moved = first.only_moves && !(known && known->is_memory);
+    codes.converts = write.depth.has_value();
     codes.fills = first.fills;
+    if (first.projection) // Its results wait in memory.
+        return options;
     codes.outputs = {known};
     for (const Saving& saving : savings)
         codes.outputs.push_back(saving.format.empty() ? known : writable_format(saving.format));

@@ -1,5 +1,6 @@
 #include "runtime/join_survey.hpp"
 
+#include "base/text.hpp"
 #include "codec/frames.hpp"
 #include "codec/image_reader.hpp"
 #include "codec/tiff_tags/descriptions.hpp"
@@ -46,7 +47,8 @@ JoinSurvey::JoinSurvey(const std::vector<Entry>& entries, const JobSettings& set
             const std::lock_guard lock(mutex);
             if (files_++ == 0)
                 first = form;
-            are_alike_ &= form == first;
+            // Files that are alike follow one another in time, unless their set says otherwise.
+            are_alike_ &= form == first && is_among(reader.stack().elsewhere, {"", "t"});
             if (__builtin_add_overflow(pages_, pages, &pages_))
                 reader.file().fail("with it there are too many pages for one file");
             input.pages += pages;

@@ -51,11 +51,11 @@ bool Measured::add(const Measured& more) {
     pages += more.pages;
     laplacian.add(more.laplacian);
     for (const Channel& channel : more.channels) {
-        const auto same = std::ranges::find(channels, channel.name, &Channel::name);
-        if (same == channels.end())
+        const auto [place, is_new] = places.emplace(channel.name, channels.size());
+        if (is_new)
             channels.push_back(channel);
         else
-            same->moments.add(channel.moments);
+            channels[place->second].moments.add(channel.moments);
     }
     return true;
 }

@@ -4,6 +4,8 @@
 #include "image/measure/statistics.hpp"
 #include "runtime/capacity.hpp"
 
+#include <map>
+
 namespace clfilter {
 
 /// The statistics of the pages of a file, or of several files.
@@ -16,8 +18,9 @@ struct Measured {
     std::string format;
     Extent extent; ///< Of the first page.
     int pages = 0;
-    std::vector<Channel> channels; ///< Each name once.
-    Moments laplacian;             ///< See `Statistics::laplacian`.
+    std::vector<Channel> channels;             ///< Each name once.
+    Moments laplacian;                         ///< See `Statistics::laplacian`.
+    std::map<std::string, std::size_t> places; ///< Of the channels that `add` has taken.
 
     /// False, with nothing added, if its samples have another type, and so another scale.
     [[nodiscard]] bool add(const Measured& more);

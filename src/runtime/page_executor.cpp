@@ -17,9 +17,10 @@ struct PageExecutor::Page {
          const JobSettings& settings)
         : capacity(place.capacity_), device(place.resources_.engine.traits()), reader(reader),
           outputs(outputs), settings(settings), options(settings.run),
-          chain(plan_of(stage_chain(place.resources_, settings), [this](const Graph& graph) {
-              capacity.check(name(), {.host = graph.held_bytes()});
-          })) {
+          chain(
+              plan_of(settings.stage.steps_of(place.resources_.chain), [this](const Graph& graph) {
+                  capacity.check(name(), {.host = graph.held_bytes()});
+              })) {
         options.rules.keeps_floats |=
             outputs.main().writer.purpose() != ImageWriter::Purpose::viewing;
     }

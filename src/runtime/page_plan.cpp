@@ -137,9 +137,6 @@ public:
         return result;
     }
 
-    /// Those over a stack that the plan has asked for.
-    [[nodiscard]] std::size_t measurements() const { return measurements_; }
-
     Plane open(Graph& graph, const std::string& path) override {
         return add_source(graph, pictures_.find(path, input_), side_);
     }
@@ -162,7 +159,7 @@ public:
         const auto group = group_of(graph);
         if (!group)
             return nullptr;
-        if (const std::any* total = statistics_->find(measurements_++, *group); total || !outputs_)
+        if (const std::any* total = statistics_->find(measurements_++, *group))
             return total;
         const auto bytes =
             side_.measured
@@ -239,36 +236,6 @@ Plane sketch_chain(Graph& graph, const Plan& chain, const Plane& source,
                    const PictureFiles& pictures) {
     SideStreams side;
     return PageSurroundings(nullptr, pictures, side).plan(graph, chain, source);
-}
-
-Chain stage_chain(const JobResources& resources, const JobSettings& settings) {
-    const auto first = resources.chain.begin();
-    return {first + static_cast<std::ptrdiff_t>(settings.stage.first_step),
-            first + static_cast<std::ptrdiff_t>(settings.stage.end_step)};
-}
-
-Survey survey_of(const JobResources& resources, const JobSettings& settings,
-                 const ImageReader& reader, const StackStatistics& statistics) {
-    const auto sketch = [&](const Extent& extent) {
-        Graph graph(settings.run.rules, resources.engine.shape());
-        graph.rehearse();
-        SideStreams side;
-        Plane source = graph.add_source(extent);
-        describe_source(graph, source, reader, side);
-        PageSurroundings surroundings(&reader, *settings.pictures, side, nullptr, &statistics);
-        const Plan chain = plan_of(stage_chain(resources, settings), [&](const Graph& so_far) {
-            settings.read.limits.check_memory(reader.file().name(), so_far.held_bytes());
-        });
-        bool has_colour = false;
-        try {
-            has_colour = surroundings.plan(graph, chain, source).format.channels > 1;
-        } catch (const Error&) { // It is reported when a page meets it, if one does.
-        }
-        return Survey{surroundings.measurements(), has_colour};
-    };
-    const bool has_bands = reader.band() && !settings.stage.picks_bands;
-    return {sketch(reader.extent()).passes,
-            has_bands && sketch(reader.extent().with_channels(1)).colours_bands};
 }
 
 void plan_page(PagePlan& plan, const Plan& chain, const JobSettings& settings,

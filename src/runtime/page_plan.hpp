@@ -5,7 +5,6 @@
 #include "graph/graph.hpp"
 #include "runtime/coders.hpp"
 #include "runtime/outputs.hpp"
-#include "runtime/running_job.hpp"
 
 namespace clfilter {
 
@@ -43,20 +42,6 @@ std::optional<Scalar> number_for(const Plane& plane, const Metadata& source);
 /// Adds the passes of `chain` for `source`, only to see what they would be.
 Plane sketch_chain(Graph& graph, const Plan& chain, const Plane& source,
                    const PictureFiles& pictures);
-
-/// What it takes to find the statistics of a stack.
-struct Survey {
-    std::size_t passes = 0;
-    /// Whether the chain makes colour of a band, so that the page is read without them.
-    bool colours_bands = false;
-};
-
-/// For the settings' stage, over a stack whose first page is the reader's.
-Survey survey_of(const JobResources& resources, const JobSettings& settings,
-                 const ImageReader& reader, const StackStatistics& statistics);
-
-/// The steps of the settings' stage.
-Chain stage_chain(const JobResources& resources, const JobSettings& settings);
 
 /// All that one page goes through on the device.
 struct PagePlan {

@@ -121,28 +121,27 @@ void PageRunner::copy(ImageReader& reader, Outputs& outputs, FileOutcome& outcom
     job_.call.reporter.detail(fmt::format("{}: its coded picture is copied", reader.file().name()));
 }
 
-std::vector<StackStatistics::Part> PageRunner::survey(ImageReader& reader, Outputs& none,
-                                                      bool colours_bands) {
+std::vector<StackStatistics::Part> PageRunner::survey(ImageReader& reader, Outputs& none) {
     std::vector<StackStatistics::Part> parts;
+    // As in `run_bands`, false if the chain turns out to give more than one channel.
     const auto measure = [&] {
         PageExecutor::Admission admission = executor().admit(reader, reader, none, settings_, {});
         if (!admission.plan.side.measured)
-            return;
+            return admission.plan.result.format.channels == 1;
         std::optional<ReadAhead> ahead;
         run_graph(admission, reader, ahead, none.main().writer, {}, none.main().report);
         parts.push_back(*admission.plan.side.measured);
+        return true;
     };
-    const int bands = reader.band() && !settings_.stage.picks_bands ? reader.metadata().bands : 0;
-    if (!colours_bands)
-        measure();
-    for (int band = 1; band <= (colours_bands ? 1 : bands); ++band) {
-        reader.choose_band(band);
-        measure();
+    if (reader.band() && !settings_.stage.picks_bands) {
+        bool stays_grey = true;
+        for (int band = 1; stays_grey && band <= reader.metadata().bands; ++band) {
+            reader.choose_band(band);
+            stays_grey = measure();
+        }
+        reader.choose_band(stays_grey ? std::optional(0) : std::nullopt);
     }
-    if (colours_bands) {
-        reader.choose_band(std::nullopt);
-        measure();
-    }
+    measure();
     return parts;
 }
 

@@ -38,9 +38,8 @@ public:
     /// In place of that: copies all pages as they are coded. See `JobSettings::copied_format`.
     void copy(ImageReader& reader, Outputs& outputs, FileOutcome& outcome);
     /// In place of that: gives what the page adds to the statistics of its stack, in the pass that
-    /// is under way. See Survey for `colours_bands`.
-    std::vector<StackStatistics::Part> survey(ImageReader& reader, Outputs& none,
-                                              bool colours_bands);
+    /// is under way. Nothing if they are complete.
+    std::vector<StackStatistics::Part> survey(ImageReader& reader, Outputs& none);
 
 private:
     /// Filters each of the page's bands as grey, into the outputs' WaitingBands. False if the chain

@@ -2,6 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "base/controls.hpp"
+#include "base/text.hpp"
 #include "codec/sample_choice.hpp"
 #include "filters/passes/missing.hpp"
 #include "image/convert.hpp"
@@ -71,6 +72,14 @@ int alpha_position(const Page& page) {
     return format.has_alpha() ? format.colours() + page.metadata.bands_before_alpha : -1;
 }
 
+std::string numbers_in_words(const Page& page) {
+    const Metadata& metadata = page.metadata;
+    return fmt::format(
+        "{}x{} with {} {} a pixel{}", page.extent.width, page.extent.height, page.samples(),
+        number_type_name(metadata.number.value_or(page.number)),
+        metadata.missing ? fmt::format(" and the missing value {}", metadata.missing->value) : "");
+}
+
 double merged(Method method, double sum, double sample) {
     if (method == Method::max)
         return sample > sum || std::isnan(sample) ? sample : sum;
@@ -83,7 +92,14 @@ double merged(Method method, double sum, double sample) {
 
 std::optional<std::size_t> projected_part(const Stack& stack, const Projection& projection,
                                           const std::string& name) {
-    const char letter = projection.axis != 0 ? projection.axis : stack.find('z') ? 'z' : 't';
+    const std::optional<std::size_t> z = stack.find('z');
+    const bool has_z = z ? !stack.parts[*z].is_merged : contains(stack.elsewhere, "z");
+    const char letter = projection.axis != 0 ? projection.axis : has_z ? 'z' : 't';
+    if (contains(stack.elsewhere, {&letter, 1}))
+        throw Error(Fault::file, About{name},
+                    "project cannot reach along {}, which goes on in the other files of its set",
+                    letter)
+            .with_hint("first make one stack of them with {}", Control::join);
     const std::optional<std::size_t> part = stack.find_or_sole(letter);
     if (!part && stack.pages() > 1)
         throw Error(Fault::file, About{name}, "project finds no axis {}: its pages lie along {}",
@@ -104,13 +120,13 @@ Projector::Projector(std::string name, const Stack& stack, std::size_t part, Met
 void Projector::add(const Page& page) {
     y_ = 0;
     if (pages_done_ % depth_ != 0) {
-        const Page& first = held_->pages.back().first;
-        if (page.extent != first.extent || page.samples() != first.samples())
+        if (const std::string own = numbers_in_words(page); own != form_)
             throw Error(Fault::file, About{name_},
-                        "project needs pages that are alike, but one is {} and another {}",
-                        first.extent.name(), page.extent.name());
+                        "project needs pages that are alike, but one is {} and another {}", form_,
+                        own);
         return;
     }
+    form_ = numbers_in_words(page);
     Metadata& metadata = held_->pages.emplace_back(page, held_->rows.size()).first.metadata;
     metadata.page = pages_done_ / depth_;
     if (metadata.stack)

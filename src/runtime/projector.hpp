@@ -36,7 +36,8 @@ private:
     Projection::Method method_;
     int depth_;
     std::shared_ptr<Held> held_;
-    Spool sums_; ///< For each row, its sums and then their counts.
+    Spool sums_;       ///< For each row, its sums and then their counts.
+    std::string form_; ///< Of the pages that are being merged.
     int pages_done_ = 0;
     std::size_t y_ = 0;
     Image row_; ///< With all samples as one channel.

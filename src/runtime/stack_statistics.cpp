@@ -2,6 +2,8 @@
 
 #include "base/text.hpp"
 
+#include <utility>
+
 namespace clfilter {
 namespace {
 
@@ -35,13 +37,19 @@ std::optional<StackStatistics::Group> StackStatistics::group_of(const ImageReade
 }
 
 const std::any* StackStatistics::find(std::size_t number, Group group) const {
-    if (number >= made_.size())
-        return nullptr;
-    const auto found = made_[number].find(group);
-    if (found == made_[number].end())
+    if (const auto found = made_.find(group); found != made_.end() && number < found->second.size())
+        return &found->second[number];
+    if (has_ended_)
         throw Error(Fault::file, About{name_}, "its pages differ too much for common statistics")
             .with_hint("give the filter over=page");
-    return &found->second;
+    return nullptr;
+}
+
+bool StackStatistics::end_pass() {
+    has_ended_ = under_way_.empty();
+    for (auto& [group, total] : std::exchange(under_way_, {}))
+        made_[group].push_back(std::move(total));
+    return !has_ended_;
 }
 
 void StackStatistics::expect_alike(const ImageReader& reader) const {

@@ -26,21 +26,24 @@ public:
 
     /// That of the reader's page and band. Nothing if it is to be measured alone.
     [[nodiscard]] std::optional<Group> group_of(const ImageReader& reader, Over over) const;
-    /// Null if the measurement with this number has not been made yet.
+    /// Null if the measurement with this number has not been made yet. Once the passes have ended,
+    /// that is a file Error.
     [[nodiscard]] const std::any* find(std::size_t number, Group group) const;
 
     /// A file Error unless the reader's page is like the first.
     void expect_alike(const ImageReader& reader) const;
     /// One thread calls it at a time.
     void add(const Part& part);
-    void end_pass() { made_.push_back(std::exchange(under_way_, {})); }
+    /// False if it has added nothing, and so was the last.
+    bool end_pass();
 
 private:
     std::string name_;
     Limits limits_;
     std::string form_;
     std::size_t bytes_ = 0;
-    std::vector<std::map<Group, std::any>> made_;
+    bool has_ended_ = false;
+    std::map<Group, std::vector<std::any>> made_;
     std::map<Group, std::any> under_way_;
 };
 

@@ -20,6 +20,11 @@ struct Stage {
     bool only_moves = true;       ///< Whether no step makes or even compares numbers.
     std::optional<Projection> projection;
 
+    [[nodiscard]] Chain steps_of(const Chain& whole) const {
+        const std::span steps = std::span(whole).subspan(first_step, end_step - first_step);
+        return {steps.begin(), steps.end()};
+    }
+
     /// Null for a user's kernel. A step of a chain for `labels` does not compute what it could.
     void add(const Step* step, bool labels) {
         ++end_step;

@@ -21,13 +21,13 @@ def described(path):
         return tiff.series[0].axes, tiff.imagej_metadata or tiff.ome_metadata
 
 
-def write_ome_set(values):
-    """Files c0.ome.tif and so on, with the two slices of one channel each."""
+def write_ome_set(values, axis="C"):
+    """Files c0.ome.tif and c1.ome.tif, with the two slices of one channel or time point each."""
     uuid = "urn:uuid:00000000-0000-0000-0000-00000000000{}".format
     inside = "".join(
         f'<Channel ID="Channel:0:{c}" Name="dye{c}" SamplesPerPixel="1"/>' for c in range(2)
     ) + "".join(
-        f'<TiffData FirstC="{c}" IFD="0" PlaneCount="2">'
+        f'<TiffData First{axis}="{c}" IFD="0" PlaneCount="2">'
         f'<UUID FileName="c{c}.ome.tif">{uuid(c)}</UUID></TiffData>'
         for c in range(2)
     )
@@ -35,7 +35,8 @@ def write_ome_set(values):
         text = (
             '<?xml version="1.0"?><OME xmlns="http://www.openmicroscopy.org/Schemas/OME/2016-06" '
             f'UUID="{uuid(c)}"><Image ID="Image:0"><Pixels ID="Pixels:0" DimensionOrder="XYZCT" '
-            f'Type="uint8" SizeX="6" SizeY="8" SizeC="2" SizeZ="2" SizeT="1">{inside}'
+            f'Type="uint8" SizeX="6" SizeY="8" SizeZ="2" SizeC="{1 + (axis == "C")}" '
+            f'SizeT="{1 + (axis == "T")}">{inside}'
             "</Pixels></Image></OME>"
         )
         tifffile.imwrite(f"c{c}.ome.tif", values[c], description=text, metadata=None)
@@ -121,6 +122,33 @@ class Axes(Case):
         for choice, part in [("c=2", array[:, 1]), ("c=3,5-6", array[:, [2, 4, 5]])]:
             self.equal(self.through(array, "copy", options=[*options, "--select", choice]), part)
 
+    def test_three_bands_that_are_taken_make_a_picture(self):
+        array = planes(9, 8, 5, dtype=np.uint8)
+        np.save("a.npy", array)
+        tifffile.imwrite("a.tif", array, photometric="minisblack", planarconfig="contig")
+        for source in ("a.npy", "a.tif"):
+            self.apply(source, ["copy"], "b.png", "--axes=yxc", "--select=c=4-5,2")
+            self.same(Image.open("b.png"), array[..., [3, 4, 1]])
+        np.save("a.npy", array[..., :3])
+        tifffile.imwrite("a.tif", array[..., :3])
+        for source in ("a.npy", "a.tif"):
+            self.apply(source, ["copy"], "b.png", "--axes=yxc", "--select=c=3,2,1")
+            self.same(Image.open("b.png"), array[..., 2::-1])
+
+    def test_the_users_letters_reach_the_description(self):
+        array = planes(2, 5, 9, 8)
+        for options in ({"imagej": True}, {"ome": True}, {"photometric": "minisblack"}):
+            for letters in ("tzyx", "ctyx"):
+                tifffile.imwrite("a.tif", array, **options)
+                self.apply("a.tif", ["invert"], "b.tif", "--axes", letters)
+                self.assertEqual(described("b.tif")[0], letters.upper())
+                self.equal(tifffile.imread("b.tif"), ~array)
+
+    def test_one_hot_booleans_have_no_alpha(self):
+        array = np.zeros((6, 6, 4), bool)
+        array[..., 0] = True
+        self.equal(self.through(array, "box:1"), array * np.uint8(255))
+
     def test_select_takes_part_of_a_stack_and_keeps_its_description_true(self):
         array = planes(3, 6, 2, 9, 8)
         labels = [str(page) for page in range(36)]
@@ -159,6 +187,7 @@ class Axes(Case):
             (["gaussian:1", "expr:b2"], [], 1, "--select c=N"),
             (["copy"], ["--select=c=3"], 1, "last is 2"),
             (["copy"], ["--select=t=2"], 1, "z of 3, c of 2"),
+            (["copy"], ["--select=z=3,1"], 1, "in their order"),
             (["copy"], ["--select=z=0"], 2, "from 1"),
             (["copy"], ["--select=z=1", "--page=1"], 2, "--page"),
             (["copy"], ["--axes=zyx"], 1, "z of 3, c of 2"),
@@ -188,3 +217,22 @@ class Axes(Case):
         self.clfilter("apply", "c1.ome.tif", "-f", "invert", "--in-place", status=1)
         self.clfilter(*both, "--in-place")
         self.equal(tifffile.imread("c0.ome.tif"), ~array)
+
+    def test_an_axis_that_runs_across_files_is_not_cut_short_in_silence(self):
+        array = planes(2, 2, 8, 6, dtype=np.uint8)
+        write_ome_set(array, "T")
+        for filters, options in [
+            (["normalize"], []),
+            (["project:max:t"], []),
+            ([], ["--select=t=1"]),
+        ]:
+            self.assertIn(
+                "other files", self.apply("c0.ome.tif", filters, "b.tif", *options, status=1)
+            )
+        self.apply("c0.ome.tif", ["normalize:over=stack", "project"], "b.tif")
+        self.apply("c0.ome.tif", [], "all.ome.tif", "c1.ome.tif", "--join")
+        self.equal(tifffile.imread("all.ome.tif"), array)
+        self.assertEqual(described("all.ome.tif")[0], "TZYX")
+        write_ome_set(array)
+        self.apply("c0.ome.tif", [], "all.ome.tif", "c1.ome.tif", "--join")
+        self.assertNotIn("T", described("all.ome.tif")[0])

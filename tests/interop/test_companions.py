@@ -73,6 +73,17 @@ class Companions(Case):
         self.clfilter("apply", "a.tif", "-f", "invert", "--in-place")
         self.assertEqual(Path("a.wld").read_text(), WORLD)
 
+    def test_in_place_no_other_picture_or_world_file_is_left_wrong(self):
+        for picture, other in [("a.jpg", "a.jpeg"), ("b.png", "b.pngw")]:
+            write_picture(picture, f"{picture[:3]}gw")
+            Path(other).write_text(WORLD)
+            self.clfilter("apply", picture, "-f", "flip", "--in-place", status=1)
+        write_picture("c.png", "c.pgw")
+        os.mkdir("links")
+        os.symlink("../c.png", "links/d.png")
+        self.clfilter("apply", "links/d.png", "-f", "flip", "--in-place")
+        self.assertEqual(place_of_peak("c.png"), [500095, 3999935])
+
     def test_the_inputs_world_file_is_safe_and_no_place_leaks(self):
         write_picture("a.tif", "a.tfw")
         self.clfilter("apply", "a.tif", "-f", "flip", "-o", "a.tiff", status=1)

@@ -102,7 +102,10 @@ class Labels(Case):
                 tool("tiffcp", "-c", "none", "b.tif", "c.tif")
                 self.equal(tifffile.imread("c.tif"), expected)
             self.apply("a.tif", ["copy"], "b.npy", "--labels")
-            self.equal(np.load("b.npy"), bits.astype(np.uint8))
+            self.equal(np.load("b.npy"), bits)
+        tifffile.imwrite("a.tif", np.stack([bits, ~bits]))
+        self.apply("a.tif", ["copy"], "b.npy")
+        self.equal(np.load("b.npy"), np.stack([bits, ~bits]))
 
     def test_wide_numbers_are_moved_exactly(self):
         for dtype in WIDE:
@@ -184,6 +187,9 @@ class Labels(Case):
         self.same_mask("b.png", expected, mask().getpalette()[:12])
         np.save("a.npy", numbers("int32"))
         self.assertIn("too large", self.apply("a.npy", ["dilate"], "b.npy", "--labels", status=1))
+        np.save("a.npy", numbers("int32") % 9)
+        filters = ["dilate", "pad:1:color=16777217"]
+        self.assertIn("too large", self.apply("a.npy", filters, "b.npy", "--labels", status=1))
 
     def test_classes_keep_their_numbers_in_another_type_or_are_refused(self):
         classes = noise(1).astype(np.int64)
@@ -196,6 +202,24 @@ class Labels(Case):
         mask().save("a.png")
         self.apply("a.png", ["copy"], "b.npy", "--labels")
         self.equal(np.load("b.npy"), np.array(mask()))
+
+    def test_masks_as_programs_save_them(self):
+        classes = np.array(mask())
+        Image.fromarray(classes).save("keyed.png", transparency=0)
+        self.apply("keyed.png", ["copy"], "b.npy", "--labels")
+        self.equal(np.load("b.npy"), classes)
+        mask().save("a.png")
+        self.apply("a.png", ["pad:1"], "b.tif", "--labels", "--nodata=200")
+        self.equal(tifffile.imread("b.tif"), np.pad(classes, 1, constant_values=200))
+        self.assertEqual(self.apply("a.png", ["copy"], "b.png", "--labels", "--depth=8"), "")
+        self.same_mask("b.png", classes, mask().getpalette()[:12])
+        np.save("a.npy", classes.astype(np.int64))
+        for words in (["a.png"], ["a.npy", "-f", "flip"]):
+            (channel,) = self.json("stats", *words, "--labels")["channels"]
+            self.assertAlmostEqual(channel["mean"], classes.mean())
+        said = self.apply("a.npy", ["copy"], "b.tif", "--labels", "--depth=8", "--nodata=-9")
+        self.assertIn("missing data", said)
+        self.assertNotIn(42113, tifffile.TiffFile("b.tif").pages[0].tags)
 
     def test_a_map_of_classes_keeps_its_missing_value(self):
         mask().save("plain.tif")

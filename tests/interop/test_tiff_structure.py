@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import tifffile
+from PIL import Image
 from support import noise, photo, read, tool, write
 from tiff_support import GEO_KEYS, TiffCase, patch_entry, planes, tags_of
 
@@ -143,11 +144,30 @@ class Samples(TiffCase):
         self.assertEqual(tags_of("a.tif")[262], tifffile.PHOTOMETRIC.MINISBLACK)
         self.assertIn("three become red, green and blue", self.copy("a.tif", "b.png"))
 
-    def test_palette_indices_of_measurements_are_lost(self):
-        table = planes(3, 256)
-        tifffile.imwrite("a.tif", planes(8, 9, dtype=np.uint8), imagej=True, colormap=table)
+    def test_the_palette_of_a_map_is_a_loss_where_it_becomes_colours(self):
+        array, table = planes(8, 9, dtype=np.uint8), planes(3, 256)
+        tifffile.imwrite("a.tif", array, colormap=table, extratags=[GEO_KEYS])
         self.loses("the stored numbers", chain="invert")
         self.replaced("a.tif")
+
+    def test_imagejs_colour_table_only_shows_the_numbers(self):
+        array, table = planes(3, 8, 9, dtype=np.uint8), planes(3, 256)
+        tifffile.imwrite("a.tif", array, imagej=True, colormap=table, metadata={"axes": "ZYX"})
+        self.assertEqual(self.filtered("invert"), "")
+        self.same(tifffile.imread("b.tif"), ~array)
+        self.same(tags_of("b.tif", 2)[320], table)
+        self.filtered("project:max", target="b.png")
+        self.same(Image.open("b.png"), array.max(0))
+        self.filtered("copy", "--page=2", target="b.ppm")
+        self.same(Image.open("b.ppm"), (table.T[array[1]] >> 8).astype(np.uint8))
+        self.assertIn("colour table", self.filtered("depth:16"))
+        text = "ImageJ=1.53c\n"
+        tifffile.imwrite(
+            "a.tif", array[0], photometric="miniswhite", description=text, metadata=None
+        )
+        self.filtered("threshold:99")
+        self.same(tifffile.imread("b.tif"), (array[0] > 99) * np.uint8(255))
+        self.assertEqual(tags_of("b.tif")[262], tifffile.PHOTOMETRIC.MINISWHITE)
 
     def test_lab(self):
         # White, middle grey and sRGB's red, whose Lab under D50 is (54.29, 80.81, 69.89).

@@ -88,6 +88,34 @@ class WholeStacks(Case):
         tiles = self.through(same, "clahe:0:2", options=["--axes=zyx"])
         self.same(tiles[1], self.through(array[0], "clahe:0:2"), 1)
 
+    def test_statistics_follow_a_chain_that_suits_only_the_trimmed_pages(self):
+        array = np.pad(cells()[0, :, 0] + 20000, [(0, 0), (9, 9), (9, 9)])
+        result = self.through(
+            array, "trim:margin", "pad:size=26x26:black", "normalize", options=["--axes=zyx"]
+        )
+        expected = self.through(array[:, 8:-8, 6:-6].reshape(-1, 26), "normalize")
+        self.equal(result, expected.reshape(5, 26, 26))
+
+    def test_bands_have_statistics_of_their_own_unless_they_become_colours(self):
+        array = np.moveaxis(cells()[0, :3], 0, -1)
+        result = self.through(array, "normalize", options=["--axes=zyxc"])
+        for band in range(3):
+            alone = self.through(array[..., band].reshape(-1, 20), "normalize")
+            self.equal(result[..., band], alone.reshape(array.shape[:-1]))
+        result = self.through(array, "normalize", "colormap", options=["--axes=zyxc"])
+        self.equal(result, self.through(array, "normalize", "colormap", options=["--axes=zyxs"]))
+
+    def test_unlike_pages_are_not_projected(self):
+        tag = (42113, "s", 0, "255")
+        for dtype, tags in [(np.int16, []), (np.uint8, [tag])]:
+            tifffile.imwrite("a.tif", np.ones((4, 4), np.uint8), metadata=None)
+            tifffile.imwrite(
+                "a.tif", np.ones((4, 4), dtype), append=True, metadata=None, extratags=tags
+            )
+            self.assertIn(
+                "alike", self.shell("$CLFILTER apply a.tif -f project -o b.tif", 1).stderr
+            )
+
     def test_several_files_are_not_taken_for_a_stack_in_silence(self):
         for name in ("project", "normalize:over=stack"):
             done = self.clfilter("apply", str(IMAGES), "-f", name, "--join", "-o=b.tif", status=2)
@@ -108,7 +136,7 @@ class WholeStacks(Case):
                 (mean if dtype == np.float32 else np.rint(mean)).astype(dtype),
             )
             self.equal(
-                self.result("flip", "project:max", "crop:2:3", "project:min:t"),
+                self.result("flip", "project:max", "crop:2:3", "project:min"),
                 array[..., ::-1].max(1)[..., 3:, 2:].min(0),
             )
 
@@ -149,11 +177,17 @@ class WholeStacks(Case):
         array = cells()[0, 2, 0] * 2
         Image.fromarray(array).save("a.png")
         Image.fromarray(array * 20).save("bright.png")
-        for name in ("threshold:200", "canny", "nlmeans", "gaussian:1 bilateral"):
+        for name in (
+            "threshold:200",
+            "canny",
+            "nlmeans",
+            "gaussian:1 bilateral",
+            "project threshold:200",
+        ):
             self.result(*name.split(), source="a.png")
             self.assertRegex(self.said, rf"beyond its data, which reach only {array.max()}.*raw")
             self.result(*name.split(), source="bright.png")
-            self.assertEqual(self.said, "")
+            self.assertNotIn("beyond", self.said)
         for name in ("threshold", "threshold:2000raw", "threshold:5", "normalize canny"):
             self.result(*name.split(), source="a.png")
             self.assertEqual(self.said, "")

@@ -47,9 +47,6 @@ public:
                        timeout_option(job_.timeout),
                        json_option(json_)} +
                read_options(job_.settings.read) + meaning_options(job_.settings.read) +
-               Options{flag_option("--labels",
-                                   "The samples are class numbers, which are only moved",
-                                   job_.settings.read.codes.are_labels)} +
                run_options(job_.settings.run) + source_options(job_.source) +
                engine_options(engine_);
     }

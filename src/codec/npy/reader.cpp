@@ -1,3 +1,4 @@
+#include "base/bytes.hpp"
 #include "base/controls.hpp"
 #include "base/text.hpp"
 #include "codec/file_parts.hpp"
@@ -21,7 +22,8 @@ std::string usual_letters(const NpyHeader& header) {
     const std::uint64_t last = header.shape.back();
     if (header.shape.size() == 2 || last > most_channels)
         return std::string(header.shape.size() - 2, Axis::unnamed) + "yx";
-    const bool is_colour = last == 3 || (last == 4 && header.number == Scalar::u8);
+    const bool is_colour =
+        last == 3 || (last == 4 && header.number == Scalar::u8 && !header.is_bool);
     return std::string(header.shape.size() - 3, Axis::unnamed) + (is_colour ? "yxs" : "yxc");
 }
 
@@ -89,7 +91,7 @@ public:
 
     void choose_band(std::optional<int> band) override {
         metadata_ = page_;
-        const SampleChoice choice(picture_, band, metadata_);
+        const SampleChoice choice(picture_, band, metadata_, taken_bands_);
         extent_.format = choice.format;
         positions_ = choice.positions;
         y_ = 0;
@@ -151,18 +153,23 @@ private:
 
     /// Where the number with this index is, and behind it the rest of its row.
     const std::uint8_t* numbers_at(std::uint64_t index, std::size_t channel) {
-        if (streams() && channel < lines_.size()) {
-            const std::string_view line = lines_[channel][index / line_numbers()];
-            numbers_.assign(line.begin(), line.end());
-        } else if (numbers_.empty()) {
+        const std::size_t in_line = index % line_numbers() * size_;
+        if (streams() && channel < lines_.size())
+            line_ = lines_[channel][index / line_numbers()];
+        if (streams() && !header_.is_big_endian)
+            return bytes_of(line_) + in_line;
+        if (streams()) {
+            numbers_.assign(line_.begin(), line_.end());
+            swap_byte_order(numbers_, size_);
+            return &numbers_[in_line];
+        }
+        if (numbers_.empty()) {
             numbers_.resize(bytes_);
             Cursor(file_, header_.size).read(numbers_.data(), bytes_);
-        } else {
-            return &numbers_[(streams() ? index % line_numbers() : index) * size_];
+            if (header_.is_big_endian)
+                swap_byte_order(numbers_, size_);
         }
-        if (header_.is_big_endian)
-            swap_byte_order(numbers_, size_);
-        return &numbers_[(streams() ? index % line_numbers() : index) * size_];
+        return &numbers_[index * size_];
     }
 
     bool read_row(std::uint8_t* to) {
@@ -170,7 +177,7 @@ private:
         const auto channels = static_cast<std::size_t>(extent_.format.channels);
         const auto size = static_cast<std::size_t>(extent_.format.sample_bytes());
         const bool only_moved = extent_.format.sample != picture_.sample;
-        if (layout_.is_interleaved() && channels == layout_.samples.size)
+        if (layout_.is_interleaved() && channels == layout_.samples.size && taken_bands_.empty())
             return read_numbers({numbers_at(start, 0), size_}, header_.number,
                                 extent_.row_samples(), {to, size}, only_moved);
         bool is_exact = true;
@@ -193,6 +200,7 @@ private:
     std::array<int, 4> positions_{};
     std::vector<StoredRows> lines_; ///< One for each channel, if those lie apart.
     Bytes numbers_;                 ///< A line of them, or all if the rows do not stream.
+    std::string_view line_;
     std::uint64_t start_ = 0;
     int y_ = 0;
 };

@@ -63,8 +63,11 @@ public:
                 fmt::format(
                     "the pages of an array must be alike, but the first is {} and a later one {}",
                     form_, form_of(page)),
-                fmt::format("make them so, as with {0} resize:cover=WxH {0} rgb {0} depth:8",
-                            Control::filter));
+                page.metadata.codes && page.metadata.codes->are_labels
+                    ? fmt::format("make them so, as with {} resize:cover=WxH {} 16",
+                                  Control::filter, Control::depth)
+                    : fmt::format("make them so, as with {0} resize:cover=WxH {0} rgb {0} depth:8",
+                                  Control::filter));
         ++page_;
         y_ = 0;
     }
@@ -171,8 +174,10 @@ FileFormat npy_format() {
             .is_array = true,
             .holds_pages = true,
             .holds_bands = true,
-            .holds_codes = [](const Codes& codes,
-                              PixelFormat) { return codes.palette.empty() && !codes.is_inverted; },
+            .holds_codes =
+                [](const Codes& codes, PixelFormat) {
+                    return codes.palette.empty() && (!codes.is_inverted || codes.is_bool);
+                },
             .writer_memory =
                 [](const Extent& extent, const WriteOptions&) {
                     return 3 * std::min(gathered_bytes, extent.row_bytes() * extent.height);

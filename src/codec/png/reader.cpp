@@ -23,7 +23,7 @@ std::string plain_cause(std::string_view message) {
 /// For any still image, through libpng.
 class PngReader : public RowReader {
 public:
-    PngReader(InputFile& file, const PngHeader& header, Metadata metadata)
+    PngReader(InputFile& file, const PngHeader& header, Metadata metadata, bool are_labels)
         : file_(file), cursor_(file) {
         metadata_ = std::move(metadata);
         start(true);
@@ -31,6 +31,8 @@ public:
         const int highest = header.stored_depth < 8 ? (1 << header.stored_depth) - 1 : 0;
         if (header.colour_type == PNG_COLOR_TYPE_PALETTE)
             take_palette(codes_.emplace(Codes{.highest = highest}));
+        else if (are_labels && clear_grey_ && header.colour_type == 0 && header.stored_depth <= 8)
+            take_greys(codes_.emplace(Codes{.highest = highest}));
         else if (highest > 0 && extent_.format.channels == 1)
             codes_ = {.highest = highest};
     }
@@ -77,15 +79,26 @@ private:
                              i < alphas_.size() ? alphas_[i] : 255);
     }
 
+    /// A grey that is transparent is still a class.
+    void take_greys(Codes& codes) const {
+        for (int grey = 0; grey <= codes.white(); ++grey) {
+            const int level = grey * 255 / codes.white();
+            codes.add_colour(level, level, level, grey == clear_grey_ ? 0 : 255);
+        }
+    }
+
     /// Expanding the pixels makes libpng forget the palette's transparency.
     void note_palette(png_structp png, png_infop info) {
         png_colorp colours = nullptr;
         png_bytep alphas = nullptr;
+        png_color_16p key = nullptr;
         int count = 0;
         if (png_get_PLTE(png, info, &colours, &count) != 0)
             colours_.assign(colours, colours + count);
-        if (png_get_tRNS(png, info, &alphas, &count, nullptr) != 0 && alphas)
+        if (png_get_tRNS(png, info, &alphas, &count, &key) != 0 && alphas)
             alphas_.assign(alphas, alphas + count);
+        if (key)
+            clear_grey_ = key->gray;
     }
 
     void read_header(png_structp png, png_infop info, bool expands) {
@@ -144,6 +157,7 @@ private:
     State state_;
     std::vector<png_color> colours_;
     std::vector<png_byte> alphas_;
+    std::optional<int> clear_grey_;
     int passes_ = 1;
     int rows_done_ = 0;
     int rows_given_ = 0; ///< Of `interlaced_`.
@@ -159,7 +173,7 @@ std::unique_ptr<RowReader> open_png(InputFile& file, const ReadOptions& options)
         return open_png_animation(file, header, std::move(metadata));
     if (header.plain)
         return open_plain_png(file, header, std::move(metadata));
-    return std::make_unique<PngReader>(file, header, std::move(metadata));
+    return std::make_unique<PngReader>(file, header, std::move(metadata), options.codes.are_labels);
 }
 
 } // namespace clfilter

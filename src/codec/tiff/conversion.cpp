@@ -120,7 +120,7 @@ bool TiffSamples::convert_numbers(const std::uint8_t* from, std::size_t plane_pi
     const std::size_t channels = format_.channels;
     const std::size_t step = format_.sample_bytes();
     bool is_exact = true;
-    if (!planar_ && stored_ == format_.channels)
+    if (is_interleaved())
         is_exact = read_numbers({from, size}, *number_, channels * width, {to, step}, gives_codes_);
     else
         for (std::size_t c = 0; c < channels; ++c)
@@ -141,7 +141,7 @@ bool TiffSamples::convert(const std::uint8_t* from, std::size_t plane_pitch, int
     if (number_)
         return convert_numbers(from, plane_pitch, width, to);
     if ((model_ == Model::grey || model_ == Model::rgb) && bits_ == format_.bits() &&
-        stored_ == format_.channels && !planar_ && !premultiplied_) {
+        is_interleaved() && !premultiplied_) {
         std::memcpy(to, from, static_cast<std::size_t>(width) * format_.pixel_bytes());
         return true;
     }

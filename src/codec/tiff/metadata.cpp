@@ -243,9 +243,11 @@ Metadata read_tiff_metadata(const TiffStructure& structure, const TiffContents& 
     tags.extracted = stands_alone && tags.pages > 1;
     if (place.planes > 1)
         tags.values.erase(tag::page_number);
-    const bool has_samples =
-        structure.number(structure.directory(place.directory).value(), TIFFTAG_SAMPLESPERPIXEL) > 1;
-    const bool inherits = page > 0 && tags.descriptions.empty() && (tags.extracted || has_samples);
+    const TiffDirectory own = structure.directory(place.directory).value();
+    const bool may_be_misread = structure.number(own, TIFFTAG_SAMPLESPERPIXEL) > 1 ||
+                                structure.number(own, TIFFTAG_BITSPERSAMPLE, 1) == 1;
+    const bool inherits =
+        page > 0 && tags.descriptions.empty() && (tags.extracted || may_be_misread);
     if (inherits)
         find_description(structure, contents, tags, stack);
     if (inherits && tags.extracted) {
@@ -258,7 +260,8 @@ Metadata read_tiff_metadata(const TiffStructure& structure, const TiffContents& 
 
     const TiffDirectory first = structure.directory(contents.pages[0].directory).value();
     const std::string text = structure.text(first.find(tag::description), 4 * kibibyte);
-    tags.calibrated = description_kind(text) == Description::imagej && imagej_has_unit(text);
+    tags.is_imagej = description_kind(text) == Description::imagej;
+    tags.calibrated = tags.is_imagej && imagej_has_unit(text);
     return metadata;
 }
 

@@ -82,7 +82,7 @@ private:
         metadata_ = read_tiff_metadata(structure_, contents_, number, options_, stack_);
         metadata_.losses.insert(metadata_.losses.begin(), contents_.losses.begin(),
                                 contents_.losses.end());
-        samples_.emplace(tiff_, file_, directory, options_, band, metadata_);
+        samples_.emplace(tiff_, file_, directory, options_, band, taken_bands_, metadata_);
         codes_ = samples_->codes();
         extent_ = {tiff_.side(TIFFTAG_IMAGEWIDTH), tiff_.side(TIFFTAG_IMAGELENGTH),
                    samples_->format()};

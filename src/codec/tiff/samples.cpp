@@ -25,7 +25,8 @@ bool holds_measurements(const TiffTags& tags) {
 } // namespace
 
 TiffSamples::TiffSamples(TiffHandle& tiff, const InputFile& file, const TiffDirectory& directory,
-                         const ReadOptions& options, std::optional<int> band, Metadata& metadata)
+                         const ReadOptions& options, std::optional<int> band,
+                         const std::vector<int>& taken, Metadata& metadata)
     : number_(wide_number(tiff, file)), bits_(tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)),
       stored_(tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
       planar_(stored_ > 1 &&
@@ -57,7 +58,8 @@ TiffSamples::TiffSamples(TiffHandle& tiff, const InputFile& file, const TiffDire
             used_ = format_.channels = 1;
             premultiplied_ = false;
         }
-        choose_band(stored_ == 4 && !is_array ? band.value_or(0) : band, metadata);
+        choose_band(stored_ == 4 && !is_array && taken.empty() ? band.value_or(0) : band, taken,
+                    metadata);
     }
     if (model_ == Model::palette && used_ == 1 && options.nodata.source == NoData::Source::file)
         clear_index_ = number_in_text(metadata.tiff, tag::gdal_no_data);
@@ -69,6 +71,9 @@ TiffSamples::TiffSamples(TiffHandle& tiff, const InputFile& file, const TiffDire
         profile_ =
             ForeignColours::take(metadata.icc, model_ == Model::cmyk ? ForeignColours::Model::cmyk
                                                                      : ForeignColours::Model::lab);
+    // tifffile stores booleans so. A fax is a picture, whoever wrote it.
+    is_bool_ = bits_ == 1 && stored_ == 1 && model_ != Model::palette &&
+               !metadata.tiff.array.empty() && compression != COMPRESSION_CCITTFAX4;
     describe(metadata);
 }
 
@@ -76,7 +81,8 @@ std::optional<Codes> TiffSamples::codes() const {
     Codes codes{.type = number_.value_or(scalar_for(integer_sample(bits_))),
                 .highest = number_ || bits_ % 8 == 0 ? 0 : (1 << bits_) - 1,
                 .palette = stored_palette_,
-                .is_inverted = model_ == Model::inverted_grey};
+                .is_inverted = model_ == Model::inverted_grey,
+                .is_bool = is_bool_};
     const bool is_plain = (model_ == Model::grey || model_ == Model::rgb) && !premultiplied_;
     if (is_plain ? codes.highest > 0 || codes.is_wide()
                  : stored_ == 1 && (codes.is_inverted || model_ == Model::palette))
@@ -100,12 +106,13 @@ bool TiffSamples::are_all_bands(std::string_view axes, const TiffTags& tags) con
                        : !looks_like_alpha(number_.value_or(scalar_for(format_.sample)), planar_);
 }
 
-void TiffSamples::choose_band(std::optional<int> band, Metadata& metadata) {
+void TiffSamples::choose_band(std::optional<int> band, const std::vector<int>& taken,
+                              Metadata& metadata) {
     const int colours = format_.colours();
     metadata.bands = stored_ - used_;
     metadata.bands_before_alpha =
         format_.has_alpha() ? positions_[colours] - colours : metadata.bands;
-    const SampleChoice choice(format_, band, metadata);
+    const SampleChoice choice(format_, band, metadata, taken);
     format_ = choice.format;
     used_ = format_.channels;
     std::ranges::copy(choice.positions, positions_.begin());
@@ -184,7 +191,7 @@ void TiffSamples::describe(Metadata& metadata) const {
         metadata.losses.push_back(cmyk_inks);
     if (model_ == Model::lab || model_ == Model::icc_lab)
         metadata.losses.push_back({.what = "the Lab colours, which become sRGB"});
-    if (stored_ > used_ && metadata.bands == 0)
+    if (stored_ > used_ && metadata.bands == 0 && metadata.tiff.taken_samples.empty())
         metadata.losses.push_back(
             {.what = counted(stored_ - used_, "further band") + " (not marked as alpha)"});
     const auto black_or_white = [](const auto& colour) {

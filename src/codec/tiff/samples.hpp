@@ -27,9 +27,11 @@ std::optional<Scalar> wide_number(const TiffHandle& tiff, const InputFile& file)
 class TiffSamples {
 public:
     /// For the current page, to whose `metadata` it adds what it finds and what it leaves out. An
-    /// Error if no pixel format can hold the samples. See `RowReader::choose_band` for `band`.
+    /// Error if no pixel format can hold the samples. See `RowReader::choose_band` for `band`, and
+    /// `take_bands` for `taken`.
     TiffSamples(TiffHandle& tiff, const InputFile& file, const TiffDirectory& directory,
-                const ReadOptions& options, std::optional<int> band, Metadata& metadata);
+                const ReadOptions& options, std::optional<int> band, const std::vector<int>& taken,
+                Metadata& metadata);
 
     [[nodiscard]] PixelFormat format() const { return format_; }
     /// The separate planes in which the samples that are used lie; only 0 if they are interleaved.
@@ -55,9 +57,14 @@ private:
     /// Whether the tags' colours and alpha are only what tifffile has guessed from an array's
     /// shape, or the user says so.
     [[nodiscard]] bool are_all_bands(std::string_view axes, const TiffTags& tags) const;
-    void choose_band(std::optional<int> band, Metadata& metadata);
+    void choose_band(std::optional<int> band, const std::vector<int>& taken, Metadata& metadata);
     [[nodiscard]] bool convert_numbers(const std::uint8_t* from, std::size_t plane_pitch, int width,
                                        std::uint8_t* to) const;
+    /// Whether the file has just the channels, as a picture does.
+    [[nodiscard]] bool is_interleaved() const {
+        return !planar_ && stored_ == format_.channels &&
+               std::is_sorted(positions_.begin(), positions_.begin() + used_);
+    }
     void take_palette(TiffHandle& tiff);
     void describe(Metadata& metadata) const;
     [[nodiscard]] std::array<double, 3> lab_of(const Pixel& stored) const;
@@ -80,6 +87,7 @@ private:
     std::vector<int> planes_{0};
     bool planar_;
     bool premultiplied_ = false;
+    bool is_bool_ = false;
     bool gives_codes_ = false;
     std::optional<double> clear_index_; ///< That of a palette's missing value.
     PixelFormat format_;

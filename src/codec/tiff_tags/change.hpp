@@ -19,9 +19,10 @@ struct PageChange {
     bool same_samples = false;
     std::optional<Missing> missing;
     bool has_codes = false;
-    bool has_unit = true;        ///< See `Metadata::has_unit`.
-    bool planar = false;         ///< Whether each sample will have a plane of its own.
-    const Stack* part = nullptr; ///< Null unless some of the file's pages are left out or merged.
+    bool has_unit = true; ///< See `Metadata::has_unit`.
+    bool planar = false;  ///< Whether each sample will have a plane of its own.
+    const Stack* part =
+        nullptr; ///< Null unless some of the file's pages are left out, merged or renamed.
     /// See `WriteOptions::linked_name`.
     std::function<std::optional<std::string>(const std::string&)> linked_name;
     Reporter& reporter;

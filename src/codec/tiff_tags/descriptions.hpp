@@ -40,6 +40,10 @@ std::string fitted_shape(std::string_view text, const TiffTags& tags, const Page
 std::string shape_order(const TiffTags& tags, const Extent& page);
 /// The letter that it gives to the samples of a pixel, or 0.
 char shape_sample_letter(std::string_view text, bool planar);
+/// tifffile's letter for one of ours.
+constexpr char shape_letter(char letter) {
+    return static_cast<char>((letter == 'n' ? Axis::unnamed : letter) - 'a' + 'A');
+}
 /// Whether the fourth of four samples is alpha in an array that does not say.
 constexpr bool looks_like_alpha(Scalar type, bool planar) {
     return type == Scalar::u8 && !planar;
@@ -51,6 +55,9 @@ Axes described_axes(const TiffTags& tags, const Extent& page);
 Axes imagej_axes(std::string_view text, const TiffTags& tags);
 Axes ome_axes(std::string_view text, const TiffTags& tags);
 Axes shape_axes(std::string_view text, const TiffTags& tags, const Extent& page);
+
+/// The letters of the axes that go on in the other files of an OME set.
+std::string axes_elsewhere(const TiffTags& tags);
 
 // Each `joined_` function turns a fitted description into that of `files` such stacks, one after
 // another, or gives nothing.

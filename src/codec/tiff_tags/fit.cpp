@@ -130,8 +130,7 @@ void describe_axes(TiffTags& tags, Page page) {
     bool is_named = false;
     for (const ArrayAxis& axis : array_axes(page)) {
         sides.push_back(axis.size);
-        letters +=
-            static_cast<char>((axis.letter == 'n' ? Axis::unnamed : axis.letter) - 'a' + 'A');
+        letters += shape_letter(axis.letter);
         page_axes += axis.role == 'p' ? 1 : 0;
         is_named |= axis.role == 'p' && letters.back() != 'Q';
     }
@@ -225,7 +224,8 @@ void fit_tiff_tags(Page& page, const FileFormat& format, const WriteOptions& opt
     TiffTags& tags = metadata.tiff;
     const bool bilevel = page.bilevel;
     const PixelFormat before = metadata.stored.format;
-    const bool is_partial = metadata.stack && metadata.stack->is_partial();
+    const bool is_partial =
+        metadata.stack && (metadata.stack->is_partial() || metadata.stack->is_renamed());
     const PageChange change{.before = metadata.stored,
                             .after = extent,
                             .samples = page.samples(),

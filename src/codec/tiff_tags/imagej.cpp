@@ -62,8 +62,16 @@ bool counts_samples(const Properties& properties, const TiffTags& tags) {
                tags.pages;
 }
 
+bool has_imagejs_order(const Stack& stack) {
+    const auto* next = axis_sizes.begin();
+    for (const Stack::Part& part : stack.parts)
+        next = std::ranges::find(next, axis_sizes.end(), part.letter,
+                                 &std::pair<char, const char*>::first);
+    return next != axis_sizes.end();
+}
+
 void fit_part(Properties& properties, const Stack::Part& part, const PageChange& change) {
-    const char letter = part.whole.letter;
+    const char letter = part.letter;
     for (const auto& [own, name] : axis_sizes)
         if (own == letter)
             properties.set(name, std::to_string(part.size()));
@@ -102,6 +110,8 @@ void fit_planes(Properties& properties, const Axes& axes, const TiffTags& tags,
         properties.erase({"slices", "frames", "hyperstack", "loop"});
     if (tags.extracted && tags.page > 0)
         properties.erase({"zorigin"});
+    if (is_described && change.part && change.part->is_renamed())
+        properties.erase({"channels", "slices", "frames"});
     if (is_described && change.part)
         for (const Stack::Part& part : change.part->parts)
             fit_part(properties, part, change);
@@ -165,6 +175,10 @@ std::string imagej_measures(std::string_view text) {
 }
 
 std::string fitted_imagej(std::string_view text, const TiffTags& tags, const PageChange& change) {
+    if (change.part && change.part->is_renamed() && !has_imagejs_order(*change.part)) {
+        change.lose("ImageJ's description, which has no such order of axes");
+        return "";
+    }
     Properties properties(text);
     fit_planes(properties, imagej_axes(text, tags), tags, change);
     if (change.moved())

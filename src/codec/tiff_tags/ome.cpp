@@ -114,7 +114,7 @@ bool fit_planes(Node root, const TiffTags& tags, const PageChange& change) {
                        : (is_cut || is_linked) && !keep_own_planes(root, tags, change.part))
         return false;
     if (is_linked && !tags.extracted)
-        change.lose("OME's links to the other files of its set, which are not filtered with it");
+        change.lose("OME's links to the other files of its set");
     // The file may get another name. Without one, planes are looked for in the file itself.
     detach_all(root, {"UUID"});
     return true;

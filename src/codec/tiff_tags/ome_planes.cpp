@@ -227,7 +227,7 @@ bool keep_one_plane(Node root, const TiffTags& tags) {
 
 bool keep_own_planes(Node root, const TiffTags& tags, const Stack* part) {
     std::optional<Planes> planes = own_planes(root, tags);
-    if (!planes || (part && part->file_axes() != planes->axes()))
+    if (!planes || (part && (part->file_axes() != planes->axes() || part->is_renamed())))
         return false;
     for (const Stack::Part& along : part ? part->parts : std::vector<Stack::Part>()) {
         std::vector<std::int64_t>& indices = planes->indices[axis_letters.find(along.whole.letter)];
@@ -249,6 +249,25 @@ Axes ome_axes(std::string_view text, const TiffTags& tags) {
                             ? ome::own_planes(document.document_element(), tags)
                             : std::nullopt;
     return planes ? planes->axes() : Axes();
+}
+
+std::string axes_elsewhere(const TiffTags& tags) {
+    pugi::xml_document document;
+    if (tags.descriptions.empty() || description_kind(tags.descriptions[0]) != Description::ome ||
+        !parse_xml(document, tags.descriptions[0]) ||
+        !ome::spans_files(document.document_element()))
+        return "";
+    const ome::Node root = document.document_element();
+    const std::optional<ome::Planes> planes = ome::own_planes(root, tags);
+    if (!planes)
+        return "";
+    const ome::Node pixels = ome::own_runs(root, tags.samples).front().pixels;
+    std::string letters;
+    for (std::size_t axis = 0; axis < ome::axis_names.size(); ++axis)
+        if (ome::planes_along(pixels, ome::axis_names[axis], tags.samples) >
+            std::ssize(planes->indices[axis]))
+            letters += ome::axis_letters[axis];
+    return letters;
 }
 
 std::string joined_ome(std::string_view text, int samples, int pages, int files) {

@@ -131,25 +131,28 @@ bool take_part(Shape& shape, const Stack& stack) {
     if (!std::ranges::equal(shape.sides, stack.file_axes(), {}, {}, &Axis::size))
         return false;
     const Shape whole = std::exchange(shape, {.has_axes = shape.has_axes});
+    shape.has_axes |= stack.is_renamed();
     for (std::size_t i = 0; i < whole.sides.size(); ++i)
-        if (!stack.parts[i].is_dropped())
-            shape.add(stack.parts[i].size(), whole.axes[i]);
+        if (const Stack::Part& part = stack.parts[i]; !part.is_dropped())
+            shape.add(part.size(),
+                      part.letter == part.whole.letter ? whole.axes[i] : shape_letter(part.letter));
     return true;
 }
 
 /// Replaces the axes of the old page by the new one's. False if the shape does not end in them.
 bool replace_page(Shape& shape, const TiffTags& tags, const PageChange& change) {
+    const bool had_axes = shape.has_axes;
     std::optional<PageLetters> letters = take_page(shape, tags, change.before);
     if (!letters || (change.part && !take_part(shape, *change.part)))
         return false;
     if (tags.extracted)
         shape = {.has_axes = shape.has_axes};
+    if (!had_axes)
+        letters = {'Y', 'X', change.after.format.channels > 1 && !tags.bands ? 'S' : 'Q',
+                   letters->unit};
     if (change.after.format.has_alpha()) {
         letters->samples = 'S';
-        if (!shape.has_axes && !looks_like_alpha(change.number, change.planar)) {
-            letters = {'Y', 'X', 'S'};
-            shape.has_axes = true;
-        }
+        shape.has_axes |= !looks_like_alpha(change.number, change.planar);
     }
     if (change.planar)
         shape.add(change.samples, letters->samples);

@@ -13,7 +13,7 @@ namespace {
 
 /// `codes`, with a depth and a palette that have this class.
 Codes with_class(Codes codes, double number) {
-    if (!fits(number, codes.type))
+    if (!is_real(codes.type) && !fits(number, codes.type))
         throw Error(Fault::file, "its samples are {}, so they cannot have the class {}",
                     number_type_name(codes.type), number);
     if (codes.highest > 0 && number > codes.highest) {
@@ -53,8 +53,14 @@ Background::Background(const std::vector<double>& levels, const Plane& picture)
         throw Error(Fault::file, "the new pixels of a mask need one class number, as in color=255");
     for (int c = 0; c < format.colours(); ++c) {
         pixel.at(c) = levels.empty() ? own.blank : levels[c];
-        if (!levels.empty())
-            own = with_class(std::move(own), levels[c]);
+        if (!levels.empty() || !own.is_wide())
+            own = with_class(std::move(own), pixel.at(c));
+        if (format.is_float() && !is_real(own.type) &&
+            static_cast<float>(pixel.at(c)) != pixel.at(c))
+            throw Error(Fault::file,
+                        "the class {} is too large for a chain that does not only move pixels: the "
+                        "limit is 16,777,216",
+                        pixel.at(c));
     }
     if (format.has_alpha() && own.are_labels)
         pixel.at(format.colours()) = own.white();
