@@ -47,7 +47,7 @@ std::vector<ArrayAxis> array_axes(const Page& page, bool counts_files) {
     if (first == axes.end() && (page.count != 1 || joining))
         axes.insert(axes.begin(), {{.size = page.count}});
     else if (joining && counts_files && first->letter != 'n')
-        axes.insert(axes.begin(), {{'n', joining->files}});
+        axes.insert(axes.begin(), {Axis{'n', joining->files}});
     else if (joining)
         first->size *= joining->files;
     int rank = 0;
@@ -95,6 +95,7 @@ std::vector<ArrayAxis> array_axes(const Page& page, const std::string& letters,
                                       ? "the pages, as n"
                                       : fmt::format("the axis {}", axis.letter)));
     std::vector<ArrayAxis> axes;
+    axes.reserve(letters.size());
     for (std::size_t i = 0; i < letters.size(); ++i)
         axes.push_back(found[i].value_or(ArrayAxis{{letters[i]}, 'p', INT_MAX}));
     return axes;

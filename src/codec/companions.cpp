@@ -87,10 +87,11 @@ std::shared_ptr<const Companions> CompanionFinder::of(const std::string& path) {
         for (const std::string& ending : endings) {
             if (names && !names->contains(lower_case(start.substr(name_start)) + "." + ending))
                 continue;
-            for (const std::string& name :
-                 {start + "." + ending, start + "." + in_capitals(ending)})
+            for (const std::string& spelling : {ending, in_capitals(ending)}) {
+                std::string name = fmt::format("{}.{}", start, spelling);
                 if (std::error_code absent; fs::is_regular_file(name, absent))
                     return name;
+            }
         }
         return std::string();
     };

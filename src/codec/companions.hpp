@@ -32,7 +32,7 @@ private:
         std::shared_ptr<const std::set<std::string>> names;
     };
 
-    std::shared_ptr<const std::set<std::string>> names_in(const std::string& folder);
+    std::shared_ptr<const std::set<std::string>> names_in(const std::string& path);
 
     bool in_place_;
     std::mutex mutex_;

@@ -100,6 +100,7 @@ int Stack::page_along(std::size_t part, int result, int place) const {
 
 std::string Stack::in_words() const {
     std::vector<std::string> words;
+    words.reserve(parts.size());
     for (const Part& part : parts)
         words.push_back(part.letter == Axis::unnamed
                             ? fmt::format("an unnamed axis of {}", part.whole.size)

@@ -128,10 +128,11 @@ public:
 
     Plane plan(Graph& graph, const Plan& chain, const Plane& source) {
         graph.surround(this);
-        Plane result = source;
+        Plane result;
         try {
             result = chain(graph, source);
         } catch (const OnlyMeasures&) {
+            result = source;
         }
         graph.surround(nullptr);
         return result;

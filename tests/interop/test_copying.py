@@ -11,7 +11,7 @@ import numpy as np
 import tifffile
 from photo_files import encoded, png_of, segment, tags_of, xmp_segment
 from PIL import Image, ImageSequence, JpegImagePlugin
-from support import Case, noise, photo, read, tool
+from support import Case, photo, read, tool
 
 TABLES = [list(range(1, 65)), list(range(70, 6, -1))]
 

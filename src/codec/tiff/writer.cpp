@@ -59,7 +59,7 @@ public:
         const int grey = page.has_palette() ? PHOTOMETRIC_PALETTE
                          : is_inverted      ? PHOTOMETRIC_MINISWHITE
                                             : PHOTOMETRIC_MINISBLACK;
-        if (page.has_palette())
+        if (codes && page.has_palette())
             set_palette(codes->palette);
         const bool rgb = format.colours() == 3 && !page.metadata.tiff.bands;
         tiff_.set(TIFFTAG_PHOTOMETRIC, rgb ? PHOTOMETRIC_RGB : grey);

@@ -25,7 +25,7 @@ using Summaries = std::function<Summary(std::size_t part)>;
 /// summaries are those of the pages that `Graph::over` stands for.
 template <typename Summary, typename Conclude>
 Array add_conclusion(Graph& graph, const Measure<Summary>& measure, ArrayExtent output,
-                     Conclude conclude, std::vector<Input> others = {}) {
+                     const Conclude& conclude, std::vector<Input> others = {}) {
     using Total = std::vector<Summary>;
     const auto add_page = [measure](std::any& sum, const Bytes& page) {
         Total& total = sum.has_value() ? std::any_cast<Total&>(sum) : sum.emplace<Total>();
