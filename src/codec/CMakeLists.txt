@@ -3,14 +3,14 @@ find_package(pugixml REQUIRED)
 file(GLOB tiff_codec RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS tiff/*.cpp)
 set(library_codecs
     jpeg/band_decoder.cpp jpeg/band_encoder.cpp jpeg/compressor.cpp jpeg/jpeg.cpp jpeg/reader.cpp
-    png/copier.cpp png/deflate.cpp png/metadata_chunks.cpp png/plain_reader.cpp
+    png/copier.cpp deflate/deflate.cpp png/metadata_chunks.cpp png/plain_reader.cpp
     png/prediction.cpp png/reader.cpp png/writer.cpp
     ${tiff_codec}
     webp.cpp)
 set(heif_codec heif/decoder.cpp heif/encoder.cpp heif/reader.cpp heif/writer.cpp)
 
 clfilter_library(codec USES image LINKS pugixml::pugixml
-    WITHOUT ${library_codecs} ${heif_codec} png/deflate_stb.cpp)
+    WITHOUT ${library_codecs} ${heif_codec} deflate/deflate_stb.cpp)
 target_include_directories(clfilter_codec SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 set_source_files_properties(stb_implementation.cpp PROPERTIES COMPILE_OPTIONS -w)
 
@@ -19,7 +19,7 @@ set_source_files_properties(formats.cpp jpeg/trailer.cpp PROPERTIES SKIP_UNITY_B
 if(CLFILTER_STB_ONLY)
     set_source_files_properties(formats.cpp jpeg/trailer.cpp PROPERTIES
         COMPILE_DEFINITIONS CLFILTER_STB_ONLY)
-    target_sources(clfilter_codec PRIVATE png/deflate_stb.cpp)
+    target_sources(clfilter_codec PRIVATE deflate/deflate_stb.cpp)
 else()
     find_package(JPEG REQUIRED)
     find_package(PNG REQUIRED)

@@ -2,9 +2,9 @@
 
 #include "base/sizes.hpp"
 #include "base/text.hpp"
+#include "codec/deflate/deflate.hpp"
 #include "codec/location/sieves.hpp"
 #include "codec/photoshop.hpp"
-#include "codec/png/deflate.hpp"
 #include "codec/png/text.hpp"
 
 namespace clfilter {

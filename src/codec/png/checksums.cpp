@@ -1,8 +1,8 @@
 #include "codec/png/checksums.hpp"
 
 #include "base/sizes.hpp"
+#include "codec/deflate/deflate.hpp"
 #include "codec/png/animation.hpp"
-#include "codec/png/deflate.hpp"
 #include "codec/png/metadata.hpp"
 #include "codec/stb.hpp"
 

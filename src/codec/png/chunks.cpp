@@ -2,7 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "base/sizes.hpp"
-#include "codec/png/deflate.hpp"
+#include "codec/deflate/deflate.hpp"
 #include "codec/trailing_data.hpp"
 
 #include <algorithm>

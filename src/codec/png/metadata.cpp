@@ -1,12 +1,12 @@
 #include "codec/png/metadata.hpp"
 
 #include "base/text.hpp"
+#include "codec/deflate/deflate.hpp"
 #include "codec/density.hpp"
 #include "codec/exif.hpp"
 #include "codec/jpeg/markers.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/photoshop.hpp"
-#include "codec/png/deflate.hpp"
 #include "codec/png/text.hpp"
 #include "codec/thumbnails.hpp"
 #include "codec/xmp/xmp.hpp"

@@ -1,7 +1,7 @@
 #include "base/bytes.hpp"
+#include "codec/deflate/deflate.hpp"
 #include "codec/density.hpp"
 #include "codec/photoshop.hpp"
-#include "codec/png/deflate.hpp"
 #include "codec/png/png.hpp"
 #include "codec/png/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "base/sizes.hpp"
 #include "base/utf8.hpp"
-#include "codec/png/deflate.hpp"
+#include "codec/deflate/deflate.hpp"
 
 #include <algorithm>
 #include <charconv>

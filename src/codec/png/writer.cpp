@@ -1,6 +1,6 @@
 #include "base/bytes.hpp"
 #include "base/sizes.hpp"
-#include "codec/png/deflate.hpp"
+#include "codec/deflate/deflate.hpp"
 #include "codec/png/png.hpp"
 #include "codec/png/prediction.hpp"
 #include "image/convert.hpp"

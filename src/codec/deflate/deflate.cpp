@@ -1,4 +1,4 @@
-#include "codec/png/deflate.hpp"
+#include "codec/deflate/deflate.hpp"
 
 #include "base/bytes.hpp"
 #include "base/sizes.hpp"
