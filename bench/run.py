@@ -18,6 +18,7 @@ from pathlib import Path
 import cv2
 import floats
 import jobs
+import roads
 import video
 
 import commands
@@ -29,7 +30,7 @@ import workload
 from commands import CHAIN, LAPLACIAN, Work
 from results import OURS, Row, table
 
-PARTS = ["kernels", "formats", "floats", "commands", "thumbnails", "jobs", "video"]
+PARTS = ["kernels", "formats", "floats", "commands", "roads", "thumbnails", "jobs", "video"]
 BASELINE = f"{OURS}, baseline"
 
 
@@ -94,6 +95,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--filters", nargs="+", default=list(opencv_peer.operations()))
     parser.add_argument("--commands", default="", help="a pattern for their titles")
+    parser.add_argument("--rounds", type=int, default=3, help="of the roads")
     parser.add_argument("--peer-python", default=sys.executable, help="for job_peers.py")
     parser.add_argument("--save", type=Path, help="write the leads as JSON, for chart.py")
     arguments = parser.parse_args()
@@ -122,6 +124,14 @@ def main() -> None:
         whole = command_rows(ours, on_gpu, arguments.commands)
         print(table("Command", whole))
         rows += whole
+    if "roads" in arguments.parts:
+        builds = {name: ours[name][0] for name in (OURS, BASELINE) if name in ours}
+        with tempfile.TemporaryDirectory() as folder:
+            found = roads.measure_all(
+                builds, on_gpu, arguments.commands, Path(folder), arguments.rounds
+            )
+        print(table("Road", found), flush=True)
+        rows += found
     if "thumbnails" in arguments.parts:
         small = []
         for side in (256, 1600):

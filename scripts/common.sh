@@ -16,8 +16,8 @@ build_packages=(
     ocl-icd-opencl-dev opencl-clhpp-headers libstb-dev doctest-dev
     libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev libtomlplusplus-dev libpugixml-dev
     libutfcpp-dev
-    libjpeg-dev libpng-dev libtiff-dev libwebp-dev libisal-dev zlib1g-dev liblcms2-dev
-    libheif-dev libaom-dev
+    libjpeg-dev libpng-dev libtiff-dev libwebp-dev libisal-dev libdeflate-dev zlib1g-dev
+    liblcms2-dev libheif-dev libaom-dev
 )
 
 # shellcheck disable=SC2034 # The scripts use it.

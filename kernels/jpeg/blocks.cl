@@ -17,7 +17,8 @@ INLINE int2 block_position(global const Frame* frame, int mcu, int slot) {
 }
 
 INLINE size_t block_offset(global const Component* component, int2 position) {
-    return component->start + 8 * ((size_t)position.y * component->pitch + position.x);
+    return component->start +
+           component->side * ((size_t)position.y * component->pitch + position.x);
 }
 
 // Each turn moves every index one bit to the right, and three make rows of the columns.

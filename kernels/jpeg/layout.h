@@ -34,6 +34,7 @@ typedef struct {
     int steps[64]; // Of quantization, row by row.
     int across;    // Its blocks in an MCU.
     int down;
+    int side;  // Of the samples that a block is decoded to: 8, or fewer for a smaller picture.
     int width; // Its samples that belong to the picture.
     int height;
     int start; // Where its rows lie in the array of samples. They are padded to whole MCUs.

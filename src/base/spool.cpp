@@ -56,6 +56,12 @@ std::ptrdiff_t Spool::read_at(std::uint64_t offset, void* data, std::size_t size
     return static_cast<std::ptrdiff_t>(done);
 }
 
+std::string_view Spool::held_at(std::uint64_t offset) const {
+    return offset >= held()
+               ? std::string_view()
+               : std::string_view(chunks_[offset / chunk_bytes]).substr(offset % chunk_bytes);
+}
+
 bool Spool::copy_to(int fd) const {
     if (!file_)
         return std::all_of(chunks_.begin(), chunks_.end(), [fd](const std::string& chunk) {

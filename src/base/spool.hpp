@@ -24,6 +24,8 @@ public:
     [[nodiscard]] bool append(std::string_view bytes) { return write_at(size_, bytes); }
     /// As `read_fully_at`.
     std::ptrdiff_t read_at(std::uint64_t offset, void* data, std::size_t size) const;
+    /// The bytes from `offset` on, as far as they lie together in memory; there may be none.
+    [[nodiscard]] std::string_view held_at(std::uint64_t offset) const;
     /// Writes all of the bytes to `fd`.
     [[nodiscard]] bool copy_to(int fd) const;
 

@@ -25,7 +25,7 @@ struct AnyMember {
     operator T() const;
 };
 
-constexpr std::size_t most_members = 16;
+constexpr std::size_t most_members = 18;
 
 template <typename T, std::size_t... index>
 constexpr std::size_t count_members(std::index_sequence<index...> /*tried*/) {
@@ -51,6 +51,8 @@ auto members_of(T& value) {
     TIE(13, a, b, c, d, e, f, g, h, i, j, k, l, m) TIE(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
     TIE(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
     TIE(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+    TIE(17, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
+    TIE(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
     if constexpr (std::is_empty_v<T>) return std::tie();
     // clang-format on
 #undef TIE

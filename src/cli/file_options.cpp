@@ -138,6 +138,15 @@ Options selection_options(Selection& target) {
              [&target](const std::string& text) { target.shard = shard_value(text); }}};
 }
 
+Option codec_option(std::optional<Site>& target) {
+    static constexpr std::array choices{"auto", site_names[0], site_names[1]};
+    static constexpr std::array<std::optional<Site>, 3> sites{std::nullopt, Site::host,
+                                                              Site::device};
+    return {"--codec", choice_list(choices),
+            "Where JPEG, PNG and TIFF are coded; it changes no pixel",
+            [&target](const std::string& text) { target = sites.at(choice_value(text, choices)); }};
+}
+
 int default_jobs() {
     // A core would stand idle whenever its worker waits for the device or the disk.
     return usable_cores() + 2;

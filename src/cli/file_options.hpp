@@ -3,6 +3,7 @@
 #include "batch/listing.hpp"
 #include "cli/option.hpp"
 #include "codec/codec.hpp"
+#include "runtime/coders.hpp"
 
 // The options of the commands that read image files.
 
@@ -18,6 +19,7 @@ std::string axes_value(const std::string& text);
 void check_read_options(const ReadOptions& options);
 /// -r, --files-from, -0, --include and --shard
 Options selection_options(Selection& target);
+Option codec_option(std::optional<Site>& target);
 int default_jobs();
 Option jobs_option(int& target);
 

@@ -3,7 +3,8 @@ find_package(pugixml REQUIRED)
 file(GLOB tiff_codec RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS tiff/*.cpp)
 set(library_codecs
     jpeg/band_decoder.cpp jpeg/band_encoder.cpp jpeg/compressor.cpp jpeg/jpeg.cpp jpeg/reader.cpp
-    png/copier.cpp deflate/deflate.cpp png/metadata_chunks.cpp png/plain_reader.cpp
+    deflate/deflate.cpp deflate/piece_queue.cpp
+    png/copier.cpp png/metadata_chunks.cpp png/plain_reader.cpp
     png/prediction.cpp png/reader.cpp png/writer.cpp
     ${tiff_codec}
     webp.cpp)
@@ -27,10 +28,12 @@ else()
     find_package(ZLIB REQUIRED)
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET GLOBAL libisal)
+    pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
     pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET GLOBAL libwebp libwebpdemux libwebpmux)
     add_library(library_codecs OBJECT ${library_codecs})
     target_link_libraries(library_codecs PRIVATE clfilter_image pugixml::pugixml
-        JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::ISAL PkgConfig::WEBP)
+        JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::ISAL PkgConfig::DEFLATE
+        PkgConfig::WEBP)
     if(CLFILTER_HEIF)
         pkg_check_modules(HEIF libheif>=1.15 aom>=3.1)
     endif()

@@ -51,6 +51,7 @@ struct ReadOptions {
     std::vector<AxisChoice> choices;
     bool keeps_orientation = false; ///< The rows come as they are stored.
     CodeWish codes;
+    bool uses_libpng = false;   ///< Also for a PNG that our own decoder would take.
     bool finds_highest = false; ///< See `ImageReader::highest`.
     std::shared_ptr<const Companions> companions;
 
@@ -80,6 +81,7 @@ struct WriteOptions {
     std::function<std::optional<std::string>(const std::string&)> linked_name;
     std::size_t spool_bytes = 0; ///< See `Limits::spool_bytes`.
     RowWriter* sink = nullptr;   ///< The output, in `memory_format`.
+    bool is_measured = false;    ///< Whether that sink wants only the Statistics of each page.
     std::shared_ptr<const Descriptor>
         stream; ///< The output, if it is a stream that is open already.
 
@@ -221,10 +223,6 @@ class RowWriter : public RowSink {
 public:
     /// Call after the last row of a page.
     virtual void finish() {}
-    /// In place of rows: the next coded bytes, in the format's `coding`.
-    virtual void write_coded(std::string_view /*bytes*/) {
-        throw std::logic_error("this format takes only rows");
-    }
     /// Begins another page, in a format that `holds_pages`.
     virtual void add(const Page& /*page*/) {}
 };
@@ -246,6 +244,7 @@ struct HeldMetadata {
 struct FileFormat {
     enum class Bilevel { never, on_request, always };
     enum class Numbers { integers, floats, any };
+    enum class DeviceCoding { none, jpeg, deflate };
 
     std::string name;
     std::vector<std::string> extensions; ///< Lower case, without the dot.
@@ -277,8 +276,9 @@ struct FileFormat {
     std::size_t (*writer_pixel_bytes)(const Metadata&, const WriteOptions&) = nullptr;
     /// The memory that it takes beside that, such as strips and a compressor's tables; or null.
     std::size_t (*writer_memory)(const Extent&, const WriteOptions&) = nullptr;
-    /// How the writer would code such a page, if another may do that for it; or null. The type is
-    /// the format's own, such as JpegCoding.
+    DeviceCoding device_coding = DeviceCoding::none;
+    /// How the writer would code such a page, if another may do that for it; or null. The type
+    /// goes with `device_coding`: JpegCoding or DeflateCoding.
     std::any (*coding)(const Extent&, const Metadata&, const WriteOptions&) = nullptr;
     /// Copies the coded pictures of a file whose reader has given its last row, and has found this
     /// metadata. Only what `strip_metadata` keeps goes with them. It returns all that the copy

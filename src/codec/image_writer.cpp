@@ -65,7 +65,10 @@ void ImageWriter::check_size(const Extent& extent) const {
 }
 
 std::any ImageWriter::coding(const Extent& extent, const Metadata& metadata) const {
-    if (!format_.coding || metadata.codes || has_two_levels(options_.depth) ||
+    const bool are_other_numbers =
+        extent.format.is_float() && metadata.number.value_or(Scalar::f32) != Scalar::f32;
+    if (!format_.coding || metadata.codes || metadata.view || are_other_numbers ||
+        (metadata.bands > 0 && format_.holds_bands) || has_two_levels(options_.depth) ||
         format_.stores(wanted_format(extent.format, metadata, options_.depth)) != extent.format)
         return {};
     return format_.coding(extent, metadata, options_);
@@ -185,6 +188,12 @@ PixelFormat ImageWriter::stored_format(PixelFormat given, const Metadata& source
 
 void ImageWriter::warn(std::string_view loss) const {
     reporter_.warning(fmt::format("{} output {}", format_.name, loss));
+}
+
+void ImageWriter::write_coded(const CodedPart& part) {
+    if (!form_->is_given())
+        throw std::logic_error("a page was coded in another form than its file has");
+    writer_->write_coded(part);
 }
 
 void ImageWriter::write(ConstRows rows) {

@@ -56,7 +56,7 @@ public:
 
     /// How such a page would be coded, if it may be given as `write_coded` in place of rows.
     [[nodiscard]] std::any coding(const Extent& extent, const Metadata& metadata) const;
-    void write_coded(std::string_view bytes) { writer_->write_coded(bytes); }
+    void write_coded(const CodedPart& part) override;
 
 private:
     /// Whether every pixel becomes black or white.

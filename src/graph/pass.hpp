@@ -158,6 +158,18 @@ struct ArraySink {
     std::function<std::size_t(std::uint32_t first_word)> used_bytes;
 };
 
+/// Any number of bytes. They are good until the next fetch, and lie in `room` if they take several.
+inline std::span<const std::uint8_t> fetch_whole(const ArraySink::Fetch& fetch, std::size_t offset,
+                                                 std::size_t size, Bytes& room) {
+    if (size <= ArraySink::largest_fetch)
+        return fetch(offset, size);
+    room.resize(size);
+    for (std::size_t at = 0; at < size; at += ArraySink::largest_fetch)
+        std::ranges::copy(fetch(offset + at, std::min(ArraySink::largest_fetch, size - at)),
+                          &room[at]);
+    return room;
+}
+
 /// One step of a filter, as data. The engine decides on buffers, strips and launches.
 struct Pass {
     std::variant<KernelCall, HostCall, ExternalCall, Source, Sink, ArraySink> call;

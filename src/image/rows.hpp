@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <stdexcept>
+#include <string_view>
 
 namespace clfilter {
 
@@ -40,11 +42,25 @@ public:
     virtual void read(Rows rows) = 0;
 };
 
+/// The next part of a picture that has been coded elsewhere, in the way that its file's writer
+/// has stated.
+struct CodedPart {
+    std::string_view bytes;
+    std::uint32_t adler = 0; ///< For deflate: the checksum of what it inflates to.
+    /// For deflate: it is not compressed yet. It has its rows as the file stores them, after the
+    /// row above them in a PNG.
+    bool is_raw = false;
+};
+
 /// Takes an image's rows once, from top to bottom.
 class RowSink {
 public:
     virtual ~RowSink() = default;
     virtual void write(ConstRows rows) = 0;
+    /// In place of all rows.
+    virtual void write_coded(const CodedPart& /*part*/) {
+        throw std::logic_error("this sink takes only rows");
+    }
 };
 
 } // namespace clfilter

@@ -4,7 +4,7 @@
 
 namespace clfilter {
 
-/// Where a file is coded. It changes no byte.
+/// Where a file is coded. It changes no pixel.
 enum class Site { host, device };
 inline constexpr std::array site_names{"host", "device"};
 

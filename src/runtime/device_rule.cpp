@@ -2,6 +2,7 @@
 
 #include "base/os/machine.hpp"
 #include "base/text.hpp"
+#include "codec/formats.hpp"
 #include "codec/image_reader.hpp"
 #include "device_codec/device_codec.hpp"
 #include "opencl/drivers.hpp"
@@ -49,13 +50,11 @@ double core_seconds(const Graph& graph) {
     return copied * copy_seconds;
 }
 
-/// What a CPU would spend on the work that a GPU could take over.
-struct Cost {
-    double kernels = 0; ///< In seconds of one core. All cores share them.
-    double coding = 0;  ///< The same, but a file has one core to itself.
-};
-
-Cost cost_of(const Chain& chain, const Entry& entry, const JobSettings& settings) {
+/// The seconds that a CPU would spend on the part of one file's work that a GPU could take over,
+/// in a job of so many `files`.
+double seconds_for(const Chain& chain, const Entry& entry, const JobSettings& settings,
+                   std::size_t files) {
+    const int cores = usable_cores();
     Graph graph(settings.run.rules, Shape::cpu);
     const Plan plan = plan_of(chain, [&](const Graph& so_far) {
         settings.read.limits.check_memory(entry.path, so_far.held_bytes());
@@ -63,28 +62,42 @@ Cost cost_of(const Chain& chain, const Entry& entry, const JobSettings& settings
     try {
         if (entry.is_pipe()) {
             sketch_chain(graph, plan, graph.add_source(unseen_picture), *settings.pictures);
-            return {core_seconds(graph)};
+            return settings.only_measures() ? 0 : core_seconds(graph) / cores;
         }
         Reporter silent;
         const ImageReader reader(entry.path, settings.read, silent);
         Plane source = graph.add_source(reader.extent());
         source.shrinking = reader.shrinking();
         source.codes = reader.metadata().codes;
-        const Plane result = sketch_chain(graph, plan, source, *settings.pictures);
-        Cost cost{core_seconds(graph) * reader.pages()};
-        if (settings.codec == Site::host || settings.stage.follows_content)
-            return cost;
-        const FileFormat* format = settings.format_for(entry.output);
-        if (const DeviceCodec* codec = device_decoder_for(reader))
-            cost.coding += samples_of(source) * codec->host_seconds_per_sample();
-        if (const DeviceCodec* codec =
-                device_encoder_for(format ? *format : reader.format(), settings.write))
-            cost.coding += samples_of(result) * codec->host_seconds_per_sample();
-        return cost;
+        const std::vector<Plane> results = sketch_chain(graph, plan, source, *settings.pictures);
+        const DeviceDecoder* decoder = device_decoder_for(reader);
+        if (settings.only_measures() && !decoder)
+            return 0;
+        double coding = 0;
+        const auto add = [&](const DeviceCoder* coder, const Extent& extent) {
+            if (!coder || settings.codec == Site::host)
+                return;
+            const std::size_t busy =
+                std::max<std::size_t>(files * reader.pages(), coder->host_cores_per_page());
+            coding += static_cast<double>(extent.row_bytes()) * extent.height *
+                      coder->host_seconds_per_byte() /
+                      static_cast<double>(std::min<std::size_t>(busy, cores));
+        };
+        // To shrink saves a decoder all but the entropy decoding.
+        add(decoder,
+            reader.shrinking().factor > 1 ? reader.shrinking().whole.with_channels(1) : source);
+        const FileFormat* main = settings.format_for(entry.output);
+        for (std::size_t i = 0; i < results.size(); ++i) {
+            const std::string own = i > 0 ? settings.savings.at(i - 1).format : "";
+            const FileFormat* format = own.empty() ? main : writable_format(own);
+            add(device_encoder_for(format ? *format : reader.format(), settings.write), results[i]);
+        }
+        return (core_seconds(graph) / cores + coding + (coding > 0 ? launch_seconds : 0)) *
+               reader.pages();
     } catch (const Error&) {
-        return {}; // It is reported when the file's turn comes.
+        return 0; // It is reported when the file's turn comes.
     } catch (const std::bad_alloc&) {
-        return {};
+        return 0;
     }
 }
 
@@ -105,16 +118,10 @@ bool is_light(const Chain& chain, const std::vector<Entry>& entries, const JobSe
     const std::size_t files = count_wanted(entries);
     const std::vector<const Entry*> sample = sample_of(entries);
     const int cores = usable_cores();
-    // One file's decoder and encoder work side by side.
-    const auto coders =
-        static_cast<double>(std::min<std::size_t>(cores, std::max<std::size_t>(files, 2)));
     double sum = 0;
     double seen = 0;
     for (const Entry* entry : sample) {
-        const Cost cost = cost_of(chain, *entry, settings);
-        sum +=
-            (cost.kernels / cores + cost.coding / coders + (cost.coding > 0 ? launch_seconds : 0)) *
-            static_cast<double>(files);
+        sum += seconds_for(chain, *entry, settings, files) * static_cast<double>(files);
         ++seen;
         if (sum >= gpu_start_seconds * static_cast<double>(sample.size()))
             break; // The others could not change the answer.
@@ -125,7 +132,9 @@ bool is_light(const Chain& chain, const std::vector<Entry>& entries, const JobSe
         "the work that a GPU could do should take about {:.2f} s for {} on {}, and starting "
         "a GPU {:.2f} s, so {}",
         seconds, counted(files, "file"), counted(cores, "core"), gpu_start_seconds,
-        light ? "only the CPU's driver is started" : "a GPU comes first"));
+        !light                     ? "a GPU comes first"
+        : settings.only_measures() ? "no driver is started"
+                                   : "only the CPU's driver is started"));
     return light;
 }
 
@@ -160,13 +169,18 @@ DriverChoice choose_drivers(const std::string& wish, const ChainRequest& request
     const InstalledDrivers drivers = installed_drivers();
     const std::optional<Chain> chain = request.builtin_chain();
     const bool has_choice = chain && !drivers.for_cpus.empty() && !drivers.others.empty();
+    const bool needs_device = !settings.only_measures() || settings.codec == Site::device;
+    if (!needs_device && chain &&
+        (settings.codec == Site::host || wanted == "cpu" || drivers.others.empty() ||
+         (wanted == "auto" && is_light(*chain, entries, settings, reporter))))
+        return {Device::none};
     if (wanted == "cpu") // Among several, the loader's order decides which is "the" CPU.
         return {Device::cpu, has_choice && drivers.for_cpus.size() == 1 ? drivers.for_cpus[0] : ""};
     if (drivers.others.empty() && !drivers.for_cpus.empty())
         return {Device::cpu};
     if (!has_choice || (wanted != "auto" && wanted != "gpu"))
         return {};
-    if (wanted == "auto" && is_light(*chain, entries, settings, reporter))
+    if (wanted == "auto" && needs_device && is_light(*chain, entries, settings, reporter))
         return {Device::cpu, drivers.for_cpus[0]};
     if (std::ranges::all_of(drivers.others, is_nvidia_driver))
         return {Device::gpu, drivers.others[0]};

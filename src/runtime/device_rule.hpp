@@ -9,7 +9,7 @@
 namespace clfilter {
 
 struct DriverChoice {
-    enum class Device { cpu, gpu, unknown };
+    enum class Device { cpu, gpu, unknown, none };
 
     Device device = Device::unknown; ///< As far as that is known before a driver has started.
     /// A driver to start alone for it. If empty, all are started, and the user's wish chooses.
@@ -17,7 +17,7 @@ struct DriverChoice {
 };
 
 /// `wish` is the user's, and `reporter` is told the reason. All drivers are started for a chain
-/// with a user's kernel.
+/// with a user's kernel, and none for a job that only measures and would gain nothing by a GPU.
 DriverChoice choose_drivers(const std::string& wish, const ChainRequest& request,
                             const std::vector<Entry>& entries, const JobSettings& settings,
                             Reporter& reporter);

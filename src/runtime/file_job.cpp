@@ -5,6 +5,7 @@
 #include "batch/output_conflicts.hpp"
 #include "batch/output_names.hpp"
 #include "codec/memory.hpp"
+#include "device_codec/device_codec.hpp"
 #include "runtime/measuring.hpp"
 #include "runtime/page_sequence.hpp"
 #include "runtime/whole_stack.hpp"
@@ -29,7 +30,7 @@ void FileRunner::run(const Entry& entry, FileOutcome& outcome) {
 }
 
 ReadOptions FileRunner::begin_file(const Entry& entry) {
-    ReadOptions options = settings_.read_for(entry);
+    ReadOptions options = settings_.only_measures() ? settings_.read : settings_.read_for(entry);
     if (job_.is_batch)
         thread_.pages().executor().memory().begin_file(options);
     return options;
@@ -65,6 +66,14 @@ void FileRunner::measure(const Entry& entry, FileOutcome& outcome) {
     FileReport report(job_.call.reporter, false, outcome.warnings);
     std::unique_ptr<ImageReader> reader = open(entry, report);
     const std::string name = reader->file().name();
+    if (settings_.only_measures()) {
+        PageExecutor& executor = thread_.pages().executor();
+        if (executor.resources().codec == Site::host || !device_decoder_for(*reader)) {
+            const auto admit = [&](std::size_t bytes) { executor.admit_on_host(*reader, bytes); };
+            outcome.result = to_wire(measure_on_host(*reader, admit, report));
+            return;
+        }
+    }
     MeasuringSink sink(name, reader->format().name);
     JobSettings settings = settings_;
     settings.write.sink = &sink;

@@ -34,6 +34,8 @@ struct JobSettings {
     /// Those of the stack that a thread's page is from, or null.
     std::shared_ptr<const StackStatistics> statistics;
 
+    /// Whether files are measured as they are, which needs no device.
+    [[nodiscard]] bool only_measures() const { return is_unfiltered && write.is_measured; }
     /// Null if only the input can tell.
     [[nodiscard]] const FileFormat* format_for(const std::string& output) const;
     [[nodiscard]] const FileFormat& format_for(const std::string& output, ImageReader& input) const;

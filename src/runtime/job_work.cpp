@@ -3,11 +3,13 @@
 #include "base/os/machine.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "base/wire.hpp"
 #include "batch/output_conflicts.hpp"
 #include "codec/memory.hpp"
 #include "runtime/device_rule.hpp"
 #include "runtime/frame_stream.hpp"
 #include "runtime/join.hpp"
+#include "runtime/measuring.hpp"
 
 namespace clfilter {
 namespace {
@@ -44,6 +46,7 @@ JobSettings settings_for(Runtime& runtime, const Job& job, const ChainRequest& r
     settings.stage = request.stages().back();
     settings.earlier_stages.assign(request.stages().begin(), request.stages().end() - 1);
     settings.read.codes.is_joined = job.destination.joins;
+    settings.write.is_measured = job.destination.measures;
     if (job.destination.measures)
         settings.format = &memory_format();
     else
@@ -149,6 +152,27 @@ bool run_each_file(const RunningJob& running, const FileWork& work) {
     }
 }
 
+bool measure_without_device(Runtime& runtime, const FileWork& work, const Call& call) {
+    const ReadOptions& read = work.job.settings.read;
+    Capacity capacity(read.limits, runtime.memory(), most_jobs(work.job.jobs, work.entries));
+    if (capacity.is_tight())
+        runtime.owner().tune_heap(ProcessOwner::Heap::frugal);
+    const Work measure = [&](const Entry& entry, FileOutcome& outcome) {
+        MemoryShare share(capacity, call.stop);
+        ReadOptions options = read;
+        share.begin_file(options);
+        ImageReader reader(entry.path, options, call.reporter);
+        const auto admit = [&](std::size_t bytes) {
+            capacity.check(reader.file().name(), {.host = bytes});
+            share.hold({.host = bytes + coder_bytes(reader.extent())}, reader.pages());
+        };
+        outcome.result = to_wire(measure_on_host(reader, admit, call.reporter));
+    };
+    return run_batch(
+        work.entries, capacity.jobs(), [&]() -> const Work& { return measure; },
+        work.listener.batch, call);
+}
+
 } // namespace
 
 bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
@@ -158,6 +182,8 @@ bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
     JobSettings settings = settings_for(runtime, job, work.chain, entries, call.reporter);
     const DriverChoice choice = choose_drivers(runtime.options().engine.device, work.chain, entries,
                                                settings, call.reporter);
+    if (choice.device == DriverChoice::Device::none)
+        return measure_without_device(runtime, work, call);
     const bool is_for_cpu = choice.device == DriverChoice::Device::cpu;
     // Known this early, it lets the host decode while the driver starts.
     if (is_for_cpu && !settings.codec)
@@ -183,6 +209,14 @@ bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
                                 running, job, work.chain, entries);
         });
 
+    if (settings.only_measures() && !settings.codec) {
+        try {
+            running.resources.get();
+        } catch (const Error& error) {
+            call.reporter.detail(fmt::format("the host measures, as {}", error.what()));
+            return measure_without_device(runtime, work, call);
+        }
+    }
     if (job.destination.joins && files > 0) {
         join_files(running, entries, work.listener.batch, work.listener.only_file);
         return true;

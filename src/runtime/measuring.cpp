@@ -2,10 +2,9 @@
 
 #include "base/controls.hpp"
 #include "base/text.hpp"
-#include "codec/image_reader.hpp"
+#include "base/wire.hpp"
 #include "codec/image_writer.hpp"
 #include "codec/memory.hpp"
-#include "runtime/memory_share.hpp"
 
 namespace clfilter {
 namespace {
@@ -70,8 +69,12 @@ void MeasuringSink::add(const Page& page) {
         page_.channels.push_back({channel_name(page, pixel, sample)});
 }
 
+void MeasuringSink::write_coded(const CodedPart& part) {
+    given_ = from_wire<Statistics>(part.bytes);
+}
+
 void MeasuringSink::finish() {
-    const Statistics& found = meter_->statistics();
+    const Statistics found = std::exchange(given_, {}).value_or(meter_->statistics());
     page_.laplacian = found.laplacian;
     for (std::size_t sample = 0; sample < found.channels.size(); ++sample)
         page_.channels[sample].moments = found.channels[sample];
@@ -92,21 +95,15 @@ const Measured& MeasuringSink::result(Reporter& reporter) const {
     return all_;
 }
 
-Measured measure_file(const std::string& path, ReadOptions options, Capacity& capacity,
-                      Reporter& reporter) {
-    MemoryShare share(capacity, {});
-    share.begin_file(options);
-    ImageReader reader(path, options, reporter);
+Measured measure_on_host(ImageReader& reader, const std::function<void(std::size_t)>& admit,
+                         Reporter& reporter) {
     const std::string& name = reader.file().name();
     MeasuringSink sink(name, reader.format().name);
     ImageWriter writer(name, memory_format(), {.sink = &sink}, reporter, reader.pages());
     for (int page = 0; page < reader.pages(); ++page) {
         if (page > 0)
             reader.turn_to(page);
-        const std::size_t memory =
-            reader.memory() + writer.memory(reader.extent(), reader.metadata());
-        capacity.check(name, {.host = memory});
-        share.hold({.host = memory + coder_bytes(reader.extent())}, reader.pages());
+        admit(reader.memory() + writer.memory(reader.extent(), reader.metadata()));
         if (reader.metadata().bands > 0) {
             for (int band = 1; band <= reader.metadata().bands; ++band) {
                 reader.choose_band(band);

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "codec/codec.hpp"
+#include "codec/image_reader.hpp"
 #include "image/measure/statistics.hpp"
-#include "runtime/capacity.hpp"
 
 #include <map>
 
@@ -34,6 +33,7 @@ public:
 
     void add(const Page& page) override;
     void write(ConstRows rows) override { meter_->write(rows); }
+    void write_coded(const CodedPart& part) override;
     void finish() override;
 
     /// Call after the last page. It warns of the samples that the figures leave out.
@@ -44,10 +44,11 @@ private:
     Measured all_;
     Measured page_;
     std::optional<Meter> meter_;
+    std::optional<Statistics> given_; ///< By the device, in place of rows.
 };
 
-/// With no chain, and so with no device.
-Measured measure_file(const std::string& path, ReadOptions options, Capacity& capacity,
-                      Reporter& reporter);
+/// With no chain, and so with no device. `admit` waits until a page can have so many bytes.
+Measured measure_on_host(ImageReader& reader, const std::function<void(std::size_t)>& admit,
+                         Reporter& reporter);
 
 } // namespace clfilter

@@ -135,9 +135,10 @@ PageExecutor::Admission PageExecutor::admit(const ImageReader& reader, RowSource
     };
     auto planning = capacity_.turn_to_plan();
     rehearse();
-    if (plan->coders != Coders() &&
-        (!stages.back().fits ||
-         stages.back().needed.device > resources_.engine.device().largest_buffer)) {
+    const auto is_too_large = [&](const Page::Stage& stage) {
+        return !stage.fits || stage.needed.device > resources_.engine.device().largest_buffer;
+    };
+    if (plan->codes_on_device() && std::ranges::any_of(stages, is_too_large)) {
         wanted = {};
         rehearse();
     }
@@ -149,6 +150,7 @@ PageExecutor::Admission PageExecutor::admit(const ImageReader& reader, RowSource
         page.most = larger(page.most, stage.needed);
     page.check(stages.front().needed);
 
+    const Site decoder = plan->coders.decoder;
     const bool has_waited = plan->graph.has_waited();
     const auto let_go = [&] {
         plan.reset();
@@ -159,7 +161,7 @@ PageExecutor::Admission PageExecutor::admit(const ImageReader& reader, RowSource
         // A resize of what trim leaves may need a little more.
         hold(Page::fixed() + page.most + Footprint{page.most.host / 8, page.most.device / 8},
              reader);
-        return plan_by_content(page, rows);
+        return plan_by_content(page, rows, {decoder, wanted.encoder});
     }
     hold(Page::fixed() + page.most, reader, let_go);
     if (!plan)
@@ -169,9 +171,11 @@ PageExecutor::Admission PageExecutor::admit(const ImageReader& reader, RowSource
     return admission;
 }
 
-PageExecutor::Admission PageExecutor::plan_by_content(Page& page, RowSource& rows) {
+PageExecutor::Admission PageExecutor::plan_by_content(Page& page, RowSource& rows, Coders wanted) {
     Admission admission{{executor_.new_graph(page.options)}, page.options};
-    admission.begun = std::make_unique<Execution>(executor_, std::vector{&rows}, page.options);
+    admission.begun = std::make_unique<Execution>(
+        executor_, wanted.decoder == Site::host ? std::vector{&rows} : std::vector<RowSource*>(),
+        page.options);
     const auto enter = [&](const Page::Stage& stage) {
         page.check(stage.needed);
         if (!memory_.try_grow(Page::fixed() + stage.needed))
@@ -187,13 +191,13 @@ PageExecutor::Admission PageExecutor::plan_by_content(Page& page, RowSource& row
             admission.begun->add_source(*picture);
         return admission.begun->evaluate(graph, result);
     });
-    page.fill(plan, {});
+    page.fill(plan, wanted);
     enter(page.stage(plan.graph, page.coders(plan.result, plan.side)));
     return admission;
 }
 
-void PageExecutor::admit_copy(const ImageReader& reader, const WriteOptions& options) {
-    const Footprint needed{.host = reader.copy_memory(options) + coder_bytes(reader.extent())};
+void PageExecutor::admit_on_host(const ImageReader& reader, std::size_t bytes) {
+    const Footprint needed{.host = bytes + coder_bytes(reader.extent())};
     capacity_.check(reader.file().name(), needed);
     hold(needed, reader);
 }
@@ -212,7 +216,7 @@ void PageExecutor::hold(const Footprint& needed, const ImageReader& reader,
 std::optional<Footprint> PageExecutor::shared_footprint(const PagePlan& plan) const {
     // Rows in strips stay in the host's cache, which matters more for a large picture.
     constexpr std::size_t most_row_bytes = 4 * mebibyte;
-    if (!resources_.combiner || plan.coders == Coders())
+    if (!resources_.combiner || !plan.codes_on_device())
         return std::nullopt;
     // A shared kernel may return before its barriers, and PoCL 3.1 miscompiles that. The CPU shape
     // has none.

@@ -31,11 +31,12 @@ public:
 
     /// Plans the reader's page, and waits until there is memory for it. A file Error if there never
     /// can be. The device's coders hold whole pictures, so a page that is too large for them goes
-    /// to the host's. A chain that waits for results reads `rows` meanwhile.
+    /// to the host's. A chain that waits for results reads `rows` meanwhile, or may
+    /// throw NeedsHost if the device decodes.
     Admission admit(const ImageReader& reader, RowSource& rows, Outputs& outputs,
                     const JobSettings& settings, Coders wanted);
-    /// The same for a page that is only decoded, and then copied as it is coded.
-    void admit_copy(const ImageReader& reader, const WriteOptions& options);
+    /// The same for a page that only the host works on, in so many bytes.
+    void admit_on_host(const ImageReader& reader, std::size_t bytes);
     /// `sources` has the page's own rows, unless the device decodes them. Sinks are in the order of
     /// the graph's nodes.
     std::vector<Doubt> run(Admission& admission, std::vector<RowSource*> sources,
@@ -48,7 +49,7 @@ private:
         const Footprint& needed, const ImageReader& reader,
         const std::function<void()>& before_waiting = [] {});
     /// Plans a page whose rehearsal has been admitted, and runs each stage that the plan waits for.
-    Admission plan_by_content(Page& page, RowSource& rows);
+    Admission plan_by_content(Page& page, RowSource& rows, Coders wanted);
     /// What a page would take of the host in the Combiner. Nothing if it cannot go there.
     [[nodiscard]] std::optional<Footprint> shared_footprint(const PagePlan& plan) const;
 

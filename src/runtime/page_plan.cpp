@@ -1,5 +1,6 @@
 #include "runtime/page_plan.hpp"
 
+#include "codec/fit_colour.hpp"
 #include "device_codec/device_codec.hpp"
 #include "filters/chain.hpp"
 #include "filters/passes/light.hpp"
@@ -12,6 +13,12 @@ namespace {
 
 Meaning meaning_of(const std::optional<Scalar>& number) {
     return !number ? Meaning::shades : is_real(*number) ? Meaning::counts : Meaning::file_integers;
+}
+
+/// The type in which a file that holds any numbers gets the floats of `plane`.
+std::optional<Scalar> number_for(const Plane& plane, const Metadata& source) {
+    const bool has_fractions = plane.meaning != Meaning::file_integers;
+    return source.number && !is_real(*source.number) && has_fractions ? Scalar::f32 : source.number;
 }
 
 /// `plane` in sRGB, if the file cannot say what it is. Numbers are never changed for their looks.
@@ -109,21 +116,29 @@ void describe_source(Graph& graph, Plane& source, const ImageReader& reader, Sid
 /// Ends the planning of a graph that is only to measure its page.
 struct OnlyMeasures : std::exception {};
 
-Bytes fetch_all(const ArraySink::Fetch& fetch, std::size_t size) {
-    Bytes bytes;
-    while (bytes.size() < size)
-        std::ranges::copy(
-            fetch(bytes.size(), std::min(ArraySink::largest_fetch, size - bytes.size())),
-            std::back_inserter(bytes));
-    return bytes;
+/// Ends `plane` in an encoder on the device, if there is one for it, and else in a sink of rows.
+Outlet add_output(Graph& graph, const Plane& plane, const ImageWriter& writer, Site wanted,
+                  const std::function<Metadata()>& metadata) {
+    const DeviceEncoder* encoder =
+        wanted == Site::device ? device_encoder_for(writer.format(), writer.options()) : nullptr;
+    Outlet outlet = std::make_shared<RowSink*>();
+    if (encoder &&
+        encoder->add_encoder(graph, plane, writer.coding(plane, metadata()),
+                             [outlet](const CodedPart& part) { (*outlet)->write_coded(part); }))
+        return outlet;
+    graph.add_sink(plane);
+    return nullptr;
 }
 
-/// Without outputs, the graph is only a sketch.
+/// Without an input, the graph is only a sketch.
 class PageSurroundings : public Surroundings {
 public:
+    /// Adds what takes a plane to the saved file of that index.
+    using Save = std::function<void(Graph&, const Plane&, std::size_t index)>;
+
     PageSurroundings(const ImageReader* input, const PictureFiles& pictures, SideStreams& side,
-                     Outputs* outputs = nullptr, const StackStatistics* statistics = nullptr)
-        : input_(input), pictures_(pictures), side_(side), outputs_(outputs),
+                     Save save, const StackStatistics* statistics = nullptr)
+        : input_(input), pictures_(pictures), side_(side), save_(std::move(save)),
           statistics_(statistics) {}
 
     Plane plan(Graph& graph, const Plan& chain, const Plane& source) {
@@ -142,13 +157,8 @@ public:
         return add_source(graph, pictures_.find(path, input_), side_);
     }
 
-    void save(Graph& graph, const Plane& given) override {
-        if (!outputs_ || outputs_->main().writer.format().is_memory)
-            return;
-        const Plane plane = as_wanted_by(outputs_->saved(side_.saved().size()).writer, graph, given,
-                                         input_->metadata(), side_);
-        graph.add_sink(plane);
-        side_.sinks.push_back({plane});
+    void save(Graph& graph, const Plane& plane) override {
+        save_(graph, plane, side_.saved().size());
     }
 
     void watch_rounding(Graph& graph, const Plane& floats, double factor, Sample sample) override {
@@ -168,7 +178,9 @@ public:
                 .bytes;
         graph.add_sink(measurement.array,
                        {[bytes, size = measurement.array.bytes()](const auto& fetch) {
-                           *bytes = fetch_all(fetch, size);
+                           Bytes room;
+                           const auto all = fetch_whole(fetch, 0, size, room);
+                           bytes->assign(all.begin(), all.end());
                        }});
         throw OnlyMeasures();
     }
@@ -208,21 +220,38 @@ private:
     const ImageReader* input_;
     const PictureFiles& pictures_;
     SideStreams& side_;
-    Outputs* outputs_;
+    Save save_;
     const StackStatistics* statistics_;
     std::size_t measurements_ = 0;
 };
 
 } // namespace
 
-Metadata placed(Metadata metadata, const Plane& plane) {
-    metadata.placement = metadata.placement.then(plane.placement);
+Metadata metadata_for(const Graph& graph, const Plane& plane, const Metadata& source,
+                      const Outputs& outputs, bool have_bands_met) {
+    Metadata metadata = source;
+    metadata.placement = source.placement.then(plane.placement);
+    retag(metadata, graph.colours_of(plane).tagging);
+    metadata.joining = outputs.joining;
+    metadata.number = plane.codes ? source.number : number_for(plane, source);
+    metadata.missing = plane.missing;
+    metadata.codes = plane.codes;
+    metadata.has_unit = plane.has_unit;
+    if (have_bands_met && !plane.bands) {
+        if (!outputs.replacement) // The others are left out on purpose, and the input has them.
+            metadata.bands = metadata.bands_before_alpha = 0;
+        TiffTags& tags = metadata.tiff;
+        const std::vector<int> taken = std::exchange(tags.taken_samples, {});
+        if (plane.band > 0 && (tags.verbatim || !taken.empty()))
+            tags.taken_samples = {taken.empty() ? plane.band - 1 : taken.at(plane.band - 1)};
+        tags.verbatim = false;
+    }
     return metadata;
 }
 
-std::optional<Scalar> number_for(const Plane& plane, const Metadata& source) {
-    const bool has_fractions = plane.meaning != Meaning::file_integers;
-    return source.number && !is_real(*source.number) && has_fractions ? Scalar::f32 : source.number;
+bool PagePlan::codes_on_device() const {
+    return coders != Coders() ||
+           std::ranges::any_of(side.sinks, [](const auto& sink) { return sink.outlet != nullptr; });
 }
 
 std::vector<Plane> SideStreams::saved() const {
@@ -233,42 +262,58 @@ std::vector<Plane> SideStreams::saved() const {
     return planes;
 }
 
-Plane sketch_chain(Graph& graph, const Plan& chain, const Plane& source,
-                   const PictureFiles& pictures) {
+std::vector<Plane> sketch_chain(Graph& graph, const Plan& chain, const Plane& source,
+                                const PictureFiles& pictures) {
     SideStreams side;
-    return PageSurroundings(nullptr, pictures, side).plan(graph, chain, source);
+    std::vector<Plane> planes(1);
+    const auto save = [&](Graph&, const Plane& plane, std::size_t) { planes.push_back(plane); };
+    const Plane result = PageSurroundings(nullptr, pictures, side, save).plan(graph, chain, source);
+    planes[0] = result;
+    return planes;
 }
 
 void plan_page(PagePlan& plan, const Plan& chain, const JobSettings& settings,
                const ImageReader& reader, Outputs& outputs, Coders wanted) {
-    auto& [graph, result, coders, side] = plan;
-    ImageWriter& writer = outputs.main().writer;
+    Graph& graph = plan.graph;
+    SideStreams& side = plan.side;
+    const ImageWriter& writer = outputs.main().writer;
     Plane source;
-    if (const DeviceCodec* codec =
+    if (const DeviceDecoder* decoder =
             wanted.decoder == Site::device ? device_decoder_for(reader) : nullptr) {
-        coders.decoder = Site::device;
-        source = add_upright(graph, codec->add_decoder(graph, reader), reader.orientation());
+        plan.coders.decoder = Site::device;
+        using Check = DeviceDecoder::Check;
+        const Check check = settings.stage.follows_content ? Check::at_once : Check::with_the_sinks;
+        source =
+            add_upright(graph, decoder->add_decoder(graph, reader, check), reader.orientation());
         source.placement = {}; // The reader's metadata has the turn already.
     } else {
         source = graph.add_source(reader.extent());
-        source.shrinking = reader.shrinking();
     }
+    source.shrinking = reader.shrinking();
     describe_source(graph, source, reader, side);
-    const Plan to_the_writer = [&](Graph& own, const Plane& in) {
-        return as_wanted_by(writer, own, chain(own, in), reader.metadata(), plan.side);
+    const auto write = [&](const Plane& plane, const ImageWriter& to) {
+        return add_output(graph, plane, to, wanted.encoder, [&] {
+            return metadata_for(graph, plane, reader.metadata(), outputs,
+                                settings.stage.picks_bands);
+        });
     };
-    result =
-        PageSurroundings(&reader, *settings.pictures, side, &outputs, settings.statistics.get())
+    const auto save = [&](Graph& own, const Plane& given, std::size_t index) {
+        if (writer.format().is_memory)
+            return;
+        const ImageWriter& to = outputs.saved(index).writer;
+        const Plane plane = as_wanted_by(to, own, given, reader.metadata(), side);
+        side.sinks.push_back({.plane = plane, .outlet = write(plane, to)});
+    };
+    const Plan to_the_writer = [&](Graph& own, const Plane& in) {
+        return as_wanted_by(writer, own, chain(own, in), reader.metadata(), side);
+    };
+    plan.result =
+        PageSurroundings(&reader, *settings.pictures, side, save, settings.statistics.get())
             .plan(graph, to_the_writer, source);
     if (side.measured)
         return;
-    const DeviceCodec* codec = wanted.encoder == Site::device
-                                   ? device_encoder_for(writer.format(), writer.options())
-                                   : nullptr;
-    if (codec && codec->add_encoder(graph, result, writer, placed(reader.metadata(), result)))
-        coders.encoder = Site::device;
-    else
-        graph.add_sink(result);
+    plan.outlet = write(plan.result, writer);
+    plan.coders.encoder = plan.outlet ? Site::device : Site::host;
 }
 
 } // namespace clfilter

@@ -8,6 +8,9 @@
 
 namespace clfilter {
 
+/// Where an encoder on the device will write. That is settled only when its graph runs.
+using Outlet = std::shared_ptr<RowSink*>;
+
 /// What a chain has asked for beside its input and its result, in the order of the graph's nodes.
 struct SideStreams {
     /// Floats times `factor` become integers.
@@ -18,6 +21,7 @@ struct SideStreams {
     struct Sink {
         Plane plane;
         std::optional<Rounding> rounding; ///< Without it, the plane is saved.
+        Outlet outlet; ///< Set if the device encodes it. The graph then has no sink of rows for it.
     };
 
     std::vector<const PictureFile*> sources;
@@ -33,15 +37,14 @@ struct SideStreams {
     [[nodiscard]] std::vector<Plane> saved() const;
 };
 
-/// The `metadata` of a source, which also says where the pixels of `plane` lie in it.
-Metadata placed(Metadata metadata, const Plane& plane);
+/// What a writer of `outputs` is told of `plane`. `source` is the metadata of the input.
+Metadata metadata_for(const Graph& graph, const Plane& plane, const Metadata& source,
+                      const Outputs& outputs, bool have_bands_met);
 
-/// The type in which a file that holds any numbers gets the floats of `plane`.
-std::optional<Scalar> number_for(const Plane& plane, const Metadata& source);
-
-/// Adds the passes of `chain` for `source`, only to see what they would be.
-Plane sketch_chain(Graph& graph, const Plan& chain, const Plane& source,
-                   const PictureFiles& pictures);
+/// Adds the passes of `chain` for `source`, only to see what they would be. It gives the result,
+/// and then the planes that are saved.
+std::vector<Plane> sketch_chain(Graph& graph, const Plan& chain, const Plane& source,
+                                const PictureFiles& pictures);
 
 /// All that one page goes through on the device.
 struct PagePlan {
@@ -50,10 +53,14 @@ struct PagePlan {
     /// Where a coder is on the host, the graph has a source or a sink of rows in its place.
     Coders coders;
     SideStreams side;
+    Outlet outlet; ///< Of the result, if the device encodes it.
+
+    /// Whether any file is coded on the device, a saved one included.
+    [[nodiscard]] bool codes_on_device() const;
 };
 
 /// Fills `plan`, which has only an empty graph. Of the coders that are `wanted` on the device, it
-/// gets those that take this page. It refers to the reader's file and to the main writer. While the
+/// gets those that take this page. It refers to the reader's file. While the
 /// settings' statistics lack something, the graph only measures that, and has no result.
 void plan_page(PagePlan& plan, const Plan& chain, const JobSettings& settings,
                const ImageReader& reader, Outputs& outputs, Coders wanted);

@@ -3,7 +3,6 @@
 #include "base/sizes.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
-#include "codec/fit_colour.hpp"
 #include "device_codec/device_codec.hpp"
 #include "runtime/held_rows.hpp"
 #include "runtime/kept_coding.hpp"
@@ -62,27 +61,6 @@ private:
     Bytes rounded_;
 };
 
-void begin_page(ImageWriter& writer, const Graph& graph, const Plane& plane, const Metadata& source,
-                const Outputs& outputs, bool have_bands_met, std::optional<int> depth = {}) {
-    Metadata metadata = placed(source, plane);
-    retag(metadata, graph.colours_of(plane).tagging);
-    metadata.joining = outputs.joining;
-    metadata.number = plane.codes ? source.number : number_for(plane, source);
-    metadata.missing = plane.missing;
-    metadata.codes = plane.codes;
-    metadata.has_unit = plane.has_unit;
-    if (have_bands_met && !plane.bands) {
-        if (!outputs.replacement) // The others are left out on purpose, and the input has them.
-            metadata.bands = metadata.bands_before_alpha = 0;
-        TiffTags& tags = metadata.tiff;
-        const std::vector<int> taken = std::exchange(tags.taken_samples, {});
-        if (plane.band > 0 && (tags.verbatim || !taken.empty()))
-            tags.taken_samples = {taken.empty() ? plane.band - 1 : taken.at(plane.band - 1)};
-        tags.verbatim = false;
-    }
-    writer.begin_page(plane, metadata, depth);
-}
-
 /// 1 for a picture in black and white whose pixels are only moved, if `writer` can keep it so.
 std::optional<int> moved_depth(const ImageWriter& writer, const Metadata& source,
                                const JobSettings& settings) {
@@ -116,7 +94,7 @@ void PageRunner::copy(ImageReader& reader, Outputs& outputs, FileOutcome& outcom
     const Outputs::File main = outputs.main();
     main.report.withdraw(reader.metadata().losses);
     reader.copy_to(main.writer.file(), settings_.write,
-                   [&] { executor().admit_copy(reader, settings_.write); });
+                   [&] { executor().admit_on_host(reader, reader.copy_memory(settings_.write)); });
     outcome.device = executor().resources().engine.device().name;
     job_.call.reporter.detail(fmt::format("{}: its coded picture is copied", reader.file().name()));
 }
@@ -192,16 +170,20 @@ std::vector<RowSink*> PageRunner::begin_pages(const PagePlan& plan, const ImageR
                                               Outputs& outputs, std::optional<int> depth) const {
     const Outputs::File main = outputs.main();
     report_plan(plan, reader, outputs);
-    begin_page(main.writer, plan.graph, plan.result, reader.metadata(), outputs,
-               settings_.stage.picks_bands, depth);
+    const auto begin_page = [&](ImageWriter& writer, const Plane& plane, std::optional<int> bits) {
+        writer.begin_page(plane,
+                          metadata_for(plan.graph, plane, reader.metadata(), outputs,
+                                       settings_.stage.picks_bands),
+                          bits);
+    };
+    begin_page(main.writer, plan.result, depth);
     if (outputs.replacement)
         report_unkept_coding(reader, settings_.write, main.report);
     outputs.check_losses(reader.file().name());
     std::vector<RowSink*> saved;
     for (const Plane& plane : plan.side.saved()) {
         ImageWriter& writer = outputs.saved(saved.size()).writer;
-        begin_page(writer, plan.graph, plane, reader.metadata(), outputs,
-                   settings_.stage.picks_bands, moved_depth(writer, reader.metadata(), settings_));
+        begin_page(writer, plane, moved_depth(writer, reader.metadata(), settings_));
         saved.push_back(&writer);
     }
     return saved;
@@ -214,8 +196,7 @@ void PageRunner::run_chain(ImageReader& reader, Outputs& outputs, FileOutcome& o
 
     std::optional<ReadAhead> decoder;
     Coders wanted;
-    if (settings_.codec != Site::host && !settings_.stage.follows_content &&
-        device_decoder_for(reader))
+    if (settings_.codec != Site::host && device_decoder_for(reader))
         wanted.decoder = executor().resources().codec;
     if (settings_.overlap && wanted.decoder == Site::host &&
         reader.memory() <= std::min(largest_early_start, settings_.read.limits.memory / 2))
@@ -223,9 +204,25 @@ void PageRunner::run_chain(ImageReader& reader, Outputs& outputs, FileOutcome& o
 
     const Site codec = executor().resources().codec;
     const double waited_ms = watch.ms();
-    wanted.encoder = settings_.stage.follows_content ? Site::host : codec;
-    PageExecutor::Admission admission = executor().admit(
-        reader, decoder ? *decoder : static_cast<RowSource&>(reader), outputs, settings_, wanted);
+    // What may stay in black and white is checked and packed by the host.
+    wanted.encoder = reader.metadata().bilevel ? Site::host : codec;
+    const auto admit = [&] {
+        return executor().admit(reader, decoder ? *decoder : static_cast<RowSource&>(reader),
+                                outputs, settings_, wanted);
+    };
+    const auto admit_for_host = [&](const NeedsHost& refusal) {
+        job_.call.reporter.detail(
+            fmt::format("{}: the host decodes it, as {}", reader.file().name(), refusal.what()));
+        wanted.decoder = Site::host;
+        return admit();
+    };
+    PageExecutor::Admission admission = [&] {
+        try {
+            return admit();
+        } catch (const NeedsHost& refusal) {
+            return admit_for_host(refusal);
+        }
+    }();
     const Plane result = admission.plan.result;
 
     // Whether a chain keeps black and white shows only in its result, so this is an attempt.
@@ -243,10 +240,7 @@ void PageRunner::run_chain(ImageReader& reader, Outputs& outputs, FileOutcome& o
         try {
             stages = run_graph(admission, reader, decoder, own, saved, main.report);
         } catch (const NeedsHost& refusal) {
-            job_.call.reporter.detail(fmt::format("{}: the host decodes it, as {}",
-                                                  reader.file().name(), refusal.what()));
-            wanted.decoder = Site::host;
-            admission = executor().admit(reader, reader, outputs, settings_, wanted);
+            admission = admit_for_host(refusal);
             stages = run_graph(admission, reader, decoder, own, saved, main.report);
         }
     };
@@ -301,14 +295,20 @@ std::string PageRunner::run_graph(PageExecutor::Admission& admission, ImageReade
     Clipping clipping;
     std::deque<RoundingCount> counts;
     auto next_saved = saved.begin();
+    const auto connect = [&](const Outlet& outlet, RowSink* to) {
+        if (outlet)
+            *outlet = to;
+        else
+            sinks.push_back(to);
+    };
     for (const SideStreams::Sink& side : plan.side.sinks)
-        sinks.push_back(side.rounding ? &counts.emplace_back(*side.rounding, clipping)
-                                      : *next_saved++);
+        connect(side.outlet,
+                side.rounding ? &counts.emplace_back(*side.rounding, clipping) : *next_saved++);
     std::optional<WriteBehind> behind;
-    const bool has_strips = admission.options.strip_rows < plan.result.height;
-    if (plan.coders.encoder == Site::host && !plan.side.measured)
-        sinks.push_back(settings_.overlap && has_strips ? &behind.emplace(sink, plan.result)
-                                                        : &sink);
+    const bool overlaps =
+        settings_.overlap && !plan.outlet && admission.options.strip_rows < plan.result.height;
+    if (!plan.side.measured)
+        connect(plan.outlet, overlaps ? &behind.emplace(sink, plan.result) : &sink);
 
     for (const Doubt& doubt : executor().run(admission, sources, sinks))
         report.warning(fmt::format("{}: {}", reader.file().name(), doubt.text));

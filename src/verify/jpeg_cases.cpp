@@ -6,6 +6,7 @@
 #include "codec/image_writer.hpp"
 #include "device_codec/jpeg/device_jpeg.hpp"
 #include "engine/execution.hpp"
+#include "verify/device_file.hpp"
 #include "verify/judge.hpp"
 
 namespace clfilter {
@@ -36,8 +37,9 @@ public:
                    {.quality = test.quality,
                     .fits_tables = test.fits_tables,
                     .restart_interval = test.restart_interval});
-        if (Finding finding = check_decoder(test))
-            return "decoding: " + *finding;
+        for (const int shrinking : {1, 2 << test.seed % 3})
+            if (Finding finding = check_decoder(test, shrinking))
+                return fmt::format("decoding at 1/{}: {}", shrinking, *finding);
         const std::string whole = content();
         Random random(test.seed);
         for (int copy = 1; copy <= damaged_copies; ++copy)
@@ -56,17 +58,8 @@ private:
         save_image(file_, picture, metadata, options);
         const std::string expected = content();
 
-        Reporter silent;
-        ImageWriter writer(file_, output_format(file_), options, silent);
-        writer.begin_page(picture.extent(), metadata);
-        Graph graph = executor_.new_graph(test.run);
-        if (!device_jpeg_codec().add_encoder(graph, graph.add_source(picture.extent()), writer,
-                                             metadata))
+        if (!save_by_device(executor_, test.run, file_, picture, metadata, options))
             return "the device does not take it";
-        MemorySource source(picture.rows());
-        Execution(executor_, {&source}, test.run).finish(graph, {});
-        writer.end_page();
-        writer.file().commit();
 
         const std::string actual = content();
         if (actual == expected)
@@ -78,10 +71,11 @@ private:
 
     /// Nothing if the header alone sends it to the host.
     std::optional<Image> decode(const JpegCase& test, const ImageReader& reader) {
-        if (!device_jpeg_codec().decodes(reader))
+        if (!device_jpeg_decoder().decodes(reader))
             return std::nullopt;
         Graph graph = executor_.new_graph(test.run);
-        const Plane plane = device_jpeg_codec().add_decoder(graph, reader);
+        const Plane plane =
+            device_jpeg_decoder().add_decoder(graph, reader, DeviceDecoder::Check::with_the_sinks);
         graph.add_sink(plane);
         Image image(plane);
         MemorySink sink(image.rows());
@@ -89,11 +83,15 @@ private:
         return image;
     }
 
-    Finding check_decoder(const JpegCase& test) {
+    Finding check_decoder(const JpegCase& test, int shrinking) {
         Reporter silent;
         try {
-            const auto actual = decode(test, ImageReader(file_, {}, silent));
-            return actual ? mismatch(load_image(file_), *actual, 0) : "the device does not take it";
+            ImageReader reader(file_, {.most_shrinking = [=](const Extent&) { return shrinking; }},
+                               silent);
+            const auto actual = decode(test, reader);
+            Image expected(reader.extent());
+            reader.read(expected.rows());
+            return actual ? mismatch(expected, *actual, 0) : "the device does not take it";
         } catch (const NeedsHostDecoder& refusal) {
             // A wrong guess is set right at the end of a block, and these have blocks with no end
             // code.

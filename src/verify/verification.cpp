@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "verify/diff_pictures.hpp"
-#include "verify/jpeg_cases.hpp"
 
 namespace clfilter {
 namespace {
@@ -47,9 +46,10 @@ Verdict VerifyKernel::serve(Runtime& runtime, const Call& call) const {
 }
 
 bool has_cases(const std::string& subject, const Sweep& sweep) {
-    return subject == jpeg_subject
-               ? !make_jpeg_cases(sweep_for(subject, sweep)).empty()
-               : !make_cases(*filter_of(subject), sweep_for(subject, sweep)).empty();
+    const Sweep own = sweep_for(subject, sweep);
+    return subject == jpeg_subject      ? !make_jpeg_cases(own).empty()
+           : subject == deflate_subject ? !make_deflate_cases(own).empty()
+                                        : !make_cases(*filter_of(subject), own).empty();
 }
 
 void verify_filters(Runtime& runtime, const std::vector<std::string>& subjects, const Sweep& sweep,
@@ -60,10 +60,11 @@ void verify_filters(Runtime& runtime, const std::vector<std::string>& subjects, 
     Executor executor(runtime.device(call).engine, call);
     listener.begin(NameDevice::serve(runtime, call));
     for (const std::string& subject : subjects) {
+        const Sweep own = sweep_for(subject, sweep);
         const Verdict verdict =
-            subject == jpeg_subject
-                ? verify_jpeg(executor, make_jpeg_cases(sweep_for(subject, sweep)))
-                : verify_filter(executor, filter_of(subject), sweep_for(subject, sweep));
+            subject == jpeg_subject      ? verify_jpeg(executor, make_jpeg_cases(own))
+            : subject == deflate_subject ? verify_deflate(executor, make_deflate_cases(own))
+                                         : verify_filter(executor, filter_of(subject), own);
         write_diff_pictures(diff_folder, subject, verdict);
         listener.judged(subject, verdict);
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "verify/deflate_cases.hpp"
+#include "verify/jpeg_cases.hpp"
 #include "verify/kernel_test.hpp"
 
 namespace clfilter {
@@ -20,9 +22,11 @@ public:
 
 bool has_cases(const std::string& subject, const Sweep& sweep);
 
-/// Tests built-in filters, and `jpeg_subject`. One that is given with settings is tried with those
-/// alone. A usage Error if `sweep` has no case for one of them.
-/// Pictures of the failures go to `diff_folder`, unless that is empty.
+inline constexpr std::array codec_subjects{jpeg_subject, deflate_subject};
+
+/// Tests built-in filters, and `codec_subjects`. One that is given with settings is tried with
+/// those alone. A usage Error if `sweep` has no case for one of them. Pictures of the failures go
+/// to `diff_folder`, unless that is empty.
 void verify_filters(Runtime& runtime, const std::vector<std::string>& subjects, const Sweep& sweep,
                     const std::string& diff_folder, const Call& call, VerdictListener& listener);
 

@@ -38,7 +38,7 @@ public:
         return chain_.options() + destination_options() + write_options() +
                selection_options(job_.selection) +
                Options{jobs_option(jobs_),
-                       codec_option(),
+                       codec_option(job_.settings.codec),
                        flag_option("--dry-run", "Print what would be written, and touch nothing",
                                    job_.dry_run),
                        flag_option("--watch",
@@ -164,16 +164,6 @@ private:
                         job_.settings.allow_loss),
             flag_option("--skip-existing", "Leave out files whose output exists and is not empty",
                         job_.destination.skip_existing)};
-    }
-
-    Option codec_option() {
-        static constexpr std::array choices{"auto", site_names[0], site_names[1]};
-        static constexpr std::array<std::optional<Site>, 3> sites{std::nullopt, Site::host,
-                                                                  Site::device};
-        return {"--codec", choice_list(choices), "Where JPEG is coded; it changes no byte",
-                [this](const std::string& text) {
-                    job_.settings.codec = sites.at(choice_value(text, choices));
-                }};
     }
 
     Options write_options() {

@@ -1,4 +1,3 @@
-#include "base/os/machine.hpp"
 #include "base/os/subprocess.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
@@ -44,7 +43,8 @@ public:
         return Options{json_option(json_), flag_option("--csv", "Print the result as CSV", csv_),
                        flag_option("--total", "Add a result for all files together", has_total_)} +
                chain_.options() + selection_options(job_.selection) +
-               Options{jobs_option(job_.jobs), timeout_option(job_.timeout)} +
+               Options{jobs_option(job_.jobs), timeout_option(job_.timeout),
+                       codec_option(job_.settings.codec)} +
                read_options(job_.settings.read) + meaning_options(job_.settings.read) +
                run_options(job_.settings.run) + source_options(job_.source) +
                engine_options(engine_);
@@ -68,8 +68,7 @@ public:
             }
         };
         BatchReport report(console, "measured", job_.selection.is_one_file(), print);
-        const bool succeeded = chain_.arguments().empty() ? measure_files(report, console)
-                                                          : measure_results(report, console);
+        const bool succeeded = measure(report, console);
         if (has_total_ && total.refusal.empty())
             results.add_total(total.measured, total.files);
         results.end();
@@ -79,23 +78,11 @@ public:
     }
 
 private:
-    bool measure_files(BatchListener& report, Console& console) const {
-        const ReadOptions& read = job_.settings.read;
-        const std::vector<Entry> entries = plan_outputs(job_.selection, job_.destination);
-        MemoryBudget memory(read.limits.memory);
-        Capacity capacity(read.limits, memory, most_jobs(job_.jobs, entries));
-        if (capacity.is_tight())
-            allocate_frugally();
-        const Work work = [&](const Entry& entry, FileOutcome& outcome) {
-            outcome.result = to_wire(measure_file(entry.path, read, capacity, console));
-        };
-        InOrder listener(entries, report);
-        return run_batch(
-            entries, capacity.jobs(), [&]() -> const Work& { return work; }, listener, console);
-    }
-
-    bool measure_results(BatchListener& report, Console& console) {
-        job_.filters = chain_.filters();
+    bool measure(BatchListener& report, Console& console) {
+        job_.settings.is_unfiltered = chain_.arguments().empty();
+        job_.filters =
+            job_.settings.is_unfiltered ? std::vector<FilterText>{{"copy"}} : chain_.filters();
+        job_.small_file_jobs = job_.jobs;
         engine_.compile_helper = own_program();
         console.drops_kernel_printf = json_ || csv_;
         Runtime runtime = make_runtime(engine_, job_.settings.read.limits.memory);

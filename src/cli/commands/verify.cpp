@@ -6,7 +6,6 @@
 #include "cli/verify_report.hpp"
 #include "codec/formats.hpp"
 #include "filters/catalog.hpp"
-#include "verify/jpeg_cases.hpp"
 #include "verify/suite.hpp"
 
 #include <algorithm>
@@ -122,19 +121,21 @@ private:
         if (subjects.empty()) {
             for (const auto& filter : catalog())
                 subjects.push_back(filter->name);
-            if (has_cases(std::string(jpeg_subject), sweep_))
-                subjects.emplace_back(jpeg_subject);
+            for (const std::string_view codec : codec_subjects)
+                if (has_cases(std::string(codec), sweep_))
+                    subjects.emplace_back(codec);
         }
         for (std::string& subject : subjects) {
-            if (lower_case(subject) == jpeg_subject)
-                subject = jpeg_subject;
-            if (kernel_path(subject) || (subject != jpeg_subject && is_recipe({subject})))
+            if (std::ranges::count(codec_subjects, lower_case(subject)) > 0) {
+                subject = lower_case(subject);
+                continue;
+            }
+            if (kernel_path(subject) || is_recipe({subject}))
                 throw Error(
                     Fault::usage,
                     "{} needs a reference: add --against FILTER or --against-command COMMAND",
                     printable(subject));
-            if (subject != jpeg_subject)
-                filter_of(subject = with_plain_name(subject));
+            filter_of(subject = with_plain_name(subject));
         }
         if (given_.tolerance.absolute || given_.tolerance.relative || given_.ignored_border > 0 ||
             !given_.inputs.empty())

@@ -5,6 +5,7 @@
 
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
 #include <zlib.h>
 
 #include <memory>
@@ -73,6 +74,17 @@ std::string quick_piece(std::string_view data, bool last) {
 
 std::string thorough_piece(std::string_view data, int level, bool last) {
     return zlib_deflate(data, level, -MAX_WBITS, last ? Z_FINISH : Z_SYNC_FLUSH);
+}
+
+std::string thorough_stream(std::string_view data, int level) {
+    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+        libdeflate_alloc_compressor(level), libdeflate_free_compressor);
+    if (!compressor)
+        throw std::bad_alloc();
+    std::string out(libdeflate_deflate_compress_bound(compressor.get(), data.size()), '\0');
+    out.resize(libdeflate_deflate_compress(compressor.get(), data.data(), data.size(), out.data(),
+                                           out.size()));
+    return out;
 }
 
 std::string deflate_whole(std::string_view data) {

@@ -14,6 +14,17 @@ namespace clfilter {
 std::string quick_piece(std::string_view data, bool last);
 /// By zlib, at its `level`.
 std::string thorough_piece(std::string_view data, int level, bool last);
+/// By libdeflate, at its `level`. That can only make a last piece, and is twice as fast as zlib.
+std::string thorough_stream(std::string_view data, int level);
+
+/// Whether what `quick_piece` shrinks that much is flat or repeats itself. The thorough coders are
+/// then both far smaller and fast.
+inline bool is_flat(std::size_t quick_size, std::size_t size) {
+    return quick_size < size / 6;
+}
+
+/// What comes before the pieces of a zlib stream. Their Adler-32 follows them.
+inline constexpr std::string_view zlib_header = "\x78\x5E";
 
 /// `data` as a zlib stream.
 std::string deflate_whole(std::string_view data);

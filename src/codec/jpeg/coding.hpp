@@ -66,6 +66,7 @@ struct JpegScan {
     InputFile* file = nullptr;
     std::uint64_t begin = 0; ///< The bytes from the scan's header to the end-of-image marker.
     std::uint64_t end = 0;
+    int shrinking = 1; ///< The picture is to be decoded smaller by this factor: 1, 2, 4 or 8.
 };
 
 } // namespace clfilter

@@ -50,7 +50,7 @@ public:
             compressor_.write(rows);
     }
 
-    void write_coded(std::string_view bytes) override { put_scan(bytes); }
+    void write_coded(const CodedPart& part) override { put_scan(part.bytes); }
 
     void finish() override {
         if (has_foreign_scan_)
@@ -80,6 +80,7 @@ private:
 FileFormat streaming_jpeg(FileFormat format) {
     format.reader = open_reader;
     format.writer = make_writer<JpegWriter>;
+    format.device_coding = FileFormat::DeviceCoding::jpeg;
     format.coding = coding_for;
     format.takes_subsampling = true;
     format.copier = [](InputFile& file, const Metadata&, AtomicFile& to,

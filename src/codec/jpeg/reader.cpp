@@ -141,13 +141,13 @@ public:
 
     [[nodiscard]] std::optional<JpegScan> jpeg_scan() const {
         const std::uint64_t begin = offset_ - source_.bytes_in_buffer;
-        if (ran_out_ || !damage_.empty() || begin >= end_ || info_.scale_denom != 1 ||
-            !is_one_plain_scan(info_))
+        if (ran_out_ || !damage_.empty() || begin >= end_ || !is_one_plain_scan(info_))
             return std::nullopt;
         // Webcams leave out the usual tables, which libjpeg puts in only when it starts to decode.
         static const auto standard = Compressor({1, 1, {3, Sample::u8}}, {}, {}).coding();
         auto coding = coding_of(info_, standard);
-        return coding ? std::optional(JpegScan{std::move(*coding), &file_, begin, end_})
+        return coding ? std::optional(JpegScan{std::move(*coding), &file_, begin, end_,
+                                               static_cast<int>(info_.scale_denom)})
                       : std::nullopt;
     }
 

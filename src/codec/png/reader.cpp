@@ -171,7 +171,7 @@ std::unique_ptr<RowReader> open_png(InputFile& file, const ReadOptions& options)
     Metadata metadata = read_png_metadata(file, header, options.limits);
     if (header.frames > 1)
         return open_png_animation(file, header, std::move(metadata));
-    if (header.plain)
+    if (header.plain && !options.uses_libpng)
         return open_plain_png(file, header, std::move(metadata));
     return std::make_unique<PngReader>(file, header, std::move(metadata), options.codes.are_labels);
 }

@@ -1,13 +1,13 @@
 #include "base/bytes.hpp"
 #include "base/sizes.hpp"
+#include "codec/deflate/coding.hpp"
 #include "codec/deflate/deflate.hpp"
+#include "codec/deflate/piece_queue.hpp"
 #include "codec/png/png.hpp"
 #include "codec/png/prediction.hpp"
 #include "image/convert.hpp"
 
 #include <algorithm>
-#include <deque>
-#include <future>
 
 namespace clfilter {
 namespace {
@@ -15,8 +15,10 @@ namespace {
 /// Large enough that starting each block without history costs little. It depends on nothing but
 /// the image, so neither do the file's bytes.
 constexpr std::size_t block_bytes = 1 * mebibyte;
-/// Each holds about three blocks of memory, and more would outrun any decoder.
-constexpr int most_threads = 8;
+
+int block_rows_of(std::size_t row_bytes, int height) {
+    return static_cast<int>(std::min<std::size_t>(divide_up(block_bytes, row_bytes), height));
+}
 
 /// Rows as PNG stores them, which are compressed together.
 struct Block {
@@ -63,17 +65,11 @@ Predictor best_predictor(const Block& block, std::size_t parts, Deflate deflate)
     return best;
 }
 
-struct Piece {
-    std::string bytes;
-    std::uint32_t adler = 0; ///< Of the `size` bytes that it inflates to.
-    std::size_t size = 0;
-};
-
 template <typename Deflate>
 Piece deflated(const Block& block, Predictor predictor, Deflate deflate) {
     std::string data;
     block.predict(predictor, 0, block.rows(), data);
-    return {deflate(data), adler_of(data), data.size()};
+    return {deflate(data), adler_of(data)};
 }
 
 Piece compress(const Block& block, int compression) {
@@ -86,8 +82,7 @@ Piece compress(const Block& block, int compression) {
     if (compression == 0)
         return deflated(block, Predictor::none, zlib(0));
     Piece quick = deflated(block, best_predictor(block, 64, isal), isal);
-    // What shrinks this much is flat or repeats itself. There zlib is both far smaller and fast.
-    const bool flat = quick.bytes.size() < quick.size / 6;
+    const bool flat = is_flat(quick.bytes.size(), block.rows() * (block.row_bytes + 1));
     if (compression == 1 || (compression == 2 && !flat))
         return quick;
     Piece thorough = deflated(block, best_predictor(block, 16, zlib(flat ? 6 : 3)),
@@ -100,10 +95,10 @@ public:
     PngWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
         : file_(file), extent_(page.extent), bilevel_(page.bilevel),
           bits_(static_cast<int>(std::bit_ceil<unsigned>(page.bits()))),
-          compression_(options.compression), threads_(std::min(options.threads, most_threads)),
+          compression_(options.compression),
           row_bytes_(bits_ < 8 ? divide_up(extent_.width * bits_, 8) : extent_.row_bytes()),
-          block_rows_(std::min<std::size_t>(divide_up(block_bytes, row_bytes_), extent_.height)),
-          rows_(row_bytes_) {
+          block_rows_(block_rows_of(row_bytes_, extent_.height)), rows_(row_bytes_),
+          pieces_(options.threads, std::bind_front(&PngWriter::write_piece, this)) {
         const PixelFormat format = extent_.format;
         const int colour_type =
             page.has_palette() ? 3 : (format.colours() == 3 ? 2 : 0) | (format.has_alpha() ? 4 : 0);
@@ -131,13 +126,20 @@ public:
             if (extent_.format.sample == Sample::u16)
                 swap_big_endian(last_row());
             if (++rows_done_ == extent_.height || rows_.size() == full)
-                submit();
+                submit(std::exchange(rows_, {last_row().begin(), last_row().end()}));
         }
     }
 
+    void write_coded(const CodedPart& part) override {
+        rows_done_ = std::min(rows_done_ + block_rows_, extent_.height);
+        if (part.is_raw)
+            submit({bytes_of(part.bytes), bytes_of(part.bytes) + part.bytes.size()});
+        else
+            pieces_.add(part);
+    }
+
     void finish() override {
-        while (!pending_.empty())
-            write_oldest();
+        pieces_.finish();
         file_.write(png_chunk("IDAT", number_bytes(adler_, 4, Endian::big)) +
                     png_chunk("IEND", ""));
     }
@@ -145,26 +147,25 @@ public:
 private:
     std::span<std::uint8_t> last_row() { return std::span(rows_).last(row_bytes_); }
 
-    void submit() {
-        std::vector<std::uint8_t> above(last_row().begin(), last_row().end());
-        Block block{std::exchange(rows_, std::move(above)), row_bytes_,
-                    static_cast<std::size_t>(extent_.format.pixel_bytes()),
-                    rows_done_ == extent_.height};
-        const auto policy =
-            threads_ > 1 && !block.last ? std::launch::async : std::launch::deferred;
-        pending_.push_back(std::async(policy, compress, std::move(block), compression_));
-        if (threads_ == 1 || std::ssize(pending_) > threads_)
-            write_oldest();
+    void submit(std::vector<std::uint8_t> bytes) {
+        const bool is_last = rows_done_ == extent_.height;
+        pieces_.add(
+            std::bind_front(compress,
+                            Block{std::move(bytes), row_bytes_,
+                                  static_cast<std::size_t>(extent_.format.pixel_bytes()), is_last},
+                            compression_),
+            is_last);
     }
 
-    void write_oldest() {
-        constexpr std::string_view zlib_header = "\x78\x5E";
-        Piece piece = pending_.front().get();
-        pending_.pop_front();
-        adler_ = joined_adler(adler_, piece.adler, piece.size);
-        if (!std::exchange(begun_, true))
-            piece.bytes.insert(0, zlib_header);
-        file_.write(png_chunk("IDAT", piece.bytes));
+    /// As a chunk of its own.
+    void write_piece(std::string_view bytes, std::uint32_t adler) {
+        const std::string start = "IDAT" + std::string(rows_written_ == 0 ? zlib_header : "");
+        const int rows = std::min(block_rows_, extent_.height - rows_written_);
+        rows_written_ += rows;
+        adler_ = joined_adler(adler_, adler, rows * (row_bytes_ + 1));
+        file_.write(number_bytes(start.size() - 4 + bytes.size(), 4, Endian::big) + start);
+        file_.write(bytes);
+        file_.write(number_bytes(update_crc(update_crc(0, start), bytes), 4, Endian::big));
     }
 
     AtomicFile& file_;
@@ -172,26 +173,24 @@ private:
     bool bilevel_;
     int bits_;
     int compression_;
-    int threads_;
     std::size_t row_bytes_;
-    std::size_t block_rows_;
+    int block_rows_;
     std::vector<std::uint8_t> rows_; ///< The bytes of the next Block.
     int rows_done_ = 0;
-    bool begun_ = false;
+    int rows_written_ = 0;
     std::uint32_t adler_ = 1;
-    std::deque<std::future<Piece>> pending_;
+    PieceQueue pieces_;
 };
 
 std::size_t png_writer_memory(const Extent& extent, const WriteOptions& options) {
     const std::size_t row = extent.row_bytes() + 1;
-    const std::size_t rows =
-        std::min<std::size_t>(divide_up(block_bytes, extent.row_bytes()), extent.height);
+    const int rows = block_rows_of(extent.row_bytes(), extent.height);
     const std::size_t block = (rows + 1) * row;
-    const auto threads = std::min<std::size_t>(std::clamp(options.threads, 1, most_threads),
-                                               divide_up<std::size_t>(extent.height, rows));
     // Each thread has a block, its differences, two codings of them and a compressor's tables.
     // Beside them one block is being filled, and one coding is being written.
-    return (threads == 1 ? 1 : threads + 1) * (5 * block + 512 * kibibyte) + 2 * block;
+    return PieceQueue::most_at_work(options.threads, divide_up(extent.height, rows)) *
+               (5 * block + 512 * kibibyte) +
+           2 * block;
 }
 
 } // namespace
@@ -212,6 +211,11 @@ FileFormat streaming_png(FileFormat format) {
     };
     format.writer_pixel_bytes = nullptr;
     format.writer_memory = png_writer_memory;
+    format.device_coding = FileFormat::DeviceCoding::deflate;
+    format.coding = [](const Extent& extent, const Metadata&, const WriteOptions&) {
+        return std::any(DeflateCoding{DeflateCoding::Form::png,
+                                      block_rows_of(extent.row_bytes(), extent.height)});
+    };
     return format;
 }
 

@@ -1,8 +1,13 @@
+#include "base/bytes.hpp"
 #include "base/sizes.hpp"
+#include "codec/deflate/coding.hpp"
+#include "codec/deflate/deflate.hpp"
 #include "codec/tiff/handle.hpp"
 #include "codec/tiff/page_fields.hpp"
 #include "codec/tiff/samples.hpp"
+#include "codec/tiff/strip_coder.hpp"
 #include "codec/tiff/tiff.hpp"
+#include "codec/tiff_tags/catalog.hpp"
 #include "codec/tiff_tags/descriptions.hpp"
 #include "image/convert.hpp"
 
@@ -16,6 +21,29 @@ std::size_t stored_row_bytes(const Page& page) {
                                   8);
 }
 
+int strip_rows_of(const Page& page) {
+    return std::min(static_cast<int>(divide_up(strip_bytes, stored_row_bytes(page))),
+                    page.extent.height);
+}
+
+/// Many readers lack the predictors for other numbers.
+bool stores_differences(const Page& page) {
+    return !is_real(page.number) && (page.bits() == 8 || page.bits() == 16) && !page.has_palette();
+}
+
+std::any strip_coding(const Extent& extent, const Metadata& metadata, const WriteOptions&) {
+    const Page page{extent, {.array_order = metadata.array_order}};
+    // Tags for the samples' range need the rows.
+    const auto is_range = [](const auto& field) {
+        return use_of_tag(field.first) == TagUse::range;
+    };
+    if (page.is_planar() || std::ranges::any_of(metadata.tiff.values, is_range))
+        return {};
+    using Form = DeflateCoding::Form;
+    return DeflateCoding{stores_differences(page) ? Form::differences : Form::plain,
+                         strip_rows_of(page)};
+}
+
 /// A plain TIFF ends at 4 GiB. The choice must be made before any strip is compressed, and before
 /// the size of later pages is known, or in a stream even their number.
 bool needs_big_tiff(const Page& page) {
@@ -26,7 +54,8 @@ bool needs_big_tiff(const Page& page) {
 class TiffWriter : public RowWriter {
 public:
     TiffWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
-        : file_(file), tiff_(file, needs_big_tiff(page)), compression_(options.compression) {
+        : file_(file), tiff_(file, needs_big_tiff(page)), compression_(options.compression),
+          pieces_(options.threads, std::bind_front(&TiffWriter::write_piece, this)) {
         TiffWriter::add(page);
     }
 
@@ -36,10 +65,9 @@ public:
         bilevel_ = page.bilevel;
         bits_ = page.bits();
         row_bytes_ = stored_row_bytes(page);
-        const int strip_rows =
-            std::min(static_cast<int>(divide_up(strip_bytes, row_bytes_)), height);
-        strip_.resize(row_bytes_ * strip_rows);
-        strip_number_ = 0;
+        const int strip_rows = strip_rows_of(page);
+        strip_size_ = row_bytes_ * strip_rows;
+        taken_ = written_ = 0;
         planes_ = page.is_planar() ? page.samples() : 1;
         strips_ = divide_up(height, strip_rows);
         sample_bytes_ = size_of(page.number);
@@ -80,6 +108,7 @@ public:
     void write(ConstRows rows) override {
         fields_->measure(rows);
         for (int y = 0; y < rows.count; ++y) {
+            strip_.resize(strip_size_);
             if (bilevel_)
                 pack_bits(rows[y], &strip_[filled_], sets_light_bits_);
             else if (bits_ % 8 != 0)
@@ -92,9 +121,19 @@ public:
         }
     }
 
+    void write_coded(const CodedPart& part) override {
+        if (part.is_raw) {
+            submit({bytes_of(part.bytes), bytes_of(part.bytes) + part.bytes.size()});
+        } else {
+            ++taken_;
+            pieces_.add(part);
+        }
+    }
+
     void finish() override {
         if (filled_ > 0)
             write_strip();
+        pieces_.finish();
         // libtiff appends the directory, at an even offset.
         const auto offset = round_up<std::uint64_t>(file_.size(), 2);
         tiff_.check(TIFFWriteDirectory(tiff_.get()) != 0);
@@ -114,6 +153,7 @@ private:
     }
 
     void choose_coding(const Page& page) {
+        coder_.reset();
         // ImageJ takes its uncompressed planes to follow one another with no directory between
         // them, so they are stored as deflate's uncompressed blocks.
         if (compression_ == 0 && !imagej_stack_) {
@@ -122,26 +162,52 @@ private:
             tiff_.set(TIFFTAG_COMPRESSION, COMPRESSION_CCITTFAX4);
         } else {
             tiff_.set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
-            tiff_.set(TIFFTAG_ZIPQUALITY, compression_);
-            // Many readers lack the predictors for other numbers.
-            if (!is_real(page.number) && (bits_ == 8 || bits_ == 16) && !page.has_palette())
+            coder_ = {compression_, row_bytes_ / planes_, sample_bytes_,
+                      stores_differences(page) ? page.samples() / planes_ : 0};
+            if (stores_differences(page))
                 tiff_.set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
         }
     }
 
     void write_strip() {
-        const std::size_t size = std::exchange(filled_, 0) / planes_;
-        Bytes part(planes_ > 1 ? size : 0);
+        strip_.resize(std::exchange(filled_, 0));
+        if (planes_ == 1) {
+            submit(std::exchange(strip_, {}));
+            return;
+        }
         for (std::uint32_t plane = 0; plane < planes_; ++plane) {
+            std::vector<std::uint8_t> part(strip_.size() / planes_);
             for (std::size_t at = 0; at < part.size(); at += sample_bytes_)
                 std::memcpy(&part[at], &strip_[at * planes_ + plane * sample_bytes_],
                             sample_bytes_);
-            const auto length = static_cast<tmsize_t>(size);
-            tiff_.check(TIFFWriteEncodedStrip(tiff_.get(), plane * strips_ + strip_number_,
-                                              (planes_ > 1 ? part : strip_).data(),
-                                              length) == length);
+            submit(std::move(part));
         }
-        ++strip_number_;
+    }
+
+    /// They come with all planes of some rows together.
+    [[nodiscard]] std::uint32_t strip_number(std::uint32_t turn) const {
+        return turn % planes_ * strips_ + turn / planes_;
+    }
+
+    void submit(std::vector<std::uint8_t> strip) {
+        const std::uint32_t turn = taken_++;
+        const auto size = static_cast<tmsize_t>(strip.size());
+        if (coder_)
+            pieces_.add(
+                [coder = *coder_, own = std::move(strip)]() mutable {
+                    return coder.compress(std::move(own));
+                },
+                taken_ == strips_ * planes_);
+        else
+            tiff_.check(
+                TIFFWriteEncodedStrip(tiff_.get(), strip_number(turn), strip.data(), size) == size);
+    }
+
+    void write_piece(std::string_view bytes, std::uint32_t adler) {
+        stream_.assign(zlib_header).append(bytes).append(number_bytes(adler, 4, Endian::big));
+        const auto size = static_cast<tmsize_t>(stream_.size());
+        tiff_.check(
+            TIFFWriteRawStrip(tiff_.get(), strip_number(written_++), stream_.data(), size) == size);
     }
 
     AtomicFile& file_;
@@ -156,18 +222,25 @@ private:
     std::size_t row_bytes_ = 0;
     std::vector<std::uint8_t> strip_;
     std::size_t filled_ = 0;
-    std::uint32_t strip_number_ = 0;
-    std::uint32_t strips_ = 1; ///< Of each plane.
+    std::size_t strip_size_ = 0;
+    std::uint32_t taken_ = 0;   ///< The strips of this page that have come.
+    std::uint32_t written_ = 0; ///< Those that `pieces_` has written.
+    std::uint32_t strips_ = 1;  ///< Of each plane.
     std::uint32_t planes_ = 1;
     std::size_t sample_bytes_ = 1;
+    std::optional<StripCoder> coder_; ///< Nothing if libtiff codes this page.
+    std::string stream_;
+    PieceQueue pieces_;
 };
 
 std::size_t tiff_writer_memory(const Extent& extent, const WriteOptions& options) {
-    // A strip is held as it came, predicted and compressed. Its offset and size are held by libtiff
+    // A strip is held as it came, and in two codings. Its offset and size are held by libtiff
     // and again while the directory is rewritten. The fax coder has 16 bytes for each column.
     const std::size_t strips = extent.row_bytes() * extent.height / strip_bytes + 1;
     const std::size_t coder = options.depth == 1 ? 20 * extent.row_bytes() : mebibyte;
-    return 4 * (strip_bytes + extent.row_bytes()) + 128 * strips + coder;
+    return PieceQueue::most_at_work(options.threads, strips) *
+               (4 * (strip_bytes + extent.row_bytes()) + coder) +
+           128 * strips;
 }
 
 } // namespace
@@ -185,6 +258,8 @@ FileFormat tiff_format() {
         return !codes.has_transparency() && std::has_single_bit(codes.highest + 1U);
     };
     format.writer_memory = tiff_writer_memory;
+    format.device_coding = FileFormat::DeviceCoding::deflate;
+    format.coding = strip_coding;
     format.copier = copy_tiff;
     format.can_copy = can_copy_tiff;
     return format;

@@ -57,8 +57,8 @@ Array add_coefficients(Graph& graph, const Array& scan, const ScanUpload& upload
          .output = coefficients});
 }
 
-void check_status(const ArraySink::Fetch& fetch) {
-    const std::uint32_t status = little_endian(text_of(fetch(0, 4)), 0, 4);
+void check_status(std::span<const std::uint8_t> word) {
+    const std::uint32_t status = little_endian(text_of(word), 0, 4);
     // Each of these can bring about those after it.
     if (status != 0)
         throw NeedsHostDecoder((status & STATUS_UNSYNCHRONIZED) != 0 ? Cause::unsynchronized
@@ -67,9 +67,24 @@ void check_status(const ArraySink::Fetch& fetch) {
 }
 
 /// Where libjpeg-turbo interpolates chroma, rather than repeats it.
-bool is_smoothed(Subsampling factors, int width) {
-    return factors.across == 2 ? factors.down <= 2 && width > 4
-                               : factors.across == 1 && factors.down == 2;
+bool is_smoothed(Subsampling factors, const Component& luma, const Component& chroma) {
+    return luma.side > 1 && (factors.across == 2 ? factors.down <= 2 && chroma.width > 2
+                                                 : factors.across == 1 && factors.down == 2);
+}
+
+Plane add_pixels(Graph& graph, const Array& uploaded, const Array& samples, const Frame& frame,
+                 PixelFormat format) {
+    const Component& luma = frame.components[0];
+    const Component& chroma = frame.components[format.channels - 1];
+    const Subsampling factors{luma.across * luma.side / (chroma.across * chroma.side),
+                              luma.down * luma.side / (chroma.down * chroma.side)};
+    const Extent extent{luma.width, luma.height, format};
+    KernelCall call = graph.run_call("jpeg/to_pixels", extent, format.channels, graph.light_rows());
+    call.define("ACROSS", factors.across);
+    call.define("DOWN", factors.down);
+    call.define_if(is_smoothed(factors, luma, chroma), "SMOOTH");
+    return graph.add(
+        {.call = call, .inputs = {{"frame", uploaded}, {"samples", samples}}, .output = extent});
 }
 
 } // namespace
@@ -87,7 +102,7 @@ bool device_decodes(const JpegScan& scan) {
            4 * bytes >= static_cast<std::uint64_t>(frame_of(scan.coding).blocks);
 }
 
-Plane add_jpeg_decoder(Graph& graph, const JpegScan& scan) {
+Plane add_jpeg_decoder(Graph& graph, const JpegScan& scan, DeviceDecoder::Check check) {
     const Method method = method_for(graph);
     const auto upload =
         std::make_shared<const ScanUpload>(scan, method.piece_bytes, method.steps * method.rounds);
@@ -99,22 +114,19 @@ Plane add_jpeg_decoder(Graph& graph, const JpegScan& scan) {
 
     KernelCall inverse = per_block_call(graph, "jpeg/inverse_dct", upload->frame().blocks);
     inverse.cleared_bytes = HEAD_BYTES;
+    inverse.define_if(scan.shrinking > 1, "SHRINKS");
     // A Scan begins with its Frame.
     const Array samples =
         graph.add_array({.call = inverse,
                          .inputs = {{"frame", uploaded}, {"coefficients", coefficients}},
                          .output = samples_extent(upload->frame())});
-    graph.add_sink(samples, {check_status, [](std::uint32_t status) { return sizeof status; }});
-
-    const Extent& extent = scan.coding.extent;
-    const Subsampling factors = subsampling_of(scan.coding).value();
-    KernelCall colour =
-        graph.run_call("jpeg/to_pixels", extent, extent.format.channels, graph.light_rows());
-    colour.define("ACROSS", factors.across);
-    colour.define("DOWN", factors.down);
-    colour.define_if(is_smoothed(factors, extent.width), "SMOOTH");
-    return graph.add(
-        {.call = colour, .inputs = {{"frame", uploaded}, {"samples", samples}}, .output = extent});
+    Plane pixels = add_pixels(graph, uploaded, samples, upload->frame(), scan.coding.extent.format);
+    if (check == DeviceDecoder::Check::at_once)
+        check_status(graph.wait_for({{Scalar::u32, 1}, samples.node}, {pixels}));
+    else
+        graph.add_sink(samples, {[](const ArraySink::Fetch& fetch) { check_status(fetch(0, 4)); },
+                                 [](std::uint32_t status) { return sizeof status; }});
+    return pixels;
 }
 
 } // namespace clfilter

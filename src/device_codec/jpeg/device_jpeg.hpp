@@ -8,9 +8,11 @@
 
 namespace clfilter {
 
-const DeviceCodec& device_jpeg_codec();
+const DeviceDecoder& device_jpeg_decoder();
+/// Its bytes are those of libjpeg-turbo.
+const DeviceEncoder& device_jpeg_encoder();
 
-// Its parts.
+// Their parts.
 
 class NeedsHostDecoder : public NeedsHost {
 public:
@@ -28,7 +30,7 @@ bool device_decodes(const JpegScan& scan);
 bool device_encodes(const JpegCoding& coding);
 
 /// The picture as it is stored. The scan's file is read when the graph runs.
-Plane add_jpeg_decoder(Graph& graph, const JpegScan& scan);
+Plane add_jpeg_decoder(Graph& graph, const JpegScan& scan, DeviceDecoder::Check check);
 /// Gives `write` the bytes of the scan, a part at a time. `in` has the extent of `coding`.
 void add_jpeg_encoder(Graph& graph, const Plane& in, const JpegCoding& coding,
                       std::function<void(std::string_view)> write);

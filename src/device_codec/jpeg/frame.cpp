@@ -32,7 +32,7 @@ std::optional<Subsampling> subsampling_of(const JpegCoding& coding) {
     return factors;
 }
 
-Frame frame_of(const JpegCoding& coding) {
+Frame frame_of(const JpegCoding& coding, int shrinking) {
     const JpegCoding::Component& luma = coding.components.front();
     Frame frame{};
     frame.mcus_across = divide_up(coding.extent.width, 8 * luma.across);
@@ -46,14 +46,20 @@ Frame frame_of(const JpegCoding& coding) {
     for (int c = 0; c < std::ssize(coding.components); ++c) {
         const JpegCoding::Component& given = coding.components[c];
         Component& component = frame.components[c];
+        // As in libjpeg, chroma is shrunk less where that saves enlarging it afterwards.
+        int side = 8 / shrinking;
+        while (side < 8 && luma.across * 8 / shrinking % (given.across * side * 2) == 0 &&
+               luma.down * 8 / shrinking % (given.down * side * 2) == 0)
+            side *= 2;
         component = {.across = given.across,
                      .down = given.down,
-                     .width = divide_up(coding.extent.width * given.across, luma.across),
-                     .height = divide_up(coding.extent.height * given.down, luma.down),
+                     .side = side,
+                     .width = divide_up(coding.extent.width * given.across * side, luma.across * 8),
+                     .height = divide_up(coding.extent.height * given.down * side, luma.down * 8),
                      .start = start,
-                     .pitch = round_up(frame.mcus_across * given.across * 8, row_alignment)};
+                     .pitch = round_up(frame.mcus_across * given.across * side, row_alignment)};
         std::ranges::copy(given.steps, component.steps);
-        start += component.pitch * frame.mcus_down * given.down * 8;
+        start += component.pitch * frame.mcus_down * given.down * side;
         const int count = given.across * given.down;
         for (int k = 0; k < count; ++k, ++slot) {
             frame.slots[slot] = {c, k % given.across, k / given.across,
@@ -66,7 +72,7 @@ Frame frame_of(const JpegCoding& coding) {
 
 ArrayExtent samples_extent(const Frame& frame) {
     const Component& last = frame.components[frame.slots[frame.slot_count - 1].component];
-    const int end = last.start + last.pitch * frame.mcus_down * last.down * 8;
+    const int end = last.start + last.pitch * frame.mcus_down * last.down * last.side;
     return {Scalar::u8, static_cast<std::size_t>(end + row_alignment)};
 }
 

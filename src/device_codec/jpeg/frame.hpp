@@ -17,7 +17,8 @@ struct Subsampling {
 
 /// Nothing for a sampling or a size that the kernels do not take.
 std::optional<Subsampling> subsampling_of(const JpegCoding& coding);
-Frame frame_of(const JpegCoding& coding);
+/// See `JpegScan::shrinking`.
+Frame frame_of(const JpegCoding& coding, int shrinking = 1);
 /// The array that holds every component's samples.
 ArrayExtent samples_extent(const Frame& frame);
 

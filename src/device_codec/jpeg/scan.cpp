@@ -35,10 +35,11 @@ void fill_decoder(Decoder& decoder, const HuffmanTable& table, bool is_dc) {
 } // namespace
 
 ScanUpload::ScanUpload(JpegScan scan, int piece_bytes, int reach)
-    : scan_(std::move(scan)), frame_(frame_of(scan_.coding)), piece_bytes_(piece_bytes),
-      reach_(reach), interval_blocks_(scan_.coding.restart_interval > 0
-                                          ? scan_.coding.restart_interval * frame_.slot_count
-                                          : frame_.blocks),
+    : scan_(std::move(scan)), frame_(frame_of(scan_.coding, scan_.shrinking)),
+      piece_bytes_(piece_bytes), reach_(reach),
+      interval_blocks_(scan_.coding.restart_interval > 0
+                           ? scan_.coding.restart_interval * frame_.slot_count
+                           : frame_.blocks),
       intervals_(divide_up(frame_.blocks, interval_blocks_)),
       capacity_(static_cast<int>((scan_.end - scan_.begin) / piece_bytes) + intervals_) {}
 

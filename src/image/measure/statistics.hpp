@@ -4,6 +4,7 @@
 #include "image/missing.hpp"
 
 #include <array>
+#include <climits>
 #include <cmath>
 #include <optional>
 
@@ -12,8 +13,19 @@ namespace clfilter {
 /// The range, mean and deviation of the finite ones among some values. Without any, each is NaN.
 class Moments {
 public:
+    /// The sums of some integers.
+    struct Integers {
+        std::int64_t count = 0;
+        int first = 0;
+        int lowest = INT_MAX;
+        int highest = INT_MIN;
+        std::int64_t sum = 0;
+        std::int64_t squares = 0;
+    };
+
     /// Takes `count` values, each `step` after the last. A call takes at most a row.
     void add(const double* values, std::size_t count, std::size_t step);
+    void add(const Integers& more);
     void add(const Moments& more);
     /// One of the NaNs that it takes stands for a missing sample.
     void count_missing() { ++missing_; }
@@ -70,6 +82,9 @@ public:
 private:
     using Line = std::vector<double>;
 
+    /// The same numbers many times faster, for 8 bits with none missing.
+    void take_bytes(std::span<const std::uint8_t> row);
+    void take_numbers(ConstRows row);
     void make_grey(Line& grey) const;
     void add_laplacian(int y);
 
@@ -82,6 +97,9 @@ private:
     Line samples_;
     std::array<Line, 3> grey_; ///< Row y lies in place y % 3.
     Line responses_;
+    bool has_bytes_;
+    std::array<std::vector<std::int16_t>, 3> byte_grey_; ///< In place of `grey_`.
+    std::vector<std::int16_t> byte_line_;
 };
 
 } // namespace clfilter

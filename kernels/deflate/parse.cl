@@ -1,0 +1,113 @@
+// Decides how each band is coded: its tokens, its codes, and how long it will be.
+//
+// `data` has a run of `run_bytes` every `pitch` bytes, `all_bytes` in all. Each run has `run_bands`
+// bands of `band_bytes`, of which the last may be short or empty.
+
+#include "deflate/huffman.cl"
+#include "deflate/matches.cl"
+
+// Takes the matches of a segment from its first byte on, as far as they go within it, and counts
+// the symbols. It returns the sum of its bytes, and the sum of those sums so far.
+INLINE uint2 choose_tokens(global const uchar* data, int first, int size, global uint* tokens,
+                           int segment, local uint* counts) {
+    uint2 sums = 0;
+    int next = 0;
+    for (int i = 0; i < size; ++i) {
+        global uint* place = &tokens[token_index(segment, i)];
+        const uint token = *place;
+        sums.x += byte_of(token);
+        sums.y += sums.x;
+        int length = COVERED;
+        if (i == next) {
+            length = length_of(token);
+            for (int agreed = length; agreed == LOOKAHEAD && i + length < size; length += agreed) {
+                const int at = first + i + length;
+                agreed =
+                    agreeing(eight_bytes(data, at), eight_bytes(data, at - distance_of(token)));
+            }
+            length = min(length, size - i);
+            if (length < SHORTEST_MATCH) {
+                length = LITERAL;
+                GROUP_INCREMENT(&counts[byte_of(token)]);
+            } else {
+                GROUP_INCREMENT(&counts[length_symbol(length).x]);
+                GROUP_INCREMENT(&counts[distance_symbol(distance_of(token)).x]);
+            }
+            next += length;
+        }
+        if (length != length_of(token))
+            *place = make_token(byte_of(token), length, distance_of(token));
+    }
+    return sums;
+}
+
+INLINE uint count_bits(global const uint* tokens, int segment, int size, local const uint* codes) {
+    uint bits = 0;
+    for (int i = 0; i < size; ++i) {
+        const uint token = tokens[token_index(segment, i)];
+        if (length_of(token) == LITERAL)
+            bits += codes[byte_of(token)] & 15;
+        else if (length_of(token) != COVERED)
+            bits += spelled(length_symbol(length_of(token)), codes).y +
+                    spelled(distance_symbol(distance_of(token)), codes).y;
+    }
+    return bits;
+}
+
+kernel void parse(global const uchar* restrict data, global uint* out, int pitch, int run_bytes,
+                  int all_bytes, int run_bands, int band_bytes, int bands, int pixel_bytes) {
+    local union {
+        Finder finder;
+        Tree tree;
+    } room;
+    local uint codes[SYMBOLS];
+    local uint totals[3];
+
+    const int number = get_group_id(0);
+    const int run_size = bytes_of_run(number / run_bands, run_bytes, all_bytes);
+    const int start = number % run_bands * band_bytes;
+    const int size = clamp(run_size - start, 0, band_bytes);
+    // From here on, positions count from the earliest that the band can refer to.
+    const int origin = max(start - WINDOW, 0);
+    const int begin = start - origin;
+    global const uchar* bytes = data + number / run_bands * pitch + origin;
+    global uint* tokens = out + tokens_at(number, bands);
+    global Band* band = (global Band*)out + number;
+
+    // No code may be alone in its alphabet.
+    FOR_EACH_SHARE (symbol, SYMBOLS, 1) {
+        codes[symbol] = symbol == 0 || symbol == END_OF_BLOCK || symbol == LITERAL_SYMBOLS ||
+                        symbol == LITERAL_SYMBOLS + 1;
+    }
+    FOR_EACH_SHARE (k, 3, 1) {
+        totals[k] = 0;
+    }
+    find_matches(&room.finder, bytes, begin, begin + size, run_size - origin, pixel_bytes, tokens);
+    FOR_EACH_SHARE (segment, BAND_SEGMENTS, 1) {
+        const int at = segment * SEGMENT_BYTES;
+        const int count = clamp(size - at, 0, (int)SEGMENT_BYTES);
+        const uint2 sums = choose_tokens(bytes, begin + at, count, tokens, segment, codes);
+        const uint after = (uint)(run_size - start - at - count) % ADLER_MODULUS;
+        GROUP_ADD(&totals[0], sums.x);
+        GROUP_ADD(&totals[1], (sums.y + sums.x * after % ADLER_MODULUS) % ADLER_MODULUS);
+    }
+    GROUP_WAIT();
+    make_codes(&room.tree, codes, LITERAL_SYMBOLS);
+    make_codes(&room.tree, codes + LITERAL_SYMBOLS, DISTANCE_SYMBOLS);
+    FOR_EACH_SHARE (segment, number < bands ? BAND_SEGMENTS : 0, 1) {
+        const int count = clamp(size - segment * SEGMENT_BYTES, 0, (int)SEGMENT_BYTES);
+        const uint bits = band->bits[segment] = count_bits(tokens, segment, count, codes);
+        GROUP_ADD(&totals[2], bits);
+    }
+    FOR_EACH_SHARE (symbol, number < bands ? SYMBOLS : 0, 1) {
+        band->codes[symbol] = codes[symbol];
+    }
+    GROUP_WAIT();
+    if (MEMBER == 0 && number < bands) {
+        // An empty stored block, of 3 bits and then 4 bytes, brings it to the end of a byte.
+        const uint bits = HEADER_BITS + totals[2] + (codes[END_OF_BLOCK] & 15) + 3;
+        band->bytes = size > 0 ? (bits + 7) / 8 + 4 : 0;
+        band->sum = totals[0] % ADLER_MODULUS;
+        band->weighted_sum = totals[1] % ADLER_MODULUS;
+    }
+}
