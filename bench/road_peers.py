@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-
 from job_peers import pillow_square
 
 CORES = len(os.sched_getaffinity(0))

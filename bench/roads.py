@@ -105,7 +105,9 @@ def measure(builds: dict[str, str], road: Road, inputs: Path, out: Path, rounds:
     timers = {name: wall_clock(partial(run, [build, *words])) for name, build in builds.items()}
     for peer in road.peers:
         script = Path(__file__).with_name("road_peers.py")
-        timers[peer] = partial(time_peer, [sys.executable, str(script), peer, str(inputs), str(out)])
+        timers[peer] = partial(
+            time_peer, [sys.executable, str(script), peer, str(inputs), str(out)]
+        )
 
     row, sizes, ours = Row(road.title), [], None
     for name, timer in list(timers.items()):

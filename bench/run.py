@@ -15,6 +15,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import conversions
 import cv2
 import floats
 import jobs
@@ -30,7 +31,17 @@ import workload
 from commands import CHAIN, LAPLACIAN, Work
 from results import OURS, Row, table
 
-PARTS = ["kernels", "formats", "floats", "commands", "roads", "thumbnails", "jobs", "video"]
+PARTS = [
+    "kernels",
+    "formats",
+    "floats",
+    "commands",
+    "roads",
+    "conversions",
+    "thumbnails",
+    "jobs",
+    "video",
+]
 BASELINE = f"{OURS}, baseline"
 
 
@@ -95,7 +106,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--filters", nargs="+", default=list(opencv_peer.operations()))
     parser.add_argument("--commands", default="", help="a pattern for their titles")
-    parser.add_argument("--rounds", type=int, default=3, help="of the roads")
+    parser.add_argument("--rounds", type=int, default=3, help="of roads and conversions")
     parser.add_argument("--peer-python", default=sys.executable, help="for job_peers.py")
     parser.add_argument("--save", type=Path, help="write the leads as JSON, for chart.py")
     arguments = parser.parse_args()
@@ -132,6 +143,10 @@ def main() -> None:
             )
         print(table("Road", found), flush=True)
         rows += found
+    if "conversions" in arguments.parts:
+        with tempfile.TemporaryDirectory() as folder:
+            cells = conversions.measure_all(arguments.clfilter, Path(folder), arguments.rounds)
+        print(table("Conversion", cells), flush=True)
     if "thumbnails" in arguments.parts:
         small = []
         for side in (256, 1600):

@@ -4,6 +4,7 @@ An upscaled or flat picture compresses too easily and flatters every codec.
 """
 
 import random
+from functools import cache
 from pathlib import Path
 
 from PIL import Image
@@ -13,13 +14,17 @@ PHOTOGRAPHS = ("astronaut.png", "chelsea.png", "coffee.png", "rocket.jpg")
 CROP_WIDTH, CROP_HEIGHT = 400, 300
 
 
+@cache
+def photographs() -> list[Image.Image]:
+    return [Image.open(IMAGES / name).convert("RGB") for name in PHOTOGRAPHS]
+
+
 def mosaic(width: int, height: int, seed: int) -> Image.Image:
     chance = random.Random(seed)
-    photographs = [Image.open(IMAGES / name).convert("RGB") for name in PHOTOGRAPHS]
     picture = Image.new("RGB", (width, height))
     for top in range(0, height, CROP_HEIGHT):
         for left in range(0, width, CROP_WIDTH):
-            photograph = chance.choice(photographs)
+            photograph = chance.choice(photographs())
             x = chance.randint(0, photograph.width - CROP_WIDTH)
             y = chance.randint(0, photograph.height - CROP_HEIGHT)
             picture.paste(photograph.crop((x, y, x + CROP_WIDTH, y + CROP_HEIGHT)), (left, top))

@@ -58,6 +58,7 @@ simulated_test(engine "shared launches are clean under Oclgrind" "simulated shar
                FAIL "${reports}")
 if(NOT CLFILTER_STB_ONLY)
     simulated_test(verify "the JPEG codec is clean under Oclgrind" "simulated JPEG" FAIL "${reports}")
+    simulated_test(verify "deflate is clean under Oclgrind" "simulated deflate" FAIL "${reports}")
 endif()
 
 # Files, filters and measures, against other programs. Debian's modules serve only its own Python.
@@ -72,8 +73,9 @@ if(NOT CLFILTER_STB_ONLY)
                  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/interop")
         set_tests_properties("interop:${part}" PROPERTIES ENVIRONMENT "${environment}")
     endforeach()
-    set_tests_properties(interop:device_jpeg interop:kernel_habits interop:kernel_tools interop:memory
-                         interop:system_limits PROPERTIES LABELS slow)
+    set_tests_properties(interop:device_deflate interop:device_jpeg interop:kernel_habits
+                         interop:kernel_tools interop:memory interop:system_limits
+                         PROPERTIES LABELS slow)
     foreach(part comparison coverage interface commands files filters kernels)
         add_test(NAME "compat:${part}"
                  COMMAND "${INTEROP_PYTHON}" -B -m unittest test_release.Release.test_${part}

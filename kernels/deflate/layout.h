@@ -16,6 +16,7 @@ enum {
     BAND_BYTES = SEGMENT_BYTES * BAND_SEGMENTS,
     // Each run is followed by this many bytes, which may be read.
     RUN_SLACK = 16,
+    WINDOW = 32768, // The greatest distance of a match.
     PREDICTORS = 5,
     LITERAL_SYMBOLS = 286, // Bytes, the end of a block, and lengths.
     DISTANCE_SYMBOLS = 30,

@@ -105,20 +105,23 @@ INLINE void prepare(local Finder* finder, global const uchar* data, int begin, i
     GROUP_WAIT();
 }
 
-// The token for `bytes`, which lie `at`, from the best of three distances. 0 is none.
-INLINE uint best_token(global const uchar* data, int at, uint2 bytes, int3 distances,
+// The token for `bytes`, which lie `at`, from the best of four distances. 0 is none.
+INLINE uint best_token(global const uchar* data, int at, uint2 bytes, int4 distances,
                        local const uint* costs) {
     int length = 0;
     int distance = 1;
     int best = INT_MIN;
     UNROLL
-    for (int k = 0; k < 3; ++k) {
-        const int tried = k == 0 ? distances.x : k == 1 ? distances.y : distances.z;
+    for (int k = 0; k < 4; ++k) {
+        const int tried = k == 0   ? distances.x
+                          : k == 1 ? distances.y
+                          : k == 2 ? distances.z
+                                   : distances.w;
         if (tried == 0 || tried > at)
             continue;
         const int agreed = agreeing(bytes, eight_bytes(data, at - tried));
-        // What the far table has found tends to go on.
-        const int score = (agreed < LOOKAHEAD ? 4 : k == 2 ? 7 : 6) * agreed - highest_bit(tried);
+        // A row that repeats the one above tends to go on doing so.
+        const int score = (agreed < LOOKAHEAD ? 4 : k == 3 ? 7 : 6) * agreed - highest_bit(tried);
         if (agreed >= SHORTEST_MATCH && score > best) {
             best = score;
             length = agreed;
@@ -135,9 +138,9 @@ INLINE uint best_token(global const uchar* data, int at, uint2 bytes, int3 dista
 }
 
 // The band is from `begin` to `end` of `data`, which has `size` bytes. `begin` is whole segments,
-// and at most WINDOW.
+// and at most WINDOW. `usual` has the distances of a pixel and of a row, which are always tried.
 INLINE void find_matches(local Finder* finder, global const uchar* data, int begin, int end,
-                         int size, int pixel_bytes, global uint* tokens) {
+                         int size, int2 usual, global uint* tokens) {
     const int last = size - LOOKAHEAD;
     prepare(finder, data, begin, end, last);
     for (int segment = 0; begin + segment * SEGMENT_BYTES < end; ++segment) {
@@ -168,7 +171,8 @@ INLINE void find_matches(local Finder* finder, global const uchar* data, int beg
                 const int within = distance_to(finder->near[near_slot(hash)], at, hash);
                 const int near = within > 0 ? within : distance_to(finder->earlier[i], at, hash);
                 const int far = nearness > 0 ? WINDOW + 1 - nearness : 0;
-                token = best_token(data, at, bytes, (int3)(pixel_bytes, near, far), finder->costs);
+                token =
+                    best_token(data, at, bytes, (int4)(usual.x, near, far, usual.y), finder->costs);
             }
             tokens[token_index(segment, i)] = token;
         }

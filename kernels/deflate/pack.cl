@@ -59,8 +59,9 @@ INLINE void put_segment(global uint* words, uint at, global const uint* tokens, 
     ulong pending = 0;
     uint count = at % 32;
     uint2 distance = 0;
+    uint8 ahead = 0;
     for (int i = 0; i < size; ++i) {
-        const uint token = tokens[token_index(segment, i)];
+        const uint token = next_token(tokens, segment, i, &ahead);
         // A match's distance takes the turn of its second byte.
         uint2 bits = distance;
         distance = 0;

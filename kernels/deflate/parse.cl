@@ -11,10 +11,10 @@
 INLINE uint2 choose_tokens(global const uchar* data, int first, int size, global uint* tokens,
                            int segment, local uint* counts) {
     uint2 sums = 0;
+    uint8 ahead = 0;
     int next = 0;
     for (int i = 0; i < size; ++i) {
-        global uint* place = &tokens[token_index(segment, i)];
-        const uint token = *place;
+        const uint token = next_token(tokens, segment, i, &ahead);
         sums.x += byte_of(token);
         sums.y += sums.x;
         int length = COVERED;
@@ -36,15 +36,17 @@ INLINE uint2 choose_tokens(global const uchar* data, int first, int size, global
             next += length;
         }
         if (length != length_of(token))
-            *place = make_token(byte_of(token), length, distance_of(token));
+            tokens[token_index(segment, i)] =
+                make_token(byte_of(token), length, distance_of(token));
     }
     return sums;
 }
 
 INLINE uint count_bits(global const uint* tokens, int segment, int size, local const uint* codes) {
     uint bits = 0;
+    uint8 ahead = 0;
     for (int i = 0; i < size; ++i) {
-        const uint token = tokens[token_index(segment, i)];
+        const uint token = next_token(tokens, segment, i, &ahead);
         if (length_of(token) == LITERAL)
             bits += codes[byte_of(token)] & 15;
         else if (length_of(token) != COVERED)
@@ -55,7 +57,8 @@ INLINE uint count_bits(global const uint* tokens, int segment, int size, local c
 }
 
 kernel void parse(global const uchar* restrict data, global uint* out, int pitch, int run_bytes,
-                  int all_bytes, int run_bands, int band_bytes, int bands, int pixel_bytes) {
+                  int all_bytes, int run_bands, int band_bytes, int bands, int pixel_bytes,
+                  int row_distance) {
     local union {
         Finder finder;
         Tree tree;
@@ -82,7 +85,8 @@ kernel void parse(global const uchar* restrict data, global uint* out, int pitch
     FOR_EACH_SHARE (k, 3, 1) {
         totals[k] = 0;
     }
-    find_matches(&room.finder, bytes, begin, begin + size, run_size - origin, pixel_bytes, tokens);
+    find_matches(&room.finder, bytes, begin, begin + size, run_size - origin,
+                 (int2)(pixel_bytes, row_distance), tokens);
     FOR_EACH_SHARE (segment, BAND_SEGMENTS, 1) {
         const int at = segment * SEGMENT_BYTES;
         const int count = clamp(size - at, 0, (int)SEGMENT_BYTES);

@@ -7,7 +7,7 @@
 
 // Lengths that are no match.
 enum { COVERED = 0, LITERAL = 1 };
-enum { SHORTEST_MATCH = 3, WINDOW = 32768, END_OF_BLOCK = 256, ADLER_MODULUS = 65521 };
+enum { SHORTEST_MATCH = 3, END_OF_BLOCK = 256, ADLER_MODULUS = 65521 };
 
 // A band's header has 17 bits, 19 lengths of 3 bits, and then 4 bits for each symbol.
 enum { SYMBOL_LENGTHS_AT = 17 + 19 * 3, HEADER_BITS = SYMBOL_LENGTHS_AT + 4 * SYMBOLS };
@@ -26,13 +26,16 @@ INLINE int distance_of(uint token) {
 }
 
 // Where the token for byte `i` of a segment lies among its band's. A GPU's items go through their
-// segments in step.
+// segments in step, and load eight tokens at once.
 INLINE int token_index(int segment, int i) {
-#ifdef SHAPE_GPU
-    return i * BAND_SEGMENTS + segment;
-#else
-    return segment * SEGMENT_BYTES + i;
-#endif
+    return (i / 8 * BAND_SEGMENTS + segment) * 8 + i % 8;
+}
+
+// That token, for each `i` in turn. `ahead` keeps those that were loaded with it.
+INLINE uint next_token(global const uint* tokens, int segment, int i, uint8* ahead) {
+    *ahead =
+        i % 8 == 0 ? *(global const uint8*)&tokens[token_index(segment, i)] : (*ahead).s12345677;
+    return (*ahead).s0;
 }
 
 // In words from the start of the array of `parse`.

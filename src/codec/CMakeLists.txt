@@ -5,7 +5,7 @@ set(library_codecs
     jpeg/band_decoder.cpp jpeg/band_encoder.cpp jpeg/compressor.cpp jpeg/jpeg.cpp jpeg/reader.cpp
     deflate/deflate.cpp deflate/piece_queue.cpp
     png/copier.cpp png/metadata_chunks.cpp png/plain_reader.cpp
-    png/prediction.cpp png/reader.cpp png/writer.cpp
+    png/prediction.cpp png/reader.cpp png/reconstruction.cpp png/writer.cpp
     ${tiff_codec}
     webp.cpp)
 set(heif_codec heif/decoder.cpp heif/encoder.cpp heif/reader.cpp heif/writer.cpp)

@@ -22,6 +22,7 @@ struct NoData {
     double value = 0;
 };
 
+class CompanionFinder;
 struct Companions;
 struct FileFormat;
 class RowWriter;
@@ -79,9 +80,10 @@ struct WriteOptions {
     /// The name, from the output's folder, of what becomes of a file that the input links to. It
     /// gives nothing if that file is not filtered alike. It may be null.
     std::function<std::optional<std::string>(const std::string&)> linked_name;
-    std::size_t spool_bytes = 0; ///< See `Limits::spool_bytes`.
-    RowWriter* sink = nullptr;   ///< The output, in `memory_format`.
-    bool is_measured = false;    ///< Whether that sink wants only the Statistics of each page.
+    CompanionFinder* finder = nullptr; ///< If set, it knows what lies beside the output.
+    std::size_t spool_bytes = 0;       ///< See `Limits::spool_bytes`.
+    RowWriter* sink = nullptr;         ///< The output, in `memory_format`.
+    bool is_measured = false; ///< Whether that sink wants only the Statistics of each page.
     std::shared_ptr<const Descriptor>
         stream; ///< The output, if it is a stream that is open already.
 

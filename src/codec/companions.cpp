@@ -76,6 +76,14 @@ std::shared_ptr<const std::set<std::string>> CompanionFinder::names_in(const std
     return folder.names;
 }
 
+bool CompanionFinder::has(const std::string& path) {
+    const std::size_t name_start = path.rfind('/') + 1;
+    const auto names = names_in(path.substr(0, name_start));
+    std::error_code absent;
+    return (!names || names->contains(lower_case(path.substr(name_start)))) &&
+           fs::exists(path, absent);
+}
+
 std::shared_ptr<const Companions> CompanionFinder::of(const std::string& path) {
     if (path == standard_stream)
         return nullptr;
@@ -126,8 +134,7 @@ void write_world_file(std::optional<AtomicFile>& world, const AtomicFile& output
     const std::string own =
         fs::path(output.path()).replace_extension(world_extension(extension_of(output.path())));
     if (!source || (!options.in_place && (options.strip || options.strips_location))) {
-        if (std::error_code absent;
-            !options.in_place && !output.is_stream() && fs::exists(own, absent))
+        if (!options.in_place && !output.is_stream() && options.finder && options.finder->has(own))
             reporter.warning(fmt::format("{}: {} lies beside it, and was not made for it",
                                          printable(output.path()), shown_name(own)));
         return;

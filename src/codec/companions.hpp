@@ -23,6 +23,8 @@ public:
 
     /// Null if the picture at `path` has none.
     std::shared_ptr<const Companions> of(const std::string& path);
+    /// Whether a file that is no picture exists, or did when its folder was listed.
+    bool has(const std::string& path);
 
 private:
     struct Folder {

@@ -172,6 +172,7 @@ void ImageReader::take_codes() {
 void ImageReader::take_header() {
     metadata_ = reader_->metadata();
     rows_done_ = 0;
+    early_rows_.reset();
     damage_.clear();
     if (results_) {
         shrinking_.whole = extent_ = reader_->extent();
@@ -293,9 +294,25 @@ void ImageReader::copy_to(AtomicFile& output, const WriteOptions& options,
         reporter_.loss(loss);
 }
 
+std::optional<Image> ImageReader::read_early() {
+    if (reader_->pages() > 1 || metadata_.bands > 0)
+        return std::nullopt;
+    const std::size_t losses = reader_->metadata().losses.size();
+    Image rows(reader_->extent());
+    reader_->read(rows.rows());
+    if (reader_->metadata().losses.size() != losses || !reader_->damage().empty())
+        return std::nullopt;
+    return rows;
+}
+
+void ImageReader::take_early(Image rows) {
+    if (rows.extent() == reader_->extent())
+        early_rows_.emplace((early_ = std::move(rows)).rows());
+}
+
 void ImageReader::read_stored(Rows rows) {
-    if (!options_.lenient) {
-        reader_->read(rows);
+    if (early_rows_ || !options_.lenient) {
+        (early_rows_ ? *early_rows_ : static_cast<RowSource&>(*reader_)).read(rows);
         return;
     }
     for (int y = 0; y < rows.count; ++y) {

@@ -62,6 +62,10 @@ public:
     void warn_of_unread_bands() const;
 
     void read(Rows rows) override;
+    /// In place of `read`: the stored rows of a file that is one picture, if there is nothing to
+    /// say about them. Another reader of the file can take them, and then need not decode.
+    [[nodiscard]] std::optional<Image> read_early();
+    void take_early(Image rows);
     /// With `ReadOptions::finds_highest`: the highest 16-bit colour so far, of any page.
     [[nodiscard]] int highest() const { return highest_; }
 
@@ -106,6 +110,8 @@ private:
     Metadata metadata_;
     Shrinking shrinking_;
     std::optional<TurnedImage> stored_; ///< The whole page, if it must be turned.
+    Image early_;                       ///< See `read_early`.
+    std::optional<MemorySource> early_rows_;
     std::optional<int> band_ = options_.first_band();
     std::size_t file_memory_ = 0;
     int rows_done_ = 0;

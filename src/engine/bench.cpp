@@ -31,7 +31,7 @@ public:
             schedule_.capacities[source.node] = source.height;
         execution_.prepare(graph_, schedule_);
         for (const Plane& source : sources)
-            execution_.perform(graph_, {source.node, {0, source.height}});
+            execution_.perform(graph_, std::array{Schedule::Task{source.node, {0, source.height}}});
         executor_.queue().take_timeline();
         std::erase_if(schedule_.tasks, [&](const Schedule::Task& task) {
             return task.node <= sources.back().node ||
@@ -43,7 +43,7 @@ public:
     std::pair<double, std::vector<PassTime>> time() {
         std::vector<NodeId> nodes;
         for (const Schedule::Task& task : schedule_.tasks) {
-            execution_.perform(graph_, task);
+            execution_.perform(graph_, {&task, 1});
             nodes.resize(executor_.queue().timed_commands(), task.node);
         }
         const Timeline timeline = executor_.queue().take_timeline();

@@ -40,9 +40,7 @@ void Execution::run(const Graph& graph) {
         graph, options_.strip_rows > 0 ? options_.strip_rows
                                        : preferred_strip_rows(graph, executor_.engine().traits()));
     prepare(graph, schedule);
-    const auto& tasks = schedule.tasks;
-    for (std::size_t i = 0; i < tasks.size(); ++i)
-        perform(graph, tasks[i], i + 1 < tasks.size() ? &tasks[i + 1] : nullptr);
+    perform(graph, schedule.tasks);
     review();
 }
 
@@ -103,21 +101,28 @@ void Execution::allocate(NodeId id, const Pass& pass) {
                       .buffer();
 }
 
-void Execution::perform(const Graph& graph, const Schedule::Task& task,
-                        const Schedule::Task* next) {
-    executor_.call().throw_if_cancelled();
+void Execution::perform(const Graph& graph, std::span<const Schedule::Task> tasks) {
     Queue& queue = executor_.queue();
-    for (DeviceCommand& command : slots_[task.node].commands.each_task) {
-        if (const auto* clear = std::get_if<Clear>(&command))
-            queue.zero(slots_[clear->node].buffer, clear->offset, clear->bytes);
-        else if (auto* launch = std::get_if<BuiltinLaunch>(&command))
-            launch->for_each_round(
-                launch->aim(graph, task, std::bind_front(&Execution::place_of, this)),
-                [&](const Arguments& arguments, const NdRange& range) {
-                    queue.launch(*launch->kernel, arguments.values(), range);
-                });
-        else
-            do_host_work(graph, task, next);
+    std::unique_lock<std::mutex> turn;
+    for (const Schedule::Task& task : tasks) {
+        executor_.call().throw_if_cancelled();
+        for (DeviceCommand& command : slots_[task.node].commands.each_task) {
+            if (std::holds_alternative<HostWork>(command)) {
+                turn = {};
+                do_host_work(graph, task, &task == &tasks.back() ? nullptr : &task + 1);
+                continue;
+            }
+            if (!turn)
+                turn = queue.take_turn();
+            if (const auto* clear = std::get_if<Clear>(&command))
+                queue.zero(slots_[clear->node].buffer, clear->offset, clear->bytes);
+            else if (auto* launch = std::get_if<BuiltinLaunch>(&command))
+                launch->for_each_round(
+                    launch->aim(graph, task, std::bind_front(&Execution::place_of, this)),
+                    [&](const Arguments& arguments, const NdRange& range) {
+                        queue.launch(*launch->kernel, arguments.values(), range);
+                    });
+        }
     }
 }
 
@@ -137,11 +142,8 @@ void Execution::do_host_work(const Graph& graph, const Schedule::Task& task,
         transfer.download(*sinks_.at(sink->index),
                           {slots_[read].buffer, *slots_[read].layout, task.rows});
     } else if (const auto* taker = std::get_if<ArraySink>(&pass.call)) {
-        Bytes part;
-        taker->read([&](std::size_t offset, std::size_t size) {
-            part = transfer.download(slots_[pass.inputs[0].node].buffer, offset, size);
-            return std::span(part);
-        });
+        taker->read(
+            std::bind_front(&Transfer::view, &transfer, slots_[pass.inputs[0].node].buffer));
     } else if (const auto* host = std::get_if<HostCall>(&pass.call)) {
         run_on_host(graph, *host, task.node);
     } else {
@@ -173,7 +175,8 @@ void Execution::review() {
             for (Doubt& doubt : slot.runner->finish())
                 if (std::ranges::count(doubts_, doubt.text, &Doubt::text) == 0)
                     doubts_.push_back(std::move(doubt));
-        if (const auto breach = slot.guard ? slot.guard->breach(executor_.queue()) : std::nullopt)
+        if (const auto breach =
+                slot.guard ? slot.guard->breach(executor_.transfer()) : std::nullopt)
             throw Error(Fault::kernel, "a kernel wrote {} of {}", breach->describe(),
                         id == 0 ? "the input" : fmt::format("the output of pass {}", id));
     }

@@ -30,9 +30,7 @@ public:
 
     // The steps of that, for a caller that repeats tasks.
     void prepare(const Graph& graph, const Schedule& schedule);
-    /// `next` is the task that follows, if it is known.
-    void perform(const Graph& graph, const Schedule::Task& task,
-                 const Schedule::Task* next = nullptr);
+    void perform(const Graph& graph, std::span<const Schedule::Task> tasks);
     /// Gathers the doubts. A kernel Error if a guard band was written to.
     void review();
 
@@ -53,6 +51,7 @@ private:
     [[nodiscard]] ValuePlace place_of(NodeId id) const {
         return {slots_[id].buffer, slots_[id].layout};
     }
+    /// `next` is the task that follows, if it is known.
     void do_host_work(const Graph& graph, const Schedule::Task& task, const Schedule::Task* next);
     void run_on_host(const Graph& graph, const HostCall& call, NodeId id);
 

@@ -8,8 +8,11 @@
 namespace clfilter {
 namespace {
 
-/// Larger buffers hold whole images, and go with their image.
-constexpr std::size_t largest_kept_buffer = 32 * mebibyte;
+/// Larger buffers go with their image. To free one stops all work on a GPU.
+std::size_t largest_kept_buffer(const DeviceInfo& device) {
+    return (device.shares_host_memory ? 32 : 256) * mebibyte;
+}
+
 /// Tables that the latest image did not use stay up to these bounds, for one of another format.
 constexpr std::size_t most_idle_table_bytes = mebibyte;
 constexpr int most_idle_tables = 32;
@@ -67,13 +70,41 @@ Kernel& Executor::kernel(const Program& program, const std::string& name) {
     return kernels_.try_emplace({&program, name}, engine_.context(), program, name).first->second;
 }
 
+std::shared_ptr<GuardedBuffer> Executor::guarded(const std::string& name, std::size_t size,
+                                                 std::size_t band_size,
+                                                 const std::function<GuardedBuffer()>& make) {
+    const DeviceInfo& device = engine_.device();
+    if (device.shares_host_memory || band_size == 0 || size > largest_kept_buffer(device))
+        return std::make_shared<GuardedBuffer>(make());
+    const auto [first, end] = kept_guarded_.equal_range(name);
+    auto idle =
+        std::find_if(first, end, [](const auto& kept) { return kept.second.use_count() == 1; });
+    if (idle == end)
+        return kept_guarded_.emplace(name, std::make_shared<GuardedBuffer>(make()))->second;
+    if (idle->second->band_size() != band_size || !idle->second->try_resize(queue_, size))
+        *idle->second = make();
+    return idle->second;
+}
+
+std::shared_ptr<const Buffer> Executor::small_buffer(std::size_t size) {
+    for (const auto& buffer : small_buffers_)
+        if (buffer.use_count() == 1 && buffer->size() == size)
+            return buffer;
+    return small_buffers_.emplace_back(std::make_shared<const Buffer>(engine_.context(), size));
+}
+
 Footprint Executor::kept() const {
     std::size_t bytes = 0;
+    std::size_t bands = 0;
+    for (const auto& [name, guarded] : kept_guarded_) {
+        bytes += guarded->taken_bytes();
+        bands += 2 * guarded->band_size();
+    }
     for (const auto& [node, buffer] : kept_buffers_)
         bytes += buffer.size();
     for (const auto& [key, table] : kept_tables_)
         bytes += table.buffer->size();
-    return {engine_.device().shares_host_memory ? bytes : transfer_.kept_bytes(), bytes};
+    return {engine_.device().shares_host_memory ? bytes : transfer_.kept_bytes() + bands, bytes};
 }
 
 void Executor::free_kept() {
@@ -81,10 +112,11 @@ void Executor::free_kept() {
     queue_.finish(); // A buffer lives for as long as a command uses it.
     kept_buffers_.clear();
     kept_tables_.clear();
+    kept_guarded_.clear();
 }
 
 Buffer Executor::node_buffer(NodeId node, std::size_t size) {
-    if (size > largest_kept_buffer)
+    if (size > largest_kept_buffer(engine_.device()))
         return {engine_.context(), size};
     Buffer& kept = kept_buffers_[node];
     if (kept.size() < size)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "engine/guarded_buffer.hpp"
 #include "engine/pass_runner.hpp"
 #include "engine/transfer.hpp"
 #include "image/image.hpp"
@@ -43,6 +44,14 @@ public:
     /// Those of the latest `run`.
     [[nodiscard]] const std::vector<Doubt>& doubts() const { return doubts_; }
 
+    /// A buffer between bands of `band_size`, from `make`. On a GPU, where that is slow, one that
+    /// an earlier image had under the same `name` serves again, with its bands as they are.
+    std::shared_ptr<GuardedBuffer> guarded(const std::string& name, std::size_t size,
+                                           std::size_t band_size,
+                                           const std::function<GuardedBuffer()>& make);
+    /// A few bytes with undefined content, which serve again once nothing else refers to them.
+    std::shared_ptr<const Buffer> small_buffer(std::size_t size);
+
     /// The buffers and tables that it keeps for the next image.
     [[nodiscard]] Footprint kept() const;
     void free_kept();
@@ -69,6 +78,8 @@ private:
     std::map<std::pair<const Program*, std::string>, Kernel> kernels_;
     std::map<NodeId, Buffer> kept_buffers_;
     std::map<std::string, KeptTable> kept_tables_;
+    std::multimap<std::string, std::shared_ptr<GuardedBuffer>> kept_guarded_;
+    std::vector<std::shared_ptr<const Buffer>> small_buffers_;
     std::vector<Doubt> doubts_;
 };
 

@@ -43,17 +43,26 @@ void GuardedBuffer::surround(const Context& context, Queue& queue, std::size_t s
     queue.write(outer_, band + size, bands_[1]);
 }
 
-std::optional<Breach> GuardedBuffer::breach(Queue& queue) const {
-    std::vector<std::uint8_t> found(bands_[0].size());
-    if (found.empty())
+bool GuardedBuffer::try_resize(Queue& queue, std::size_t size) {
+    if (size + 2 * band_size() > outer_.size())
+        return false;
+    if (size != inner_.size()) {
+        inner_ = outer_.part(band_size(), size);
+        queue.write(outer_, band_size() + size, bands_[1]);
+    }
+    return true;
+}
+
+std::optional<Breach> GuardedBuffer::breach(Transfer& transfer) const {
+    if (band_size() == 0)
         return std::nullopt;
-    queue.read(outer_, 0, found);
-    if (found != bands_[0]) {
+    std::span<const std::uint8_t> found = transfer.view(outer_, 0, band_size());
+    if (std::memcmp(found.data(), bands_[0].data(), found.size()) != 0) {
         const auto first = std::mismatch(found.begin(), found.end(), bands_[0].begin()).first;
         return Breach{Side::before, static_cast<std::size_t>(found.end() - first)};
     }
-    queue.read(outer_, found.size() + inner_.size(), found);
-    if (found != bands_[1]) {
+    found = transfer.view(outer_, band_size() + inner_.size(), band_size());
+    if (std::memcmp(found.data(), bands_[1].data(), found.size()) != 0) {
         // Most breaches are short, and memcmp is far quicker than a search from the end.
         std::size_t end = found.size();
         for (const std::size_t step : {4096, 1})

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "opencl/queue.hpp"
+#include "engine/transfer.hpp"
 
 #include <optional>
 
@@ -32,7 +32,12 @@ public:
 
     [[nodiscard]] const Buffer& buffer() const { return inner_; }
     /// Nothing if both bands are intact.
-    [[nodiscard]] std::optional<Breach> breach(Queue& queue) const;
+    [[nodiscard]] std::optional<Breach> breach(Transfer& transfer) const;
+    [[nodiscard]] std::size_t band_size() const { return bands_[0].size(); }
+    /// With both bands.
+    [[nodiscard]] std::size_t taken_bytes() const { return outer_.size(); }
+    /// Gives the buffer another size, and undefined content. False if its memory is too small.
+    [[nodiscard]] bool try_resize(Queue& queue, std::size_t size);
 
 private:
     void surround(const Context& context, Queue& queue, std::size_t size, Buffer::Place place);

@@ -70,6 +70,7 @@ void Transfer::expect_upload(const Strip& to) {
 void Transfer::cancel() {
     expected_.clear();
     downloaded_.clear();
+    viewed_ = Bytes();
 }
 
 void Transfer::upload(RowSource& source, const Strip& to) {
@@ -119,6 +120,15 @@ Bytes Transfer::download(const Buffer& from, std::size_t offset, std::size_t siz
         queue_.read(from, offset, bytes);
     else
         download(from, std::array{Incoming{offset, bytes}}, mebibyte);
+    return bytes;
+}
+
+std::span<const std::uint8_t> Transfer::view(const Buffer& from, std::size_t offset,
+                                             std::size_t size) {
+    const bool is_pinned = !context_.info().shares_host_memory && size <= mebibyte;
+    viewed_.resize(is_pinned ? 0 : size);
+    const std::span<std::uint8_t> bytes = is_pinned ? staging(size) : viewed_;
+    queue_.read(from, offset, bytes);
     return bytes;
 }
 

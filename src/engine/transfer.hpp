@@ -41,6 +41,8 @@ public:
     /// The same for an array.
     void upload(std::span<const std::uint8_t> bytes, const Buffer& to);
     Bytes download(const Buffer& from, std::size_t offset, std::size_t size);
+    /// The same without a copy. The bytes are good until the next call of any kind.
+    std::span<const std::uint8_t> view(const Buffer& from, std::size_t offset, std::size_t size);
     /// The same for many parts of a buffer, through `window` bytes of pinned memory. An upload's
     /// parts are in order and fill the buffer from its start; what lies between them is
     /// overwritten.
@@ -70,6 +72,7 @@ private:
     Buffer pinned_;
     Mapping pinned_bytes_;
     Fence uploading_; ///< From the pinned strip.
+    Bytes viewed_;    ///< If it is not in the pinned strip.
     std::vector<Stretch> expected_;
     std::vector<Stretch> downloaded_; ///< Kept until the expected upload, to be unmapped with it.
 };

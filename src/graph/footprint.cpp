@@ -41,7 +41,11 @@ std::size_t host_call_bytes(const Graph& graph, const Pass& pass) {
 } // namespace
 
 int preferred_strip_rows(const Graph& graph, const DeviceTraits& device) {
-    return natural_strip_rows(graph, strip_bytes(device));
+    // Where the device codes at both ends, no transfer waits for a strip.
+    const bool streams = std::ranges::any_of(graph.nodes(), [](const Pass& pass) {
+        return std::holds_alternative<Source>(pass.call) || std::holds_alternative<Sink>(pass.call);
+    });
+    return natural_strip_rows(graph, strip_bytes(device) * (device.is_gpu && !streams ? 8 : 1));
 }
 
 Footprint footprint_of(const Graph& graph, int strip_rows, const DeviceTraits& device) {

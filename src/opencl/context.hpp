@@ -4,6 +4,7 @@
 #include "opencl/handles.hpp"
 
 #include <memory>
+#include <mutex>
 
 namespace clfilter {
 
@@ -20,8 +21,11 @@ public:
     [[nodiscard]] const DeviceInfo& info() const { return info_; }
     [[nodiscard]] const cl::Device& device() const { return *device_; }
     [[nodiscard]] const cl::Context& handle() const { return *context_; }
+    /// See `Queue::take_turn`.
+    [[nodiscard]] std::mutex& turn() const { return *turn_; }
 
 private:
+    std::shared_ptr<std::mutex> turn_ = std::make_shared<std::mutex>();
     DeviceInfo info_;
     std::shared_ptr<cl::Device> device_;
     std::shared_ptr<cl::Context> context_;

@@ -34,10 +34,11 @@ double span_ms(const cl::Event& first, const cl::Event& last) {
     return static_cast<double>(nanoseconds) / 1e6;
 }
 
-/// Sleeps until a command has come that far, or has failed.
-void await_status(const cl::Event& event, cl_int status, std::chrono::microseconds longest_pause) {
+/// Sleeps until a command runs, or has failed.
+void await_start(const cl::Event& event) {
+    constexpr std::chrono::microseconds longest_pause(2000);
     for (std::chrono::microseconds pause(20);
-         event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > status;
+         event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING;
          pause = std::min(2 * pause, longest_pause))
         std::this_thread::sleep_for(pause);
 }
@@ -95,6 +96,23 @@ cl::CommandQueue& Queue::handle() {
     return *queue_;
 }
 
+std::unique_lock<std::mutex> Queue::take_turn() const {
+    return takes_one_call_at_a_time(context_.info()) ? std::unique_lock(context_.turn())
+                                                     : std::unique_lock<std::mutex>();
+}
+
+void Queue::sleep_until(const cl::Event& event) {
+    if (!spins_while_waiting(context_.info()))
+        return;
+    handle().flush();
+    for (std::chrono::microseconds pause(20);; pause = std::chrono::microseconds(40)) {
+        if (const std::unique_lock turn(context_.turn(), std::try_to_lock);
+            turn && event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_COMPLETE)
+            return;
+        std::this_thread::sleep_for(pause);
+    }
+}
+
 void Queue::set_arguments(Kernel& kernel, std::span<const Argument> arguments) {
     cl_uint index = 0;
     const auto set = [&]<typename T>(const T& value) {
@@ -135,11 +153,21 @@ void Queue::launch(Kernel& kernel, std::span<const Argument> arguments, const Nd
 
 void Queue::launch_watched(Kernel& kernel, std::span<const Argument> arguments,
                            std::span<const NdRange> ranges, const std::string& label) {
+    // A sleep would show in a timeline.
+    const bool sleeps = timing_ == Timing::off && spins_while_waiting(context_.info());
+    if (sleeps)
+        checked(Fault::kernel, "finish the device's work", [&] {
+            cl::Event marker;
+            handle().enqueueMarkerWithWaitList(nullptr, &marker);
+            sleep_until(marker);
+        });
     finish();
     LaunchWatch watch(label);
     std::vector<cl::Event> events;
     const auto wait = [&] {
         watch.start_clock();
+        if (sleeps && !events.empty())
+            sleep_until(events.back());
         cl_int status = clFinish(handle()());
         for (const cl::Event& event : events)
             if (status == CL_SUCCESS)
@@ -149,6 +177,7 @@ void Queue::launch_watched(Kernel& kernel, std::span<const Argument> arguments,
         watch.stop_clock();
     };
     try {
+        auto turn = take_turn();
         set_arguments(kernel, arguments);
         for (const NdRange& range : ranges) {
             if (gate_)
@@ -158,10 +187,11 @@ void Queue::launch_watched(Kernel& kernel, std::span<const Argument> arguments,
             events.push_back(event);
             if (compiles_at_launch(context_.info())) {
                 handle().flush();
-                await_status(event, CL_RUNNING, std::chrono::milliseconds(2));
+                await_start(event);
                 wait();
             }
         }
+        turn = {};
         wait();
         if (timing_ == Timing::on && !events.empty()) {
             timed_.push_back({describe(kernel, arguments, ranges[0]),
@@ -234,10 +264,7 @@ void Queue::read(const Buffer& buffer, std::span<const Part> parts) {
                 handle().enqueueReadBuffer(buffer.handle(), CL_FALSE, part.offset,
                                            part.bytes.size(), part.bytes.data(), nullptr,
                                            &part == &parts.back() ? &event : nullptr);
-            if (spins_while_waiting(context_.info())) {
-                handle().flush();
-                await_status(event, CL_COMPLETE, std::chrono::microseconds(40));
-            }
+            sleep_until(event);
             event.wait();
         } catch (const cl::Error&) {
             clFinish(handle()()); // Earlier parts may be on their way.

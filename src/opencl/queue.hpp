@@ -139,6 +139,10 @@ public:
     /// Waits for all commands, which a driver may not be left with when the process ends.
     ~Queue();
 
+    /// Hold it over a row of commands, but over no wait and no work on the host. Where the driver
+    /// takes one call at a time, other threads' rows then do not come between them.
+    [[nodiscard]] std::unique_lock<std::mutex> take_turn() const;
+
     // These only enqueue.
     void launch(Kernel& kernel, std::span<const Argument> arguments, const NdRange& range);
     void copy(const Buffer& from, const Buffer& to, std::size_t size, std::size_t from_offset = 0,
@@ -175,6 +179,8 @@ private:
     };
 
     cl::CommandQueue& handle();
+    /// Before a call that waits for `event`, which would keep a core and the driver busy.
+    void sleep_until(const cl::Event& event);
     static void set_arguments(Kernel& kernel, std::span<const Argument> arguments);
     void enqueue(Kernel& kernel, const NdRange& range, cl::Event* event);
     static TimedCommand describe(const Kernel& kernel, std::span<const Argument> arguments,

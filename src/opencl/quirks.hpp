@@ -25,6 +25,12 @@ inline bool compiles_at_launch(const DeviceInfo& device) {
     return is_pocl_cpu(device);
 }
 
+/// NVIDIA's driver has one lock for the calls of all threads. To pass it to another thread costs
+/// more than the call.
+inline bool takes_one_call_at_a_time(const DeviceInfo& device) {
+    return device.nvidia_capability > 0;
+}
+
 /// NVIDIA's driver keeps a core busy in a call that waits, and in a blocking read it also keeps all
 /// other threads from enqueueing. It is better to sleep, and to ask the event now and then.
 inline bool spins_while_waiting(const DeviceInfo& device) {

@@ -10,6 +10,10 @@
 
 namespace clfilter {
 
+/// What a job may hold of pictures that wait for their turn. It is within what Capacity sets aside
+/// for each ample job.
+inline constexpr std::size_t early_job_bytes = std::size_t{32} << 20;
+
 /// An engine, and the memory of its device that all calls share.
 struct OpenDevice {
     OpenDevice(const EngineOptions& options, Reporter& reporter);

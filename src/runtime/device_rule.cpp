@@ -151,7 +151,8 @@ bool are_small_and_decoded_on_device(const std::vector<Entry>& entries, const Re
                 return false;
             const ImageReader reader(entry->path, read, silent);
             exceptions +=
-                reader.extent().pixels() <= most_pixels && device_decoder_for(reader) ? 0 : 1;
+                reader.shrinking().whole.pixels() <= most_pixels && device_decoder_for(reader) ? 0
+                                                                                               : 1;
         } catch (const std::exception&) {
             ++exceptions; // It is reported when the file's turn comes.
         }

@@ -40,7 +40,10 @@ std::unique_ptr<ImageReader> FileRunner::open(const Entry& entry, FileReport& re
     const ReadOptions options = begin_file(entry);
     InputFile file(entry.path, options.limits.spool_bytes());
     file.while_waiting([this] { job_.call.throw_if_cancelled(); });
-    return std::make_unique<ImageReader>(std::move(file), options, report);
+    auto reader = std::make_unique<ImageReader>(std::move(file), options, report);
+    if (std::optional<Image> rows = job_.early ? job_.early->take(entry) : std::nullopt)
+        reader->take_early(std::move(*rows));
+    return reader;
 }
 
 void FileRunner::append_all(std::unique_ptr<ImageReader> first, Outputs& outputs,

@@ -16,9 +16,9 @@ struct Job {
     JobSettings settings;
     SourceOptions source;
     int jobs = 1;
-    int small_file_jobs = 1; ///< If more, those for small files that the device codes.
-    double timeout = 60;     ///< Seconds for one launch of a user's kernel.
-    bool dry_run = false;    ///< Only find out what would be written.
+    int most_device_jobs = 1; ///< If more, the most for files that the device codes.
+    double timeout = 60;      ///< Seconds for one launch of a user's kernel.
+    bool dry_run = false;     ///< Only find out what would be written.
 };
 
 /// Hears how a job goes, in the order of its files. It must not call the runtime: its thread holds

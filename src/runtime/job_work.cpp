@@ -34,6 +34,15 @@ bool may_have_pages(const Job& job, const JobSettings& settings,
            (format && format->holds_pages);
 }
 
+/// Whether EarlyPictures may serve the job. In place, a file may be replaced before its turn.
+bool decodes_early(const Job& job, const JobSettings& settings, const std::vector<Entry>& entries) {
+    const Destination& to = job.destination;
+    const int jobs = most_jobs(job.jobs, entries);
+    return jobs > 1 && !to.in_place && !to.joins && !to.splits && !to.measures &&
+           affordable_ample_jobs(settings.read.limits, jobs) == jobs &&
+           affordable_encoder_threads(settings.read.limits, jobs) == jobs;
+}
+
 /// Opens the chain's pictures, and shares out the memory and the cores.
 JobSettings settings_for(Runtime& runtime, const Job& job, const ChainRequest& request,
                          const std::vector<Entry>& entries, Reporter& reporter) {
@@ -51,6 +60,7 @@ JobSettings settings_for(Runtime& runtime, const Job& job, const ChainRequest& r
         settings.format = &memory_format();
     else
         settings.companions = std::make_shared<CompanionFinder>(job.destination.in_place);
+    settings.write.finder = settings.companions.get();
     settings.linked_outputs = std::make_shared<LinkedOutputs>(entries);
     settings.pictures =
         std::make_shared<PictureFiles>(request.pictures(), settings.read, files > 1, reporter);
@@ -76,13 +86,13 @@ JobResources resources_on(OpenDevice& device, const RunningJob& running, const J
         device.engine.device().kind == DeviceKind::discrete_gpu ? Site::device : Site::host);
     int jobs = most_jobs(job.jobs, entries);
     int lanes = codec == Site::device ? 6 : 0;
-    // The more small files wait for a lane, the more of them share each launch.
-    if (const int more =
-            most_jobs(affordable_ample_jobs(settings.read.limits, job.small_file_jobs), entries);
-        more > jobs && codec == Site::device &&
-        are_small_and_decoded_on_device(entries, settings.read)) {
-        jobs = more;
-        lanes = 2;
+    const int most =
+        most_jobs(affordable_ample_jobs(settings.read.limits, job.most_device_jobs), entries);
+    if (most > jobs && codec == Site::device && request.kernels().empty()) {
+        // Threads wait for the device. The more small files do, the more share each launch.
+        const bool are_small = are_small_and_decoded_on_device(entries, settings.read);
+        jobs = are_small ? most : std::min(most, jobs * 3 / 2);
+        lanes = are_small ? 2 : lanes;
     }
     if (job.destination.joins)
         jobs = affordable_ample_jobs(settings.read.limits, std::max(jobs, job.jobs));
@@ -209,6 +219,13 @@ bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
                                 running, job, work.chain, entries);
         });
 
+    std::optional<EarlyPictures> early;
+    if (!is_for_cpu && decodes_early(job, settings, entries)) {
+        running.early = &early.emplace(entries, settings, std::max(usable_cores() - 2, 1),
+                                       most_jobs(job.jobs, entries) * early_job_bytes);
+        running.resources.wait();
+        early->stop();
+    }
     if (settings.only_measures() && !settings.codec) {
         try {
             running.resources.get();

@@ -232,7 +232,6 @@ Metadata metadata_for(const Graph& graph, const Plane& plane, const Metadata& so
     Metadata metadata = source;
     metadata.placement = source.placement.then(plane.placement);
     retag(metadata, graph.colours_of(plane).tagging);
-    metadata.joining = outputs.joining;
     metadata.number = plane.codes ? source.number : number_for(plane, source);
     metadata.missing = plane.missing;
     metadata.codes = plane.codes;

@@ -37,7 +37,8 @@ struct SideStreams {
     [[nodiscard]] std::vector<Plane> saved() const;
 };
 
-/// What a writer of `outputs` is told of `plane`. `source` is the metadata of the input.
+/// What a writer of `outputs` is told of `plane`, but for what changes with each turn. `source` is
+/// the metadata of the input.
 Metadata metadata_for(const Graph& graph, const Plane& plane, const Metadata& source,
                       const Outputs& outputs, bool have_bands_met);
 

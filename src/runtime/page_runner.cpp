@@ -15,8 +15,6 @@ namespace {
 /// A decoder that needs more waits until the whole of the work is known to fit, since it cannot be
 /// stopped while it fills that memory.
 constexpr std::size_t largest_early_start = 256 * mebibyte;
-/// Of results that wait for their turn. It is within what Capacity sets aside for each ample job.
-constexpr std::size_t most_early_bytes = 32 * mebibyte;
 
 /// Passes on rows that 1 bit a pixel can hold, and throws NotBilevel at any other.
 class BilevelCheck : public RowSink {
@@ -77,6 +75,7 @@ PageExecutor& PageRunner::executor() {
 }
 
 void PageRunner::give_up_memory() {
+    spent_.reset();
     if (executor_)
         executor_->memory().give_up();
 }
@@ -171,10 +170,10 @@ std::vector<RowSink*> PageRunner::begin_pages(const PagePlan& plan, const ImageR
     const Outputs::File main = outputs.main();
     report_plan(plan, reader, outputs);
     const auto begin_page = [&](ImageWriter& writer, const Plane& plane, std::optional<int> bits) {
-        writer.begin_page(plane,
-                          metadata_for(plan.graph, plane, reader.metadata(), outputs,
-                                       settings_.stage.picks_bands),
-                          bits);
+        Metadata metadata = metadata_for(plan.graph, plane, reader.metadata(), outputs,
+                                         settings_.stage.picks_bands);
+        metadata.joining = outputs.joining;
+        writer.begin_page(plane, metadata, bits);
     };
     begin_page(main.writer, plan.result, depth);
     if (outputs.replacement)
@@ -192,6 +191,7 @@ std::vector<RowSink*> PageRunner::begin_pages(const PagePlan& plan, const ImageR
 void PageRunner::run_chain(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,
                            const PageOptions& options) {
     const Stopwatch watch;
+    spent_.reset();
     const Outputs::File main = outputs.main();
 
     std::optional<ReadAhead> decoder;
@@ -248,7 +248,7 @@ void PageRunner::run_chain(ImageReader& reader, Outputs& outputs, FileOutcome& o
     if (!options.turn || options.turn->has_come()) {
         run_into(sink, begin_pages(admission.plan, reader, outputs, depth));
     } else {
-        const std::size_t most_held = most_early_bytes / (saved.size() + 1);
+        const std::size_t most_held = early_job_bytes / (saved.size() + 1);
         HeldRows held(main.writer.file(), result, most_held);
         std::deque<HeldRows> held_saved;
         std::vector<RowSink*> sinks(saved.size());
@@ -278,6 +278,8 @@ void PageRunner::run_chain(ImageReader& reader, Outputs& outputs, FileOutcome& o
         admission.is_shared ? "whole"
                             : "in strips of " + counted(admission.options.strip_rows, "row"),
         stages));
+    if (options.turn)
+        spent_.emplace(std::move(admission.plan.graph));
 }
 
 std::string PageRunner::run_graph(PageExecutor::Admission& admission, ImageReader& reader,

@@ -60,6 +60,8 @@ private:
     const RunningJob& job_;
     const JobSettings& settings_;
     std::optional<PageExecutor> executor_;
+    /// The last page's. It is freed later, since other threads wait for the turn to pass.
+    std::optional<Graph> spent_;
 };
 
 } // namespace clfilter

@@ -1,12 +1,18 @@
 #include "runtime/pool.hpp"
 
+#include "base/os/machine.hpp"
 #include "base/stopwatch.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <system_error>
 #include <utility>
 
 namespace clfilter {
+
+Pool::Pool(Order order, Call call)
+    : order_(order), call_(std::move(call)),
+      awake_(order == Order::kept ? std::clamp(usable_cores() / 4, 1, 4) : 1) {}
 
 void Pool::wait_until(std::condition_variable& changed, const Turn& turn,
                       const std::function<bool()>& holds) {
@@ -24,10 +30,10 @@ void Pool::wait_until(std::condition_variable& changed, const Turn& turn,
 void Pool::Turn::wait() const {
     if (pool.order_ != Order::kept || has_come())
         return;
-    // Waking a thread takes about as long as writing a small page, so the next one is awake early.
+    // Waking a thread takes about as long as writing a small page, so the next few are awake early.
     std::condition_variable& passed = pool.turn_passed_.at(number % pool.turn_passed_.size());
-    pool.wait_until(passed, *this, [&] { return pool.turn_ + 1 >= number; });
-    for (const Stopwatch watch; !has_come() && watch.ms() < 0.3;)
+    pool.wait_until(passed, *this, [&] { return pool.turn_ + pool.awake_ >= number; });
+    for (const Stopwatch watch; !has_come() && watch.ms() < 0.3 * static_cast<double>(pool.awake_);)
         std::this_thread::yield();
     pool.wait_until(passed, *this, [&] { return pool.turn_ == number; });
 }
@@ -74,7 +80,7 @@ void Pool::serve(const Source& next, const WhileWaiting& while_waiting) {
             std::unique_lock lock(mutex_);
             const std::size_t now = ++turn_;
             lock.unlock();
-            for (const std::size_t woken : {now, now + 1})
+            for (const std::size_t woken : {now, now + awake_})
                 turn_passed_.at(woken % turn_passed_.size()).notify_all();
         }
     });

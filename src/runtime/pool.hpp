@@ -41,7 +41,7 @@ public:
     /// blocks, it must call its argument now and then.
     using Source = std::function<Task(const WhileWaiting&)>;
 
-    Pool(Order order, Call call) : order_(order), call_(std::move(call)) {}
+    Pool(Order order, Call call);
 
     /// Throws Cancelled if a task has failed or the call is stopped. Any thread may call it.
     void expect_running() const;
@@ -62,9 +62,10 @@ private:
 
     Order order_;
     Call call_;
+    std::size_t awake_; ///< The turns after the current one whose threads do not sleep.
     std::mutex mutex_;
     std::condition_variable source_free_;
-    /// By number, so that passing the turn wakes only the next two threads.
+    /// By number, so that passing the turn wakes only two threads.
     std::array<std::condition_variable, 64> turn_passed_;
     bool is_source_busy_ = false;
     bool is_exhausted_ = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/journals.hpp"
+#include "runtime/early_pictures.hpp"
 #include "runtime/job_settings.hpp"
 #include "runtime/runtime.hpp"
 
@@ -30,6 +31,7 @@ struct RunningJob {
     std::shared_future<JobResources> resources;
     Journals* journals = nullptr; ///< Null unless each file is replaced in place.
     bool is_batch = false;        ///< Whether there is more than one file.
+    EarlyPictures* early = nullptr;
 };
 
 } // namespace clfilter

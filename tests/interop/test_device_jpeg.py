@@ -7,8 +7,8 @@ import re
 import subprocess
 from pathlib import Path
 
-from PIL import Image
-from support import IMAGES, Case, tool
+from PIL import Image, ImageOps
+from support import IMAGES, Case, chain, tool
 
 BOTH = ("device", "device")
 ENCODER = ("host", "device")
@@ -71,7 +71,7 @@ class DeviceJpeg(Case):
         places = self.coded_where("-f", "laplacian")
         self.assertEqual(places, dict.fromkeys(places, BOTH))
         self.assertEqual(len(places), 15)
-        places = self.coded_where("-f", "copy", "--format", "png")
+        places = self.coded_where("-f", "copy", "--format", "npy")
         self.assertEqual(set(places.values()), {("device", "host")})
 
     def test_the_rest_goes_to_the_host(self):
@@ -87,7 +87,7 @@ class DeviceJpeg(Case):
             {"plain": BOTH, "alpha": ("host", "host")}
             | dict.fromkeys(["progressive", "inks", "lossless", "no-end"], ENCODER),
         )
-        self.assertEqual(self.coded_where("-f", "thumbnail:30x30")["plain"], ENCODER)
+        self.assertEqual(self.coded_where("-f", "thumbnail:30x30")["plain"], BOTH)
 
     def test_a_bad_file_fails_alone_as_on_the_host(self):
         picture(320, 240).save("in/good.jpg")
@@ -100,6 +100,37 @@ class DeviceJpeg(Case):
         self.assertEqual(places, {"good": BOTH, "stray": ENCODER} | failed)
         places = self.coded_where("-f", "laplacian", "--lenient")
         self.assertEqual(places, {"good": BOTH} | dict.fromkeys(["cut", "gap", "stray"], ENCODER))
+
+    def test_every_road_takes_the_device(self):
+        for i, size in enumerate([(600, 400), (333, 391), (590, 77), (17, 300)]):
+            exif = Image.Exif()
+            exif[0x0112] = 1 + 5 * (i % 2)
+            page = ImageOps.expand(picture(*size), 30, "white")
+            page.save(f"in/{i}.jpg", subsampling=i % 3, exif=exif)
+        good = Path("in/0.jpg").read_bytes()
+        Path("in/gap.jpg").write_bytes(good[:3000] + good[5000:])
+        kernel = str(IMAGES.parent / "kernels/examples/textbook.cl")
+        sizes = ["thumbnail:150x150", "save:suffix=-large", "thumbnail:40x40"]
+        for filters in (["trim", "deskew"], ["equalize"], [kernel], sizes, ["thumbnail:35x35"]):
+            places = self.coded_where(*chain(*filters), "--lenient")
+            self.assertEqual(places, dict.fromkeys("0123", BOTH) | {"gap": ENCODER}, filters)
+
+    def test_stats_are_the_hosts_to_the_last_digit(self):
+        picture(600, 400).save("in/a.jpg")
+        picture(333, 77).convert("L").save("in/b.jpg")
+        picture(600, 400).resize((17000, 3)).save("in/c.jpg")
+        picture(1, 1).save("in/d.jpg")
+        picture(1, 9).save("in/e.jpg")
+        picture(90, 70).quantize(9).save("in/f.png")
+        picture(90, 70).save("in/g.jpg", progressive=True)
+        Path("in/h.jpg").write_bytes(Path("in/a.jpg").read_bytes()[:9000] + b"\xff\xd9")
+        for more in ([], ["-f", "laplacian"]):
+            words = ["stats", "in", "--json", "--total", *more]
+            host = self.clfilter(*words, "--codec=host", status=1).stdout
+            for shape in ("cpu", "gpu"):
+                device = self.clfilter(*words, "--codec=device", "--shape", shape, "-v", status=1)
+                self.assertEqual(device.stdout, host)
+                self.assertRegex(device.stderr, r"a\.jpg: 600x400 .* in \d+ ms")
 
     def test_a_flat_page_and_one_past_the_memory_limit(self):
         # Its codes are all one zero bit, so a wrong guess stays wrong to the end of the page.

@@ -121,7 +121,8 @@ class Pictures(Case):
         self.same(read("out/b-x.png"), 255 - read("in/b.png"))
         self.apply(*words[:-2], "device/", "--codec=device")
         for name in files("out"):
-            self.assertEqual(Path("device", name).read_bytes(), Path("out", name).read_bytes())
+            self.same(read(f"device/{name}"), read(f"out/{name}"))
+        self.assertEqual(Path("device/b-y.jpg").read_bytes(), Path("out/b-y.jpg").read_bytes())
 
     def test_saved_outputs_are_planned_and_atomic(self):
         Path("in").mkdir()

@@ -136,8 +136,12 @@ AtomicFile::AtomicFile(std::string path, Staging staging, std::size_t most_held,
     if (staging == Staging::none)
         return;
     struct stat old {};
-    const bool exists = stream || names_descriptor(path_) || ::stat(path_.c_str(), &old) == 0;
-    if (!exists && errno != ENOENT)
+    // In a folder that many threads write to, each look at a missing name waits for their lock.
+    const bool is_new = !stream && path_ != standard_stream && !as_descriptor(path_) &&
+                        ::lstat(path_.c_str(), &old) != 0 && errno == ENOENT;
+    const bool exists =
+        !is_new && (stream || names_descriptor(path_) || ::stat(path_.c_str(), &old) == 0);
+    if (!is_new && !exists && errno != ENOENT)
         fail();
     if (exists && !S_ISREG(old.st_mode)) {
         stream_ = stream ? duplicate(stream->get()) : open_stream(path_);
@@ -149,7 +153,7 @@ AtomicFile::AtomicFile(std::string path, Staging staging, std::size_t most_held,
     if (exists && ::access(path_.c_str(), W_OK) != 0)
         fail();
 
-    target_ = target_of(path_);
+    target_ = is_new ? path_ : target_of(path_);
     const mode_t mode = exists ? 0600 : 0666;
     if (staging == Staging::unnamed)
         file_ = open_unnamed(folder_of(target_), mode);

@@ -58,7 +58,7 @@ public:
         refuse_parts_of_a_chain(operands, console.quiet);
         check_destination();
         job_.jobs = jobs_ > 0 ? jobs_ : default_jobs();
-        job_.small_file_jobs = jobs_ > 0 ? jobs_ : std::min(4 * usable_cores(), 64);
+        job_.most_device_jobs = jobs_ > 0 ? jobs_ : std::min(4 * usable_cores(), 64);
         engine_.compile_helper = own_program();
         if (json_ || is_standard_output(job_.destination.path))
             console.drops_kernel_printf = true;

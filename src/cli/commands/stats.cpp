@@ -82,7 +82,6 @@ private:
         job_.settings.is_unfiltered = chain_.arguments().empty();
         job_.filters =
             job_.settings.is_unfiltered ? std::vector<FilterText>{{"copy"}} : chain_.filters();
-        job_.small_file_jobs = job_.jobs;
         engine_.compile_helper = own_program();
         console.drops_kernel_printf = json_ || csv_;
         Runtime runtime = make_runtime(engine_, job_.settings.read.limits.memory);

@@ -2,6 +2,7 @@
 #include "base/controls.hpp"
 #include "base/sizes.hpp"
 #include "codec/array_axes.hpp"
+#include "codec/background_writes.hpp"
 #include "codec/npy/header.hpp"
 #include "codec/npy/layout.hpp"
 #include "codec/npy/npy.hpp"
@@ -43,7 +44,7 @@ ArrayLayout layout_of(const std::vector<ArrayAxis>& axes, const std::vector<std:
 class NpyWriter : public RowWriter {
 public:
     NpyWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
-        : file_(file), form_(form_of(page)), size_(size_of(page.number)) {
+        : file_(file), form_(form_of(page)), size_(size_of(page.number)), pages_(page.count) {
         const std::vector<ArrayAxis> axes = array_axes(page, options.axes, file);
         header_.number = page.number;
         header_.is_bool = is_bool(page);
@@ -55,6 +56,8 @@ public:
         layout_ = layout_of(axes, header_.shape);
         file.write(header_.bytes());
         header_.size = file.size();
+        if (pages_ > 1 && options.threads > 1 && is_in_order(page.row_bytes()))
+            background_.emplace(file);
     }
 
     void add(const Page& page) override {
@@ -73,23 +76,27 @@ public:
     }
 
     void write(ConstRows rows) override {
-        const bool is_in_order =
-            layout_.is_interleaved() && layout_.rows.step * size_ == rows.row_bytes;
-        const int step = is_in_order && rows.pitch == rows.row_bytes ? rows.count : 1;
+        const bool is_direct = is_in_order(rows.row_bytes);
+        const int step = is_direct && rows.pitch == rows.row_bytes ? rows.count : 1;
         for (int y = 0; y < rows.count; y += step) {
             const std::string_view bytes = text_of({rows[y].data(), rows.row_bytes * step});
-            if (is_in_order) {
+            if (background_)
+                background_->write_at(next_offset(), bytes);
+            else if (is_direct)
                 file_.write_at(next_offset(), bytes);
-                y_ += step;
-            } else if (gathered_.append(bytes).size() >= gathered_bytes) {
+            else if (gathered_.append(bytes).size() >= gathered_bytes)
                 spread();
-            }
+            y_ += is_direct ? step : 0;
         }
     }
 
     void finish() override {
         if (!gathered_.empty())
             spread();
+        if (background_ && page_ + 1 == pages_) {
+            background_->finish();
+            background_.reset();
+        }
         if (!counts_pages_)
             return;
         ++header_.shape[0];
@@ -105,6 +112,10 @@ private:
 
         [[nodiscard]] std::uint64_t span() const { return (size - 1) * in_file; }
     };
+
+    [[nodiscard]] bool is_in_order(std::size_t row_bytes) const {
+        return layout_.is_interleaved() && layout_.rows.step * size_ == row_bytes;
+    }
 
     [[nodiscard]] std::uint64_t next_offset() const {
         return header_.size + (layout_.start_of(page_) + y_ * layout_.rows.step) * size_;
@@ -151,6 +162,7 @@ private:
     AtomicFile& file_;
     std::string form_;
     std::size_t size_;
+    std::uint64_t pages_; ///< 0 if they are not known.
     NpyHeader header_;
     ArrayLayout layout_;
     bool counts_pages_ = false; ///< Whether the first axis grows with each page.
@@ -159,6 +171,7 @@ private:
     std::string gathered_;
     std::string window_;
     std::uint64_t window_start_ = 0;
+    std::optional<BackgroundWrites> background_;
 };
 
 } // namespace
@@ -179,8 +192,9 @@ FileFormat npy_format() {
                     return codes.palette.empty() && (!codes.is_inverted || codes.is_bool);
                 },
             .writer_memory =
-                [](const Extent& extent, const WriteOptions&) {
-                    return 3 * std::min(gathered_bytes, extent.row_bytes() * extent.height);
+                [](const Extent& extent, const WriteOptions& options) {
+                    return 3 * std::min(gathered_bytes, extent.row_bytes() * extent.height) +
+                           (options.threads > 1 ? BackgroundWrites::most_held : 0);
                 }};
 }
 

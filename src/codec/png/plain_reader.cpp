@@ -3,6 +3,7 @@
 #include "codec/deflate/deflate.hpp"
 #include "codec/png/png.hpp"
 #include "codec/png/prediction.hpp"
+#include "codec/png/reconstruction.hpp"
 #include "image/convert.hpp"
 
 #include <isa-l/igzip_lib.h>
@@ -54,7 +55,7 @@ public:
         : file_(file), data_(file, header.first_data) {
         extent_ = header.extent;
         metadata_ = std::move(metadata);
-        memory_ = 2 * (256 * kibibyte + 4 * extent_.row_bytes()) + band_rows() * prediction_slack;
+        memory_ = 256 * kibibyte + 2 * (band_rows() + 1) * pitch();
         isal_inflate_init(&state_);
         state_.crc_flag = ISAL_ZLIB;
     }
@@ -75,19 +76,24 @@ public:
 private:
     /// Many rows are inflated at once, since ISA-L copies its whole window at the end of each call.
     [[nodiscard]] std::size_t band_rows() const {
-        const std::size_t rows = divide_up(256 * kibibyte, extent_.row_bytes() + 1);
-        return round_up<std::size_t>(std::min<std::size_t>(rows, extent_.height), 2);
+        const std::size_t rows = divide_up(256 * kibibyte, pitch());
+        return round_up<std::size_t>(std::min<std::size_t>(rows, extent_.height),
+                                     reconstructed_rows);
+    }
+
+    [[nodiscard]] std::size_t pitch() const {
+        return extent_.row_bytes() + 2 * reconstruction_slack;
     }
 
     void decode_band() {
         const std::size_t size = extent_.row_bytes();
         const std::size_t line = size + 1;
-        const std::size_t pitch = size + prediction_slack;
         const std::size_t most = band_rows();
-        lines_.resize(most * line + prediction_slack);
-        band_.resize((most + 1) * pitch);
+        lines_.resize(most * line + reconstruction_slack);
+        band_.resize((most + 1) * pitch());
+        std::uint8_t* first = &band_[pitch() + reconstruction_slack];
         if (rows_done_ > 0)
-            std::memmove(band_.data(), decoded_.data - pitch, size);
+            std::memmove(first - pitch(), decoded_.data - pitch(), size);
 
         const std::size_t count =
             inflate(std::min<std::size_t>(most, extent_.height - rows_done_) * line) / line;
@@ -96,12 +102,11 @@ private:
         for (std::size_t y = 0; y < count; ++y)
             if (lines_[y * line] > static_cast<int>(Predictor::paeth))
                 file_.fail("damaged PNG: a row has an unknown filter");
-        // After an odd count, the row that is made in vain lies in the spare room.
-        for (std::size_t y = 0; y < count; y += 2)
-            add_predictions({&lines_[y * line], &lines_[(y + 1) * line]}, &band_[y * pitch], size,
-                            extent_.format.pixel_bytes(),
-                            {&band_[(y + 1) * pitch], &band_[(y + 2) * pitch]});
-        decoded_ = {&band_[pitch], pitch, size, static_cast<int>(count)};
+        // The rows that are made in vain lie in the spare room.
+        for (std::size_t y = 0; y < count; y += reconstructed_rows)
+            reconstruct(&lines_[y * line], size, extent_.format.pixel_bytes(), first + y * pitch(),
+                        pitch());
+        decoded_ = {first, pitch(), size, static_cast<int>(count)};
     }
 
     /// Fills `lines_` with up to `size` bytes; with fewer only at the end of the data.

@@ -103,6 +103,8 @@ private:
         std::vector<Constant> constants = runs.constants();
         constants.push_back({"pitch", runs.pitch()});
         constants.push_back({"pixel_bytes", in_.format.pixel_bytes()});
+        // In a PNG the predictors see to a row that repeats.
+        constants.push_back({"row_distance", form_ != Form::png && line_ <= WINDOW ? line_ : 0});
         return graph_.add_array(
             {.call = band_call("deflate/parse", runs),
              .inputs = {{"data", lines}},

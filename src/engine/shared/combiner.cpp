@@ -1,41 +1,44 @@
 #include "engine/shared/combiner.hpp"
 
+#include <utility>
+
 namespace clfilter {
 
+bool Combiner::Company::try_add(Script& script, std::size_t lane_bytes) {
+    const std::size_t with_it = bytes + Lane::bytes_for(script.layout());
+    const std::size_t uploaded_with_it = uploaded + script.layout().uploaded;
+    // Larger pictures gain nothing from company, and would only wait for each other.
+    if (!scripts.empty() && (with_it > lane_bytes || uploaded_with_it > Lane::staging_bytes / 2))
+        return false;
+    scripts.push_back(&script);
+    bytes = with_it;
+    uploaded = uploaded_with_it;
+    return true;
+}
+
 void Combiner::run(Script& script) {
-    Waiter self{script};
     std::unique_lock lock(mutex_);
-    waiting_.push_back(&self);
-    self.woken.wait(lock, [&] {
-        return self.is_done || (!self.is_taken && (!idle_.empty() || unopened_ > 0));
-    });
-    if (!self.is_done)
-        lead(self, lock);
-    if (self.failure)
-        std::rethrow_exception(self.failure);
-}
-
-std::vector<Combiner::Waiter*> Combiner::take_company(Waiter& first) {
-    std::erase(waiting_, &first);
-    std::vector<Waiter*> company{&first};
-    std::size_t bytes = Lane::bytes_for(first.script.layout());
-    std::size_t uploaded = first.script.layout().uploaded;
-    for (; !waiting_.empty(); waiting_.pop_front()) {
-        const ScriptLayout& next = waiting_.front()->script.layout();
-        bytes += Lane::bytes_for(next);
-        uploaded += next.uploaded;
-        // Larger pictures gain nothing from company, and would only wait for each other.
-        if (bytes > size_.lane_bytes || uploaded > Lane::staging_bytes / 2)
-            break;
-        company.push_back(waiting_.front());
+    if (!waiting_.empty() && waiting_.back()->try_add(script, size_.lane_bytes)) {
+        const std::shared_future<void> done = waiting_.back()->done;
+        lock.unlock();
+        done.get();
+        return;
     }
-    for (Waiter* waiter : company)
-        waiter->is_taken = true;
-    return company;
+    Company company;
+    company.try_add(script, size_.lane_bytes);
+    waiting_.push_back(&company);
+    company.may_start.wait(lock, [&] { return waiting_.front() == &company && has_free_lane(); });
+    waiting_.pop_front();
+    lead(company, lock);
+    company.done.get();
 }
 
-void Combiner::lead(Waiter& first, std::unique_lock<std::mutex>& lock) {
-    const std::vector<Waiter*> company = take_company(first);
+void Combiner::wake_next_leader() {
+    if (!waiting_.empty() && has_free_lane())
+        waiting_.front()->may_start.notify_one();
+}
+
+void Combiner::lead(Company& company, std::unique_lock<std::mutex>& lock) {
     std::unique_ptr<Lane> lane;
     if (idle_.empty()) {
         --unopened_;
@@ -43,23 +46,15 @@ void Combiner::lead(Waiter& first, std::unique_lock<std::mutex>& lock) {
         lane = std::move(idle_.back());
         idle_.pop_back();
     }
-    const auto wake_next_leader = [this] {
-        if (!waiting_.empty() && (!idle_.empty() || unopened_ > 0))
-            waiting_.front()->woken.notify_one();
-    };
     wake_next_leader();
     lock.unlock();
 
     std::exception_ptr failure;
     int launches = 0;
     try {
-        std::vector<Script*> scripts;
-        scripts.reserve(company.size());
-        for (Waiter* waiter : company)
-            scripts.push_back(&waiter->script);
         if (!lane)
             lane = std::make_unique<Lane>(engine_, call_, size_.lane_bytes);
-        launches = lane->run(scripts);
+        launches = lane->run(company.scripts);
     } catch (...) {
         failure = std::current_exception();
         lane.reset();
@@ -71,13 +66,13 @@ void Combiner::lead(Waiter& first, std::unique_lock<std::mutex>& lock) {
     else
         ++unopened_;
     wake_next_leader();
-    tally_.scripts += company.size();
+    tally_.scripts += company.scripts.size();
     tally_.launches += launches;
-    for (Waiter* waiter : company) {
-        waiter->is_done = true;
-        waiter->failure = failure;
-        waiter->woken.notify_one();
-    }
+    lock.unlock();
+    if (failure)
+        company.outcome.set_exception(failure);
+    else
+        company.outcome.set_value();
 }
 
 void Combiner::close_idle_lanes() {

@@ -4,14 +4,15 @@
 
 #include <condition_variable>
 #include <deque>
+#include <future>
 
 namespace clfilter {
 
 /// Runs the scripts of all threads on a few lanes.
 ///
 /// A driver takes one call at a time, and a small picture's calls cost more than its kernels. So a
-/// thread that finds a lane free takes along the scripts that are waiting. None waits for company:
-/// the busier the lanes are, the more share each launch.
+/// thread that gets a lane takes along the scripts that came while it waited. None waits for
+/// company: the busier the lanes are, the more share each launch.
 class Combiner {
 public:
     struct Size {
@@ -37,16 +38,22 @@ public:
     [[nodiscard]] Tally tally();
 
 private:
-    struct Waiter {
-        Script& script;
-        bool is_taken = false;
-        bool is_done = false;
-        std::exception_ptr failure;
-        std::condition_variable woken;
+    /// Scripts that will share a lane. The thread of the first leads them, and others may join
+    /// until it has one.
+    struct Company {
+        bool try_add(Script& script, std::size_t lane_bytes);
+
+        std::vector<Script*> scripts;
+        std::size_t bytes = 0;
+        std::size_t uploaded = 0;
+        std::condition_variable may_start;
+        std::promise<void> outcome;
+        std::shared_future<void> done = outcome.get_future();
     };
 
-    std::vector<Waiter*> take_company(Waiter& first);
-    void lead(Waiter& first, std::unique_lock<std::mutex>& lock);
+    [[nodiscard]] bool has_free_lane() const { return !idle_.empty() || unopened_ > 0; }
+    void wake_next_leader();
+    void lead(Company& company, std::unique_lock<std::mutex>& lock);
 
     Engine& engine_;
     Call call_;
@@ -54,7 +61,7 @@ private:
     std::mutex mutex_;
     int unopened_;
     std::vector<std::unique_ptr<Lane>> idle_;
-    std::deque<Waiter*> waiting_;
+    std::deque<Company*> waiting_;
     Tally tally_;
 };
 

@@ -80,7 +80,9 @@ void fetch(Gatherer& gatherer, const Buffer& block, const std::vector<Member>& m
         for (const Member& member : members)
             for (Script::Download& download : member.script.downloads())
                 if (const std::size_t size = size_of(download); size > download.bytes.size()) {
-                    download.bytes.resize(size);
+                    // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+                    download.room = std::make_unique_for_overwrite<std::uint8_t[]>(size);
+                    download.bytes = {download.room.get(), size};
                     pieces.push_back({member.place(download.offset), download.bytes});
                 }
         gatherer.download(block, pieces);
@@ -126,12 +128,14 @@ int Lane::run(std::span<Script* const> scripts) {
             pieces.push_back({member.place(upload.offset), upload.bytes});
     executor_.transfer().upload(pieces, block_, staging_bytes);
 
+    auto turn = executor_.queue().take_turn();
     for (const auto& [model, range, first_int] : launches) {
         const std::array<Argument, 3> arguments{block_, first_int,
                                                 static_cast<int>(model->call.size())};
         executor_.queue().launch(executor_.kernel(*model->program, model->kernel), arguments,
                                  range);
     }
+    turn = {};
     fetch(gatherer_, block_, members);
     return static_cast<int>(launches.size());
 }

@@ -27,7 +27,9 @@ public:
         std::size_t size = 0;
         /// If set, it gives the true size from the value's first word.
         std::function<std::size_t(std::uint32_t)> measure;
-        Bytes bytes; ///< A Lane fills it.
+        /// A Lane fills them. They are not zeroed first, since others wait for the lane meanwhile.
+        std::unique_ptr<std::uint8_t[]> room; // NOLINT(modernize-avoid-c-arrays)
+        std::span<std::uint8_t> bytes;
     };
 
     /// Reads the sources to their ends. The graph must have a ScriptLayout, and outlive the script.

@@ -6,6 +6,8 @@
 namespace clfilter {
 namespace {
 
+/// Each script brings its own tables. These bytes of them are free, beside as many as its picture
+/// has.
 constexpr std::size_t most_table_bytes = 256 * kibibyte;
 
 bool is_sink(const Pass& pass) {
@@ -47,8 +49,7 @@ std::optional<ScriptLayout> script_layout(const Graph& graph) {
             if (const auto* table = std::get_if<Table>(&constant.value))
                 layout.bytes += round_up(table->bytes(), shared_unit);
     }
-    if (layout.bytes > most_table_bytes)
-        return std::nullopt;
+    const std::size_t tables = layout.bytes;
 
     const auto place = [&](bool of_kernels) {
         for (std::size_t id = 0; id < nodes.size(); ++id) {
@@ -60,6 +61,8 @@ std::optional<ScriptLayout> script_layout(const Graph& graph) {
     };
     place(false);
     layout.uploaded = layout.bytes;
+    if (tables > most_table_bytes + (layout.uploaded - tables))
+        return std::nullopt;
     place(true);
     layout.host_bytes += layout.uploaded + graph.held_bytes() + 2 * ArraySink::largest_fetch;
     return layout;

@@ -95,8 +95,8 @@ PixelView PixelView::to_write(const Buffer& buffer, const Storage& storage, Imag
 
 PixelConverter::PixelConverter(Executor& executor, Shape shape)
     : executor_(executor), on_gpu_(shape == Shape::gpu),
-      tally_(executor.engine().context(), sizeof(Tally)) {
-    executor.queue().zero(tally_, 0, sizeof(Tally));
+      tally_(executor.small_buffer(sizeof(Tally))) {
+    executor.queue().zero(*tally_, 0, sizeof(Tally));
 }
 
 void PixelConverter::run(const Conversion& conversion) {
@@ -108,7 +108,7 @@ void PixelConverter::run(const Conversion& conversion) {
 
 Tally PixelConverter::tally() const {
     Tally tally{};
-    executor_.queue().read(tally_, 0,
+    executor_.queue().read(*tally_, 0,
                            {reinterpret_cast<std::uint8_t*>(tally.data()), sizeof tally});
     return tally;
 }
@@ -162,8 +162,8 @@ void PixelConverter::launch(const std::string& name, std::vector<std::string> de
     arguments.set_array("twin", c.twin.value_or(c.to.buffer), Scalar::u8, Use::write);
     arguments.set("top", c.top);
     arguments.set("alpha_rule", alpha_rule(c));
-    arguments.set_array("found", c.alpha_tally.value_or(tally_), Scalar::u32, Use::read);
-    arguments.set_array("tally", tally_, Scalar::u32, Use::write);
+    arguments.set_array("found", c.alpha_tally.value_or(*tally_), Scalar::u32, Use::read);
+    arguments.set_array("tally", *tally_, Scalar::u32, Use::write);
     add(arguments);
 
     Kernel& kernel = executor_.kernel(program, name);

@@ -46,7 +46,7 @@ public:
     PixelConverter(Executor& executor, Shape shape);
 
     void run(const Conversion& conversion);
-    [[nodiscard]] const Buffer& tally_buffer() const { return tally_; }
+    [[nodiscard]] const Buffer& tally_buffer() const { return *tally_; }
     [[nodiscard]] Tally tally() const;
 
 private:
@@ -59,7 +59,7 @@ private:
 
     Executor& executor_;
     bool on_gpu_;
-    Buffer tally_;
+    std::shared_ptr<const Buffer> tally_;
 };
 
 } // namespace clfilter

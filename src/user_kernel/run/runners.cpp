@@ -167,7 +167,8 @@ private:
                 std::ranges::count(kernel_.output_planes, argument) > 0)
                 Random(1).fill(band);
         };
-        staged_.emplace(executor_, kernel_.entry, plan_.launch, fill, borrowed_);
+        staged_.emplace(executor_, kernel_.entry, plan_.launch, fill, borrowed_,
+                        StagedLaunch::Memory::kept);
     }
 
     /// From `feed` into all of an argument. `wanted` is how the kernel would take it as an input.

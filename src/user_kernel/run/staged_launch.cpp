@@ -20,7 +20,7 @@ std::size_t band_size(const DeviceTraits& device, const UserArgument& argument, 
 } // namespace
 
 StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const UserLaunch& launch,
-                           const BandFill& fill, std::map<int, Buffer> borrowed)
+                           const BandFill& fill, std::map<int, Buffer> borrowed, Memory memory)
     : executor_(executor), label_(entry.label),
       kernel_(executor.kernel(executor.user_program(entry.name, *entry.text, entry.options),
                               entry.name)),
@@ -37,14 +37,14 @@ StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const Us
     for (const UserArgument& argument : launch.arguments) {
         const auto index = static_cast<int>(arguments_.size());
         if (argument.has_memory() && !unguarded_.contains(index))
-            allocate(index, launch, fill);
+            allocate(index, launch, fill, memory);
         switch (argument.kind) {
         case UserArgument::Kind::value:
             arguments_.push_back(Argument::of_bytes(argument.bytes));
             break;
         case UserArgument::Kind::buffer:
             arguments_.emplace_back(argument.planes.empty() ? buffer(index)
-                                                            : memory_.at(index).buffer());
+                                                            : memory_.at(index)->buffer());
             break;
         case UserArgument::Kind::image:
             images_.push_back({index, Texture(context, argument.texture), argument.writable});
@@ -64,20 +64,23 @@ StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const Us
                     local_bytes, printable(context.info().name), context.info().local_memory);
 }
 
-void StagedLaunch::allocate(int index, const UserLaunch& launch, const BandFill& fill) {
+void StagedLaunch::allocate(int index, const UserLaunch& launch, const BandFill& fill,
+                            Memory memory) {
     const UserArgument& argument = launch.arguments[index];
     const Context& context = executor_.engine().context();
     Queue& queue = executor_.queue();
-    Bands bands;
-    for (const Side side : {Side::before, Side::after}) {
-        Bytes& band = bands.at(static_cast<int>(side));
-        band.resize(band_size(executor_.engine().traits(), argument, launch.wide_bands));
-        if (fill)
-            fill(index, side, band);
-    }
-    memory_.try_emplace(index, context, queue,
-                        argument.size / std::max<std::size_t>(argument.planes.size(), 1),
-                        std::move(bands));
+    const std::size_t size = argument.size / std::max<std::size_t>(argument.planes.size(), 1);
+    const std::size_t band = band_size(executor_.engine().traits(), argument, launch.wide_bands);
+    const auto make = [&] {
+        Bands bands{Bytes(band), Bytes(band)};
+        for (const Side side : {Side::before, Side::after})
+            if (fill)
+                fill(index, side, bands.at(static_cast<int>(side)));
+        return GuardedBuffer(context, queue, size, std::move(bands));
+    };
+    memory_[index] = memory == Memory::kept
+                         ? executor_.guarded(fmt::format("{} {}", label_, index), size, band, make)
+                         : std::make_shared<GuardedBuffer>(make());
     if (!argument.planes.empty()) {
         unguarded_.emplace(index, Buffer(context, argument.size));
         planes_.emplace_back(argument.planes, argument.writable);
@@ -90,14 +93,14 @@ void StagedLaunch::allocate(int index, const UserLaunch& launch, const BandFill&
 
 const Buffer& StagedLaunch::buffer(int argument) const {
     const auto found = unguarded_.find(argument);
-    return found == unguarded_.end() ? memory_.at(argument).buffer() : found->second;
+    return found == unguarded_.end() ? memory_.at(argument)->buffer() : found->second;
 }
 
 void StagedLaunch::copy_planes(bool back) {
     for (const auto& [arguments, writable] : planes_) {
         for (std::size_t k = 0; k < arguments.size() && (writable || !back); ++k) {
             const Buffer& all = buffer(arguments[0]);
-            const Buffer& one = memory_.at(arguments[k]).buffer();
+            const Buffer& one = memory_.at(arguments[k])->buffer();
             if (back)
                 executor_.queue().copy(one, all, one.size(), 0, k * one.size());
             else
@@ -143,7 +146,7 @@ Bytes StagedLaunch::read(int argument) const {
 
 std::optional<Overrun> StagedLaunch::overrun() const {
     for (const auto& [argument, memory] : memory_)
-        if (const auto breach = memory.breach(executor_.queue()))
+        if (const auto breach = memory->breach(executor_.transfer()))
             return Overrun{argument, *breach};
     return std::nullopt;
 }

@@ -18,9 +18,13 @@ public:
     /// Gives a band its content. It starts as zeros.
     using BandFill = std::function<void(int argument, Side side, std::span<std::uint8_t> band)>;
 
+    /// Whether a later launch of the kernel may get the same buffers, with their bands as they are.
+    enum class Memory { fresh, kept };
+
     /// The arguments in `borrowed` are only read, and get those buffers in place of their own.
     StagedLaunch(Executor& executor, const EntryPoint& entry, const UserLaunch& launch,
-                 const BandFill& fill = {}, std::map<int, Buffer> borrowed = {});
+                 const BandFill& fill = {}, std::map<int, Buffer> borrowed = {},
+                 Memory memory = Memory::fresh);
 
     /// `host` leaves out `device`.
     static Footprint footprint(const UserLaunch& launch, const DeviceTraits& device);
@@ -39,14 +43,14 @@ private:
         bool writable;
     };
 
-    void allocate(int index, const UserLaunch& launch, const BandFill& fill);
+    void allocate(int index, const UserLaunch& launch, const BandFill& fill, Memory memory);
     void copy_planes(bool back);
 
     Executor& executor_;
     std::string label_;
     Kernel& kernel_;
     std::vector<NdRange> ranges_;
-    std::map<int, GuardedBuffer> memory_;
+    std::map<int, std::shared_ptr<GuardedBuffer>> memory_;
     std::map<int, Buffer> unguarded_;                       ///< Borrowed, or three planes together.
     std::vector<std::pair<std::vector<int>, bool>> planes_; ///< And whether they are written.
     std::vector<StagedImage> images_;
