@@ -1,6 +1,7 @@
 """A folder and one large file, flipped from each common format into each."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -100,7 +101,7 @@ def measure(clfilter: str, title: str, inputs: Path, form: str, rounds: int) -> 
     return row
 
 
-def measure_all(clfilter: str, folder: Path, rounds: int) -> list[Row]:
+def measure_all(clfilter: str, pattern: str, folder: Path, rounds: int) -> list[Row]:
     rows = []
     count = 4 * CORES
     for title, size, files in (
@@ -115,5 +116,9 @@ def measure_all(clfilter: str, folder: Path, rounds: int) -> list[Row]:
             save_in_pillow(picture, inputs / f"000.{source}")
             for i in range(1, files):
                 shutil.copyfile(inputs / f"000.{source}", inputs / f"{i:03}.{source}")
-            rows += [measure(clfilter, title, inputs, form, rounds) for form in FORMATS]
+            rows += [
+                measure(clfilter, title, inputs, form, rounds)
+                for form in FORMATS
+                if re.search(pattern, f"{title}, {source} to {form}")
+            ]
     return rows

@@ -21,6 +21,8 @@ SQUARE = "-f resize:short=256:bilinear -f crop:size=224x224"
 THREE_SIZES = """-f thumbnail:1600x1600 -f save:suffix=-large -f thumbnail:800x800
     -f save:suffix=-small -f thumbnail:256x256"""
 DISTINCT = 16
+# What takes longer is timed only once.
+TIMED_ONCE_MS = 8000
 
 
 def make_folder(size: tuple[int, int], count: int, suffix: str, folder: Path) -> None:
@@ -112,7 +114,8 @@ def measure(builds: dict[str, str], road: Road, inputs: Path, out: Path, rounds:
     row, sizes, ours = Row(road.title), [], None
     for name, timer in list(timers.items()):
         clear()
-        fault = "it cannot run" if attempt(name, timer) is None else None
+        taken = attempt(name, timer)
+        fault = "it cannot run" if taken is None else None
         picture = first_picture(out)
         ours = picture if name == OURS else ours
         if not fault and ours is not None and picture is not None:
@@ -121,8 +124,13 @@ def measure(builds: dict[str, str], road: Road, inputs: Path, out: Path, rounds:
         if fault:
             row.notes.append(f"{name} left out: {fault}")
             del timers[name]
-        elif picture is not None and name != "torchvision":
+            continue
+        if taken and taken > TIMED_ONCE_MS:
+            row.times[name] = [taken]
+            del timers[name]
+        if picture is not None and name != "torchvision":
             sizes.append(f"{name} {sum(p.stat().st_size for p in out.iterdir()) / 1e6:.1f}")
+    row.times = {OURS: [], **row.times}
     take_turns(row, timers, rounds, clear)
     row.notes += [f"MB written: {', '.join(sizes)}"] if sizes else []
     return row

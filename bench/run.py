@@ -145,7 +145,9 @@ def main() -> None:
         rows += found
     if "conversions" in arguments.parts:
         with tempfile.TemporaryDirectory() as folder:
-            cells = conversions.measure_all(arguments.clfilter, Path(folder), arguments.rounds)
+            cells = conversions.measure_all(
+                arguments.clfilter, arguments.commands, Path(folder), arguments.rounds
+            )
         print(table("Conversion", cells), flush=True)
     if "thumbnails" in arguments.parts:
         small = []

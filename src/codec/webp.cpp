@@ -33,7 +33,8 @@ WebPData data_of(std::string_view bytes) {
 
 class WebpReader : public WholeImageReader {
 public:
-    WebpReader(InputFile& file, const ReadOptions& options) : file_(file) {
+    WebpReader(InputFile& file, const ReadOptions& options)
+        : file_(file), has_threads_(options.threads > 1) {
         const std::uint64_t size = std::uint64_t{8} + little_endian(file.head(), 4, 4);
         if (file.bytes_at(size - 1, 1).empty())
             file.fail_truncated();
@@ -75,16 +76,22 @@ private:
                     file_.fail("damaged WebP: a frame cannot be decoded");
         } else {
             image_ = Image(extent_);
-            pixels = (extent_.format.has_alpha() ? WebPDecodeRGBAInto : WebPDecodeRGBInto)(
-                data.bytes, data.size, image_.bytes().data(), image_.bytes().size(),
-                static_cast<int>(extent_.row_bytes()));
-            if (!pixels)
+            pixels = image_.bytes().data();
+            WebPDecoderConfig config;
+            const bool is_ready = WebPInitDecoderConfig(&config) != 0;
+            config.options.use_threads = has_threads_ ? 1 : 0;
+            config.output.colorspace = extent_.format.has_alpha() ? MODE_RGBA : MODE_RGB;
+            config.output.is_external_memory = 1;
+            config.output.u.RGBA = {pixels, static_cast<int>(extent_.row_bytes()),
+                                    image_.bytes().size()};
+            if (!is_ready || WebPDecode(data.bytes, data.size, &config) != VP8_STATUS_OK)
                 file_.fail("damaged WebP: its image data cannot be decoded");
         }
         return {pixels, extent_.row_bytes(), extent_.row_bytes(), extent_.height};
     }
 
     InputFile& file_;
+    bool has_threads_;
     std::string bytes_;
     bool animated_ = false;
     int next_ = 0; ///< The frame that `animation_` would give.
@@ -176,6 +183,7 @@ public:
              WebPConfigLosslessPreset(&config_, options.compression) == 0))
             file.fail("libwebp is not the version that clfilter was built with");
         config_.exact = config_.lossless; // Keeps the colours of transparent pixels.
+        config_.thread_level = options.threads > 1 && !config_.lossless ? 1 : 0;
     }
 
     void write(ConstRows rows) override { sink_.write(rows); }

@@ -108,6 +108,20 @@ Inflated inflate_whole(std::string_view stream, std::size_t limit) {
     }
 }
 
+bool inflate_exactly(std::string_view stream, std::span<std::uint8_t> out) {
+    if (std::max(stream.size(), out.size()) > UINT32_MAX)
+        return false;
+    const auto state = std::make_unique_for_overwrite<inflate_state>();
+    isal_inflate_init(state.get());
+    state->crc_flag = ISAL_ZLIB;
+    state->next_in = const_cast<std::uint8_t*>(bytes_of(stream));
+    state->avail_in = static_cast<std::uint32_t>(stream.size());
+    state->next_out = out.data();
+    state->avail_out = static_cast<std::uint32_t>(out.size());
+    return isal_inflate(state.get()) == ISAL_DECOMP_OK && state->avail_out == 0 &&
+           state->block_state == ISAL_BLOCK_FINISH;
+}
+
 std::uint32_t update_crc(std::uint32_t crc, std::string_view data) {
     return crc32_gzip_refl(crc, bytes_of(data), data.size());
 }

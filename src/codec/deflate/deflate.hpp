@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -36,6 +37,9 @@ struct Inflated {
 
 /// The content of a zlib stream, if its checksum holds and it is no longer than `limit`.
 Inflated inflate_whole(std::string_view stream, std::size_t limit);
+
+/// By ISA-L. False unless the checksum of the zlib stream holds, and its content fills `out`.
+bool inflate_exactly(std::string_view stream, std::span<std::uint8_t> out);
 
 /// CRC-32, which begins at 0.
 std::uint32_t update_crc(std::uint32_t crc, std::string_view data);

@@ -64,8 +64,37 @@ TiffBlocks::TiffBlocks(TiffHandle& tiff, const TiffStructure& structure, const T
     // hold a block several times over: as coefficients, as a dictionary or in a wider form.
     const bool bilevel = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) == 1;
     constexpr std::size_t tables = 512 * kibibyte; // Of a decoder, and of the checksum's.
-    memory_ = tables + largest + (bilevel ? 160 * pitch_ : 0) +
+    coder_ = own_coder();
+    memory_ = tables + (coder_ ? 2 : 1) * largest + (bilevel ? 160 * pitch_ : 0) +
               (streams(compression_) ? 0 : 4 * stored_bytes_ + 64 * pitch_ + mebibyte);
+}
+
+std::optional<StripCoder> TiffBlocks::own_coder() const {
+    const auto field = [&](std::uint32_t tag) -> std::size_t {
+        return tiff_.field<std::uint16_t>(tag);
+    };
+    const std::size_t bits = field(TIFFTAG_BITSPERSAMPLE);
+    if (!is_deflate(compression_) || by_row_ || by_hand_ || tile_depth_ > 1 ||
+        field(TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB ||
+        (bits > 8 && TIFFIsByteSwapped(tiff_.get()) != 0))
+        return std::nullopt;
+    if (field(TIFFTAG_PREDICTOR) == PREDICTOR_NONE)
+        return StripCoder();
+    const std::size_t samples =
+        field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG ? field(TIFFTAG_SAMPLESPERPIXEL) : 1;
+    if (field(TIFFTAG_PREDICTOR) != PREDICTOR_HORIZONTAL || (bits != 8 && bits != 16) ||
+        field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR || pitch_ != width_ * samples * bits / 8)
+        return std::nullopt;
+    return StripCoder{.row_bytes = pitch_, .sample_bytes = bits / 8, .predicted_samples = samples};
+}
+
+bool TiffBlocks::try_own_coder(std::uint32_t block, std::uint8_t* to) {
+    if (!coder_)
+        return false;
+    const Place place = place_of(block);
+    expect_in_file(place);
+    return coder_->expand(structure_.file().bytes_at(place.offset, place.size),
+                          {to, decoded_size(block)});
 }
 
 std::uint32_t TiffBlocks::count() const {
@@ -106,6 +135,8 @@ void TiffBlocks::decode(int left, int top, int sample, std::uint8_t* to) {
         fill_with_no_data(to);
         return;
     }
+    if (try_own_coder(block, to))
+        return;
     if (!by_row_)
         check_sum(block);
     if (by_hand_ || tile_depth_ > 1)

@@ -2,6 +2,7 @@
 
 #include "codec/tiff/contents.hpp"
 #include "codec/tiff/handle.hpp"
+#include "codec/tiff/strip_coder.hpp"
 
 namespace clfilter {
 
@@ -34,6 +35,10 @@ private:
 
     [[nodiscard]] std::uint32_t count() const;
     [[nodiscard]] Place place_of(std::uint32_t block) const;
+    [[nodiscard]] std::optional<StripCoder> own_coder() const;
+    /// libtiff would need the block inflated a second time, for its checksum. False if it is
+    /// irregular.
+    bool try_own_coder(std::uint32_t block, std::uint8_t* to);
     void decode_plane(std::uint32_t block, std::uint8_t* to);
     [[nodiscard]] bool is_left_out(std::uint32_t block) const;
     void fill_with_no_data(std::uint8_t* to) const;
@@ -58,6 +63,7 @@ private:
     std::size_t pitch_ = 0;
     std::size_t plane_offset_ = 0; ///< In a tile that has depth.
     std::size_t memory_ = 0;
+    std::optional<StripCoder> coder_;
 };
 
 } // namespace clfilter

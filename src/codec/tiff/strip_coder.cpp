@@ -3,6 +3,7 @@
 #include "base/bytes.hpp"
 #include "codec/deflate/deflate.hpp"
 
+#include <array>
 #include <cstring>
 
 namespace clfilter {
@@ -23,7 +24,36 @@ void subtract_left(std::span<std::uint8_t> strip, std::size_t row_bytes, std::si
     }
 }
 
+/// With the `step` known, the last pixel stays in registers.
+template <typename T, std::size_t step>
+void add_left(std::span<std::uint8_t> strip, std::size_t row_bytes) {
+    for (std::size_t row = 0; row < strip.size(); row += row_bytes) {
+        std::array<T, step> sums{};
+        for (std::uint8_t *at = &strip[row], *end = at + row_bytes; at < end;) {
+            for (T& sum : sums) {
+                T difference = 0;
+                std::memcpy(&difference, at, sizeof(T));
+                sum = static_cast<T>(sum + difference);
+                std::memcpy(at, &sum, sizeof(T));
+                at += sizeof(T);
+            }
+        }
+    }
+}
+
+template <typename T>
+constexpr std::array left_adders{add_left<T, 1>, add_left<T, 2>, add_left<T, 3>, add_left<T, 4>};
+
 } // namespace
+
+bool StripCoder::expand(std::string_view stream, std::span<std::uint8_t> strip) const {
+    const auto& adders = sample_bytes == 2 ? left_adders<std::uint16_t> : left_adders<std::uint8_t>;
+    if (predicted_samples > adders.size() || !inflate_exactly(stream, strip))
+        return false;
+    if (predicted_samples > 0)
+        adders.at(predicted_samples - 1)(strip, row_bytes);
+    return true;
+}
 
 Piece StripCoder::compress(std::vector<std::uint8_t> strip) const {
     if (predicted_samples > 0)

@@ -6,7 +6,7 @@
 
 namespace clfilter {
 
-/// How a TIFF's strips are deflated.
+/// How a TIFF's strips and tiles are deflated.
 struct StripCoder {
     int compression = 1; ///< As in WriteOptions.
     std::size_t row_bytes = 0;
@@ -16,6 +16,8 @@ struct StripCoder {
 
     /// `strip` is whole rows. It may be called from any thread.
     [[nodiscard]] Piece compress(std::vector<std::uint8_t> strip) const;
+    /// False unless `stream` is a sound zlib stream that fills `strip` exactly.
+    [[nodiscard]] bool expand(std::string_view stream, std::span<std::uint8_t> strip) const;
 };
 
 } // namespace clfilter
