@@ -169,6 +169,18 @@ class Samples(TiffCase):
         self.same(tifffile.imread("b.tif"), (array[0] > 99) * np.uint8(255))
         self.assertEqual(tags_of("b.tif")[262], tifffile.PHOTOMETRIC.MINISWHITE)
 
+    def test_imagejs_short_colour_table_for_16_bits_is_no_damage(self):
+        array, table = planes(8, 9), planes(3, 256)
+        # tifffile would refuse it under its own tag.
+        tifffile.imwrite("a.tif", array, imagej=True, extratags=[(65000, "H", 768, table.ravel())])
+        whole = Path("a.tif").read_bytes()
+        Path("a.tif").write_bytes(
+            whole.replace(b"\xe8\xfd\x03\x00\x00\x03", b"\x40\x01\x03\x00\x00\x03")
+        )
+        self.assertEqual(self.filtered("flip"), "")
+        self.same(tifffile.imread("b.tif"), array[:, ::-1])
+        self.same(tags_of("b.tif")[320].ravel(), table.ravel())
+
     def test_lab(self):
         # White, middle grey and sRGB's red, whose Lab under D50 is (54.29, 80.81, 69.89).
         lab = np.array([[[65535, 0, 0], [32768, 0, 0], [35579, 20687, 17892]]], np.uint16)

@@ -24,10 +24,11 @@ bool mentions(std::string_view text, std::initializer_list<std::string_view> phr
 }
 
 /// Whether a warning about a directory says that a field which decides the pixels was passed over.
-bool ignores_layout(std::string_view warning) {
+bool ignores_layout(std::string_view warning, bool has_palette) {
     return contains(warning, "tag ignored") &&
-           mentions(warning, {"\"Predictor", "\"Photometric", "\"FillOrder", "\"ColorMap",
-                              "\"Group3Options", "\"YCbCrSubsampling"});
+           (mentions(warning, {"\"Predictor", "\"Photometric", "\"FillOrder", "\"Group3Options",
+                               "\"YCbCrSubsampling"}) ||
+            (has_palette && contains(warning, "\"ColorMap")));
 }
 
 /// Whether a decoder only remarks on an unusual form, which it reads correctly.
@@ -143,7 +144,7 @@ int TiffHandle::on_warning(TIFF* tiff, void* self, const char* module, const cha
     if (name.starts_with("Fax") || name == "JPEGLib")
         return on_error(tiff, self, module, format, values);
     const std::string text = formatted(format, values);
-    if (ignores_layout(text))
+    if (ignores_layout(text, handle.has_palette_))
         handle.doubt_ = fmt::format("a tag that decides its pixels is invalid (libtiff: {})", text);
     else if (handle.warning_.empty() && !is_remark(text))
         handle.warning_ = text;

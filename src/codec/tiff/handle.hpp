@@ -24,6 +24,9 @@ public:
     void check(bool succeeded);
     /// The same for decoding, where libtiff often reports damage and then succeeds.
     void check_decoded(bool succeeded);
+    /// Before a directory is read. Without a palette, a colour map only shows the numbers: ImageJ
+    /// gives 16 bits one of 256 colours.
+    void expect_palette(bool has_one) { has_palette_ = has_one; }
     /// The first warning since the last call that casts doubt on the pixels, as evidence of damage.
     std::string take_doubt() { return std::exchange(doubt_, ""); }
 
@@ -61,6 +64,7 @@ private:
     AtomicFile* output_ = nullptr;
     std::uint64_t offset_ = 0;
     bool starved_ = false;
+    bool has_palette_ = true;
     std::string complaint_;
     std::string warning_; ///< The first since the last check that is not known to be harmless.
     std::string doubt_;

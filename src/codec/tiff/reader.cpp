@@ -76,6 +76,8 @@ private:
         memory_ = contents_.memory + memory_for_fields(directory);
         options_.limits.allow_header(file_.name(), memory_);
         refuse_unsupported_samples(structure_, directory);
+        tiff_.expect_palette(structure_.number(directory, TIFFTAG_PHOTOMETRIC,
+                                               PHOTOMETRIC_PALETTE) == PHOTOMETRIC_PALETTE);
         if (TIFFCurrentDirOffset(tiff_.get()) != page.directory)
             tiff_.check(TIFFSetSubDirectory(tiff_.get(), page.directory) != 0);
 
