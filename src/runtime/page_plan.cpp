@@ -11,10 +11,6 @@
 namespace clfilter {
 namespace {
 
-Meaning meaning_of(const std::optional<Scalar>& number) {
-    return !number ? Meaning::shades : is_real(*number) ? Meaning::counts : Meaning::file_integers;
-}
-
 /// The type in which a file that holds any numbers gets the floats of `plane`.
 std::optional<Scalar> number_for(const Plane& plane, const Metadata& source) {
     const bool has_fractions = plane.meaning != Meaning::file_integers;
@@ -80,42 +76,6 @@ Plane as_wanted_by(const ImageWriter& writer, Graph& graph, const Plane& given,
     return looking_the_same_in(writer, graph, graph.unrounded(plane, unit), side);
 }
 
-Plane add_source(Graph& graph, const PictureFile& picture, SideStreams& side) {
-    side.sources.push_back(&picture);
-    Plane plane = graph.add_source(picture.extent());
-    plane.meaning = meaning_of(picture.number());
-    plane.missing = picture.missing();
-    plane.codes = picture.codes();
-    graph.tag(plane, {picture.tagging()});
-    return plane;
-}
-
-std::shared_ptr<const FurtherBands> bands_of(const ImageReader& reader, SideStreams& side) {
-    const auto add = [&](Graph& graph, int band) {
-        const std::shared_ptr<const PictureFile> file = band_of(reader, band);
-        side.bands.push_back(file);
-        return add_source(graph, *file, side);
-    };
-    const Metadata& metadata = reader.metadata();
-    return std::make_shared<const FurtherBands>(FurtherBands{
-        metadata.bands, metadata.bands_before_alpha, reader.stack().size_of('c') - 1, add});
-}
-
-/// Says what the numbers of the reader's page mean.
-void describe_source(Graph& graph, Plane& source, const ImageReader& reader, SideStreams& side) {
-    const Metadata& metadata = reader.metadata();
-    if (reader.band().value_or(0) == 0)
-        graph.tag(source, {ColourTagging::of(metadata)});
-    source.meaning = meaning_of(metadata.number);
-    source.missing = metadata.missing;
-    source.codes = metadata.codes;
-    source.has_unit = metadata.has_unit;
-    source.bands = bands_of(reader, side);
-}
-
-/// Ends the planning of a graph that is only to measure its page.
-struct OnlyMeasures : std::exception {};
-
 /// Ends `plane` in an encoder on the device, if there is one for it, and else in a sink of rows.
 Outlet add_output(Graph& graph, const Plane& plane, const ImageWriter& writer, Site wanted,
                   const std::function<Metadata()>& metadata) {
@@ -129,101 +89,6 @@ Outlet add_output(Graph& graph, const Plane& plane, const ImageWriter& writer, S
     graph.add_sink(plane);
     return nullptr;
 }
-
-/// Without an input, the graph is only a sketch.
-class PageSurroundings : public Surroundings {
-public:
-    /// Adds what takes a plane to the saved file of that index.
-    using Save = std::function<void(Graph&, const Plane&, std::size_t index)>;
-
-    PageSurroundings(const ImageReader* input, const PictureFiles& pictures, SideStreams& side,
-                     Save save, const StackStatistics* statistics = nullptr)
-        : input_(input), pictures_(pictures), side_(side), save_(std::move(save)),
-          statistics_(statistics) {}
-
-    Plane plan(Graph& graph, const Plan& chain, const Plane& source) {
-        graph.surround(this);
-        Plane result;
-        try {
-            result = chain(graph, source);
-        } catch (const OnlyMeasures&) {
-            result = source;
-        }
-        graph.surround(nullptr);
-        return result;
-    }
-
-    Plane open(Graph& graph, const std::string& path) override {
-        return add_source(graph, pictures_.find(path, input_), side_);
-    }
-
-    void save(Graph& graph, const Plane& plane) override {
-        save_(graph, plane, side_.saved().size());
-    }
-
-    void watch_rounding(Graph& graph, const Plane& floats, double factor, Sample sample) override {
-        graph.add_sink(floats);
-        side_.sinks.push_back({floats, SideStreams::Rounding{factor, sample}});
-    }
-
-    const std::any* pooled(Graph& graph, const PageMeasure& measurement) override {
-        const auto group = group_of(graph);
-        if (!group)
-            return nullptr;
-        if (const std::any* total = statistics_->find(measurements_++, *group))
-            return total;
-        const auto bytes =
-            side_.measured
-                .emplace(StackStatistics::Part{*group, measurement, std::make_shared<Bytes>()})
-                .bytes;
-        graph.add_sink(measurement.array,
-                       {[bytes, size = measurement.array.bytes()](const auto& fetch) {
-                           Bytes room;
-                           const auto all = fetch_whole(fetch, 0, size, room);
-                           bytes->assign(all.begin(), all.end());
-                       }});
-        throw OnlyMeasures();
-    }
-
-    std::function<void(const std::string&)> later_note(const Graph& graph) override {
-        const auto group = group_of(graph);
-        if (!input_ || (group && group->first != input_->page()))
-            return Surroundings::later_note(graph);
-        const Stack& stack = input_->stack();
-        std::string place;
-        if (const auto part = stack.find('c'); group && part)
-            place = fmt::format(
-                " for c={}",
-                stack.parts[*part].file_place(stack.place_of(input_->page(), *part)) + 1);
-        place += group               ? " over the stack"
-                 : stack.pages() > 1 ? fmt::format(" on page {}", input_->page() + 1)
-                                     : "";
-        if (const std::optional<int> band = input_->band(); band > 0)
-            place += fmt::format(" in further band {}", *band);
-        return [notes = side_.notes, place](const std::string& text) {
-            if (std::ranges::count(*notes, text + place) == 0)
-                notes->push_back(text + place);
-        };
-    }
-
-    void doubt_level(double stored, const std::string& level) override {
-        side_.doubted_levels.emplace_back(stored, level);
-    }
-    void warn(const std::string& text) override { side_.warnings.push_back(text); }
-    void note(const std::string& text) override { side_.notes->push_back(text); }
-
-private:
-    [[nodiscard]] std::optional<StackStatistics::Group> group_of(const Graph& graph) const {
-        return statistics_ ? statistics_->group_of(*input_, graph.over()) : std::nullopt;
-    }
-
-    const ImageReader* input_;
-    const PictureFiles& pictures_;
-    SideStreams& side_;
-    Save save_;
-    const StackStatistics* statistics_;
-    std::size_t measurements_ = 0;
-};
 
 } // namespace
 
@@ -253,20 +118,12 @@ bool PagePlan::codes_on_device() const {
            std::ranges::any_of(side.sinks, [](const auto& sink) { return sink.outlet != nullptr; });
 }
 
-std::vector<Plane> SideStreams::saved() const {
-    std::vector<Plane> planes;
-    for (const Sink& sink : sinks)
-        if (!sink.rounding)
-            planes.push_back(sink.plane);
-    return planes;
-}
-
 std::vector<Plane> sketch_chain(Graph& graph, const Plan& chain, const Plane& source,
                                 const PictureFiles& pictures) {
     SideStreams side;
     std::vector<Plane> planes(1);
     const auto save = [&](Graph&, const Plane& plane, std::size_t) { planes.push_back(plane); };
-    const Plane result = PageSurroundings(nullptr, pictures, side, save).plan(graph, chain, source);
+    const Plane result = plan_surrounded(graph, chain, source, {nullptr, pictures, side, save});
     planes[0] = result;
     return planes;
 }
@@ -307,8 +164,8 @@ void plan_page(PagePlan& plan, const Plan& chain, const JobSettings& settings,
         return as_wanted_by(writer, own, chain(own, in), reader.metadata(), side);
     };
     plan.result =
-        PageSurroundings(&reader, *settings.pictures, side, save, settings.statistics.get())
-            .plan(graph, to_the_writer, source);
+        plan_surrounded(graph, to_the_writer, source,
+                        {&reader, *settings.pictures, side, save, settings.statistics.get()});
     if (side.measured)
         return;
     plan.outlet = write(plan.result, writer);
