@@ -28,7 +28,7 @@ def save_in_pillow(picture: Image.Image, target: Path) -> None:
         ".png": {"compress_level": 1},
         ".tif": {"compression": "tiff_adobe_deflate", "tiffinfo": {317: 2}},
     }
-    picture.save(target, **options.get(target.suffix, {"quality": 90}))  # type: ignore[arg-type]
+    picture.save(target, **options.get(target.suffix, {"quality": 90}))
 
 
 def pillow(source: Path, target: Path) -> None:
@@ -103,7 +103,7 @@ def measure(clfilter: str, title: str, inputs: Path, form: str, rounds: int) -> 
 
 def measure_all(clfilter: str, pattern: str, folder: Path, rounds: int) -> list[Row]:
     rows = []
-    count = 4 * CORES
+    count = max(2 * CORES, 8)
     for title, size, files in (
         (f"{count} files of 3 MP", (2000, 1500), count),
         ("one of 12 MP", (4000, 3000), 1),

@@ -18,6 +18,7 @@ enum {
     RUN_SLACK = 16,
     WINDOW = 32768, // The greatest distance of a match.
     PREDICTORS = 5,
+    STRETCH_BYTES = 1024,  // A very long line is sampled in stretches of so many.
     LITERAL_SYMBOLS = 286, // Bytes, the end of a block, and lengths.
     DISTANCE_SYMBOLS = 30,
     SYMBOLS = LITERAL_SYMBOLS + DISTANCE_SYMBOLS,
@@ -29,7 +30,9 @@ typedef struct {
     // Its shares of the two sums of its run's Adler-32.
     unsigned sum;
     unsigned weighted_sum;
-    unsigned unused;
+    unsigned literals;            // How many different bytes it codes as such.
+    unsigned far_savings;         // About how many bytes its matches from afar have saved.
+    unsigned unused[7];           // The tokens are aligned to 32 bytes.
     unsigned codes[SYMBOLS];      // Each is bits << 4 | count, with the first bit lowest.
     unsigned bits[BAND_SEGMENTS]; // Of each segment.
 } Band;

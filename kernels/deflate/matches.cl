@@ -17,8 +17,6 @@ enum {
     CHECK_BITS = 15,
     // A match is measured up to this length, and may be longer.
     LOOKAHEAD = 8,
-    // Costs count in sixteenths of a bit. Beside its distance's extra bits, a match takes about:
-    MATCH_COST = 8 * 16,
 };
 
 typedef struct {
@@ -28,6 +26,12 @@ typedef struct {
     uint earlier[SEGMENT_BYTES];      // What the near table had before this segment.
     uint far_nearness[BAND_SEGMENTS]; // WINDOW + 1 less a segment's least far distance, or 0.
 } Finder;
+
+// Costs count in sixteenths of a bit. The host defines MATCH_BITS, about what a match takes beside
+// its distance's extra bits.
+INLINE int match_cost(int distance) {
+    return 16 * (MATCH_BITS + distance_symbol(distance).y);
+}
 
 // `data` is aligned to words.
 INLINE uint2 eight_bytes(global const uchar* data, int at) {
@@ -133,7 +137,7 @@ INLINE uint best_token(global const uchar* data, int at, uint2 bytes, int4 dista
         saved += costs[(i < 4 ? bytes.x : bytes.y) >> i % 4 * 8 & 255];
     if (length == LOOKAHEAD)
         saved += saved / 2;
-    const bool pays = saved > MATCH_COST + 16 * distance_symbol(distance).y;
+    const bool pays = saved > match_cost(distance);
     return make_token(bytes.x & 255, pays ? length : LITERAL, distance);
 }
 

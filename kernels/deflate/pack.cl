@@ -5,18 +5,26 @@
 #include "deflate/tokens.cl"
 #include "prelude/group.cl"
 
-// A block is left to the host if it is flat or repeats itself, where zlib's long search pays; if it
-// is so short that its headers count; or if it would outgrow its room.
-INLINE bool is_left_to_host(uint coded, uint size) {
-    return coded < max(size / 16 * 3, 8192u) || coded > size + size / 16;
+// The device keeps a block only where it does as well as the host: in what is like a photograph.
+// The host's longer memory and search pay in what is flat, is put together from pieces, or has only
+// a few values. In a short block the headers count, and a long one would outgrow its room.
+INLINE bool is_left_to_host(uint size, uint coded, uint far_savings, uint literals) {
+    enum { FEW_LITERALS = 36, SHORTEST = 8192 };
+    return coded < size / 16 * 3 || far_savings > coded / 10 || literals <= FEW_LITERALS ||
+           coded < SHORTEST || coded > size + size / 16;
 }
 
 // The bytes that a block of `size` has in `out`, and whether it is left to the host.
 INLINE uint2 packed_size(global const Band* own, int run_bands, int size, int row_bytes) {
     uint coded = 0;
-    for (int k = 0; k < run_bands; ++k)
+    uint far_savings = 0;
+    uint literals = 0;
+    for (int k = 0; k < run_bands; ++k) {
         coded += own[k].bytes;
-    return is_left_to_host(coded, size)
+        far_savings += own[k].far_savings;
+        literals = max(literals, own[k].literals);
+    }
+    return is_left_to_host(size, coded, far_savings, literals)
                ? (uint2)((size / (row_bytes + LINE_HEAD) + ROWS_ABOVE) * row_bytes, 1)
                : (uint2)(coded, 0);
 }
@@ -32,7 +40,8 @@ INLINE uint adler_of(global const Band* own, int run_bands, int size) {
 // Up to 16 bits.
 INLINE void put_bits(global uint* words, uint at, uint bits) {
     atomic_or(&words[at / 32], bits << at % 32);
-    if (at % 32 > 16)
+    // If they do not reach it, the next word may be one that a segment stores whole.
+    if (at % 32 > 16 && bits >> (32 - at % 32) != 0)
         atomic_or(&words[at / 32 + 1], bits >> (32 - at % 32));
 }
 

@@ -7,10 +7,16 @@
 #include "deflate/matches.cl"
 
 // Takes the matches of a segment from its first byte on, as far as they go within it, and counts
-// the symbols. It returns the sum of its bytes, and the sum of those sums so far.
-INLINE uint2 choose_tokens(global const uchar* data, int first, int size, global uint* tokens,
-                           int segment, local uint* counts) {
-    uint2 sums = 0;
+// the symbols. It returns the sum of its bytes, the sum of those sums so far, and the cost that
+// matches from afar save.
+INLINE uint3 choose_tokens(global const uchar* data, int first, int size, global uint* tokens,
+                           int segment, local uint* counts, local const uint* costs,
+                           int row_distance) {
+    // A match that fills much of its segment is part of a long repeat, which the far table finds
+    // well.
+    enum { FAR_DISTANCE = 1024, LONG_MATCH = 160 };
+    uint3 sums = 0;
+    bool is_far = false;
     uint8 ahead = 0;
     int next = 0;
     for (int i = 0; i < size; ++i) {
@@ -34,7 +40,12 @@ INLINE uint2 choose_tokens(global const uchar* data, int first, int size, global
                 GROUP_INCREMENT(&counts[distance_symbol(distance_of(token)).x]);
             }
             next += length;
+            const int distance = distance_of(token);
+            is_far = length != LITERAL && length < LONG_MATCH && distance > FAR_DISTANCE &&
+                     distance != row_distance;
+            sums.z -= is_far ? match_cost(distance) : 0;
         }
+        sums.z += is_far ? costs[byte_of(token)] : 0;
         if (length != length_of(token))
             tokens[token_index(segment, i)] =
                 make_token(byte_of(token), length, distance_of(token));
@@ -64,7 +75,8 @@ kernel void parse(global const uchar* restrict data, global uint* out, int pitch
         Tree tree;
     } room;
     local uint codes[SYMBOLS];
-    local uint totals[3];
+    enum { SUM, WEIGHTED_SUM, BITS, FAR_SAVINGS, LITERALS, TOTALS };
+    local uint totals[TOTALS];
 
     const int number = get_group_id(0);
     const int run_size = bytes_of_run(number / run_bands, run_bytes, all_bytes);
@@ -82,7 +94,7 @@ kernel void parse(global const uchar* restrict data, global uint* out, int pitch
         codes[symbol] = symbol == 0 || symbol == END_OF_BLOCK || symbol == LITERAL_SYMBOLS ||
                         symbol == LITERAL_SYMBOLS + 1;
     }
-    FOR_EACH_SHARE (k, 3, 1) {
+    FOR_EACH_SHARE (k, TOTALS, 1) {
         totals[k] = 0;
     }
     find_matches(&room.finder, bytes, begin, begin + size, run_size - origin,
@@ -90,10 +102,12 @@ kernel void parse(global const uchar* restrict data, global uint* out, int pitch
     FOR_EACH_SHARE (segment, BAND_SEGMENTS, 1) {
         const int at = segment * SEGMENT_BYTES;
         const int count = clamp(size - at, 0, (int)SEGMENT_BYTES);
-        const uint2 sums = choose_tokens(bytes, begin + at, count, tokens, segment, codes);
+        const uint3 sums = choose_tokens(bytes, begin + at, count, tokens, segment, codes,
+                                         room.finder.costs, row_distance);
         const uint after = (uint)(run_size - start - at - count) % ADLER_MODULUS;
-        GROUP_ADD(&totals[0], sums.x);
-        GROUP_ADD(&totals[1], (sums.y + sums.x * after % ADLER_MODULUS) % ADLER_MODULUS);
+        GROUP_ADD(&totals[SUM], sums.x);
+        GROUP_ADD(&totals[WEIGHTED_SUM], (sums.y + sums.x * after % ADLER_MODULUS) % ADLER_MODULUS);
+        GROUP_ADD(&totals[FAR_SAVINGS], (uint)max((int)sums.z, 0));
     }
     GROUP_WAIT();
     make_codes(&room.tree, codes, LITERAL_SYMBOLS);
@@ -101,17 +115,21 @@ kernel void parse(global const uchar* restrict data, global uint* out, int pitch
     FOR_EACH_SHARE (segment, number < bands ? BAND_SEGMENTS : 0, 1) {
         const int count = clamp(size - segment * SEGMENT_BYTES, 0, (int)SEGMENT_BYTES);
         const uint bits = band->bits[segment] = count_bits(tokens, segment, count, codes);
-        GROUP_ADD(&totals[2], bits);
+        GROUP_ADD(&totals[BITS], bits);
     }
     FOR_EACH_SHARE (symbol, number < bands ? SYMBOLS : 0, 1) {
         band->codes[symbol] = codes[symbol];
+        if (symbol < END_OF_BLOCK && codes[symbol] != 0)
+            GROUP_INCREMENT(&totals[LITERALS]);
     }
     GROUP_WAIT();
     if (MEMBER == 0 && number < bands) {
         // An empty stored block, of 3 bits and then 4 bytes, brings it to the end of a byte.
-        const uint bits = HEADER_BITS + totals[2] + (codes[END_OF_BLOCK] & 15) + 3;
+        const uint bits = HEADER_BITS + totals[BITS] + (codes[END_OF_BLOCK] & 15) + 3;
         band->bytes = size > 0 ? (bits + 7) / 8 + 4 : 0;
-        band->sum = totals[0] % ADLER_MODULUS;
-        band->weighted_sum = totals[1] % ADLER_MODULUS;
+        band->literals = totals[LITERALS];
+        band->far_savings = totals[FAR_SAVINGS] / (8 * 16);
+        band->sum = totals[SUM] % ADLER_MODULUS;
+        band->weighted_sum = totals[WEIGHTED_SUM] % ADLER_MODULUS;
     }
 }

@@ -13,5 +13,5 @@ kernel void png_lines(global const uchar* restrict in_data, PlaneInfo in_info,
     int best = 0;
     for (int other = 1; other < PREDICTORS; ++other)
         best = own[other].bytes < own[best].bytes ? other : best;
-    make_png_line(in, y, best, line, out + y / block_rows * pitch + y % block_rows * line);
+    make_png_line(in, y, best, line, 0, out + y / block_rows * pitch + y % block_rows * line);
 }

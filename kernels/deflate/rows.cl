@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "deflate/layout.h"
 #include "prelude/plane.cl"
 
 #ifdef PNG
@@ -23,12 +24,14 @@ INLINE int paeth(int left, int above, int corner) {
     return to_left <= min(to_above, to_corner) ? left : to_above <= to_corner ? above : corner;
 }
 
-// This item's share of the first `line` bytes of a PNG's line for row `y`.
-INLINE void make_png_line(const InputPlane in, int y, int predictor, int line, global uchar* to) {
+// This item's share of `line` bytes of a PNG's line for row `y`. They leave out `gap` bytes after
+// each stretch.
+INLINE void make_png_line(const InputPlane in, int y, int predictor, int line, int gap,
+                          global uchar* to) {
     global const uchar* row = ROW(const uchar, in, y);
     global const uchar* upper = ROW(const uchar, in, max(y - 1, 0));
     FOR_EACH_COLUMN (place, line) {
-        const int x = max(place - 1, 0);
+        const int x = max(place + place / STRETCH_BYTES * gap - 1, 0);
         const bool has_left = x >= PIXEL_BYTES;
         const int left = has_left ? stored_byte(row, x - PIXEL_BYTES) : 0;
         const int above = y > 0 ? stored_byte(upper, x) : 0;

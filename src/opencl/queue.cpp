@@ -153,9 +153,8 @@ void Queue::launch(Kernel& kernel, std::span<const Argument> arguments, const Nd
 
 void Queue::launch_watched(Kernel& kernel, std::span<const Argument> arguments,
                            std::span<const NdRange> ranges, const std::string& label) {
-    // A sleep would show in a timeline.
-    const bool sleeps = timing_ == Timing::off && spins_while_waiting(context_.info());
-    if (sleeps)
+    // A sleep would show in a timeline. Under the watch there is none, since other threads wait.
+    if (timing_ == Timing::off && spins_while_waiting(context_.info()))
         checked(Fault::kernel, "finish the device's work", [&] {
             cl::Event marker;
             handle().enqueueMarkerWithWaitList(nullptr, &marker);
@@ -166,8 +165,6 @@ void Queue::launch_watched(Kernel& kernel, std::span<const Argument> arguments,
     std::vector<cl::Event> events;
     const auto wait = [&] {
         watch.start_clock();
-        if (sleeps && !events.empty())
-            sleep_until(events.back());
         cl_int status = clFinish(handle()());
         for (const cl::Event& event : events)
             if (status == CL_SUCCESS)

@@ -44,7 +44,7 @@ Image picture_of(const DeflateCase& test) {
     Random random(test.seed);
     if (test.pattern == Pattern::few_levels)
         for (std::uint8_t& byte : picture.bytes())
-            byte &= 0x43;
+            byte &= 0x73;
     else if (test.pattern == Pattern::repeats)
         add_repeats(picture.bytes(), random);
     else if (test.pattern == Pattern::lopsided)

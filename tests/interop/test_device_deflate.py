@@ -23,7 +23,20 @@ def awkward_pictures():
     tiles[:, :420] = np.tile(noise(3, width=420, height=16), (25, 1, 1))
     strips[:, :420] = np.tile(noise(3, width=70, height=400), (1, 6, 1))
     half[:, :380] = 255
-    return {
+    draw = np.random.default_rng(1).integers
+    pieces = draw(0, 256, (40, 8, 8, 3), np.uint8)[draw(0, 40, (50, 75))]
+    slope = np.add.outer(np.arange(40), draw(0, 256, 20000)).astype(np.uint8)
+    slope[:, :11000] = 0
+    palettes = {
+        f"{count}x{channels}": draw(0, 256, (count, channels), np.uint8)[draw(0, count, (300, 400))]
+        for count, channels in [(4, 4), (8, 4), (16, 3), (64, 3), (256, 3), (256, 4), (4096, 4)]
+    }
+    return palettes | {
+        "tile map": pieces.transpose(0, 2, 1, 3, 4).reshape(400, 600, 3),
+        "wide": np.dstack([slope] * 3),
+        "noisy slope": (np.arange(1200) // 6 + draw(0, 4, (3, 400, 1200)).sum(0)).astype(np.uint16)
+        * 257,
+        "few levels": draw(0, 8, (300, 900), np.uint16) * 257,
         "screen": np.array(screen),
         "tiles": tiles,
         "strips": strips,

@@ -105,8 +105,12 @@ private:
         constants.push_back({"pixel_bytes", in_.format.pixel_bytes()});
         // In a PNG the predictors see to a row that repeats.
         constants.push_back({"row_distance", form_ != Form::png && line_ <= WINDOW ? line_ : 0});
+        KernelCall parse = band_call("deflate/parse", runs);
+        // Matches of whole samples have fewer different lengths and distances, and so shorter
+        // codes.
+        parse.define("MATCH_BITS", in_.format.sample == Sample::u16 ? 5 : 8);
         return graph_.add_array(
-            {.call = band_call("deflate/parse", runs),
+            {.call = parse,
              .inputs = {{"data", lines}},
              .constants = std::move(constants),
              .output = ArrayExtent{Scalar::u32,
@@ -121,6 +125,7 @@ private:
         const Runs samples{count, 2 * rows * line, count * 2 * rows * line};
         Pass pass = lines_pass("deflate/sample_lines", samples, line, count * 2 * rows);
         pass.constants.push_back({"sample_rows", rows});
+        pass.constants.push_back({"gap", (line_ - line) / (BAND_BYTES / 2 / STRETCH_BYTES - 1)});
         return add_parse(graph_.add_array(std::move(pass)), samples);
     }
 
