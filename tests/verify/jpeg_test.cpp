@@ -37,7 +37,9 @@ TEST_CASE("verify jpeg sees wrong rounding and damage that is let through" *
     if (stb_only())
         return;
     CHECK_HAS(findings_with("jpeg/from_pixels.cl", "LANE_INDEX / 2 % 2 +", ""), "encoding: ");
-    CHECK_HAS(findings_with("jpeg/to_pixels.cl", "sum + 8 - is_right", "sum + 8"), "decoding: ");
+    CHECK_HAS(findings_with("jpeg/to_pixels.cl", "sum + 8 - is_right", "sum + 8"),
+              "decoding at 1/1: ");
+    CHECK_HAS(findings_with("jpeg/reduced_dct.cl", "29692u", "29000u"), "decoding at 1/");
     CHECK_HAS(findings_with("jpeg/unpack_blocks.cl", "is_whole ? 0 : STATUS_DAMAGED", "0"),
               "damaged copy");
 }
