@@ -74,7 +74,8 @@ if(NOT CLFILTER_STB_ONLY)
         set_tests_properties("interop:${part}" PROPERTIES ENVIRONMENT "${environment}")
     endforeach()
     set_tests_properties(interop:device_deflate interop:device_jpeg interop:kernel_habits
-                         interop:kernel_tools interop:memory interop:system_limits
+                         interop:kernel_tools interop:kernel_bugs interop:kernel_proofs interop:hosts
+                         interop:memory interop:system_limits
                          PROPERTIES LABELS slow)
     foreach(part comparison coverage interface commands files filters kernels)
         add_test(NAME "compat:${part}"

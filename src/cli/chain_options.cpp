@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "filters/chain.hpp"
+#include "user_kernel/infer/binding_options.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -44,10 +45,28 @@ ChainOptions::filters(const std::function<void(const std::string&)>& on_path) co
     return filters;
 }
 
+Option common_words_option(Words& target) {
+    return {"--set", "NAME=VALUE",
+            "An argument, by its name or its position, or an @option, for every kernel; it may be "
+            "repeated",
+            [&target](const std::string& text) {
+                target = target.with(Words::parse(text));
+                BindingOptions::parse(target);
+            },
+            true};
+}
+
+std::vector<FilterText> with_common_words(std::vector<FilterText> filters, const Words& words) {
+    for (FilterText& filter : filters)
+        if (const auto path = kernel_path(filter.text); path && words.size() > 0)
+            filter.text = *path + words.with(Words::parse(filter.text.substr(path->size()))).text();
+    return filters;
+}
+
 void expect_kernel_or_recipe(const std::string& word) {
     if (!kernel_path(word) && !is_recipe({word}))
         throw Error(Fault::usage, About{printable(word)},
-                    "a kernel's name must end in .cl, and there is no such recipe");
+                    "a kernel's name must end in .cl or .cu, and there is no such recipe");
 }
 
 } // namespace clfilter

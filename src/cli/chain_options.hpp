@@ -2,6 +2,7 @@
 
 #include "cli/option.hpp"
 #include "filters/recipe.hpp"
+#include "user_kernel/infer/words.hpp"
 
 namespace clfilter {
 
@@ -25,6 +26,11 @@ private:
 
     std::vector<Part> parts_;
 };
+
+/// --set
+Option common_words_option(Words& target);
+/// `filters` with `words` for each kernel among them that has no value of its own for them.
+std::vector<FilterText> with_common_words(std::vector<FilterText> filters, const Words& words);
 
 /// A usage Error unless `word` names a kernel or a recipe.
 void expect_kernel_or_recipe(const std::string& word);

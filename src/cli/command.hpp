@@ -43,6 +43,7 @@ std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> devices_command();
 std::unique_ptr<Command> filters_command();
+std::unique_ptr<Command> host_command();
 std::unique_ptr<Command> launch_command();
 std::unique_ptr<Command> sanitize_command();
 std::unique_ptr<Command> stats_command();

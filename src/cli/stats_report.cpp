@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/json.hpp"
+#include "cli/markup.hpp"
 
 #include <cmath>
 
@@ -27,19 +28,6 @@ Json channels_json(const Measured& file) {
                             {"missing", channel.missing()},
                             {"samples", channel.count()}});
     return channels;
-}
-
-/// A user's text as one cell. It is quoted, made `printable`, and given a leading apostrophe if a
-/// spreadsheet might take it for a formula, a number or a date.
-std::string csv_text(std::string_view text) {
-    const std::string_view start = trim(text).substr(0, 1);
-    const bool formula = start.find_first_of("=+-@'") == 0;
-    const bool number = !text.empty() &&
-                        text.find_first_not_of("0123456789.,:/-+eE%$() ") == std::string_view::npos;
-    std::string cell = formula || number ? "\"'" : "\"";
-    for (const char c : printable(text))
-        cell.append(c == '"' ? 2 : 1, c);
-    return cell + '"';
 }
 
 /// The name comes last, so that no name can push a column out of line.

@@ -2,14 +2,10 @@
 
 #include "cli/console.hpp"
 #include "cli/json.hpp"
+#include "cli/result_table.hpp"
 #include "verify/verification.hpp"
 
 namespace clfilter {
-
-struct ReportOptions {
-    bool json = false;
-    std::string junit_file; ///< Empty for no report.
-};
 
 /// Prints what `verify` finds, as it finds it.
 class VerifyReport : public VerdictListener {
@@ -17,27 +13,26 @@ public:
     /// Gives the command that runs one case of a subject again.
     using Repeat = std::function<std::string(const std::string& subject, int device, const Case&)>;
 
-    VerifyReport(Console& console, ReportOptions options, std::uint64_t seed, Repeat repeat)
-        : console_(console), options_(std::move(options)), seed_(seed), repeat_(std::move(repeat)) {
-    }
+    VerifyReport(Console& console, bool as_json, ResultTable& table, std::uint64_t seed,
+                 Repeat repeat)
+        : console_(console), as_json_(as_json), table_(table), seed_(seed),
+          repeat_(std::move(repeat)) {}
 
     void begin(const TestedDevice& device) override;
     void judged(const std::string& subject, const Verdict& verdict) override;
-    /// Prints the totals and writes the JUnit file. True if all passed.
-    bool finish();
+    /// Prints the totals and writes the table's files. True if all passed.
+    bool finish(bool with_table);
 
 private:
     void print(const std::string& text);
-    [[nodiscard]] std::string junit() const;
 
     Console& console_;
-    ReportOptions options_;
+    bool as_json_;
+    ResultTable& table_;
     std::uint64_t seed_;
     Repeat repeat_;
     TestedDevice device_;
     Json entries_ = Json::array();
-    std::string junit_cases_; ///< One for each subject.
-    std::size_t failed_subjects_ = 0;
     std::size_t cases_ = 0;
     std::size_t failed_ = 0;
 };

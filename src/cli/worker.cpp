@@ -5,6 +5,7 @@
 #include "opencl/driver_scratch.hpp"
 #include "runtime/assessment.hpp"
 #include "runtime/chain_check.hpp"
+#include "runtime/host_request.hpp"
 #include "runtime/job_requests.hpp"
 #include "runtime/launch_request.hpp"
 #include "verify/timing.hpp"
@@ -54,7 +55,7 @@ void serve_requests(const std::string& socket, const std::string& board) {
         return true;
     });
     offer_on<RecallKernel, AssessKernel, FilterFiles, FilterPicture, CheckChain, LaunchKernel,
-             NameDevice, VerifyKernel, TimeChains, MeasureKernel>(runtime, server);
+             NameDevice, VerifyKernel, TimeChains, MeasureKernel, WriteHost>(runtime, server);
     server.run(parent, [&] { runtime.reset(); });
 }
 

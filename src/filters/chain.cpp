@@ -63,7 +63,8 @@ std::optional<std::string> kernel_path(std::string_view text) {
     if (find_filter(text.substr(0, text.find(':'))))
         return std::nullopt;
     // The path itself may hold colons.
-    const std::size_t extension = (lower_case(text) + ":").find(".cl:");
+    const std::string ended = lower_case(text) + ":";
+    const std::size_t extension = std::min(ended.find(".cl:"), ended.find(".cu:"));
     if (extension == std::string::npos)
         return std::nullopt;
     return std::string(text.substr(0, extension + 3));

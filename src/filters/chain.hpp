@@ -54,7 +54,7 @@ std::string with_plain_name(std::string_view text);
 /// Whether `text` may name a picture: it has letters, digits, - and _.
 bool is_picture_name(std::string_view text);
 
-/// The path in `FILE.cl[:...]`, or nothing if `text` asks for a built-in filter.
+/// The path in `FILE.cl[:...]` or `FILE.cu[:...]`, or nothing if `text` asks for a built-in filter.
 std::optional<std::string> kernel_path(std::string_view text);
 
 /// The plan of one step after another, whose input is `@input`. `watch` sees the graph after each,

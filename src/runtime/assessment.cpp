@@ -1,6 +1,9 @@
 #include "runtime/assessment.hpp"
 
 #include "base/text.hpp"
+#include "codec/formats.hpp"
+
+#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -15,9 +18,8 @@ private:
     Reporter& reporter_;
 };
 
-} // namespace
-
-void settle_kernel(Runtime& runtime, KernelRequest& kernel, double timeout, const Call& call) {
+KernelRequest::Assessment assessment_of(Runtime& runtime, const KernelRequest& kernel,
+                                        double timeout, const Call& call) {
     // The pictures are tiny, so a small part of the time for a real one is plenty.
     const Supervision supervision{printable(kernel.source().path),
                                   std::min(timeout, std::max(timeout / 6, 10.0))};
@@ -41,7 +43,45 @@ void settle_kernel(Runtime& runtime, KernelRequest& kernel, double timeout, cons
                                            "@multiple or @size, or the arguments' values");
         }
     }
-    kernel.settle(std::move(*assessment));
+    return std::move(*assessment);
+}
+
+/// Whether it runs cleanly at the size of `picture`. It is then settled for that size.
+bool settle_for_one_size(Runtime& runtime, KernelRequest& kernel, double timeout, const Call& call,
+                         const std::string& picture) {
+    // A pipe can be read only once.
+    if (std::error_code absent; !std::filesystem::is_regular_file(picture, absent))
+        return false;
+    try {
+        const Image image = load_image(picture);
+        auto fixed = kernel.fixed_to({image.width(), image.height()});
+        if (!fixed)
+            return false;
+        const auto assessment = assessment_of(runtime, *fixed, timeout, call);
+        if (!assessment.opinion.refusal.empty())
+            return false;
+        kernel = std::move(*fixed);
+        kernel.settle(assessment);
+        return true;
+    } catch (const Error&) {
+        return false; // The first refusal stands.
+    }
+}
+
+} // namespace
+
+void settle_kernel(Runtime& runtime, KernelRequest& kernel, double timeout, const Call& call,
+                   const std::string& picture) {
+    try {
+        const auto assessment = assessment_of(runtime, kernel, timeout, call);
+        if (assessment.opinion.refusal.empty() ||
+            !settle_for_one_size(runtime, kernel, timeout, call, picture))
+            kernel.settle(assessment);
+    } catch (const Error& error) {
+        if (error.fault() != Fault::kernel ||
+            !settle_for_one_size(runtime, kernel, timeout, call, picture))
+            throw;
+    }
 }
 
 } // namespace clfilter

@@ -6,8 +6,11 @@
 namespace clfilter {
 
 /// Gives the kernel its assessment: the cached one, or one that workers make. If it crashes or
-/// hangs under one guess at its binding, the next worker leaves that guess out.
-void settle_kernel(Runtime& runtime, KernelRequest& kernel, double timeout, const Call& call);
+/// hangs under one guess at its binding, the next worker leaves that guess out. One that is
+/// refused may be written for one size, so it is also tried at that of the file `picture`, if there
+/// is one.
+void settle_kernel(Runtime& runtime, KernelRequest& kernel, double timeout, const Call& call,
+                   const std::string& picture);
 
 // Its requests.
 

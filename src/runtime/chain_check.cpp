@@ -1,5 +1,6 @@
 #include "runtime/chain_check.hpp"
 
+#include "codec/formats.hpp"
 #include "opencl/quirks.hpp"
 #include "user_kernel/check/trial.hpp"
 
@@ -31,7 +32,8 @@ std::string describe_argument(const Binding& binding, int index) {
                                     may_inherit ? " unless the kernel before has another" : ""));
 }
 
-CheckedKernel describe(const KernelRequest& request, const Binding& binding) {
+CheckedKernel describe(const KernelRequest& request, const Binding& binding,
+                       const std::optional<Image>& own) {
     const KernelSource& source = request.source();
     Words alone = source.given.with(binding.inferred());
     for (const NamedArgument& other : binding.kernel->named)
@@ -39,27 +41,40 @@ CheckedKernel describe(const KernelRequest& request, const Binding& binding) {
             alone.set(
                 {binding.built->parameters[other.index].name(),
                  other.is_array ? "zeros(" + source.context.names.at(other.name) + ")" : "@input"});
-    CheckedKernel checked{
-        source.path, source.program.restore(as_written(binding.kernel->entry.name)),
-        binding.kernel->entry.label, request.text_of(binding), source.path + alone.text()};
+    CheckedKernel checked{source.path,
+                          source.program.restore(as_written(binding.kernel->entry.name)),
+                          binding.kernel->entry.label,
+                          request.text_of(binding),
+                          binding.in_words(),
+                          source.path + alone.text()};
+    checked.size = own ? ImageSize{own->width(), own->height()}
+                       : binding.only_size.value_or(ImageSize{640, 480});
+    const UserLaunch launch = binding.kernel->launch_for(checked.size).launch;
+    checked.range = launch.ids.range;
     for (int index = 0; index < std::ssize(binding.built->parameters); ++index) {
         const KernelParameter& parameter = binding.built->parameters[index];
+        const UserArgument& argument = launch.arguments[index];
         checked.arguments.push_back(
-            {parameter.name(), parameter.info.type, describe_argument(binding, index)});
+            {parameter.name(), parameter.info.type, describe_argument(binding, index),
+             argument.size / std::max<std::size_t>(argument.planes.size(), 1)});
     }
     return checked;
 }
 
 /// Only now do its kernels meet what the others really make.
-void check_whole(Executor& executor, const BoundChain& chain, std::vector<Finding>& findings) {
+void check_whole(Executor& executor, const BoundChain& chain, const std::optional<Image>& own,
+                 std::vector<Finding>& findings) {
     const auto hush = executor.reporter().hush(Chatter::trial);
     const Binding& first = chain.kernels.front();
-    const auto sizes = first.only_size ? std::vector{*first.only_size}
-                                       : PixelTrial::sizes_for(first, TrialSize::medium);
-    for (const ImageSize size : sizes) {
+    std::vector<Image> pictures;
+    for (const ImageSize size : first.only_size ? std::vector{*first.only_size}
+                                                : PixelTrial::sizes_for(first, TrialSize::medium))
+        pictures.push_back(PixelTrial(executor, first, size).pattern(Pattern::noise));
+    if (own)
+        pictures.push_back(*own);
+    for (const Image& picture : pictures) {
         try {
-            executor.run(chain.plan, PixelTrial(executor, first, size).pattern(Pattern::noise), {},
-                         chain.files);
+            executor.run(chain.plan, picture, {}, chain.files);
         } catch (const Error& error) {
             findings.push_back(
                 {error.fault() == Fault::file ? Severity::warning : Severity::error, error.what()});
@@ -78,25 +93,40 @@ ChainCheck CheckChain::serve(Runtime& runtime, const Call& call,
                              const std::function<void(const Event&)>& announce) const {
     Executor executor(runtime.device(call).engine, call);
     ChainCheck check{executor.engine().device().name};
+    const auto own = picture.empty() ? std::nullopt : std::optional(load_image(picture));
     std::vector<std::pair<Binding, Opinion>> bound;
     for (const KernelRequest* kernel : chain.kernels())
         check.kernels.push_back(
-            describe(*kernel, bound.emplace_back(kernel->bind(executor)).first));
+            describe(*kernel, bound.emplace_back(kernel->bind(executor)).first, own));
+    if (own)
+        bound.front().first.require_fit(own->extent());
     announce(check);
     const auto has_errors = [](const std::vector<Finding>& findings) {
         return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
     };
-    for (const auto& [binding, opinion] : bound) {
-        std::vector<Finding> findings = check_kernel(executor, binding);
+    for (std::size_t i = 0; i < bound.size(); ++i) {
+        const auto& [binding, opinion] = bound[i];
+        // A later kernel gets the user's picture in the run of the whole.
+        auto [findings, has_guard] =
+            check_kernel(executor, binding, own && i == 0 ? &*own : nullptr);
         if (!opinion.refusal.empty() && !has_errors(findings))
             findings.push_back({Severity::error, opinion.refusal});
-        for (const auto* doubts : {&opinion.doubts, &opinion.doubts_of_shades})
-            for (const std::string& doubt : *doubts)
-                findings.push_back({Severity::warning, doubt});
+        if (const auto warning =
+                warning_of(binding.kernel->entry.label, binding.in_words(), opinion.assumptions);
+            warning && !has_errors(findings))
+            findings.push_back({Severity::warning, *warning});
+        // A read ahead of its guard, or a barrier behind it, shows only with the ids that a host
+        // adds.
+        if (has_guard && !binding.built->words.find("@round")) {
+            CheckedKernel& kernel = check.kernels[i];
+            kernel.alone = kernel.file + Words::parse(kernel.alone.substr(kernel.file.size()))
+                                             .with(Words::parse("@round=range"))
+                                             .text();
+        }
         std::ranges::move(findings, std::back_inserter(check.findings));
     }
     if (bound.size() > 1 && !has_errors(check.findings))
-        check_whole(executor, chain.bind_in_memory(executor, false), check.findings);
+        check_whole(executor, chain.bind_in_memory(executor, false), own, check.findings);
     return check;
 }
 

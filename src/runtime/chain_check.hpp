@@ -9,6 +9,7 @@ struct BoundArgument {
     std::string name;
     std::string type;
     std::string value;
+    std::size_t bytes = 0;
 };
 
 /// How one kernel of a chain is bound.
@@ -17,8 +18,11 @@ struct CheckedKernel {
     std::string kernel;
     std::string label;
     std::string binding;
+    std::string in_words;
     /// The kernel with nothing left to probe, and with stand-ins for the chain's names.
     std::string alone;
+    ImageSize size; ///< Of the picture for which the range and the bytes hold.
+    NdRange range;
     std::vector<BoundArgument> arguments;
 };
 
@@ -34,7 +38,8 @@ struct CheckChain {
     using Reply = ChainCheck;
     using Event = ChainCheck;
 
-    ChainRequest chain; ///< Settled.
+    ChainRequest chain;  ///< Settled.
+    std::string picture; ///< A file of the user's to try it on too, or empty.
 
     Reply serve(Runtime& runtime, const Call& call,
                 const std::function<void(const Event&)>& announce) const;

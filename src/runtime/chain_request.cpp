@@ -162,10 +162,11 @@ Supervision ChainRequest::supervision(double timeout) const {
     return {paths.empty() ? "the chain" : join(paths, ", "), timeout};
 }
 
-void ChainRequest::settle(Runtime& runtime, double timeout, const Call& call) {
+void ChainRequest::settle(Runtime& runtime, double timeout, const Call& call,
+                          const std::string& picture) {
     for (auto& step : steps_)
         if (auto* kernel = std::get_if<KernelRequest>(&step))
-            settle_kernel(runtime, *kernel, timeout, call);
+            settle_kernel(runtime, *kernel, timeout, call, picture);
 }
 
 } // namespace clfilter

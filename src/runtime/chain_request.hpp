@@ -50,7 +50,8 @@ public:
     /// For a worker that runs it.
     [[nodiscard]] Supervision supervision(double timeout) const;
     /// See `settle_kernel`.
-    void settle(Runtime& runtime, double timeout, const Call& call);
+    void settle(Runtime& runtime, double timeout, const Call& call,
+                const std::string& picture = "");
 
     static auto fields(auto& self) {
         auto& [steps, context, input, stages, pictures, savings] = self;

@@ -78,7 +78,8 @@ bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListen
     };
     const Stopwatch watch;
     try {
-        chain.settle(runtime, job.timeout, call);
+        const auto first = std::ranges::find(entries, Skip::no, &Entry::skip);
+        chain.settle(runtime, job.timeout, call, first == entries.end() ? "" : first->path);
         const OnInterrupt say_how_far([&] { given.interrupted(done, files); });
         const FileWork work{job, chain, entries, journals.get(), done, listener};
         const bool succeeded = chain.kernels().empty() ? run_files(runtime, work, call)

@@ -88,6 +88,13 @@ LogEntry locate(const RawEntry& raw, const ProgramText& program) {
 
 } // namespace
 
+std::string gist_of(std::string_view message) {
+    const auto lines = split(message, '\n');
+    const auto error = std::ranges::find_if(
+        lines, [](std::string_view line) { return contains(line, "error: "); });
+    return std::string(error == lines.end() ? lines[0] : *error);
+}
+
 std::vector<LogEntry> parse_build_log(std::string_view log, const ProgramText& program) {
     std::vector<LogEntry> entries;
     for (const std::string_view line : split(log, '\n'))

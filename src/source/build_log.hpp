@@ -18,4 +18,7 @@ std::vector<LogEntry> parse_build_log(std::string_view log, const ProgramText& p
 /// beginners meet gets a hint, the first time that it appears.
 std::string render_build_log(const std::vector<LogEntry>& entries, const ProgramText& program);
 
+/// The line of a message that tells most: the compiler's first error, or else the first.
+std::string gist_of(std::string_view message);
+
 } // namespace clfilter

@@ -28,17 +28,6 @@ constexpr Advice host_advice[] = {
      "is in the host's C library; in OpenCL C, leave out the final f"},
 };
 
-constexpr Advice cuda_advice[] = {
-    {"__global__", "write __kernel, and put __global before each pointer argument"},
-    {"__device__", "leave it out"},
-    {"__shared__", "write __local"},
-    {"__syncthreads", "write barrier(CLK_LOCAL_MEM_FENCE)"},
-    {"threadIdx", "threadIdx.x is get_local_id(0), and the whole index is get_global_id(0)"},
-    {"blockIdx", "blockIdx.x is get_group_id(0), and the whole index is get_global_id(0)"},
-    {"blockDim", "blockDim.x is get_local_size(0)"},
-    {"gridDim", "gridDim.x is get_num_groups(0)"},
-};
-
 bool has_word(std::string_view text, std::string_view word) {
     for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos; ++at) {
         const std::size_t end = at + word.size();
@@ -78,10 +67,11 @@ std::string advice_on_host(std::string_view message) {
 }
 
 std::string advice_for(std::string_view message, std::string_view code) {
-    for (const std::string_view text : {message, code})
-        for (const auto& [word, advice] : cuda_advice)
-            if (has_word(text, word))
-                return fmt::format("{} is CUDA, not OpenCL C; {}", word, advice);
+    for (const std::string_view word :
+         split("__global__ __device__ __shared__ __syncthreads threadIdx blockIdx blockDim gridDim",
+               ' '))
+        if (has_word(message, word) || has_word(code, word))
+            return fmt::format("{} is CUDA, not OpenCL C; a file of CUDA must end in .cu", word);
     for (const auto& [words, advice] : host_advice)
         for (const std::string_view word : split(words, ' '))
             if (contains(message, quote(word)) || (code.empty() && has_word(message, word)))
@@ -102,6 +92,9 @@ std::string advice_for(std::string_view message, std::string_view code) {
     if (contains(message, "pointer arguments to kernel") ||
         contains(message, "kernel parameter cannot be declared as a pointer"))
         return "put __global, __constant or __local before each pointer argument of a kernel";
+    if (contains(message, "outermost scope") || contains(message, "non-kernel function variable"))
+        return "local memory is declared at the top level of a kernel; move it there, or drop "
+               "'local' if each item needs its own";
     if (contains(message, "address space"))
         return "a pointer keeps its address space (__global, __constant, __local or __private; "
                "string literals are __constant), so declare both sides alike, or copy the data";

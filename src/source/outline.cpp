@@ -88,6 +88,12 @@ void Outline::take(const std::string& token, int file, int line) {
     }
     item.tokens.push_back(token);
     item.last_line = line;
+    // A named number may size a tile, as a macro does.
+    const Tokens& all = item.tokens;
+    if (token == ";" && braces_ == 0 && all.size() >= 5 && all.end()[-3] == "=")
+        aliases_[all.end()[-4]] = all.end()[-2];
+    if (token == ";" && all.size() == 4 && all[0] == "typedef")
+        aliases_[all[2]] = all[1];
     item_open_ = braces_ > 0 || !(token == ";" || (token == "}" && !item.function.empty()));
 }
 
@@ -95,7 +101,7 @@ Tokens Outline::reachable_from(const std::string& function) const {
     std::multimap<std::string_view, const Tokens*> bodies;
     for (const Item& item : items_)
         bodies.emplace(item.function, &item.tokens);
-    bool known = balanced_ && bodies.contains(function);
+    bool known = balanced_ && !function.empty() && bodies.contains(function);
     for (const auto& [name, body] : macros_) {
         bodies.emplace(name, &body);
         // Such a macro may define functions, or paste their names together.
@@ -138,7 +144,9 @@ Tokens Outline::expand(const Tokens& tokens) const {
         Tokens next;
         for (const std::string& token : result) {
             const auto [first, last] = macros_.equal_range(token);
-            const Tokens body = first == last ? Tokens{token} : std::prev(last)->second;
+            const Tokens body = first != last
+                                    ? std::prev(last)->second
+                                    : Tokens{aliases_.contains(token) ? aliases_.at(token) : token};
             next.insert(next.end(), body.begin(), body.end());
         }
         result = std::move(next);

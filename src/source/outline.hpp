@@ -13,9 +13,10 @@ public:
     explicit Outline(const ProgramText& program);
 
     /// The tokens of a function and of all the functions and macros that it names, and so on. Where
-    /// that cannot be told, those of the whole program. Literal text is left out.
+    /// that cannot be told, and for no name, those of the whole program. Literal text is left out.
     [[nodiscard]] Tokens reachable_from(const std::string& function) const;
-    /// `tokens` with each macro that takes no arguments replaced by its last definition.
+    /// `tokens` with each macro that takes no arguments replaced by its last definition, and each
+    /// constant outside a function by its number, and each typedef of one word by that.
     [[nodiscard]] Tokens expand(const Tokens& tokens) const;
     /// What stands between the braces of the struct that has this tag or typedef name.
     [[nodiscard]] std::optional<Tokens> struct_fields(const std::string& name) const;
@@ -50,6 +51,7 @@ private:
 
     std::vector<Item> items_;
     std::multimap<std::string, Tokens> macros_;
+    std::map<std::string, std::string> aliases_;
     int braces_ = 0;
     int parentheses_ = 0;
     bool item_open_ = false;

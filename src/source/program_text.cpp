@@ -4,6 +4,7 @@
 #include "base/numbers.hpp"
 #include "base/os/descriptor.hpp"
 #include "base/text.hpp"
+#include "source/cuda/translate.hpp"
 #include "source/header.hpp"
 #include "source/sanitize.hpp"
 
@@ -51,13 +52,18 @@ struct Branch {
 
 class Assembler {
 public:
-    Assembler(const SourceOptions& options, const Renaming& renaming) : options_(options) {
+    Assembler(const SourceOptions& options, const Renaming& renaming,
+              const cuda::Translation* translation = nullptr)
+        : options_(options), translation_(translation) {
         program_.renaming = renaming;
     }
 
     ProgramText assemble(const std::string& path) && {
         const int main = load(path);
         files_[main].require_no_errors();
+        program_.is_cuda = cuda::is_cuda_path(path);
+        if (translation_)
+            expand(add_file(plain_source("<CUDA>", translation_->library)));
         if (const std::string lines = define_lines(); !lines.empty())
             expand(add_file(sanitize("<command line>", lines, "", program_.renaming)));
         for (const std::string& define : options_.redefines)
@@ -98,6 +104,10 @@ private:
         const auto known = loaded_.find(identity);
         if (known != loaded_.end())
             return known->second;
+        if (translation_)
+            if (const auto file = std::ranges::find(translation_->files, path, &SourceFile::path);
+                file != translation_->files.end())
+                return loaded_[identity] = add_file(*file);
         const std::string bytes = options_.tree ? std::string(options_.tree->at(path))
                                                 : read_file(path, largest_source, Fault::kernel);
         return loaded_[identity] = add_file(
@@ -254,7 +264,11 @@ private:
     }
 
     void include(const std::string& argument, ProgramText::Origin from) {
-        const auto path = find_header(header_name(argument).value_or(""), from.file);
+        const std::string name = header_name(argument).value_or("");
+        const auto path = find_header(name, from.file);
+        // OpenCL C has the operators and functions of CUDA's helper for vectors built in.
+        if (program_.is_cuda && (!path || name.ends_with("helper_math.h")))
+            return;
         if (!path)
             return refuse(
                 fmt::format("cannot find {} beside this file or in a folder given with {}",
@@ -295,6 +309,7 @@ private:
     }
 
     const SourceOptions& options_;
+    const cuda::Translation* translation_;
     ProgramText program_;
     std::deque<SourceFile> files_; ///< A deque, as files are added while others are being read.
     std::vector<Guard> guards_;
@@ -326,14 +341,19 @@ std::string ProgramText::warnings() const {
 }
 
 std::string ProgramText::restore(std::string_view ascii) const {
-    return has_renamed(files) ? renaming.restore(ascii) : std::string(ascii);
+    const std::string text = is_cuda ? cuda::restore_names(std::string(ascii)) : std::string(ascii);
+    return has_renamed(files) ? renaming.restore(text) : text;
 }
 
-ProgramText load_program_text(const std::string& path, const SourceOptions& options) {
+ProgramText load_program_text(const std::string& path, const SourceOptions& options,
+                              const std::string& kernel) {
     ProgramText program = Assembler(options, Renaming()).assemble(path);
     if (const int rank = unused_rank(program.files); rank > 0)
         program = Assembler(options, Renaming(rank)).assemble(path);
-    return program;
+    if (!program.is_cuda)
+        return program;
+    const cuda::Translation translation = cuda::translate(program.files, kernel);
+    return Assembler(options, program.renaming, &translation).assemble(path);
 }
 
 } // namespace clfilter

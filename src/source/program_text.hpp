@@ -47,13 +47,14 @@ struct ProgramText {
     std::vector<SourceFile> files; ///< The user's own file first.
     std::vector<Origin> origins;   ///< For each line of `text`.
     Renaming renaming;
+    bool is_cuda = false; ///< Its files have been translated.
 
     /// The index of the file that has this name in the `#line` directives.
     [[nodiscard]] std::optional<int> file_named(std::string_view name) const;
 
     /// The sanitizer's warnings, ready to print.
     [[nodiscard]] std::string warnings() const;
-    /// `text` with the user's spelling of any renamed letters.
+    /// `text` with the user's spelling of whatever was renamed.
     [[nodiscard]] std::string restore(std::string_view ascii) const;
 };
 
@@ -61,6 +62,10 @@ struct ProgramText {
 ///
 /// Conditionals are the compiler's business, so an include that cannot be found becomes an `#error`
 /// that matters only if its line is reached.
-ProgramText load_program_text(const std::string& path, const SourceOptions& options);
+///
+/// A `.cu` file is CUDA, of which the `kernel` is translated. There such an include is taken for
+/// the host's, and is left out.
+ProgramText load_program_text(const std::string& path, const SourceOptions& options,
+                              const std::string& kernel = "");
 
 } // namespace clfilter

@@ -147,8 +147,15 @@ Usage scan_usage(const Outline& outline, const std::string& kernel) {
         if (is_among(token, {"get_global_id", "get_group_id", "get_local_id"})) {
             const int dimension = dimension_at(at);
             usage.dimensions = std::max(usage.dimensions, dimension + 1);
-            if (token == "get_global_id" && dimension == 0 && token_at(at - 1) == "=")
-                usage.rows_first = names_row(token_at(at - 2));
+            usage.items_along.at(dimension) |= token != "get_group_id";
+            if (token == "get_group_id" && token_at(at + 4) == "*")
+                usage.group_steps.at(dimension) = join(outline.expand({token_at(at + 5)}), "");
+            else if (const std::size_t star = token_at(at - 1) == ")" ? at - 4 : at - 1;
+                     token == "get_group_id" && token_at(star) == "*")
+                usage.group_steps.at(dimension) = join(outline.expand({token_at(star - 1)}), "");
+            const std::size_t equals = token_at(at - 1) == ")" ? at - 4 : at - 1; // Past a cast.
+            if (token == "get_global_id" && dimension == 0 && token_at(equals) == "=")
+                usage.rows_first = names_row(token_at(equals - 1));
         }
         if (is_among(token, {"get_local_id", "get_group_id", "get_local_size"}))
             usage.groups_along.at(dimension_at(at)) = true;
@@ -172,7 +179,12 @@ Usage scan_usage(const Outline& outline, const std::string& kernel) {
         usage.packs_pixels &&
         (usage.mentions("<<") || usage.mentions("&") || usage.mentions("^") ||
          usage.mentions("|") || usage.mentions("uchar") || usage.mentions("as_uchar4"));
-    usage.blue_first = takes_third(tokens, {"r", "red"}) && !takes_third(tokens, {"b", "blue"});
+    const bool red_is_third = takes_third(tokens, {"r", "red"});
+    const bool blue_is_third = takes_third(tokens, {"b", "blue"});
+    usage.blue_first = red_is_third && !blue_is_third;
+    const std::string text = lower_case(join(tokens, " "));
+    usage.names_colours = red_is_third != blue_is_third || contains(text, "( r , g , b ,") ||
+                          contains(text, "( red , green , blue ,");
     if (usage.tile.empty())
         usage.tile = tile_by_macros(outline, usage.names);
     // A name that ends early is the start of one that a macro pastes together.

@@ -12,7 +12,7 @@
 namespace clfilter {
 namespace {
 
-using Pattern = DeflateCase::Pattern;
+using Drawing = DeflateCase::Pattern;
 constexpr std::array pattern_names{"plain", "few levels", "repeats", "lopsided counts"};
 
 /// Of the device's file to the host's.
@@ -42,12 +42,12 @@ void make_lopsided(std::span<std::uint8_t> bytes, Random& random) {
 Image picture_of(const DeflateCase& test) {
     Image picture = make_test_image(test.extent, test.content, test.seed);
     Random random(test.seed);
-    if (test.pattern == Pattern::few_levels)
+    if (test.pattern == Drawing::few_levels)
         for (std::uint8_t& byte : picture.bytes())
             byte &= 0x73;
-    else if (test.pattern == Pattern::repeats)
+    else if (test.pattern == Drawing::repeats)
         add_repeats(picture.bytes(), random);
-    else if (test.pattern == Pattern::lopsided)
+    else if (test.pattern == Drawing::lopsided)
         make_lopsided(picture.bytes(), random);
     return picture;
 }
@@ -84,7 +84,7 @@ std::vector<DeflateCase> make_deflate_cases(const Sweep& sweep) {
     std::vector<DeflateCase> cases;
     int number = 0;
     const auto add = [&](Shape shape, bool is_png, Extent extent, Content content,
-                         Pattern pattern) {
+                         Drawing pattern) {
         const std::uint64_t seed = random.next();
         const int strip_rows = random.pick(std::array{0, 0, 5, 32});
         const DeflateCase test{{.number = ++number,
@@ -111,18 +111,18 @@ std::vector<DeflateCase> make_deflate_cases(const Sweep& sweep) {
                         std::min(divide_up(bytes, width * format.pixel_bytes()), 60'000);
                     add(shape, is_png, {width, height, format},
                         static_cast<Content>(random.between(0, 4)),
-                        static_cast<Pattern>(random.between(0, 2)));
+                        static_cast<Drawing>(random.between(0, 2)));
                 }
             }
         }
-        add(shape, false, {256, 64, {1, Sample::f32}}, Content::noise, Pattern::lopsided);
-        add(shape, true, {255, 256, {1, Sample::u8}}, Content::noise, Pattern::lopsided);
-        add(shape, true, {90, 80, {3, Sample::u8}}, Content::noise, Pattern::repeats);
-        add(shape, false, {70, 90, {1, Sample::u16}}, Content::smooth, Pattern::plain);
-        add(shape, true, {70, 90, {2, Sample::u16}}, Content::patches, Pattern::plain);
+        add(shape, false, {256, 64, {1, Sample::f32}}, Content::noise, Drawing::lopsided);
+        add(shape, true, {255, 256, {1, Sample::u8}}, Content::noise, Drawing::lopsided);
+        add(shape, true, {90, 80, {3, Sample::u8}}, Content::noise, Drawing::repeats);
+        add(shape, false, {70, 90, {1, Sample::u16}}, Content::smooth, Drawing::plain);
+        add(shape, true, {70, 90, {2, Sample::u16}}, Content::patches, Drawing::plain);
         if (sweep.photographs) {
-            add(shape, true, {2048, 1365, {3, Sample::u8}}, Content::smooth, Pattern::repeats);
-            add(shape, true, {65000, 5, {4, Sample::u16}}, Content::smooth, Pattern::plain);
+            add(shape, true, {2048, 1365, {3, Sample::u8}}, Content::smooth, Drawing::repeats);
+            add(shape, true, {65000, 5, {4, Sample::u16}}, Content::smooth, Drawing::plain);
         }
     }
     return cases;

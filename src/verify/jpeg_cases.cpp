@@ -13,7 +13,7 @@ namespace clfilter {
 namespace {
 
 using Cause = NeedsHostDecoder::Cause;
-using Finding = std::optional<std::string>;
+using Mismatch = std::optional<std::string>;
 
 constexpr int damaged_copies = 8;
 
@@ -28,22 +28,22 @@ class JpegBench {
 public:
     explicit JpegBench(Executor& executor) : executor_(executor) {}
 
-    Finding run(const JpegCase& test) {
+    Mismatch run(const JpegCase& test) {
         const Image picture = make_test_image(test.extent, test.content, test.seed);
         const Metadata metadata{.subsampling = test.subsampling};
-        if (Finding finding = check_encoder(test, picture, metadata))
+        if (Mismatch finding = check_encoder(test, picture, metadata))
             return "encoding: " + *finding;
         save_image(file_, picture, metadata,
                    {.quality = test.quality,
                     .fits_tables = test.fits_tables,
                     .restart_interval = test.restart_interval});
         for (const int shrinking : {1, 2 << test.seed % 3})
-            if (Finding finding = check_decoder(test, shrinking))
+            if (Mismatch finding = check_decoder(test, shrinking))
                 return fmt::format("decoding at 1/{}: {}", shrinking, *finding);
         const std::string whole = content();
         Random random(test.seed);
         for (int copy = 1; copy <= damaged_copies; ++copy)
-            if (Finding finding = check_damaged(test, damaged(whole, random)))
+            if (Mismatch finding = check_damaged(test, damaged(whole, random)))
                 return fmt::format("damaged copy {}: {}", copy, *finding);
         return std::nullopt;
     }
@@ -53,7 +53,7 @@ private:
         return read_file(file_, SIZE_MAX / 2, Fault::file);
     }
 
-    Finding check_encoder(const JpegCase& test, const Image& picture, const Metadata& metadata) {
+    Mismatch check_encoder(const JpegCase& test, const Image& picture, const Metadata& metadata) {
         const WriteOptions options{.quality = test.quality};
         save_image(file_, picture, metadata, options);
         const std::string expected = content();
@@ -83,7 +83,7 @@ private:
         return image;
     }
 
-    Finding check_decoder(const JpegCase& test, int shrinking) {
+    Mismatch check_decoder(const JpegCase& test, int shrinking) {
         Reporter silent;
         try {
             ImageReader reader(file_, {.most_shrinking = [=](const Extent&) { return shrinking; }},
@@ -103,7 +103,7 @@ private:
     }
 
     /// Whatever the device accepts, libjpeg-turbo must decode alike and with no complaint.
-    Finding check_damaged(const JpegCase& test, const std::string& bytes) {
+    Mismatch check_damaged(const JpegCase& test, const std::string& bytes) {
         AtomicFile file(file_);
         file.write(bytes);
         file.commit();
@@ -231,7 +231,7 @@ Verdict verify_jpeg(Executor& executor, std::span<const JpegCase> cases) {
     JpegBench bench(executor);
     for (const JpegCase& test : cases) {
         ++verdict.cases;
-        Finding finding;
+        Mismatch finding;
         try {
             finding = bench.run(test);
         } catch (const Error& error) {

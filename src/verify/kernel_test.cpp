@@ -5,6 +5,7 @@
 #include "codec/formats.hpp"
 #include "filters/reference.hpp"
 #include "image/convert.hpp"
+#include "user_kernel/check/bounds_guard.hpp"
 #include "user_kernel/run/range.hpp"
 #include "verify/picture_match.hpp"
 
@@ -41,6 +42,22 @@ public:
 
     Verdict run() {
         const auto hush = executor_.reporter().hush(Chatter::trial);
+        Verdict verdict = test_pictures();
+        // No picture shows this, since no case has a range that is rounded up.
+        for (const Binding& binding : subject_.kernels) {
+            if (const BoundsGuard guard = test_bounds_guard(executor_, binding);
+                guard.kind == BoundsGuard::Kind::wrong) {
+                ++verdict.cases;
+                verdict.add(
+                    single_failure(test_.name, "a range of whole work-groups", guard.message)
+                        .failures[0]);
+            }
+        }
+        return verdict;
+    }
+
+private:
+    Verdict test_pictures() {
         if (const auto* golden = std::get_if<Golden>(&test_.reference))
             return test_golden(*golden);
         Verdict verdict{test_.name};
@@ -56,7 +73,6 @@ public:
         return verdict;
     }
 
-private:
     [[nodiscard]] int case_count() const { return test_.sweep.full ? full_cases : usual_cases; }
 
     /// Floats must be asked for in some way, since stored tests of such kernels expect 8 bits.
@@ -74,10 +90,11 @@ private:
             subject_.kernels.empty() ? nullptr : subject_.kernels.front().kernel.get();
         const bool has_own_alpha = first && (first->alpha == AlphaSource::kernel ||
                                              (first->alpha == AlphaSource::filtered && !command_));
-        const int channels = !first                             ? 3
-                             : first->in.layout == Layout::gray ? 1
-                             : has_own_alpha                    ? 4
-                                                                : 3;
+        const int channels =
+            !first                                                                       ? 3
+            : first->in.layout == Layout::gray && !subject_.kernels.front().options.each ? 1
+            : has_own_alpha                                                              ? 4
+                                                                                         : 3;
         return test_.sweep.format.value_or(
             PixelFormat{channels, wants_floats() ? Sample::f32 : Sample::u8});
     }

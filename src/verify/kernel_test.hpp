@@ -29,6 +29,7 @@ struct KernelTest {
     std::vector<std::string> inputs; ///< The user's own pictures, for cases after the usual ones.
     int ignored_border = 0;
     Sweep sweep;
+    bool deep = false; ///< It must also pass a deep check.
 };
 
 /// The verdict on a test that failed as a whole.

@@ -196,6 +196,11 @@ KernelTest read_case(const std::string& path, const toml::table& table, KernelTe
         test.source.defines.push_back(define);
     for (const std::string& included : reader.list("include"))
         test.source.include_folders.push_back(fs::path(folder) / included);
+    if (const toml::node* deep = reader.take("deep")) {
+        if (!deep->is_boolean())
+            reader.fail(*deep, "deep must be true or false");
+        test.deep = deep->ref<bool>();
+    }
     if (table.contains("global"))
         test.reference = read_launch(reader, folder);
     else

@@ -28,15 +28,17 @@ struct Measurement {
     std::string mismatch;
     PassTime time;
     std::vector<Image> results; ///< Only if it is to be the reference.
+    std::size_t pass = 0;       ///< Where the kernel is among the passes of its chain.
     int dimensions = 0;
     bool has_own_group = false; ///< Its source says which work-group it needs.
 };
 
-/// Checks one kernel's pictures, and times it if they are right.
+/// Checks a chain's pictures and those of one of its kernels, and times that if they are right.
 struct MeasureKernel {
     using Reply = Measurement;
 
     ChainRequest chain;
+    std::size_t kernel = 0; ///< Among the users' kernels.
     Image picture;
     RunOptions run;
     Tolerance tolerance;

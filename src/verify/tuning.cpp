@@ -1,6 +1,7 @@
 #include "verify/tuning.hpp"
 
 #include "base/text.hpp"
+#include "source/build_log.hpp"
 #include "verify/timing.hpp"
 
 #include <algorithm>
@@ -8,24 +9,19 @@
 namespace clfilter {
 namespace {
 
-/// The line that tells most: the compiler's first error, or else the first.
-std::string gist_of(std::string_view message) {
-    const auto lines = split(message, '\n');
-    const auto error = std::ranges::find_if(
-        lines, [](std::string_view line) { return contains(line, "error: "); });
-    return std::string(error == lines.end() ? lines[0] : *error);
-}
-
 class Tuner {
 public:
     Tuner(Runtime& runtime, const TuningRequest& request, const Image& picture, const Call& call)
-        : runtime_(runtime), request_(request),
-          call_(call), measuring_{{}, picture, request.run, request.tolerance},
-          source_(load_kernel_source(request.kernel, request.source)), outline_(source_.program),
-          timeout_(request.timeout) {}
+        : runtime_(runtime), request_(request), call_(call), given_(request.chain.at(request.step)),
+          measuring_{{}, 0, picture, request.run, request.tolerance},
+          source_(load_kernel_source(given_.text, request.source, given_.folder)),
+          outline_(source_.program), timeout_(request.timeout) {
+        for (std::size_t step = 0; step < request.step; ++step)
+            measuring_.kernel += kernel_path(request.chain[step].text) ? 1 : 0;
+    }
 
     Tuning run() && {
-        const Variant given{.kernel = request_.kernel, .source = request_.source};
+        const Variant given{.kernel = given_.text, .source = request_.source};
         std::vector<Variant> variants{given};
         for (const Knob& knob : request_.knobs)
             variants = turned(variants, knob, false);
@@ -102,7 +98,9 @@ private:
     }
 
     ChainRequest settled(const Variant& variant, const Call& call) const {
-        ChainRequest chain({{variant.kernel}}, variant.source, call.reporter);
+        std::vector<FilterText> filters = request_.chain;
+        filters[request_.step].text = variant.kernel;
+        ChainRequest chain(filters, variant.source, call.reporter);
         chain.settle(runtime_, timeout_, call);
         return chain;
     }
@@ -120,6 +118,7 @@ private:
                 found.mismatch.empty() ? Variant::Status::timed : Variant::Status::wrong;
             variant.cause = found.mismatch;
             variant.time = found.time;
+            variant.pass = found.pass;
             if (!reference_)
                 take_as_reference(variant, std::move(found));
         } catch (const Error& error) {
@@ -148,7 +147,8 @@ private:
                               request_.run};
         const auto results =
             runtime_.ask(both, both.chains[0].supervision(timeout_), hushed_).results;
-        return results.at(1).user_kernel_ms / results[0].user_kernel_ms;
+        return results.at(1).passes.at(reference_->pass).command.ms /
+               results[0].passes.at(best.pass).command.ms;
     }
 
     Tuning finish() {
@@ -172,6 +172,7 @@ private:
     Call call_;
     Reporter silent_; ///< Many variants are expected to fail, and their one line tells why.
     Call hushed_{silent_, call_.stop};
+    const FilterText& given_;
     MeasureKernel measuring_;
     KernelSource source_;
     Outline outline_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/bench.hpp"
+#include "filters/recipe.hpp"
 #include "image/measure/tolerance.hpp"
 #include "runtime/runtime.hpp"
 #include "source/program_text.hpp"
@@ -14,7 +15,8 @@ struct Knob {
 };
 
 struct TuningRequest {
-    std::string kernel; ///< `FILE.cl[:...]`
+    std::vector<FilterText> chain;
+    std::size_t step = 0; ///< The kernel of `chain` that is tuned.
     std::vector<Knob> knobs;
     Tolerance tolerance;
     SourceOptions source;
@@ -32,6 +34,7 @@ struct Variant {
     Status status = Status::failed;
     std::string cause; ///< Unless it was timed.
     PassTime time;     ///< Of the kernel's own launches.
+    std::size_t pass = 0;
 };
 
 struct Tuning {

@@ -13,14 +13,20 @@ Sweep sweep_for(const std::string& subject, Sweep sweep) {
     return sweep;
 }
 
-Verdict verify_kernel(Runtime& runtime, VerifyKernel request, double timeout, const Call& call) {
+Verdict verify_kernel(Runtime& runtime, VerifyKernel request, const KernelTesting& testing,
+                      const Call& call) {
+    const double timeout = testing.timeout;
     const KernelTest& test = request.test;
     std::vector<FilterText> filters;
     for (const FilterText& part : test.subject)
         std::ranges::move(filters_in(part), std::back_inserter(filters));
     request.subject = ChainRequest(filters, test.source, call.reporter);
+    const auto* golden = std::get_if<Golden>(&test.reference);
     if (!std::holds_alternative<LaunchRequest>(test.reference))
-        request.subject.settle(runtime, timeout, call);
+        request.subject.settle(runtime, timeout, call,
+                               golden                ? golden->input
+                               : test.inputs.empty() ? ""
+                                                     : test.inputs[0]);
     if (const auto* against = std::get_if<FilterText>(&test.reference)) {
         // A flag for the compiler is then tested against the kernel without it.
         SourceOptions source = test.source;
@@ -28,7 +34,17 @@ Verdict verify_kernel(Runtime& runtime, VerifyKernel request, double timeout, co
         request.other.emplace(filters_in(*against), source, call.reporter)
             .settle(runtime, timeout, call);
     }
-    return runtime.ask(request, request.subject.supervision(timeout), call);
+    Verdict verdict = runtime.ask(request, request.subject.supervision(timeout), call);
+    if (!test.deep)
+        return verdict;
+    std::vector<std::string> errors;
+    for (const Finding& finding : testing.check_deeply(test, request.subject))
+        if (finding.severity == Severity::error)
+            errors.push_back(finding.message);
+    ++verdict.cases;
+    if (!errors.empty())
+        verdict.add(single_failure(test.name, "the deep check", join(errors, "\n")).failures[0]);
+    return verdict;
 }
 
 } // namespace
@@ -70,16 +86,15 @@ void verify_filters(Runtime& runtime, const std::vector<std::string>& subjects, 
     }
 }
 
-void verify_kernels(Runtime& runtime, const std::vector<KernelTest>& tests, bool is_suite,
-                    const std::string& diff_folder, double timeout, const Call& call,
-                    VerdictListener& listener) {
-    listener.begin(runtime.ask(NameDevice(), {"the driver", timeout}, call));
+void verify_kernels(Runtime& runtime, const std::vector<KernelTest>& tests,
+                    const KernelTesting& testing, const Call& call, VerdictListener& listener) {
+    listener.begin(runtime.ask(NameDevice(), {"the driver", testing.timeout}, call));
     for (const KernelTest& test : tests) {
         Verdict verdict;
         try {
-            verdict = verify_kernel(runtime, {test, diff_folder}, timeout, call);
+            verdict = verify_kernel(runtime, {test, testing.diff_folder}, testing, call);
         } catch (const Error& error) {
-            if (!is_suite || error.fault() == Fault::device)
+            if (!testing.goes_on || error.fault() == Fault::device)
                 throw;
             verdict = single_failure(test.name, "every input", error.what());
         }

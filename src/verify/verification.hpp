@@ -1,5 +1,6 @@
 #pragma once
 
+#include "user_kernel/check/check.hpp"
 #include "verify/deflate_cases.hpp"
 #include "verify/jpeg_cases.hpp"
 #include "verify/kernel_test.hpp"
@@ -30,11 +31,19 @@ inline constexpr std::array codec_subjects{jpeg_subject, deflate_subject};
 void verify_filters(Runtime& runtime, const std::vector<std::string>& subjects, const Sweep& sweep,
                     const std::string& diff_folder, const Call& call, VerdictListener& listener);
 
-/// Tests users' kernels, each in a worker of its own. In a suite, one that cannot be built or that
-/// crashes is a failed verdict, and the rest still run. Otherwise it is an Error.
-void verify_kernels(Runtime& runtime, const std::vector<KernelTest>& tests, bool is_suite,
-                    const std::string& diff_folder, double timeout, const Call& call,
-                    VerdictListener& listener);
+struct KernelTesting {
+    /// A kernel that cannot be built or that crashes is a failed verdict, and no Error.
+    bool goes_on = false;
+    std::string diff_folder;
+    double timeout = 0;
+    /// For the tests that are `deep`.
+    std::function<std::vector<Finding>(const KernelTest&, const ChainRequest& subject)>
+        check_deeply;
+};
+
+/// Tests users' kernels, each in a worker of its own.
+void verify_kernels(Runtime& runtime, const std::vector<KernelTest>& tests,
+                    const KernelTesting& testing, const Call& call, VerdictListener& listener);
 
 // Its requests.
 

@@ -27,7 +27,8 @@ class Habits(Case):
         self.gives("right_by_row_groups", GREY, np.hstack([GREY[:, 1:], GREY[:, -1:]]))
         y, x = np.indices(GREY.shape)
         inside = (abs(x - 18) + abs(y - 10) < 9)[..., None]
-        self.gives("diamond", COLOUR, np.where(inside, ~COLOUR, COLOUR))
+        self.assertIn("not proved", self.apply("diamond"))
+        self.same(read("out.png"), np.where(inside, ~COLOUR, COLOUR))
         self.gives("planes", COLOUR, COLOUR[..., [1, 2, 0]])
         self.gives("only_red", COLOUR, COLOUR * [1, 0, 0])
         self.gives("matrix", GREY, np.vstack([GREY[1:], GREY[-1:]]))
@@ -59,7 +60,8 @@ class Habits(Case):
         self.gives("crop:skip=50:@out-size=60,40", large, large[50:90, 50:110])
         spotted = large.copy()
         spotted[190, 290] = 255
-        self.gives("spot", large, spotted)
+        self.assertIn("not proved", self.apply("spot", large))
+        self.same(read("out.png"), spotted)
 
     def test_a_size_in_figures_must_be_the_pictures(self):
         large = noise(3, width=300, height=200)
@@ -68,10 +70,9 @@ class Habits(Case):
 
     def test_a_doubtful_picture_gets_a_warning_with_an_option(self):
         for name, picture, said, option in [
-            ("sheared", COLOUR, "sheared", "@pad"),
-            ("corner", COLOUR, "at its top left", "@out-size"),
-            ("smeared", COLOUR, "repeats its input's edge", "@out-size"),
-            ("black", COLOUR, "one flat colour", "@scale"),
+            ("corner", COLOUR, "not of its output's size", "@out-size=w/3,h/3"),
+            ("smeared", COLOUR, "not of its output's size", "@out-size=w/5,h"),
+            ("black", COLOUR, "no change of its input", "@scale"),
             ("tinted_key", COLOUR, "alpha of its own", "@alpha=kernel"),
             ("in_eights:@local=4x4", COLOUR, "work-groups", "@local=8,8"),
             ("root", GREY, "not numbers", "0/0"),
@@ -81,6 +82,7 @@ class Habits(Case):
                 self.assertRegex(self.apply(name, picture), f"warning: .*{said}.*{option}")
 
     def test_a_refusal_shows_the_way_on(self):
+        self.assertRegex(self.apply("sheared", status=3), "shears its picture.*@pad")
         self.assertIn(":bins=new(NAME,COUNT)", self.apply("count", GREY, status=3))
         self.assertIn(
             "under clfilter's guess", self.apply("pick:outWidth=w*9:@out-size=w,h", status=3)

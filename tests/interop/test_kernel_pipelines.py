@@ -80,7 +80,8 @@ class Examples(Pipeline):
         self.assertEqual(
             [each["kernel"] for each in found["kernels"]], ["count", "make_table", "look_up"]
         )
-        self.assertEqual(found["errors"] + found["warnings"], [])
+        self.assertEqual(found["errors"], [])
+        self.assertEqual([each for each in found["warnings"] if "exact range" not in each], [])
 
 
 class Numbers(Pipeline):

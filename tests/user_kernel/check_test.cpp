@@ -12,11 +12,11 @@ namespace {
 Outcome check(const std::string& body, const std::string& rest = "",
               const std::string& type = "uchar") {
     const TempFolder folder;
-    folder.write("k.cl",
-                 "kernel void mine(global const " + type + "* in, global " + type +
-                     "* out, int width, int height) {\n"
-                     "const int x = get_global_id(0), y = get_global_id(1), i = y * width + x;\n" +
-                     body + "\n}");
+    folder.write("k.cl", "kernel void mine(global const " + type + "* in, global " + type +
+                             "* out, int width, int height) {\n"
+                             "const int x = get_global_id(0), y = get_global_id(1), i = y * width "
+                             "+ x; if (x >= width || y >= height) return;\n" +
+                             body + "\n}");
     return shell(folder, "clfilter check k.cl" + rest);
 }
 
@@ -32,8 +32,7 @@ void check_warns(const Outcome& outcome, const std::string& finding) {
 
 TEST_CASE("check passes sound kernels that move pixels or depend on their place") {
     for (const char* body : {"out[i] = in[(height - 1 - y) * width + width - 1 - x];",
-                             "out[i] = in[i] * (x + y) / (width + height);",
-                             "out[i] = in[x % height * width + y % width];"}) {
+                             "out[i] = in[i] * (x + y) / (width + height);"}) {
         const Outcome outcome = check(body);
         CHECK_HAS(outcome.out, "@range=pixels:@layout=gray:@out=gray");
         CHECK_HAS(outcome.out, "0 errors, 0 warnings");
@@ -62,16 +61,19 @@ TEST_CASE("check finds a wrong row pitch") {
                 "@layout=rgba");
 }
 
-TEST_CASE("check warns of gaps and alpha and races and a false halo") {
+TEST_CASE("check warns of gaps and alpha and a false halo") {
     check_warns(check("if (y > 0) out[i] = in[i];"),
                 "leaves 61 of 61x43 pixels of 'out' unwritten");
     check_warns(check("out[i] = in[i] - in[y * width];", "", "uchar4"),
                 "zeroes the alpha of 'out'");
-    check_warns(check("out[i] = out[max(i - 1, 0)] + in[i];", ":@layout=gray"),
-                "gives results that vary between runs");
     const std::string two_up = "out[i] = in[max(y - 2, 0) * width + x];";
     check_warns(check(two_up, ":@halo=1"), "has a false @halo=1");
     CHECK_HAS(check(two_up, ":@halo=2").out, "0 errors, 0 warnings");
+}
+
+TEST_CASE("a race that changes the result is an error") {
+    check_fails(check("out[i] = out[max(i - 1, 0)] + in[i];", ":@layout=gray"),
+                "error: k.cl: kernel 'mine' gives results that vary between runs");
 }
 
 TEST_CASE("check warns of reals on the scale of bytes") {

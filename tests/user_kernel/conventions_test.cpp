@@ -261,10 +261,11 @@ TEST_CASE_FIXTURE(Conventions, "what cannot be told is an error that shows what 
     CHECK_HAS(refusal(source, ":@layot=rgb", Fault::usage), "did you mean '@layout'?");
     CHECK_HAS(refusal(source, ":@range=big", Fault::usage), "@range must be pixels,");
     CHECK_HAS(refusal("\n// clfilter: @halo=-1\n" + source), "k.cl:2: @halo must be");
-    const std::string tie = refusal("kernel void k(global const uchar* in, global uchar* out) { "
-                                    "out[get_global_id(0)] = ~in[get_global_id(0)]; }");
-    CHECK_HAS(tie, ":@range=linear:@layout=gray");
+    const std::string tie =
+        refusal("kernel void k(global const uchar* in, global uchar* out) { "
+                "const int i = get_global_id(0); out[i] = i % 7 ? in[i] : 0; }");
     CHECK_HAS(tie, ":@range=bytes:@layout=rgba");
+    CHECK_HAS(tie, ":@range=bytes:@layout=planar");
 }
 
 TEST_CASE_FIXTURE(Conventions, "a kernel that writes outside is refused however it is bound") {

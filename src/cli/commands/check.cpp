@@ -2,125 +2,184 @@
 #include "cli/chain_options.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
+#include "cli/kernel_checker.hpp"
 #include "cli/own_process.hpp"
+#include "cli/result_table.hpp"
 #include "cli/shared_options.hpp"
-#include "runtime/chain_check.hpp"
-#include "user_kernel/check/deep_check.hpp"
-
-#include <filesystem>
 
 namespace clfilter {
 namespace {
 
-std::string describe(const ChainCheck& check) {
-    std::string text = fmt::format("device: {}\n", printable(check.device));
-    for (const CheckedKernel& kernel : check.kernels) {
-        text += kernel.label + "\n";
-        for (const auto& [name, type, value] : kernel.arguments)
-            text += fmt::format("  {:24} {}\n", printable(fmt::format("{} {}", type, name)),
-                                printable(value));
-        text += "binding: " + printable(shell_word(kernel.binding)) + "\n";
-    }
-    return text;
+std::string describe(const CheckedKernel& kernel) {
+    std::string text = kernel.label + "\n";
+    for (const BoundArgument& argument : kernel.arguments)
+        text += fmt::format("  {:24} {}\n",
+                            printable(fmt::format("{} {}", argument.type, argument.name)),
+                            printable(argument.value));
+    return text + fmt::format("binding: {}\n  {}\n", printable(shell_word(kernel.binding)),
+                              kernel.in_words);
 }
 
 Json to_json(const CheckedKernel& kernel) {
     Json arguments = Json::array();
-    for (const auto& [name, type, value] : kernel.arguments)
-        arguments.push_back({{"name", name}, {"type", type}, {"value", value}});
+    for (const auto& [name, type, value, bytes] : kernel.arguments)
+        arguments.push_back({{"name", name}, {"type", type}, {"value", value}, {"bytes", bytes}});
+    const NdRange& range = kernel.range;
+    const auto sizes = [&](const auto& all) {
+        return std::vector(all.begin(), all.begin() + range.dimensions);
+    };
     return {{"file", kernel.file},
             {"kernel", kernel.kernel},
             {"binding", kernel.binding},
+            {"in_words", kernel.in_words},
+            {"width", kernel.size.width},
+            {"height", kernel.size.height},
+            {"range",
+             {{"global", sizes(range.global)},
+              {"local", range.local[0] == 0 ? Json() : Json(sizes(range.local))},
+              {"offset", sizes(range.offset)}}},
             {"arguments", arguments}};
 }
+
+/// Prints what is found in one file or chain, as it is found.
+class CheckReport {
+public:
+    CheckReport(Console& console, bool as_json, const std::string& subject)
+        : console_(console),
+          as_json_(as_json), row_{subject}, json_{{"device", nullptr}, {"file", subject}} {}
+
+    void bound(const ChainCheck& check) {
+        print(fmt::format("device: {}\n", printable(check.device)));
+        json_["device"] = check.device;
+        json_.update(to_json(check.kernels.front()));
+        for (const CheckedKernel& kernel : check.kernels) {
+            print(describe(kernel));
+            kernels_.push_back(to_json(kernel));
+        }
+    }
+
+    void add(const std::vector<Finding>& findings) {
+        for (const auto& [severity, message] : findings) {
+            const bool is_error = severity == Severity::error;
+            (is_error ? errors_ : warnings_).push_back(message);
+            const std::string line =
+                fmt::format("{}: {}\n", is_error ? "error" : "warning", message);
+            row_.details += line;
+            print(line);
+        }
+    }
+
+    ResultTable::Row finish() && {
+        json_.update({{"errors", errors_}, {"warnings", warnings_}, {"kernels", kernels_}});
+        console_.result(as_json_ ? json_line(json_)
+                                 : fmt::format("{}, {}\n", counted(errors_.size(), "error"),
+                                               counted(warnings_.size(), "warning")));
+        row_.passed = errors_.empty();
+        row_.counts = {errors_.size(), warnings_.size()};
+        row_.cause = !errors_.empty() ? errors_[0] : !warnings_.empty() ? warnings_[0] : "";
+        return std::move(row_);
+    }
+
+private:
+    void print(const std::string& text) {
+        if (!as_json_)
+            console_.result(text);
+    }
+
+    Console& console_;
+    bool as_json_;
+    ResultTable::Row row_;
+    Json json_;
+    Json kernels_ = Json::array();
+    std::vector<std::string> errors_;
+    std::vector<std::string> warnings_;
+};
 
 class Check : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
         return {"check",
-                "FILE.cl[:...] | RECIPE",
-                "Build a kernel, print how it binds, and test it for memory faults",
-                {"check my.cl", "check my.cl:gain=2:@layout=gray --deep",
+                "FILE.cl[:...]... | RECIPE...",
+                "Build a kernel, print how it binds, and test it for common bugs",
+                {"check my.cl", "check my.cl:gain=2:@layout=gray --deep --input photo.png",
+                 "check class/*.cl --set 3=w --set 4=h --csv marks.csv",
                  "check --recipe canny.recipe"}};
     }
 
     Options options() override {
-        return Options{flag_option("--deep",
-                                   "Also run it under Oclgrind, for races and source lines", deep_),
-                       timeout_option(timeout_), json_option(json_)} +
-               chain_.options() + source_options(source_) + engine_options(engine_);
+        return Options{flag_option(
+                           "--deep",
+                           "Also run it under Oclgrind, for races, unset memory and source lines",
+                           deep_),
+                       text_option("--input", "PICTURE", "Also run it on this picture", picture_),
+                       common_words_option(common_), timeout_option(timeout_), json_option(json_)} +
+               table_.options() + chain_.options() + source_options(source_) +
+               engine_options(engine_);
     }
 
     bool run(const Operands& operands, Console& console) override {
-        const std::size_t expected = chain_.arguments().empty() ? 1 : 0;
-        expect_operands(operands, expected, expected, "a kernel source or a recipe");
-        if (expected == 1)
-            expect_kernel_or_recipe(operands[0]);
-        ChainRequest request(expected == 1 ? filters_in({operands[0]}) : chain_.filters(), source_,
-                             console);
-        if (request.kernels().empty())
-            throw Error(Fault::usage, "the chain has no kernel of your own to check");
+        const bool has_chain = !chain_.arguments().empty();
+        expect_operands(operands, has_chain ? 0 : 1, has_chain ? 0 : operands.size(),
+                        "a kernel source or a recipe");
+        table_.protect(picture_);
+        for (const std::string& word : operands)
+            expect_kernel_or_recipe(word);
+        const Operands subjects = has_chain ? Operands{join(chain_.arguments(), " ")} : operands;
+        for (const std::string& word : has_chain ? chain_.arguments() : operands)
+            table_.protect(kernel_path(word).value_or(word));
+        source_.on_path = [this](const std::string& path) { table_.protect(path); };
 
         Runtime runtime = make_runtime(engine_);
-        request.settle(runtime, timeout_, console);
-        const ChainCheck found = runtime.ask(CheckChain{request}, request.supervision(timeout_),
-                                             console, [&](const ChainCheck& bound) {
-                                                 if (!json_)
-                                                     console.result(describe(bound));
-                                             });
-        Json result{{"device", found.device}};
-        result.update(to_json(found.kernels.front()));
-        result.update(
-            {{"errors", Json::array()}, {"warnings", Json::array()}, {"kernels", Json::array()}});
-        add_findings(result, found.findings, console);
-        for (std::size_t i = 0; i < found.kernels.size(); ++i) {
-            result["kernels"].push_back(to_json(found.kernels[i]));
-            if (deep_)
-                add_findings(result,
-                             check_under_oclgrind(own_command(found.kernels[i].alone),
-                                                  request.kernels()[i]->source().program),
-                             console);
+        const Call call(console);
+        const KernelChecker checker{runtime, timeout_, call};
+        for (const std::string& subject : subjects) {
+            CheckReport report(console, json_, subject);
+            try {
+                check(checker, has_chain ? chain_.filters() : filters_in({subject}), report);
+            } catch (const Error& error) {
+                if (error.fault() == Fault::device || error.fault() == Fault::file)
+                    throw;
+                if (subjects.size() == 1) {
+                    table_.add({subject, false, {1, 0}, error.what(), error.what()});
+                    if (error.fault() == Fault::kernel)
+                        table_.write_files();
+                    throw;
+                }
+                report.add({{Severity::error, std::string(trim(error.what()))}});
+            }
+            table_.add(std::move(report).finish());
         }
-
-        const std::size_t errors = result.at("errors").size();
-        console.result(json_ ? json_line(result)
-                             : fmt::format("{}, {}\n", counted(errors, "error"),
-                                           counted(result.at("warnings").size(), "warning")));
-        if (errors > 0)
+        if (subjects.size() > 1 && !json_)
+            console.result("\n" + table_.text());
+        table_.write_files();
+        if (table_.failures() > 0)
             throw Error(Fault::kernel, "{} failed the check",
-                        request.supervision(timeout_).subject);
+                        subjects.size() == 1 ? failed_ : counted(table_.failures(), "kernel"));
         return true;
     }
 
 private:
-    void add_findings(Json& result, const std::vector<Finding>& findings, Console& console) const {
-        for (const auto& [severity, message] : findings) {
-            const std::string label = severity == Severity::error ? "error" : "warning";
-            result[label + "s"].push_back(message);
-            if (!json_)
-                console.result(fmt::format("{}: {}\n", label, message));
-        }
-    }
-
-    /// This command again, for one kernel.
-    [[nodiscard]] std::vector<std::string> own_command(const std::string& kernel) const {
-        std::vector<std::string> command{std::filesystem::read_symlink("/proc/self/exe"),
-                                         "check",
-                                         "--device",
-                                         "Oclgrind",
-                                         "--no-cache",
-                                         "--quiet",
-                                         "--timeout",
-                                         fmt::format("{}", timeout_)};
-        const auto more = source_arguments(source_);
-        command.insert(command.end(), more.begin(), more.end());
-        command.insert(command.end(), {"--", kernel});
-        return command;
+    void check(const KernelChecker& checker, const std::vector<FilterText>& filters,
+               CheckReport& report) {
+        ChainRequest request(with_common_words(filters, common_), source_, checker.call.reporter);
+        if (request.kernels().empty())
+            throw Error(Fault::usage, "the chain has no kernel of your own to check");
+        failed_ = request.supervision(timeout_).subject;
+        request.settle(checker.runtime, timeout_, checker.call, picture_);
+        const ChainCheck found =
+            checker.check(request, picture_, [&](const ChainCheck& bound) { report.bound(bound); });
+        report.add(found.findings);
+        if (deep_)
+            report.add(checker.look_deeper(request, found, source_, picture_));
     }
 
     ChainOptions chain_;
     SourceOptions source_;
     EngineOptions engine_ = default_engine_options();
+    ResultTable table_{"check", {"errors", "warnings"}};
+    Words common_;
+    std::string picture_;
+    std::string failed_; ///< The files of the latest subject.
     double timeout_ = default_timeout;
     bool deep_ = false;
     bool json_ = false;

@@ -1,8 +1,11 @@
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "cli/bench_options.hpp"
+#include "cli/chain_options.hpp"
 #include "cli/json.hpp"
 #include "cli/own_process.hpp"
 #include "cli/shared_options.hpp"
+#include "filters/chain.hpp"
 #include "verify/tuning.hpp"
 
 #include <algorithm>
@@ -84,13 +87,37 @@ Json to_json(const Tuning& tuning, const Extent& extent) {
             {"speedup", tuning.speedup},     {"variants", variants}};
 }
 
+/// The place in `chain` of the one kernel that `wanted` names, or of its only one.
+std::size_t step_named(const std::string& wanted, const std::vector<FilterText>& chain) {
+    std::vector<std::size_t> found;
+    std::vector<std::string> choices;
+    for (std::size_t step = 0; step < chain.size(); ++step) {
+        const std::string& text = chain[step].text;
+        const auto path = kernel_path(text);
+        if (!path)
+            continue;
+        const auto name = Words::parse(text.substr(path->size())).value("@kernel");
+        choices.push_back(
+            fmt::format("{} ({})", choices.size() + 1, printable(name.value_or(*path))));
+        if (wanted.empty() || wanted == name || wanted == path ||
+            parse_integer(wanted) == std::ssize(choices))
+            found.push_back(step);
+    }
+    if (choices.empty())
+        throw Error(Fault::usage, "the recipe has no kernel of your own to tune");
+    if (found.size() != 1)
+        throw Error(Fault::usage, "--kernel must name one of the kernels: {}", one_of(choices));
+    return found[0];
+}
+
 class Tune : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
         return {"tune",
-                "FILE.cl[:...] [PICTURE]",
+                "FILE.cl[:...] | RECIPE [PICTURE]",
                 "Find the fastest macros, arguments and work-groups that give a kernel's picture",
-                {"tune my.cl", "tune my.cl photo.jpg --try TILE=8,16,32 --try @local=16x16,32x8"}};
+                {"tune my.cl", "tune my.cl photo.jpg --try TILE=8,16,32 --try @local=16x16,32x8",
+                 "tune canny.recipe photo.jpg --kernel thin"}};
     }
 
     Options options() override {
@@ -102,7 +129,11 @@ public:
         };
         return Options{{"--try", "NAME=A,B...",
                         "Values for a macro, an argument or an @option; it may be repeated",
-                        take_knob, true}} +
+                        take_knob, true},
+                       text_option(
+                           "--kernel", "NAME",
+                           "Which kernel of a recipe: its name, its file, or its number among them",
+                           wanted_)} +
                picture_.options() + tolerance_options(request_.tolerance) +
                Options{timeout_option(request_.timeout), json_option(json_)} +
                source_options(request_.source) + engine_options(engine_);
@@ -110,7 +141,9 @@ public:
 
     bool run(const Operands& operands, Console& console) override {
         expect_operands(operands, 1, 2, "a kernel source");
-        request_.kernel = operands[0];
+        expect_kernel_or_recipe(operands[0]);
+        request_.chain = filters_in({operands[0]});
+        request_.step = step_named(wanted_, request_.chain);
         console.drops_kernel_printf = true;
         const Image picture = picture_.picture(std::span(operands).subspan(1));
         Runtime runtime = make_runtime(engine_);
@@ -123,6 +156,7 @@ public:
 private:
     EngineOptions engine_ = default_engine_options();
     TuningRequest request_{.timeout = default_timeout};
+    std::string wanted_;
     PictureOptions picture_;
     bool json_ = false;
 };

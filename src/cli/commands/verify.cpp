@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "cli/chain_options.hpp"
 #include "cli/command.hpp"
+#include "cli/kernel_checker.hpp"
 #include "cli/own_process.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/verify_report.hpp"
@@ -14,6 +15,18 @@
 
 namespace clfilter {
 namespace {
+
+std::vector<Finding> deep_findings(const KernelChecker& checker, const KernelTest& test,
+                                   const ChainRequest& subject) {
+    if (const auto* launch = std::get_if<LaunchRequest>(&test.reference))
+        return checker.look_deeper(subject.kernels().at(0)->source(), *launch, test.source);
+    if (subject.kernels().empty())
+        return {};
+    ChainCheck checked = checker.check(subject, "", [](const ChainCheck&) {});
+    std::ranges::move(checker.look_deeper(subject, checked, test.source, ""),
+                      std::back_inserter(checked.findings));
+    return checked.findings;
+}
 
 class Verify : public Command {
 public:
@@ -32,12 +45,10 @@ public:
     Options options() override {
         return sweep_options() + kernel_options() + tolerance_options(given_.tolerance) +
                chain_.options() +
-               Options{
-                   text_option("--diff", "DIR", "Write pictures of the failures there",
-                               diff_folder_),
-                   text_option("--junit", "FILE", "Write a JUnit XML report", report_.junit_file),
-                   json_option(report_.json)} +
-               source_options(given_.source) + engine_options(engine_);
+               Options{text_option("--diff", "DIR", "Write pictures of the failures there",
+                                   diff_folder_),
+                       json_option(json_)} +
+               table_.options() + source_options(given_.source) + engine_options(engine_);
     }
 
     bool run(const Operands& given, Console& console) override {
@@ -58,16 +69,13 @@ public:
         if (has_chain && against_.empty() && command_.empty())
             throw Error(Fault::usage,
                         "a chain needs a reference: add --against or --against-command");
-        const auto protect = [&](const std::string& input) {
-            protect_input(input, report_.junit_file, "--junit");
-        };
-        protect(suite_);
-        VerifyReport report(console, report_, sweep_.seed,
+        table_.protect(suite_);
+        VerifyReport report(console, json_, table_, sweep_.seed,
                             std::bind_front(&Verify::repeat_command, this));
         Runtime runtime = make_runtime(engine_);
         if (references == 0) {
             verify_filters(runtime, filters_among(operands), sweep_, diff_folder_, console, report);
-            return report.finish();
+            return report.finish(false);
         }
         given_.sweep = sweep_;
         const std::vector<KernelTest> tests =
@@ -77,13 +85,18 @@ public:
             if (const auto* other = std::get_if<FilterText>(&test.reference))
                 files.push_back(*other);
             for (const FilterText& file : files)
-                protect(std::filesystem::path(file.folder) /
-                        kernel_path(file.text).value_or(file.text));
+                table_.protect(std::filesystem::path(file.folder) /
+                               kernel_path(file.text).value_or(file.text));
             for (const std::string& input : test.inputs)
-                protect(input);
+                table_.protect(input);
         }
-        verify_kernels(runtime, tests, !suite_.empty(), diff_folder_, timeout_, console, report);
-        return report.finish();
+        const Call call(console);
+        const KernelChecker checker{runtime, timeout_, call};
+        verify_kernels(runtime, tests,
+                       {!suite_.empty() || tests.size() > 1, diff_folder_, timeout_,
+                        std::bind_front(deep_findings, checker)},
+                       call, report);
+        return report.finish(suite_.empty() && tests.size() > 1);
     }
 
 private:
@@ -112,6 +125,8 @@ private:
             list_option("--input", "FILE", "Also test it on these pictures", given_.inputs),
             integer_option("--ignore-border", "Do not compare this many pixels at each edge", 0,
                            widest_ignored_border, given_.ignored_border),
+            flag_option("--deep", "Also fail it for the errors of check --deep", given_.deep),
+            common_words_option(common_),
             text_option("--suite", "FILE.toml", "Run its cases, or those that are named", suite_),
             flag_option("--update", "Rewrite the suite's golden images", update_),
             timeout_option(timeout_)};
@@ -138,10 +153,10 @@ private:
             filter_of(subject = with_plain_name(subject));
         }
         if (given_.tolerance.absolute || given_.tolerance.relative || given_.ignored_border > 0 ||
-            !given_.inputs.empty())
-            throw Error(Fault::usage,
-                        "--tolerance, --ignore-border and --input are for your own kernels; a "
-                        "built-in filter has its own tolerance");
+            !given_.inputs.empty() || given_.deep || common_.size() > 0)
+            throw Error(Fault::usage, "--tolerance, --ignore-border, --input, --deep and --set are "
+                                      "for your own kernels; a "
+                                      "built-in filter has its own tolerance");
 
         return subjects;
     }
@@ -159,12 +174,12 @@ private:
         for (const std::string& kernel : kernels) {
             expect_kernel_or_recipe(kernel);
             test.name = kernel;
-            test.subject = {{kernel}};
+            test.subject = with_common_words({{kernel}}, common_);
             tests.push_back(test);
         }
         if (!chain.empty()) {
             test.name = chain.size() == 2 ? chain[1] : join(chain, " ");
-            test.subject = chain_.filters();
+            test.subject = with_common_words(chain_.filters(), common_);
             tests.push_back(test);
         }
         return tests;
@@ -173,8 +188,10 @@ private:
     [[nodiscard]] std::vector<KernelTest> suite_tests(const Operands& wanted) const {
         std::vector<KernelTest> tests = load_suite(suite_, given_, update_);
         Operands names;
-        for (const KernelTest& test : tests)
+        for (KernelTest& test : tests) {
             names.push_back(test.name);
+            test.subject = with_common_words(test.subject, common_);
+        }
         for (const std::string& name : wanted)
             if (std::count(names.begin(), names.end(), name) == 0)
                 throw Error(Fault::usage, "{} has no case {}{}", printable(suite_), quote(name),
@@ -201,6 +218,10 @@ private:
         };
         if (sweep_.full)
             words.emplace_back("--full");
+        if (given_.deep)
+            words.emplace_back("--deep");
+        for (const Word& word : common_)
+            add("--set", word.name + "=" + word.value);
         add("--pixels", sweep_.format ? sweep_.format->name() : "");
         add("--shape", name(shape_names, sweep_.shape));
         add("--border", name(border_names, sweep_.border));
@@ -241,7 +262,9 @@ private:
     double timeout_ = default_timeout;
     EngineOptions engine_ = default_engine_options();
     std::string diff_folder_;
-    ReportOptions report_;
+    Words common_;
+    ResultTable table_{"verify", {"cases", "failed"}};
+    bool json_ = false;
 };
 
 } // namespace

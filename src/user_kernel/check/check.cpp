@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "image/measure/difference.hpp"
+#include "user_kernel/check/bounds_guard.hpp"
 #include "user_kernel/check/pitch.hpp"
 
 #include <algorithm>
@@ -16,21 +17,13 @@ public:
         : executor_(executor), binding_(binding), kernel_(*binding.kernel),
           sizes_(PixelTrial::sizes_for(binding, size)) {}
 
-    std::vector<Finding> run() && {
-        bool varies = false;
-        bool overran = false;
-        for (const ImageSize size : sizes_) {
-            PixelTrial trial(executor_, binding_, size);
-            const MemoryFaults faults = trial.memory_faults();
-            const auto kinds = faults.describe(kernel_.entry, kernel_.launch_for(size).launch);
-            const auto sentences = trial.describe(faults);
-            for (std::size_t i = 0; i < sentences.size(); ++i)
-                if (reported_.insert(faults.overrun ? "overrun" : kinds[i]).second)
-                    findings_.push_back(
-                        {Severity::error, under_guess(kernel_.guess, sentences[i])});
-            varies |= faults.varies;
-            overran |= faults.overrun.has_value();
-        }
+    std::vector<Finding> run(const Image* own) && {
+        for (const ImageSize size : sizes_)
+            check_memory(PixelTrial(executor_, binding_, size).pattern(Pattern::noise));
+        // An index that comes from the pixels is largest on white.
+        check_memory(PixelTrial(executor_, binding_, sizes_[0]).pattern(Pattern::extremes));
+        if (own)
+            check_memory(*own);
         PixelTrial trial(executor_, binding_, sizes_[0]);
         const Coverage cover = trial.coverage();
         const auto wrong_pitch = find_wrong_pitch(binding_, trial, cover);
@@ -42,13 +35,16 @@ public:
         if (kernel_.output) {
             check_alpha(trial, cover);
             check_scale(trial);
+            check_start(cover);
         }
         check_numbers(trial);
-        if (overran || wrong_pitch)
+        if (reported_.contains("overrun") || wrong_pitch)
             return std::move(findings_);
-        if (varies || order_matters())
-            add(Severity::warning, "gives results that vary between runs: items race for the same "
-                                   "memory, or it reads a variable that was never set");
+        // The order of atomic functions may rightly change a result.
+        if (varies_ || order_matters())
+            add(binding_.built->usage.counted.empty() ? Severity::error : Severity::warning,
+                "gives results that vary between runs: items race for the same memory, or it reads "
+                "a variable that was never set");
         else if (kernel_.halo && reported_.empty())
             check_halo();
         return std::move(findings_);
@@ -63,6 +59,27 @@ private:
         return quote(binding_.built->parameters[argument.value()].name());
     }
 
+    void check_memory(const Image& input) {
+        PixelTrial trial(executor_, binding_, {input.width(), input.height()});
+        const MemoryFaults faults = trial.memory_faults(input);
+        const auto kinds = faults.describe(kernel_.entry, trial.plan().launch);
+        const auto sentences = trial.describe(faults);
+        for (std::size_t i = 0; i < sentences.size(); ++i)
+            if (reported_.insert(faults.overrun ? "overrun" : kinds[i]).second)
+                findings_.push_back({Severity::error, under_guess(kernel_.guess, sentences[i])});
+        varies_ |= faults.varies;
+    }
+
+    void check_start(const Coverage& cover) {
+        const BuiltKernel& built = *binding_.built;
+        if (cover.reads_start && !varies_ && !built.words.find("@start") && kernel_.repeat == 1 &&
+            built.usage.counted.empty())
+            add(Severity::error,
+                fmt::format("reads {} before anything is written there; if its host fills it "
+                            "first, add :@start=zeros or :@start=input",
+                            name_of(kernel_.output)));
+    }
+
     void check_coverage(const Coverage& cover) {
         const ImageSize size = cover.size;
         // Where it works in place, a pixel that keeps its value looks the same as a skipped one.
@@ -70,13 +87,15 @@ private:
                                 cover.left + cover.top + cover.right + cover.bottom == 0))
             return;
         add(Severity::warning,
-            fmt::format("leaves {} of {}x{} pixels of {} unwritten{}; they keep the input's values",
-                        size.pixels() - cover.count, size.width, size.height,
-                        name_of(kernel_.output),
-                        cover.rectangular
-                            ? fmt::format(" (a border of {} left, {} above, {} right and {} below)",
-                                          cover.left, cover.top, cover.right, cover.bottom)
-                            : ""));
+            fmt::format(
+                "leaves {} of {}x{} pixels of {} unwritten{}; they {}", size.pixels() - cover.count,
+                size.width, size.height, name_of(kernel_.output),
+                cover.rectangular
+                    ? fmt::format(" (a border of {} left, {} above, {} right and {} below)",
+                                  cover.left, cover.top, cover.right, cover.bottom)
+                    : "",
+                kernel_.starts_as_input && !binding_.options.resizes() ? "keep the input's values"
+                                                                       : "stay zero"));
     }
 
     void check_alpha(PixelTrial& trial, const Coverage& cover) {
@@ -174,24 +193,35 @@ private:
     const UserKernel& kernel_;
     std::vector<ImageSize> sizes_;
     std::set<std::string> reported_;
+    bool varies_ = false;
     std::vector<Finding> findings_;
 };
 
 } // namespace
 
-std::vector<Finding> check_kernel(Executor& executor, const Binding& binding) {
+KernelCheck check_kernel(Executor& executor, const Binding& binding, const Image* own) {
     const auto hush = executor.reporter().hush(Chatter::trial);
-    if (!executor.engine().device().is_simulator()) {
-        const std::vector<Finding> findings = Checker(executor, binding, TrialSize::small).run();
-        const TrialSize room = PixelTrial::room_for_numbers(binding);
-        return findings.empty() || room == TrialSize::small
-                   ? findings
-                   : Checker(executor, binding, room).run();
+    if (executor.engine().device().is_simulator()) {
+        // More than one 16x16 group each way.
+        PixelTrial(executor, binding, binding.options.size.value_or(ImageSize{23, 19}))
+            .picture(Pattern::extremes);
+        if (own)
+            PixelTrial(executor, binding, {own->width(), own->height()}).picture(*own);
+        return {};
     }
-    // More than one 16x16 group each way.
-    PixelTrial trial(executor, binding, binding.options.size.value_or(ImageSize{23, 19}));
-    trial.picture(Pattern::noise);
-    return {};
+    KernelCheck check{Checker(executor, binding, TrialSize::small).run(own)};
+    if (const TrialSize room = PixelTrial::room_for_numbers(binding);
+        !check.findings.empty() && room != TrialSize::small)
+        check.findings = Checker(executor, binding, room).run(own);
+    // A kernel that strays under its own range would do so under any.
+    if (std::ranges::count(check.findings, Severity::error, &Finding::severity) > 0)
+        return check;
+    const auto [kind, message] = test_bounds_guard(executor, binding);
+    check.has_guard = kind == BoundsGuard::Kind::sound;
+    if (!message.empty())
+        check.findings.push_back(
+            {kind == BoundsGuard::Kind::wrong ? Severity::error : Severity::warning, message});
+    return check;
 }
 
 } // namespace clfilter

@@ -9,8 +9,13 @@ struct Finding {
     std::string message;
 };
 
-/// Runs a kernel on a small wide and a small tall picture, inside guard bands. A simulator looks
-/// for faults itself, so there the kernel only runs once.
-std::vector<Finding> check_kernel(Executor& executor, const Binding& binding);
+struct KernelCheck {
+    std::vector<Finding> findings;
+    bool has_guard = false; ///< It has a sound bounds guard.
+};
+
+/// Runs a kernel inside guard bands on small pictures, wide and tall, and on `own` if that is not
+/// null. A simulator looks for faults itself, so there the kernel runs only once on each.
+KernelCheck check_kernel(Executor& executor, const Binding& binding, const Image* own);
 
 } // namespace clfilter

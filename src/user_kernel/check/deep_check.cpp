@@ -6,6 +6,7 @@
 #include "base/os/subprocess.hpp"
 #include "base/text.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 namespace clfilter {
@@ -38,6 +39,12 @@ std::vector<Finding> parse_log(std::string_view log, const ProgramText& program)
             }
         }
     }
+    // What is read outside counts as never written, and would be reported twice.
+    const auto begins = [](std::string_view start) {
+        return [start](const Report& report) { return report.headline.starts_with(start); };
+    };
+    if (std::ranges::any_of(reports, begins("Invalid read")))
+        std::erase_if(reports, begins("Uninitialized"));
     std::vector<Finding> findings;
     std::set<std::string> seen;
     for (const Report& report : reports) {
@@ -60,7 +67,9 @@ std::vector<Finding> check_under_oclgrind(const std::vector<std::string>& comman
     const ScratchName folder(make_temporary_folder());
     const std::string log = folder.path() + "/log";
     // The optimizer would move accesses off their lines, and uses intrinsics that Oclgrind lacks.
-    std::vector<std::string> arguments{"oclgrind",        "--data-races", "--build-options",
+    // Each item reports a fault anew, so the usual limit of 1000 would hide a second fault.
+    std::vector<std::string> arguments{"oclgrind",        "--data-races", "--uninitialized",
+                                       "--max-errors",    "30000",        "--build-options",
                                        "-cl-opt-disable", "--log",        log};
     arguments.insert(arguments.end(), command.begin(), command.end());
     const auto result = run_program(arguments);

@@ -6,15 +6,19 @@
 #include "user_kernel/run/host_pixels.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace clfilter {
 namespace {
 
 constexpr std::array<ImageSize, 3> trial_sizes{{{61, 43}, {253, 179}, {1021, 715}}};
 
-bool same_colour(const Image& a, int ax, int ay, const Image& b, int bx, int by) {
-    return a.at(ax, ay, 0) == b.at(bx, by, 0) && a.at(ax, ay, 1) == b.at(bx, by, 1) &&
-           a.at(ax, ay, 2) == b.at(bx, by, 2);
+bool same_colour(const Image& a, int ax, int ay, const Image& b, int bx, int by,
+                 int tolerance = 0) {
+    return std::ranges::all_of(std::array{0, 1, 2}, [&](int c) {
+        return std::abs(a.at(ax, ay, c) - b.at(bx, by, c)) <= tolerance;
+    });
 }
 
 Image pattern_at(ImageSize size, Pattern pattern, std::uint64_t seed) {
@@ -29,6 +33,8 @@ Image pattern_at(ImageSize size, Pattern pattern, std::uint64_t seed) {
                        ? 0xFF * (corner & 1) + 0xFF00 * (corner >> 1 & 1) + 0xFF0000 * (corner >> 2)
                        : Random(patch).next();
         }
+        if (const std::uint64_t third = 3 * x / size.width; pattern == Pattern::extremes)
+            return third == 0 ? 0xFFFFFF : third == 1 ? Random(y << 24 | x).next() : 0;
         const std::uint64_t column =
             pattern == Pattern::noise || pattern == Pattern::same_rows ? x : 0;
         const std::uint64_t row =
@@ -71,11 +77,17 @@ std::vector<ImageSize> PixelTrial::sizes_for(const Binding& binding, TrialSize l
     return {{longer, shorter}, {shorter, longer}};
 }
 
+std::vector<ImageSize> PixelTrial::stretched(const Binding& binding, ImageSize size) {
+    if (binding.options.size || size == trial_sizes.back())
+        return {};
+    return {{4 * size.width + 3, size.height}, {size.width, 4 * size.height + 3}};
+}
+
 TrialSize PixelTrial::room_for_numbers(const Binding& binding) {
     std::int64_t sum = 0;
     for (const Word& word : binding.built->words)
         if (const auto items = split(word.value, ',');
-            items.size() <= 4 && (!word.is_option() || word.name == "@out-size"))
+            items.size() <= 8 && (!word.is_option() || word.name == "@out-size"))
             for (const std::string_view item : items)
                 sum += std::clamp<std::int64_t>(parse_integer(trim(item)).value_or(0), 0,
                                                 longest_side);
@@ -94,7 +106,7 @@ UserLaunch PixelTrial::launch_on(const Image& input, const Image& start) const {
     if (kernel_.output && !kernel_.in_place() &&
         ImageSize{start.width(), start.height()} == plan_.result)
         launch.arguments[*kernel_.output].bytes =
-            store_pixels(start, kernel_.out, plan_.out, 0, Border::clamp);
+            store_pixels(start, kernel_.out, plan_.out, {}, Border::clamp);
     if (kernel_.input)
         launch.arguments[*kernel_.input].bytes =
             store_pixels(input, kernel_.in, plan_.in, kernel_.pad, Border::clamp);
@@ -147,8 +159,8 @@ std::optional<Overrun> PixelTrial::overrun() {
     return find_overrun(executor_, kernel_.entry, launch_on(Pattern::noise));
 }
 
-MemoryFaults PixelTrial::memory_faults() {
-    const UserLaunch launch = launch_on(Pattern::noise);
+MemoryFaults PixelTrial::memory_faults(const Image& input) {
+    const UserLaunch launch = launch_on(input, input);
     return find_memory_faults(executor_, kernel_.entry, launch, run(launch));
 }
 
@@ -182,6 +194,8 @@ Coverage PixelTrial::coverage() {
     for (std::size_t at = 0; at < start.bytes().size() && !kernel_.in_place(); ++at)
         start.bytes()[at] = start.bytes()[at / 3 * 3];
     std::vector<bool> blues(found.written.size());
+    std::vector<int> first_reds(found.written.size(), -1); // Where the first round changed one.
+    int carried = 0;
     for (int round = 0; round < 2; ++round) {
         for (std::uint8_t& sample : start.bytes())
             sample ^= 128;
@@ -190,6 +204,10 @@ Coverage PixelTrial::coverage() {
         const Image after = picture_in(run(launch).memory[output]);
         for (int y = 0; y < height; ++y) {
             for (int x = 0; x < width; ++x) {
+                if (const int red = after.at(x, y, 0); red != before.at(x, y, 0)) {
+                    const int first = std::exchange(first_reds[y * width + x], red);
+                    carried += first >= 0 && first != red ? 1 : 0;
+                }
                 if (before.at(x, y, 2) != after.at(x, y, 2)) {
                     blues[y * width + x] = true;
                     found.reaches_blue |= y > 0;
@@ -206,6 +224,7 @@ Coverage PixelTrial::coverage() {
             }
         }
     }
+    found.reads_start = !kernel_.in_place() && 16 * carried > found.count;
     found.fills_blue = std::count(blues.begin(), blues.end(), false) == 0;
     // In place, a few pixels may keep their value by chance.
     const int box = (width - found.left - found.right) * (height - found.top - found.bottom);
@@ -219,6 +238,17 @@ bool differ(const Image& a, const Image& b) {
     for (std::size_t at = 0; at < first.size(); ++at)
         if (at % 4 < 3 && std::abs(first[at] - second[at]) > 1)
             return true;
+    return false;
+}
+
+bool differ_inside(const Image& a, const Image& b) {
+    if (a.width() != b.width() || a.height() != b.height())
+        return true;
+    for (int y = a.height() / 5; y < a.height() - a.height() / 5; ++y)
+        for (int x = a.width() / 5; x < a.width() - a.width() / 5; ++x)
+            for (int c = 0; c < 3; ++c)
+                if (std::abs(a.at(x, y, c) - b.at(x, y, c)) > 1)
+                    return true;
     return false;
 }
 
@@ -238,37 +268,35 @@ int spread_of(const Image& picture) {
     return spread;
 }
 
-double smeared_share(const Image& picture) {
-    double share = 0;
-    for (const bool by_rows : {false, true}) {
-        const int lines = by_rows ? picture.height() : picture.width();
-        const int length = by_rows ? picture.width() : picture.height();
-        const auto same = [&](int line, int at, int other_line, int other_at) {
-            return by_rows ? same_colour(picture, at, line, picture, other_at, other_line)
-                           : same_colour(picture, line, at, picture, other_line, other_at);
-        };
-        for (const auto& [edge, step] : {std::pair{0, 1}, {lines - 1, -1}}) {
-            bool varies = false;
-            int alike = lines;
-            for (int at = 0; at < length; ++at) {
-                varies |= !same(edge, at, edge, 0);
-                int count = 1;
-                while (count < alike && same(edge + step * count, at, edge, at))
-                    ++count;
-                alike = count;
-            }
-            if (varies && alike > 3 && alike < lines)
-                share = std::max(share, static_cast<double>(alike) / lines);
-        }
-    }
-    return share;
+int contrast_of(PixelTrial& trial) {
+    const UserKernel& kernel = trial.kernel();
+    const auto numbers = trial.numbers(Pattern::noise, kernel.output.value(), kernel.out);
+    const auto share_above = [&](double size) {
+        const auto count =
+            std::ranges::count_if(numbers, [&](double number) { return std::abs(number) > size; });
+        return static_cast<double>(count) / static_cast<double>(numbers.size());
+    };
+    if (share_above(16) > 0.3 || share_above(1.01) > 0.8)
+        return 0;
+    return std::max(spread_of(trial.picture(Pattern::noise)),
+                    spread_of(trial.picture(Pattern::patches)));
+}
+
+bool keeps_colours(PixelTrial& trial, Pattern pattern) {
+    const Image input = trial.pattern(pattern);
+    const Storage seen{trial.kernel().in.layout};
+    const ImageSize size = trial.size();
+    return trial.plan().result == size &&
+           !differ(trial.picture(input),
+                   load_pixels(store_pixels(input, seen, size, {}, Border::clamp), seen, size, {},
+                               size));
 }
 
 bool has_same_rows(const Image& picture) {
     const int middle = picture.height() / 2;
     for (int y = std::max(middle - 1, 1); y <= std::min(middle + 2, picture.height() - 1); ++y)
         for (int x = 0; x < picture.width(); ++x)
-            if (!same_colour(picture, x, y, picture, x, y - 1))
+            if (!same_colour(picture, x, y, picture, x, y - 1, 1))
                 return false;
     return true;
 }
@@ -277,7 +305,7 @@ bool has_same_columns(const Image& picture) {
     const int middle = picture.height() / 2;
     for (int y = std::max(middle - 1, 0); y <= std::min(middle + 1, picture.height() - 1); ++y)
         for (int x = picture.width() / 5 + 1; x < picture.width() * 4 / 5; ++x)
-            if (!same_colour(picture, x, y, picture, x - 1, y))
+            if (!same_colour(picture, x, y, picture, x - 1, y, 1))
                 return false;
     return true;
 }

@@ -17,10 +17,13 @@ struct Coverage {
     int right = 0;
     int bottom = 0;
     bool rectangular = false;
-    ImageSize size; ///< Of the output.
+    bool reads_start = false; ///< What it writes depends on what the output held.
+    ImageSize size;           ///< Of the output.
 
     [[nodiscard]] bool is_full() const { return count == size.pixels(); }
-    /// Whether it writes as far to the right and down as to the left and up.
+    /// Whether it leaves more at the right or below than an uneven window would explain.
+    [[nodiscard]] bool stops_short() const { return right - left > 2 || bottom - top > 2; }
+    /// Whether it writes about as far to the right and down as to the left and up.
     [[nodiscard]] bool is_balanced() const {
         return right - left <= size.width / 8 && bottom - top <= size.height / 8;
     }
@@ -28,7 +31,7 @@ struct Coverage {
 
 enum class TrialSize { small, medium, large };
 
-enum class Pattern { noise, same_rows, same_columns, flat, patches };
+enum class Pattern { noise, same_rows, same_columns, flat, patches, extremes };
 
 /// Guarded runs of a bound kernel over small opaque pictures of one size. Its named pictures are
 /// the input again, and its named buffers are zeros.
@@ -43,9 +46,14 @@ public:
     /// side is a multiple of 2 or 3, so that a wrong number of channels shows.
     static std::vector<ImageSize> sizes_for(const Binding& binding,
                                             TrialSize least = TrialSize::small);
+    /// One four times as wide as `size`, and one four times as tall, on which a range or a group
+    /// that only happens to fit a small picture does not. None for a kernel of one size.
+    static std::vector<ImageSize> stretched(const Binding& binding, ImageSize size);
     /// The least that has room for any place or size which its arguments may give in pixels.
     static TrialSize room_for_numbers(const Binding& binding);
 
+    [[nodiscard]] const UserKernel& kernel() const { return kernel_; }
+    [[nodiscard]] const PixelLaunch& plan() const { return plan_; }
     [[nodiscard]] ImageSize size() const { return size_; }
     [[nodiscard]] Image pattern(Pattern pattern, std::uint64_t seed = 1) const;
     /// The launch over `input`, whose output begins as `start` unless it works in place.
@@ -62,7 +70,8 @@ public:
     std::vector<Bytes> outputs(const UserLaunch& launch);
 
     std::optional<Overrun> overrun();
-    MemoryFaults memory_faults();
+    MemoryFaults memory_faults(const Image& input);
+    MemoryFaults memory_faults() { return memory_faults(pattern(Pattern::noise)); }
     /// Sentences for `faults`, with this trial's size.
     [[nodiscard]] std::vector<std::string> describe(const MemoryFaults& faults) const;
     Coverage coverage();
@@ -78,12 +87,16 @@ private:
 
 /// Whether two pictures of one size differ by more than rounding.
 bool differ(const Image& a, const Image& b);
+/// The same, but for a fifth of them at each edge.
+bool differ_inside(const Image& a, const Image& b);
 /// How far apart the levels of any one colour lie, in the middle of a picture.
 int spread_of(const Image& picture);
-/// The share of the columns or rows at one edge that are all alike in a picture made of noise, as
-/// where a kernel reads on past its input's edge. It is 0 if they have one colour.
-double smeared_share(const Image& picture);
-/// Whether the rows around the middle of a picture are all alike; and the same for columns.
+/// How many levels a kernel's pictures span. One that is washed out by far spans none.
+int contrast_of(PixelTrial& trial);
+/// Whether a kernel gives back the colours that it is given.
+bool keeps_colours(PixelTrial& trial, Pattern pattern);
+/// Whether the rows around the middle of a picture are alike but for rounding; and the same for
+/// columns.
 bool has_same_rows(const Image& picture);
 bool has_same_columns(const Image& picture);
 

@@ -34,6 +34,14 @@ int whole_from(const std::string& text, int least, int most) {
     return static_cast<int>(*value);
 }
 
+Pad pad_from(const std::string& text) {
+    const std::size_t comma = text.find(',');
+    const auto side = [](std::string_view part) {
+        return whole_from(std::string(trim(part)), 0, widest_border);
+    };
+    return {side(text.substr(0, comma)), side(text.substr(comma == text.npos ? 0 : comma + 1))};
+}
+
 std::string sizes_from(const std::string& text, const std::vector<std::string>& names) {
     if (std::count(names.begin(), names.end(), lower_case(text)) > 0)
         return lower_case(text);
@@ -111,7 +119,14 @@ BindingOptions BindingOptions::parse(const Words& words) {
         {"@output", read_elsewhere},
         {"@encoding", read_elsewhere},
         {"@prelude", read_elsewhere},
-        {"@layout", [&](Text text) { o.layout = layout_from(text); }},
+        {"@layout",
+         [&](Text text) {
+             std::vector<std::string> names(layout_names.begin(), layout_names.end());
+             names.emplace_back("each");
+             const int choice = choose(text, names);
+             o.each = choice == std::ssize(layout_names);
+             o.layout = o.each ? Layout::gray : static_cast<Layout>(choice);
+         }},
         {"@out", [&](Text text) { o.out = layout_from(text); }},
         {"@packed",
          [&](Text text) {
@@ -132,7 +147,7 @@ BindingOptions BindingOptions::parse(const Words& words) {
          [&](Text text) {
              o.rounding = static_cast<Rounding>(choose(text, {"range", "image"}));
          }},
-        {"@pad", [&](Text text) { o.pad = whole_from(text, 0, widest_border); }},
+        {"@pad", [&](Text text) { o.pad = pad_from(text); }},
         {"@scale",
          [&](Text text) {
              o.scale = std::array{1, 255, 65535}.at(choose(text, {"1", "255", "65535"}));

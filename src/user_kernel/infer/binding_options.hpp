@@ -6,7 +6,7 @@
 
 namespace clfilter {
 
-/// How a range becomes whole work-groups for a kernel whose launch cannot be split.
+/// How a range becomes whole work-groups.
 enum class Rounding {
     range, ///< More ids, which the kernel must check.
     image, ///< A larger image, of which the added part is dropped afterwards.
@@ -15,14 +15,16 @@ enum class Rounding {
 /// The `@` words that shape a launch, as values.
 struct BindingOptions {
     Layout layout = Layout::rgba;
+    bool each = false; ///< The layout is grey, and each channel has a launch of its own.
     std::optional<Layout> out;
     bool packed = false;
     std::string range = "pixels";
     std::string offset;
     std::vector<std::size_t> local;
     bool driver_groups = false;
-    Rounding rounding = Rounding::range;
-    int pad = 0;
+    /// Without one, ids are added only if the launch cannot be split.
+    std::optional<Rounding> rounding;
+    Pad pad;
     std::optional<int> scale;
     SamplerMode sampler;
     AlphaSource alpha = AlphaSource::input;
@@ -36,6 +38,10 @@ struct BindingOptions {
     std::optional<ImageSize> size; ///< The only one that the kernel works on.
 
     [[nodiscard]] bool resizes() const { return out_size[0] != "w" || out_size[1] != "h"; }
+    /// Whether the output's size is the same for every picture. No guess is.
+    [[nodiscard]] bool has_fixed_size() const {
+        return (out_size[0] + out_size[1]).find_first_of("wh") == std::string::npos;
+    }
 
     /// A usage Error for an `@` word that is unknown or has a wrong value.
     static BindingOptions parse(const Words& words);

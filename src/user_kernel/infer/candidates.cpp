@@ -85,7 +85,9 @@ private:
 
     [[nodiscard]] Candidates layouts() const {
         const auto ins = is_given("@layout") ? std::vector{given_.layout} : layouts_for(input_);
-        auto outs = given_.out ? std::vector{*given_.out} : layouts_for(output_);
+        auto outs = given_.out    ? std::vector{*given_.out}
+                    : given_.each ? ins
+                                  : layouts_for(output_);
         const bool alike = input_.info.type == output_.info.type &&
                            pixels_.input_planes.empty() == pixels_.output_planes.empty();
         if (is_given("@layout") && !given_.out &&
@@ -108,6 +110,8 @@ private:
                                                is_told ? -static_cast<int>(result.size())
                                                : same  ? 0
                                                        : -2));
+                    if (in == Layout::gray || out == Layout::gray)
+                        result.back().stage = " grey";
                     if (&input_ != &output_)
                         result.back().words.set({"@out", name_of(out)});
                 }
@@ -204,9 +208,7 @@ private:
             if (!link || is_array(kernel_, parameter, *link))
                 continue;
             const auto layouts =
-                link->is_new
-                    ? further_layouts(parameter, output_, options.out.value_or(options.layout))
-                    : further_layouts(parameter, input_, options.layout);
+                further_layouts(kernel_, pixels_, parameter, link->is_new, options);
             if (layouts.size() > 1)
                 return {candidate("@further", name_of(layouts[0])),
                         candidate("@further", name_of(layouts[1]), -1)};
@@ -286,10 +288,11 @@ private:
         for (const std::string& name : open(Role::stride)) {
             const Storage storage = storage_for(name);
             const std::size_t samples = storage.layout == Layout::planar ? 1 : storage.channels();
-            const bool padded = options.pad > 0 && (meaning_of(name).direction != Direction::out ||
-                                                    &input_ == &output_);
+            const bool padded =
+                options.pad.x > 0 &&
+                (meaning_of(name).direction != Direction::out || &input_ == &output_);
             const std::string width =
-                padded ? fmt::format("(w+{})", 2 * options.pad) : side(name, 0);
+                padded ? fmt::format("(w+{})", 2 * options.pad.x) : side(name, 0);
             strides[0].words.set({name, times(width, samples * size_of(storage.sample), 1)});
             strides[1].words.set({name, times(width, samples, storage.lanes)});
         }

@@ -1,6 +1,7 @@
 #include "user_kernel/infer/hypotheses.hpp"
 
 #include "base/numbers.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -22,6 +23,7 @@ public:
         if (!is_open("@size"))
             return {};
         add_own_sizes();
+        add_lengths();
         const auto is_buffer = [&](std::optional<int> index) {
             return index && kernel_.parameters[*index].kind == UserArgument::Kind::buffer;
         };
@@ -31,6 +33,11 @@ public:
             if (is_open("@out-size") && is_open("@repeat"))
                 add_resizings();
         }
+        if (is_buffer(pixels_.output) && kernel_.usage.dimensions == 2 && is_open("@range") &&
+            is_open("@multiple") && !kernel_.usage.needs_groups)
+            for (const int count : {4, 8, 16, 2})
+                add(Premise::several, "@range", fmt::format("w/{},h", count))
+                    .set({"@multiple", std::to_string(count)});
         if (kernel_.usage.needs_groups && kernel_.required_group.empty() && is_open("@local"))
             add_groups();
         return std::move(list_);
@@ -70,6 +77,21 @@ private:
             list_.push_back(std::move(own));
     }
 
+    /// A number that is named like the picture's size may be that of a list.
+    void add_lengths() {
+        for (const Word& list : kernel_.words) {
+            const auto count = std::ranges::count(list.value, ',') + 1;
+            if (list.is_option() || count < 3)
+                continue;
+            for (const KernelParameter& parameter : kernel_.parameters)
+                if (const Role role = role_of(parameter);
+                    (is_side(role) || role == Role::count) && is_open(parameter.name()))
+                    for (const auto length : {count, std::lround(std::sqrt(count))})
+                        if (length == count || length * length == count)
+                            add(Premise::lengths, parameter.name(), std::to_string(length));
+        }
+    }
+
     /// Small borders, and those that its numbers could be the radius or the side of. The widest is
     /// first, since a kernel that picks among its neighbours may hide that one is too narrow.
     void add_paddings() {
@@ -106,6 +128,13 @@ private:
             const Premise kind = width == "h" ? Premise::turning : Premise::resizing;
             const std::string size = fmt::format("{},{}", width, height);
             add(kind, "@out-size", size);
+            // The range that its host states is in terms of the input.
+            if (const auto range = kernel_.words.value("@range");
+                kind == Premise::turning && (range == "pixels" || range == "swapped")) {
+                add(kind, "@out-size", size)
+                    .set({"@range", range == "pixels" ? "swapped" : "pixels"});
+                list_.back().reopened.insert("@range");
+            }
             // A bare width may be the output's.
             Words sides;
             for (const KernelParameter& parameter : kernel_.parameters)
@@ -120,7 +149,39 @@ private:
         }
     }
 
+    /// A group may make fewer pixels than it has items, the rest of which only load a halo.
+    void add_overlapping_groups() {
+        const Usage& usage = kernel_.usage;
+        std::vector<std::size_t> usual = parse_sizes(default_group(kernel_), 1);
+        usual.resize(2, 1);
+        for (const int halo : {0, 2, 4, 6, 8}) {
+            std::vector<std::string> group;
+            std::vector<std::string> range;
+            std::size_t items = 1;
+            for (const int d : {0, 1}) {
+                const std::string& text = usage.group_steps.at(d);
+                const bool is_number =
+                    is_number_list(text) && text.find_first_of("wh") == std::string::npos;
+                const int step = !usage.items_along.at(d) ? 1
+                                 : is_number
+                                     ? static_cast<int>(std::clamp<Number>(
+                                           evaluate_list(text, Scalar::f64, {})[0], 1, 1024))
+                                     : std::max(static_cast<int>(usual[d]) - halo, 1);
+                const int side = usage.items_along.at(d) ? step + halo : 1;
+                items *= side;
+                group.push_back(std::to_string(side));
+                range.push_back(
+                    side == step ? std::string(1, "wh"[d])
+                                 : fmt::format("{}*(({}+{})/{})", side, "wh"[d], step - 1, step));
+            }
+            if (items <= kernel_.largest_group)
+                add(Premise::groups, "@local", join(group, ",")).set({"@range", join(range, ",")});
+        }
+    }
+
     void add_groups() {
+        if (kernel_.usage.dimensions == 2 && is_open("@range"))
+            add_overlapping_groups();
         using Group = std::pair<std::size_t, std::size_t>;
         for (const auto& [x, y] : kernel_.usage.dimensions < 2
                                       ? std::vector<Group>{{256, 1}, {128, 1}, {32, 1}}
@@ -162,6 +223,42 @@ Hypothesis plain_hypothesis(const BuiltKernel& kernel) {
 std::vector<Hypothesis> further_hypotheses(const BuiltKernel& kernel,
                                            const PixelArguments& pixels) {
     return Supposer(kernel, pixels).all();
+}
+
+std::optional<Hypothesis> measured_hypothesis(const Hypothesis& tried, const Binding& binding,
+                                              const Dependence& dependence, bool reads_inside) {
+    const BuiltKernel& built = *binding.built;
+    const UserKernel& kernel = *binding.kernel;
+    const auto is_open = [&](const std::string& name) { return !built.words.find(name); };
+    Hypothesis measured = tried;
+    if (dependence.has_false_channels && !kernel.in.texel && is_open("@layout") &&
+        is_open("@range") && built.usage.dimensions == 2) {
+        const int count = kernel.out.channels();
+        const auto [width, height] = binding.options.out_size;
+        const auto step = [&](int d) {
+            return dependence.map ? std::max(1L, std::lround(1 / dependence.map->at(d).scale)) : 1;
+        };
+        measured.kind = Premise::several;
+        measured.added.set({"@layout", "gray"});
+        measured.added.set({"@range", fmt::format("{}/{},{}", width, count, height)});
+        measured.added.set({"@multiple", fmt::format("{},{}", count * step(0), step(1))});
+        for (const KernelParameter& parameter : built.parameters)
+            if (role_of(parameter) == Role::width && is_open(parameter.name()))
+                measured.added.set(
+                    {parameter.name(),
+                     fmt::format("({})/{}", binding.words.value(parameter.name()).value_or(""),
+                                 count)});
+        return measured;
+    }
+    const Pad shift = dependence.shift();
+    const Pad pad{kernel.pad.x - shift.x, kernel.pad.y - shift.y};
+    if (shift.is_none() || !dependence.spreads || !is_open("@pad") || std::min(pad.x, pad.y) < 0 ||
+        kernel.in.texel || kernel.in_place() || (kernel.pad.is_none() && reads_inside))
+        return std::nullopt;
+    measured.kind = Premise::padding;
+    measured.added.set(
+        {"@pad", pad.x == pad.y ? std::to_string(pad.x) : fmt::format("{},{}", pad.x, pad.y)});
+    return measured;
 }
 
 std::vector<Candidate> candidates_under(const Hypothesis& hypothesis, const BuiltKernel& kernel,

@@ -16,7 +16,9 @@ std::string default_group(const BuiltKernel& kernel) {
     if (group.empty()) {
         group.assign(kernel.usage.tile.begin(), kernel.usage.tile.end());
         const auto [along_x, along_y, along_z] = kernel.usage.groups_along;
-        if (dimensions >= 2 && along_x != along_y) {
+        if (group.empty() && kernel.usage.items_along == std::array<bool, 3>{}) {
+            group = {1, 1}; // Its items could not tell each other apart.
+        } else if (dimensions >= 2 && along_x != along_y) {
             // It knows of one dimension of its group, so there must be no other.
             const std::size_t length = group.empty() ? 64 : group[0];
             group = {along_x ? length : 1, along_x ? 1 : length};
@@ -52,7 +54,7 @@ public:
         words_.suggest("@output",
                        pixels.output ? names_of(*pixels.output, pixels.output_planes) : "none");
         for (const Word& word : candidate) {
-            if (word.is_option())
+            if (word.is_option() && word.name != "@range")
                 words_.suggest(word.name, word.value);
             else
                 words_.set(word);
@@ -85,7 +87,7 @@ public:
         if (!unknown.empty())
             throw Error(Fault::kernel, "{}: cannot tell what to pass for {}", kernel_.entry.label,
                         join(unknown, ", "))
-                .with_hint("add {} after .cl on the command line", remedy);
+                .with_hint("add {} after the file's name", remedy);
         for (const Word& word : Words(words_)) {
             const bool has_prefix = word.value.starts_with("file:");
             if (word.is_option()
@@ -153,12 +155,13 @@ private:
             return is ? std::optional(std::to_string(value)) : std::nullopt;
         };
         const Direction direction = meaning_of(parameter.name()).direction;
-        const std::string pad = direction == Direction::in && options_.pad > 0
-                                    ? fmt::format("+{}", 2 * options_.pad)
-                                    : "";
-        const auto side = [&](int d) {
-            return direction == Direction::out ? options_.out_size.at(d)
-                                               : (d == 0 ? "w" : "h") + pad;
+        const auto side = [&](int d) -> std::string {
+            if (direction == Direction::out)
+                return options_.out_size.at(d);
+            const int pad = direction != Direction::in ? 0
+                            : d == 0                   ? options_.pad.x
+                                                       : options_.pad.y;
+            return (d == 0 ? "w" : "h") + (pad > 0 ? fmt::format("+{}", 2 * pad) : "");
         };
         const bool has_mask = mask_count_ > 0;
         const auto tile_side = [&](std::size_t d) {

@@ -9,7 +9,8 @@ struct Candidate {
     Words words;
     int inset = 0; ///< It is right only if the kernel then writes all but a border this wide.
     bool usual_range = true;
-    /// It is the same for candidates that would crash alike: they differ only in their layout.
+    /// It is the same for candidates that would crash alike: they differ only in their layout of
+    /// colours.
     std::string stage;
     int preference = 0; ///< Decides between candidates that a probe finds equally good.
 };
@@ -20,7 +21,7 @@ std::string default_group(const BuiltKernel& kernel);
 /// All that are open, the likeliest first. There is always one.
 std::vector<Candidate> list_candidates(const BuiltKernel& kernel, const PixelArguments& pixels);
 
-/// The candidate's value for an argument replaces the user's.
+/// The candidate's value for an argument, and its range, replace the user's.
 /// The user's words, the candidate's, and one for everything else that a launch needs. A kernel
 /// Error shows what to add for an argument that cannot be told.
 Words complete_binding(const BuiltKernel& kernel, const PixelArguments& pixels,

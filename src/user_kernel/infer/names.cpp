@@ -12,14 +12,14 @@ namespace {
 using Parts = std::vector<std::string>;
 
 constexpr std::string_view inputs = "in input src source orig original old padded";
-constexpr std::string_view outputs = "out output dst dest destination result res new target";
+constexpr std::string_view outputs = "out output dst dest destination result res new target tgt";
 constexpr std::string_view masks = "filter mask kernel kern k window win conv matrix";
 constexpr std::string_view tables =
     "weights weight coeffs coeff coefficients coefs coef taps lut table palette";
 constexpr std::string_view tiles = "local tile cache shared";
 /// These say nothing of the role: prefixes for types, and words for the picture itself.
 constexpr std::string_view fillers =
-    "i u ui f p d g n nb num no number of total the image img im pic "
+    "i u ui f p s d g n nb num no number of total the image img im pic "
     "picture frame tex texture buffer buf data array global";
 
 bool is_in(std::string_view list, std::string_view word) {

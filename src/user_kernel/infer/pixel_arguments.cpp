@@ -251,8 +251,16 @@ std::optional<Layout> natural_layout(const KernelParameter& parameter) {
     return parameter.element.lanes == 3 ? std::optional(Layout::rgb) : std::nullopt;
 }
 
-std::vector<Layout> further_layouts(const KernelParameter& parameter, const KernelParameter& like,
-                                    Layout layout) {
+std::vector<Layout> further_layouts(const BuiltKernel& kernel, const PixelArguments& pixels,
+                                    const KernelParameter& parameter, bool is_new,
+                                    const BindingOptions& options) {
+    const bool goes_with_output = !pixels.input || (is_new && pixels.output);
+    const auto partner = goes_with_output ? pixels.output : pixels.input;
+    // Where each colour has a buffer, one more buffer is one more plane.
+    if (!partner || !(goes_with_output ? pixels.output_planes : pixels.input_planes).empty())
+        return {natural_layout(parameter).value_or(Layout::gray)};
+    const KernelParameter& like = kernel.parameters[*partner];
+    const Layout layout = is_new ? options.out.value_or(options.layout) : options.layout;
     if (parameter.info.type == like.info.type)
         return {layout};
     if (const auto natural = natural_layout(parameter))

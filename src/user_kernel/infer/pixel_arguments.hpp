@@ -32,10 +32,11 @@ bool could_be_packed(const KernelParameter& parameter);
 /// The layout that a parameter's type dictates, if it does.
 std::optional<Layout> natural_layout(const KernelParameter& parameter);
 
-/// The layouts that a further picture may have, the likeliest first. `like` is the argument whose
-/// pixels, in `layout`, it goes with.
-std::vector<Layout> further_layouts(const KernelParameter& parameter, const KernelParameter& like,
-                                    Layout layout);
+/// The layouts that a further picture may have, the likeliest first. A new one goes with the
+/// output, and any other with the input.
+std::vector<Layout> further_layouts(const BuiltKernel& kernel, const PixelArguments& pixels,
+                                    const KernelParameter& parameter, bool is_new,
+                                    const BindingOptions& options);
 
 Storage storage_of(const BuiltKernel& kernel, int index, Layout layout,
                    const BindingOptions& options);

@@ -1,14 +1,24 @@
 #pragma once
 
-#include "user_kernel/run/binding.hpp"
+#include "user_kernel/check/dependence.hpp"
 
 namespace clfilter {
 
 /// The stages (`enter_stage`) in which a kernel has crashed or hung. They are not entered again.
 using FatalStages = std::set<std::string>;
 
-/// Runs a kernel under the bindings that are open, and gives the words of the one that it was
-/// written for. A tie between bindings that give different pictures is a kernel Error.
-Words probe(Executor& executor, Binder& binder, const FatalStages& fatal);
+/// The binding that a kernel seems to be written for.
+struct Choice {
+    Words words;
+    std::optional<Assumption> rival; ///< If another passes too, with another picture.
+    std::vector<std::string> others; ///< The words of the next best.
+    /// What has been measured under these very words, and at which size.
+    std::optional<Dependence> dependence;
+    ImageSize size;
+};
+
+/// Runs a kernel under the bindings that are open. A tie between bindings that give different
+/// pictures is a kernel Error.
+Choice probe(Executor& executor, Binder& binder, const FatalStages& fatal);
 
 } // namespace clfilter

@@ -1,6 +1,7 @@
 #include "user_kernel/infer/prober.hpp"
 
-#include "user_kernel/check/trial.hpp"
+#include "filters/reference.hpp"
+#include "image/convert.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -8,36 +9,19 @@
 namespace clfilter {
 namespace {
 
-/// A kernel for fewer channels never reaches the end of the buffer.
-bool uses_whole_input(PixelTrial& trial, const UserKernel& kernel) {
-    if (!kernel.input || kernel.in_place())
-        return true;
-    const Image noise = trial.pattern(Pattern::noise);
-    UserLaunch launch = trial.launch_on(noise, noise);
-    const std::vector<Bytes> before = trial.outputs(launch);
-    const Bytes other =
-        trial.launch_on(trial.pattern(Pattern::noise, 2), noise).arguments[*kernel.input].bytes;
-    const std::size_t kept = other.size() * 4 / 5 / 8 * 8;
-    std::copy(other.begin() + static_cast<std::ptrdiff_t>(kept), other.end(),
-              &launch.arguments[*kernel.input].bytes[kept]);
-    return trial.outputs(launch) != before;
-}
-
-std::vector<Bytes> result_of(PixelTrial& trial, const UserKernel& kernel) {
-    if (!kernel.output)
-        return trial.outputs(trial.launch_on(Pattern::noise));
-    const Image picture = trial.picture(Pattern::noise);
-    Bytes colours(picture.bytes().begin(), picture.bytes().end());
-    for (std::size_t at = 3; at < colours.size(); at += 4)
-        colours[at] = 0;
-    return {colours};
-}
-
 /// Such a kernel suits any layout, and under a narrow one it may write over its neighbours.
 bool is_told_channels(const BuiltKernel& kernel) {
     return std::ranges::any_of(kernel.parameters, [&](const KernelParameter& parameter) {
         return role_of(parameter) == Role::channels && !kernel.words.find(parameter.name());
     });
+}
+
+/// No measurement tells rows from columns where a kernel only goes by each pixel's own place.
+bool differ_in_range_alone(const Outcome& a, const Outcome& b) {
+    Merit merit = b.merit;
+    merit.preference = a.merit.preference;
+    return merit == a.merit && a.words.value("@range") != b.words.value("@range") &&
+           a.words.value("@layout") == b.words.value("@layout") && b.dependence.is_coherent;
 }
 
 } // namespace
@@ -55,14 +39,16 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
     // Any other hypothesis is taken only if it makes a whole, straight picture.
     const bool is_strict = kind_ != Premise::plain && kind_ != Premise::own_sizes;
     const int inset = candidate.inset;
-    if ((inset > 0 && (is_strict || flawless_preference_)) ||
-        (flawless_preference_ && candidate.preference < *flawless_preference_))
+    if (inset > 0 && (is_strict || flawless_))
         return std::nullopt;
     const Binding binding = binder_.bind(candidate.words);
     const UserKernel& kernel = *binding.kernel;
-    const auto sizes =
-        PixelTrial::sizes_for(binding, magnified_ ? TrialSize::medium : TrialSize::small);
+    const auto sizes = PixelTrial::sizes_for(binding, size_);
     PixelTrial trial(executor_, binding, sizes[0]);
+    // It could be no rival, whatever else it does.
+    const Image of_noise = trial.picture(Pattern::noise);
+    if (flawless_ && !differ_inside(*flawless_, of_noise))
+        return std::nullopt;
     const Coverage cover = trial.coverage();
     if ((is_strict && !(cover.is_full() && (cover.fills_blue || kernel.in_place()))) ||
         (inset > 0 && std::array{cover.left, cover.top, cover.right, cover.bottom} !=
@@ -72,10 +58,15 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
         !binding.built->words.find("@layout") && kernel.output_planes.empty())
         return std::nullopt;
 
-    Outcome outcome{.words = candidate.words, .is_full = cover.is_full()};
+    Outcome outcome{.words = candidate.words,
+                    .is_full = cover.is_full(),
+                    .stops_short = cover.stops_short(),
+                    .is_grey = kernel.in.channels() == 1,
+                    .size = sizes[0]};
     Merit& merit = outcome.merit;
     merit.writes = cover.count > 0;
     merit.balanced = cover.is_balanced();
+    merit.shows = spread_of(of_noise) > 0;
     merit.written = cover.is_full() || !is_told_channels(*binding.built) ? cover.count : 0;
     merit.preference = candidate.preference;
     outcome.suspect =
@@ -84,7 +75,11 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
     merit.same_rows =
         merit.balanced &&
         has_same_rows(trial.picture(turns ? Pattern::same_columns : Pattern::same_rows));
-    if (is_strict && !merit.same_rows)
+    const auto has_gaps = [&](ImageSize size) {
+        return !PixelTrial(executor_, binding, size).coverage().is_full();
+    };
+    if (is_strict && (!merit.same_rows ||
+                      std::ranges::any_of(PixelTrial::stretched(binding, sizes[0]), has_gaps)))
         return std::nullopt;
     merit.same_columns =
         merit.balanced &&
@@ -92,26 +87,32 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
     for (const ImageSize size : sizes)
         if (const auto overrun = PixelTrial(executor_, binding, size).overrun())
             outcome.overrun = std::max(outcome.overrun, overrun->breach.bytes);
+    // Nothing suggests this range, so it is not the one under which to show a fault.
+    if (outcome.overrun > 0 && candidate.stage.starts_with("swapped") &&
+        binding.built->usage.rows_first == false)
+        return std::nullopt;
     if (outcome.overrun > 0 ||
-        (best_ && std::tie(merit.writes, merit.balanced, merit.same_rows) <
-                      std::tie(best_->writes, best_->balanced, best_->same_rows)))
+        (best_ && std::tie(merit.writes, merit.balanced, merit.shows, merit.same_rows) <
+                      std::tie(best_->writes, best_->balanced, best_->shows, best_->same_rows)))
         return outcome;
 
-    merit.uses_whole_input = uses_whole_input(trial, kernel);
+    merit.reads_to_the_end = reads_to_the_end(trial);
     const MemoryFaults faults = trial.memory_faults();
     merit.reads_inside = faults.reads.empty();
-    if (faults.overrun)
+    if (faults.overrun) {
         outcome.overrun = faults.overrun->breach.bytes;
-    else
-        best_ = std::max(best_.value_or(merit), merit);
-    const Image of_noise = trial.picture(Pattern::noise);
-    outcome.is_flat = kernel.output && spread_of(of_noise) == 0;
-    outcome.is_smeared = smeared_share(of_noise) > 0.25;
-    if (outcome.is_sound() && outcome.is_full)
-        flawless_preference_ = candidate.preference;
+        return outcome;
+    }
+    outcome.dependence = measure_dependence(executor_, binding, sizes[0]);
+    merit.true_channels = !outcome.dependence.has_false_channels;
+    best_ = std::max(best_.value_or(merit), merit);
     // A kernel with a race would differ even from itself.
-    if (!faults.varies)
-        outcome.result = result_of(trial, kernel);
+    if (!faults.varies && kernel.output)
+        outcome.picture = of_noise;
+    else if (!faults.varies)
+        outcome.buffers = trial.outputs(trial.launch_on(Pattern::noise));
+    if (!flawless_ && outcome.explains())
+        flawless_ = outcome.picture;
     return outcome;
 }
 
@@ -119,7 +120,8 @@ const Outcome* Prober::winner() const {
     const Outcome* safe = nullptr;
     const Outcome* nearest = nullptr; // Of those that write outside.
     for (const Outcome& outcome : outcomes_) {
-        if (outcome.overrun == 0 && (!safe || safe->merit < outcome.merit))
+        if (outcome.overrun == 0 && (!safe || std::pair(safe->merit, !safe->is_grey) <
+                                                  std::pair(outcome.merit, !outcome.is_grey)))
             safe = &outcome;
         if (outcome.overrun > 0 && (!nearest || std::tie(outcome.overrun, nearest->merit) <
                                                     std::tie(nearest->overrun, outcome.merit)))
@@ -134,21 +136,46 @@ const Outcome* Prober::winner() const {
     return safe && !(safe->suspect && nearest) ? safe : nearest;
 }
 
-void Prober::require_no_tie(const Outcome& winner) const {
-    std::vector<std::vector<Bytes>> results;
-    std::string choices;
-    for (const Outcome& outcome : outcomes_) {
-        if (winner.overrun > 0 || outcome.overrun > 0 || outcome.merit != winner.merit ||
-            outcome.result.empty() || std::ranges::count(results, outcome.result) > 0)
+Choice Prober::choice(const Outcome& winner) const {
+    Choice choice{.words = winner.words};
+    if (winner.overrun > 0)
+        return choice;
+    choice.dependence = winner.dependence;
+    choice.size = winner.size;
+    std::string ties;
+    for (const Outcome& other : outcomes_) {
+        if (&other == &winner || other.overrun > 0 || !other.merit.writes)
             continue;
-        results.push_back(outcome.result);
-        choices += "\n  " + outcome.words.text();
+        if (choice.others.size() < 4)
+            choice.others.push_back(other.words.text());
+        const bool is_tie = other.merit == winner.merit;
+        if (!winner.picture || !other.picture) {
+            if (is_tie && !winner.buffers.empty() && !other.buffers.empty() &&
+                other.buffers != winner.buffers)
+                ties += "\n  " + other.words.text();
+        } else if (other.is_grey && !winner.is_grey) {
+            // Colour discards nothing, and holds the grey picture too if the kernel is linear.
+            if (is_tie &&
+                differ_inside(converted(reference::gray(*winner.picture), other.picture->format()),
+                              *other.picture))
+                choice.rival = {"it would take grey just as well",
+                                "add :@layout=gray if its host has that",
+                                Assumption::Matters::for_colour};
+        } else if (differ_inside(*winner.picture, *other.picture)) {
+            if (is_tie)
+                ties += "\n  " + other.words.text();
+            else if (!choice.rival && (other.explains() || differ_in_range_alone(winner, other)))
+                choice.rival = {"another binding runs as cleanly, with another picture",
+                                "try " + other.words.text()};
+        }
     }
-    if (results.size() > 1)
+    if (!ties.empty())
         throw Error(Fault::kernel,
                     "{} runs equally well under bindings that give different pictures",
                     binder_.kernel().entry.label)
-            .with_hint("add one of these after .cl on the command line:{}", choices);
+            .with_hint("add one of these after the file's name:\n  {}{}", winner.words.text(),
+                       ties);
+    return choice;
 }
 
 } // namespace clfilter

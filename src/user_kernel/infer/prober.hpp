@@ -1,7 +1,7 @@
 #pragma once
 
 #include "user_kernel/infer/hypotheses.hpp"
-#include "user_kernel/run/binding.hpp"
+#include "user_kernel/infer/probe.hpp"
 
 #include <compare>
 
@@ -11,9 +11,11 @@ namespace clfilter {
 struct Merit {
     bool writes = false;
     bool balanced = false; ///< See `Coverage::is_balanced`.
+    bool shows = false;    ///< Its picture of noise is not flat, which would make any rows alike.
     bool same_rows = false;
     bool same_columns = false;
-    bool uses_whole_input = false;
+    bool true_channels = false;
+    bool reads_to_the_end = false;
     bool reads_inside = false;
     int written = 0;
     int preference = 0;
@@ -26,24 +28,31 @@ struct Outcome {
     Words words;
     std::size_t overrun = 0; ///< In bytes.
     Merit merit;
-    bool is_full = false;      ///< It writes every pixel.
-    bool is_flat = false;      ///< It makes the same of every pixel of noise.
-    bool is_smeared = false;   ///< See `smeared_share`.
-    bool suspect = false;      ///< It stays inside only because it covers too little.
-    std::vector<Bytes> result; ///< What it makes of noise, but for alpha. Empty if that varies.
+    bool is_full = false; ///< It writes every pixel.
+    bool suspect = false; ///< It stays inside only because it covers too little.
+    bool stops_short = false;
+    bool is_grey = false; ///< Its input is.
+    Dependence dependence;
+    ImageSize size; ///< Of its trial.
+    /// What it makes of noise: its picture, or else its buffers. Nothing if that varies.
+    std::optional<Image> picture;
+    std::vector<Bytes> buffers;
 
     /// Nothing shows that it is wrongly bound.
     [[nodiscard]] bool is_sound() const {
-        return overrun == 0 && !is_smeared && merit.writes && merit.balanced && merit.same_rows &&
-               merit.same_columns && merit.uses_whole_input && merit.reads_inside;
+        return overrun == 0 && merit.writes && !stops_short && merit.same_rows &&
+               merit.same_columns && merit.true_channels && merit.reads_to_the_end &&
+               merit.reads_inside && dependence.reads_all && dependence.fits;
     }
+    /// As a further hypothesis must, to be taken.
+    [[nodiscard]] bool explains() const { return is_sound() && is_full && merit.shows && picture; }
 };
 
 /// Runs the candidates of one hypothesis on small pictures, and ranks them.
 class Prober {
 public:
-    Prober(Executor& executor, Binder& binder, Premise kind, bool magnified)
-        : executor_(executor), binder_(binder), kind_(kind), magnified_(magnified) {}
+    Prober(Executor& executor, Binder& binder, Premise kind, TrialSize size)
+        : executor_(executor), binder_(binder), kind_(kind), size_(size) {}
 
     void assess(const Candidate& candidate);
     /// For one that has crashed or hung before.
@@ -52,8 +61,9 @@ public:
     /// The best that stays inside its buffers. If the kernel is faulty, it is the one that shows
     /// the fault, and not one that happens to hide it.
     [[nodiscard]] const Outcome* winner() const;
-    /// A kernel Error unless all that are as good as `winner` give its result.
-    void require_no_tie(const Outcome& winner) const;
+    /// A kernel Error if one that is as good as `winner` gives another result, and discards no
+    /// more.
+    [[nodiscard]] Choice choice(const Outcome& winner) const;
 
 private:
     /// Nothing for a candidate whose very premise is false, or that can no longer win.
@@ -62,11 +72,10 @@ private:
     Executor& executor_;
     Binder& binder_;
     Premise kind_;
-    bool magnified_;
+    TrialSize size_;
     std::vector<Outcome> outcomes_;
     std::optional<Merit> best_;
-    /// That of a candidate which leaves nothing to wish for.
-    std::optional<int> flawless_preference_;
+    std::optional<Image> flawless_; ///< The picture of the first that leaves nothing to wish for.
 };
 
 } // namespace clfilter

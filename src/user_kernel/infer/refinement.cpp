@@ -1,8 +1,6 @@
 #include "user_kernel/infer/refinement.hpp"
 
 #include "image/convert.hpp"
-#include "user_kernel/check/trial.hpp"
-#include "user_kernel/run/host_pixels.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,13 +10,13 @@ namespace {
 
 class Refiner {
 public:
-    Refiner(Executor& executor, Binder& binder, Words words)
-        : executor_(executor), binder_(binder), words_(std::move(words)),
+    Refiner(Executor& executor, Binder& binder, Choice choice)
+        : executor_(executor), binder_(binder), choice_(std::move(choice)), words_(choice_.words),
           binding_(binder.bind(words_)) {}
 
-    Words run() && {
+    Choice run() && {
         if (!binding_.kernel->output)
-            return std::move(words_);
+            return std::move(choice_);
         if (std::ranges::count(binder_.kernel().parameters, UserArgument::Kind::sampler,
                                &KernelParameter::kind) > 0)
             take_if_it_shows_more("@sampler", "normalized,clamp-to-edge,nearest");
@@ -26,22 +24,108 @@ public:
             take_if_it_shows_more("@scale", "65535");
         if (!words_.find("@scale"))
             take_if_it_shows_more("@scale", "255");
+        if (is_open("@layout") && is_open("@out") && reads_one_channel())
+            take_grey_image();
+        const bool moves = dependence().moves;
         if (is_open("@alpha") && binding_.kernel->input && binding_.kernel->in.channels() == 4 &&
             binding_.kernel->out.channels() == 4) {
-            if (binding_.options.resizes() ? filters_alpha() : moves_pixels() && filters_alpha())
+            if ((binding_.options.resizes() || (moves && !dependence().mixes_channels())) &&
+                filters_alpha())
                 words_.set({"@alpha", "filtered"});
             else if (makes_only_alpha(TrialSize::small) || makes_only_alpha(TrialSize::large))
                 words_.set({"@alpha", "kernel"});
         }
-        // A copy of the input would be the only conversion between it and the kernel before it.
-        const UserKernel& kernel = *binding_.kernel;
-        if (is_open("@start") && binder_.kernel().context.follows_kernel &&
-            kernel.in != kernel.out && !binding_.options.resizes() && writes_all())
-            words_.set({"@start", "zeros"});
-        return std::move(words_);
+        if (is_open("@start") && !binding_.options.resizes() && !binding_.kernel->in_place())
+            choose_start(moves);
+        if (moves_whole_words()) {
+            words_.set({"@layout", "each"});
+            words_.suggest("@alpha", "filtered");
+        }
+        return std::move(choice_);
     }
 
 private:
+    const Dependence& dependence() {
+        if (!choice_.dependence) {
+            choice_.size = PixelTrial::sizes_for(binding_)[0];
+            choice_.dependence = measure_dependence(executor_, binding_, choice_.size);
+        }
+        return *choice_.dependence;
+    }
+
+    void take(Words words) {
+        words_ = std::move(words);
+        binding_ = binder_.bind(words_);
+        choice_.dependence.reset();
+    }
+
+    void choose_start(bool moves) {
+        const UserKernel& kernel = *binding_.kernel;
+        const Coverage cover = PixelTrial(executor_, binding_).coverage();
+        // A copy of the input would be the only conversion between it and the kernel before it.
+        const bool saves_a_copy =
+            binder_.kernel().context.follows_kernel && kernel.in != kernel.out && writes_all();
+        // The input has no place beside pixels that have moved.
+        if (saves_a_copy || (cover.reads_start && kernel.repeat == 1) ||
+            (moves && !cover.is_full()))
+            words_.set({"@start", "zeros"});
+        else if (!cover.rectangular || !cover.reaches_blue)
+            words_.set({"@start", "input"});
+    }
+
+    /// Whether it computes with the first channel of an image alone, and does not just pick it.
+    bool reads_one_channel() {
+        if (!binding_.kernel->input || !binding_.kernel->in.texel ||
+            !dependence().reads_channel(0) || dependence().reads_channel(1) ||
+            dependence().reads_channel(2))
+            return false;
+        PixelTrial trial(executor_, binding_);
+        const Image noise = trial.pattern(Pattern::noise);
+        const Image result = trial.picture(noise);
+        bool picks = !binding_.options.resizes();
+        for (int x = 0; picks && x < noise.width(); ++x)
+            picks = result.at(x, noise.height() / 2, 0) == noise.at(x, noise.height() / 2, 0);
+        return !picks;
+    }
+
+    void take_grey_image() {
+        const auto& effect = dependence().effect[0];
+        Words words = words_;
+        words.set({"@layout", "gray"});
+        if (binding_.kernel->out.texel && effect[1] == effect[2] &&
+            (effect[1] == 0 || effect[1] == effect[0]))
+            words.set({"@out", "gray"});
+        take(std::move(words));
+    }
+
+    /// A kernel that only moves 32-bit words suits packed colour as well as grey. Each channel in
+    /// turn then gives the picture of either host.
+    [[nodiscard]] bool moves_whole_words() const {
+        const UserKernel& kernel = *binding_.kernel;
+        const BuiltKernel& built = binder_.kernel();
+        if (!is_open("@layout") || !is_open("@out") || !is_open("@packed") || !kernel.input ||
+            !kernel.named.empty() || binding_.only_size || built.context.follows_kernel ||
+            built.context.precedes_kernel || kernel.in != kernel.out || kernel.in.channels() > 1 ||
+            !could_be_packed(built.parameters[*kernel.input]))
+            return false;
+        const Binding packed =
+            binder_.bind(words_.with(Words::parse("@layout=rgba:@out=rgba:@packed=yes")));
+        PixelTrial as_colour(executor_, packed);
+        PixelTrial as_grey(executor_, binding_);
+        const Image noise = as_grey.pattern(Pattern::noise);
+        const Image colour = as_colour.picture(noise);
+        for (int c = 0; c < 3; ++c) {
+            Image channel = noise;
+            for (std::size_t at = 0; at < channel.bytes().size(); ++at)
+                channel.bytes()[at] = noise.bytes()[at / 3 * 3 + c];
+            const Image grey = as_grey.picture(channel);
+            for (std::size_t at = c; at < grey.bytes().size(); at += 4)
+                if (grey.bytes()[at] != colour.bytes()[at])
+                    return false;
+        }
+        return true;
+    }
+
     [[nodiscard]] bool writes_all() const {
         PixelTrial trial(executor_, binding_, TrialSize::medium);
         const int output = binding_.kernel->output.value();
@@ -59,44 +143,29 @@ private:
         return !binder_.kernel().words.find(option);
     }
 
-    /// How many levels its pictures span. One that is washed out by far spans none.
-    [[nodiscard]] int contrast_of(const Binding& binding) const {
-        PixelTrial trial(executor_, binding);
-        const UserKernel& kernel = *binding.kernel;
-        const auto numbers = trial.numbers(Pattern::noise, kernel.output.value(), kernel.out);
-        const auto share_above = [&](double size) {
-            const auto count = std::ranges::count_if(
-                numbers, [&](double number) { return std::abs(number) > size; });
-            return static_cast<double>(count) / static_cast<double>(numbers.size());
-        };
-        if (share_above(16) > 0.3 || share_above(1.01) > 0.8)
-            return 0;
-        return std::max(spread_of(trial.picture(Pattern::noise)),
-                        spread_of(trial.picture(Pattern::patches)));
-    }
-
     void take_if_it_shows_more(const char* option, const char* value) {
         if (!is_open(option))
             return;
         Words words = words_;
         words.set({option, value});
-        Binding other = binder_.bind(words);
+        const Binding other = binder_.bind(words);
         const bool changes = option != std::string_view("@scale") ||
                              other.kernel->in != binding_.kernel->in ||
                              other.kernel->out != binding_.kernel->out;
+        PixelTrial own(executor_, binding_);
+        PixelTrial rival(executor_, other);
         const auto shows_nothing = [&] {
-            return contrast_of(binding_) <= 16 || (keeps_colours(binding_, Pattern::noise) &&
-                                                   !keeps_colours(other, Pattern::noise));
+            return contrast_of(own) <= 16 ||
+                   (keeps_colours(own, Pattern::noise) && !keeps_colours(rival, Pattern::noise));
         };
-        if (changes && shows_nothing() && contrast_of(other) > 48) {
-            words_ = std::move(words);
-            binding_ = std::move(other);
-        }
+        if (changes && shows_nothing() && contrast_of(rival) > 48)
+            take(std::move(words));
     }
 
     /// As a key does: the colours stay, and alpha is the result.
     [[nodiscard]] bool makes_only_alpha(TrialSize size) const {
-        if (!keeps_colours(binding_, Pattern::noise) || !keeps_colours(binding_, Pattern::patches))
+        if (PixelTrial small(executor_, binding_);
+            !keeps_colours(small, Pattern::noise) || !keeps_colours(small, Pattern::patches))
             return false;
         PixelTrial trial(executor_, binding_, size);
         const Image noise = trial.pattern(Pattern::noise);
@@ -118,59 +187,6 @@ private:
         return hides && shows;
     }
 
-    [[nodiscard]] bool keeps_colours(const Binding& binding, Pattern pattern) const {
-        PixelTrial trial(executor_, binding);
-        const Image input = trial.pattern(pattern);
-        const Storage seen{binding.kernel->in.layout};
-        return !binding.options.resizes() &&
-               !differ(trial.picture(input),
-                       load_pixels(store_pixels(input, seen, trial.size(), 0, Border::clamp), seen,
-                                   trial.size(), 0, trial.size()));
-    }
-
-    /// As a mirror or a warp does, whose alpha must move along: it keeps a flat grey, changes a
-    /// slope, and unlike a filter of ranks makes the negative of that slope's negative.
-    [[nodiscard]] bool moves_pixels() const {
-        PixelTrial trial(executor_, binding_);
-        const ImageSize size = trial.size();
-        const auto through = [&](int start, int gain) {
-            Image slope({size.width, size.height, {3, Sample::u8}});
-            for (int y = 0; y < size.height; ++y)
-                for (int x = 0; x < size.width; ++x)
-                    for (int c = 0; c < 3; ++c)
-                        slope.set(
-                            x, y, c,
-                            start + gain * (c == 1 ? 255 * y / size.height : 255 * x / size.width));
-            return std::pair(trial.picture(slope), slope);
-        };
-        const auto [rising, slope] = through(0, 1);
-        const Image falling = through(255, -1).first;
-        const Image flat = through(77, 0).first;
-        bool moves = false;
-        for (int y = size.height * 2 / 5; y < size.height * 3 / 5; ++y) {
-            for (int x = size.width * 2 / 5; x < size.width * 3 / 5; ++x) {
-                for (int c = 0; c < 2; ++c) {
-                    if (std::abs(flat.at(x, y, c) - 77) > 1 ||
-                        std::abs(rising.at(x, y, c) + falling.at(x, y, c) - 255) > 2)
-                        return false;
-                    moves |= std::abs(rising.at(x, y, c) - slope.at(x, y, c)) > 8;
-                }
-            }
-        }
-        return moves && !mixes_colours(trial);
-    }
-
-    static bool mixes_colours(PixelTrial& trial) {
-        const Image flat = trial.pattern(Pattern::flat);
-        const Image result = trial.picture(flat);
-        const int x = flat.width() / 2;
-        const int y = flat.height() / 2;
-        return std::abs(result.at(x, y, 0) - flat.at(x, y, 0)) +
-                   std::abs(result.at(x, y, 1) - flat.at(x, y, 1)) +
-                   std::abs(result.at(x, y, 2) - flat.at(x, y, 2)) >
-               3;
-    }
-
     /// Whether an even alpha comes through it as it was.
     [[nodiscard]] bool filters_alpha() const {
         constexpr int alpha = 100;
@@ -184,14 +200,15 @@ private:
 
     Executor& executor_;
     Binder& binder_;
-    Words words_;
+    Choice choice_;
+    Words& words_;
     Binding binding_;
 };
 
 } // namespace
 
-Words refine(Executor& executor, Binder& binder, Words words) {
-    return Refiner(executor, binder, std::move(words)).run();
+Choice refine(Executor& executor, Binder& binder, Choice choice) {
+    return Refiner(executor, binder, std::move(choice)).run();
 }
 
 } // namespace clfilter

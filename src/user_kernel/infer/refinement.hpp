@@ -1,11 +1,11 @@
 #pragma once
 
-#include "user_kernel/run/binding.hpp"
+#include "user_kernel/infer/probe.hpp"
 
 namespace clfilter {
 
-/// `words`, and the options that the kernel's pictures show it to need: `@scale`, `@sampler`,
-/// `@start` and `@alpha`.
-Words refine(Executor& executor, Binder& binder, Words words);
+/// `choice` with the options that the kernel's pictures show it to need: `@scale`, `@sampler`,
+/// `@start`, `@alpha`, and a layout that discards less.
+Choice refine(Executor& executor, Binder& binder, Choice choice);
 
 } // namespace clfilter

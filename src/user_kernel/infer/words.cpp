@@ -1,6 +1,7 @@
 #include "user_kernel/infer/words.hpp"
 
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "source/directive.hpp"
 
@@ -17,7 +18,9 @@ std::size_t equals_of(std::string_view text) {
     while (at < text.size() && (is_word_char(text[at]) || (start > 0 && text[at] == '-') ||
                                 static_cast<unsigned char>(text[at]) > 127))
         ++at;
-    if (at == start || (text[start] >= '0' && text[start] <= '9'))
+    // Digits alone are an argument's position.
+    if (at == start ||
+        (text[start] >= '0' && text[start] <= '9' && !parse_integer(text.substr(0, at))))
         return 0;
     at = text.find_first_not_of(" \t", at);
     return at != std::string_view::npos && text[at] == '=' ? at : 0;

@@ -7,6 +7,7 @@
 #include "user_kernel/run/range.hpp"
 #include "user_kernel/run/user_pass.hpp"
 
+#include <atomic>
 #include <filesystem>
 
 namespace clfilter {
@@ -58,7 +59,7 @@ struct Binder::Recipe {
             if (is_real(storage.sample) && !storage.texel && !kernel.scale_is_stated)
                 storage.white = image->format().is_float() ? 1 : white.value_or(storage.white);
             // An image2d_t knows its own size; a buffer is indexed as the input is.
-            const int pad = storage.texel ? 0 : kernel.pad;
+            const Pad pad = storage.texel ? Pad() : kernel.pad;
             if (storage.texel)
                 size = {image->width(), image->height()};
             result = pixel_argument(parameter.name(), storage, size, pad);
@@ -121,17 +122,23 @@ struct Binder::Recipe {
 };
 
 Words Binding::inferred() const {
-    return words.without([&](const Word& word) { return built->words.find(word.name) != nullptr; });
+    return words.without([&](const Word& word) {
+        const Word* stated = built->words.find(word.name);
+        return stated && (word.name != "@range" || word.value == stated->value);
+    });
 }
 
 Plan Binding::plan() const {
-    return [call = kernel, check = require_fit, doubts = doubts_of_shades](Graph& graph,
-                                                                           const Plane& in) {
-        check(in);
-        for (const std::string& doubt : doubts)
-            if (!in.format.is_float())
-                graph.surroundings().warn(doubt);
-        return add_user_pass(graph, in, *call);
+    const auto has_warned = std::make_shared<std::atomic<bool>>(false);
+    return [binding = *this, has_warned](Graph& graph, const Plane& in) {
+        binding.require_fit(in);
+        const UserKernel& call = *binding.kernel;
+        if (const auto warning =
+                warning_of(call.entry.label, binding.in_words(), binding.assumptions, in.format);
+            warning && !has_warned->exchange(true))
+            binding.reporter->warning(*warning);
+        return binding.options.each ? add_pass_for_each_channel(graph, in, call)
+                                    : add_user_pass(graph, in, call);
     };
 }
 
@@ -181,6 +188,9 @@ Binding Binder::bind(const Words& candidate) {
         if (candidate.find(name) && built_->words.find(name))
             recipe->stand_ins.push_back(index);
     }
+    if (options.each && (out_layout != Layout::gray || !kernel.input || !kernel.output ||
+                         !recipe->extras.empty() || !kernel.named.empty()))
+        refuse("must make one grey picture of one, and use no other, to have @layout=each");
     // A strip would not line up with another picture, nor have the rows that round it up.
     if (!recipe->extras.empty() || !kernel.named.empty() || !kernel.output || options.size ||
         options.rounding == Rounding::image || options.resizes() || options.repeat > 1 ||
@@ -220,11 +230,9 @@ void Binder::take_word(Recipe& recipe, int index, const Word& word) {
         auto& image = images_[path];
         if (!image)
             image = std::make_shared<const Image>(load_image(path));
-        const KernelParameter& like =
-            built_->parameters[pixels_.input.value_or(pixels_.output.value_or(index))];
-        Storage storage =
-            storage_of(*built_, index, further_layouts(parameter, like, recipe.options.layout)[0],
-                       recipe.options);
+        Storage storage = storage_of(
+            *built_, index, further_layouts(*built_, pixels_, parameter, false, recipe.options)[0],
+            recipe.options);
         if (image->format().is_float())
             storage.use_float_texels();
         recipe.extras[index] = {image, storage};
@@ -260,13 +268,8 @@ void Binder::take_link(Recipe& recipe, int index, const Link& link) const {
                                    built_->usage.exposed.contains(parameter.name()),
                         .storage = {.sample = parameter.element.scalar}};
     const BindingOptions& options = recipe.options;
-    const auto like = link.is_new && pixels_.output ? pixels_.output
-                      : pixels_.input               ? pixels_.input
-                                                    : pixels_.output;
     if (!named.is_array) {
-        const Layout layout = link.is_new ? options.out.value_or(options.layout) : options.layout;
-        const auto layouts = like ? further_layouts(parameter, built_->parameters[*like], layout)
-                                  : std::vector{natural_layout(parameter).value_or(Layout::gray)};
+        const auto layouts = further_layouts(*built_, pixels_, parameter, link.is_new, options);
         const bool is_open = layouts.size() > 1 || built_->words.find("@further");
         named.storage = storage_of(
             *built_, index, is_open ? options.further.value_or(layouts[0]) : layouts[0], options);

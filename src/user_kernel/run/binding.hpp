@@ -2,6 +2,7 @@
 
 #include "graph/graph.hpp"
 #include "user_kernel/infer/inference.hpp"
+#include "user_kernel/run/plain_words.hpp"
 
 namespace clfilter {
 
@@ -16,10 +17,14 @@ struct Binding {
     /// A file Error for an image of a size that the kernel or its extra images do not fit.
     std::function<void(const Extent&)> require_fit;
 
-    std::vector<std::string> doubts_of_shades; ///< Warnings for any picture but one of floats.
+    /// Its plan warns `reporter` of them once, at the first picture for which any of them matters.
+    std::vector<Assumption> assumptions;
+    Reporter* reporter = nullptr;
 
     /// The words that neither the user nor the file gave.
     [[nodiscard]] Words inferred() const;
+    /// Such as "RGBA, one byte a channel; an item for each inner pixel".
+    [[nodiscard]] std::string in_words() const { return plain_words(*built, *kernel, options); }
     [[nodiscard]] Plan plan() const;
 };
 

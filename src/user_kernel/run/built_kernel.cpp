@@ -1,5 +1,6 @@
 #include "user_kernel/run/built_kernel.hpp"
 
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "opencl/quirks.hpp"
 #include "source/build_log.hpp"
@@ -36,11 +37,18 @@ std::string other_kernel_note(const std::vector<LogEntry>& entries, const Kernel
                        source.kernel ? ", not " + quote(*source.kernel) : "");
 }
 
+/// CUDA rounds quotients and roots correctly, which NVIDIA's OpenCL does only if it is asked to.
+std::string options_for(const Executor& executor, const KernelSource& source) {
+    const bool needs_rounding =
+        source.program.is_cuda && executor.engine().device().nvidia_capability > 0;
+    return source.build_options + (needs_rounding ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+}
+
 const Program& build(Executor& executor, const KernelSource& source, const Outline& outline) {
     const ProgramText& text = source.program;
     try {
         const Program& program =
-            executor.user_program(source.path, text.text, source.build_options);
+            executor.user_program(source.path, text.text, options_for(executor, source));
         executor.reporter().diagnostic(
             render_build_log(parse_build_log(program.log(), text), text));
         return program;
@@ -86,11 +94,14 @@ bool any_kernel_takes(const Program& program, const ProgramText& text, const std
     return false;
 }
 
-/// Stored suites and comments may name an argument as PoCL spells it.
-Words with_written_names(const Words& words) {
+/// An argument may be given by its position. Stored suites and comments may name one as PoCL spells
+/// it.
+Words with_written_names(const BuiltKernel& kernel, const Words& words) {
     Words renamed;
     for (const Word& word : words)
-        renamed.set({as_written(word.name), word.value, word.folder});
+        renamed.set({parse_integer(word.name) ? kernel.parameters[kernel.index_of(word.name)].name()
+                                              : as_written(word.name),
+                     word.value, word.folder});
     return renamed;
 }
 
@@ -99,7 +110,7 @@ Words with_written_names(const Words& words) {
 int BuiltKernel::index_of(const std::string& name) const {
     std::vector<std::string> names;
     for (const KernelParameter& parameter : parameters) {
-        if (parameter.name() == name)
+        if (parameter.name() == name || parse_integer(name) == std::ssize(names) + 1)
             return static_cast<int>(names.size());
         names.push_back(parameter.name());
     }
@@ -127,7 +138,7 @@ BuiltKernel build_kernel(Executor& executor, const KernelSource& source) {
     BuiltKernel kernel{.entry = {std::make_shared<const std::string>(source.program.text),
                                  signature.name,
                                  fmt::format("{}: kernel {}", printable(source.path), quote(name)),
-                                 source.build_options},
+                                 options_for(executor, source)},
                        .usage = scan_usage(outline, as_written(signature.name)),
                        .largest_group = compiled.utmost_group(),
                        .own_local_bytes = compiled.own_local_bytes(),
@@ -141,11 +152,11 @@ BuiltKernel build_kernel(Executor& executor, const KernelSource& source) {
 
     if (program.kernels().size() > 1)
         kernel.words.set({"@kernel", name});
-    for (const Word& word : with_written_names(source.defaults))
+    for (const Word& word : with_written_names(kernel, source.defaults))
         if (kernel.has_parameter(word.name) ||
             !any_kernel_takes(program, source.program, word.name))
             kernel.words.set(word);
-    kernel.words = kernel.words.with(with_written_names(source.given));
+    kernel.words = kernel.words.with(with_written_names(kernel, source.given));
     for (const Word& word : kernel.words)
         if (!word.is_option())
             std::ignore = kernel.index_of(word.name);

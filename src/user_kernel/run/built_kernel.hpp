@@ -23,7 +23,7 @@ struct BuiltKernel {
     [[nodiscard]] bool has_parameter(const std::string& name) const {
         return std::ranges::count(parameters, name, &KernelParameter::name) > 0;
     }
-    /// A kernel Error if there is no such parameter.
+    /// By its name, or by its position from 1. A kernel Error if there is no such parameter.
     [[nodiscard]] int index_of(const std::string& name) const;
     /// `evaluate_list` for a word's value, with a kernel Error that names the word.
     [[nodiscard]] std::vector<Number> evaluate(const Word& word, Scalar type,

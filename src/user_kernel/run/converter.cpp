@@ -69,21 +69,20 @@ PixelView PixelView::of_plane(const Operand& plane, Border border) {
              static_cast<int>(format.white())}};
 }
 
-PixelView PixelView::to_read(const Buffer& buffer, const Storage& storage, ImageSize told, int pad,
+PixelView PixelView::to_read(const Buffer& buffer, const Storage& storage, ImageSize told, Pad pad,
                              ImageSize size, int top, Border border) {
     PixelView view = to_write(buffer, storage, told, pad);
-    view.info.left = pad * pixel_step(storage);
+    view.info.left = pad.x * pixel_step(storage);
     view.info.width = size.width;
     view.info.height = size.height;
-    view.info.origin = top - pad;
+    view.info.origin = top - pad.y;
     view.info.border = static_cast<int>(border);
     return view;
 }
 
 PixelView PixelView::to_write(const Buffer& buffer, const Storage& storage, ImageSize told,
-                              int pad) {
-    const int width = told.width + 2 * pad;
-    const int height = told.height + 2 * pad;
+                              Pad pad) {
+    const auto [width, height] = pad.around(told);
     return {buffer,
             {.pitch = width * pixel_step(storage),
              .width = width,

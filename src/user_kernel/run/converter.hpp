@@ -16,11 +16,11 @@ struct PixelView {
     static PixelView of_plane(const Operand& plane, Border border);
     /// To read the picture of `size` that begins inside `pad`, in memory for `told` pixels. The
     /// memory begins with row `top`.
-    static PixelView to_read(const Buffer& buffer, const Storage& storage, ImageSize told, int pad,
+    static PixelView to_read(const Buffer& buffer, const Storage& storage, ImageSize told, Pad pad,
                              ImageSize size, int top, Border border);
     /// To write all of such memory.
     static PixelView to_write(const Buffer& buffer, const Storage& storage, ImageSize told,
-                              int pad);
+                              Pad pad);
 };
 
 /// Pixel (x, y) of `to` is pixel (left + x, top + y) of `from`, under its border rule.

@@ -34,7 +34,7 @@ Number stored_sample(const Image& image, const Storage& storage, int x, int y, i
 }
 
 /// The same for the plain pictures of trials, which are stored thousands of times.
-Bytes store_opaque_bytes(const Image& image, const Storage& storage, ImageSize size, int pad) {
+Bytes store_opaque_bytes(const Image& image, const Storage& storage, ImageSize size, Pad pad) {
     const std::size_t bytes = size_of(storage.sample);
     Bytes shades;
     for (int level = 0; level < 256; ++level) {
@@ -44,12 +44,12 @@ Bytes store_opaque_bytes(const Image& image, const Storage& storage, ImageSize s
     }
     const int planes = storage.layout == Layout::planar ? storage.channels() : 1;
     const int channels = storage.channels() / planes;
-    Bytes stored(bytes * storage.channels() * (size.width + 2 * pad) * (size.height + 2 * pad));
+    Bytes stored(bytes * storage.channels() * pad.around(size).pixels());
     std::uint8_t* to = stored.data();
     for (int plane = 0; plane < planes; ++plane) {
-        for (int y = -pad; y < size.height + pad; ++y) {
+        for (int y = -pad.y; y < size.height + pad.y; ++y) {
             const auto row = image.rows()[std::clamp(y, 0, image.height() - 1)];
-            for (int x = -pad; x < size.width + pad; ++x) {
+            for (int x = -pad.x; x < size.width + pad.x; ++x) {
                 const std::uint8_t* pixel = &row[3 * std::clamp(x, 0, image.width() - 1)];
                 for (int c = plane; c < plane + channels; ++c, to += bytes) {
                     const int level =
@@ -67,25 +67,25 @@ Bytes store_opaque_bytes(const Image& image, const Storage& storage, ImageSize s
 
 } // namespace
 
-Bytes store_pixels(const Image& image, const Storage& storage, ImageSize size, int pad,
+Bytes store_pixels(const Image& image, const Storage& storage, ImageSize size, Pad pad,
                    Border border) {
     if (image.format() == PixelFormat{3, Sample::u8} && border == Border::clamp)
         return store_opaque_bytes(image, storage, size, pad);
     const int planes = storage.layout == Layout::planar ? storage.channels() : 1;
     Bytes bytes;
     for (int plane = 0; plane < planes; ++plane)
-        for (int y = -pad; y < size.height + pad; ++y)
-            for (int x = -pad; x < size.width + pad; ++x)
+        for (int y = -pad.y; y < size.height + pad.y; ++y)
+            for (int x = -pad.x; x < size.width + pad.x; ++x)
                 for (int c = 0; c < storage.channels() / planes; ++c)
                     append_scalar(bytes, stored_sample(image, storage, x, y, plane + c, border),
                                   storage.sample);
     return bytes;
 }
 
-Image load_pixels(const Bytes& bytes, const Storage& storage, ImageSize size, int pad,
+Image load_pixels(const Bytes& bytes, const Storage& storage, ImageSize size, Pad pad,
                   ImageSize shown) {
-    const std::size_t pitch = size.width + 2 * pad;
-    const std::size_t pixels = pitch * (size.height + 2 * pad);
+    const std::size_t pitch = pad.around(size).width;
+    const std::size_t pixels = pitch * pad.around(size).height;
     const Scalar type = storage.sample == Scalar::i8 ? Scalar::u8 : storage.sample;
     const auto sample = [&](std::size_t pixel, int c) {
         const std::size_t at =
@@ -102,15 +102,14 @@ Image load_pixels(const Bytes& bytes, const Storage& storage, ImageSize size, in
                 image.set(x, y, c,
                           c == 3 && storage.channels() < 4
                               ? 255
-                              : sample((y + pad) * pitch + x + pad,
+                              : sample((y + pad.y) * pitch + x + pad.x,
                                        colour_of(storage, c) % storage.channels()));
     return image;
 }
 
 UserArgument pixel_argument(const std::string& name, const Storage& storage, ImageSize size,
-                            int pad) {
-    const int width = size.width + 2 * pad;
-    const int height = size.height + 2 * pad;
+                            Pad pad) {
+    const auto [width, height] = pad.around(size);
     return {.kind = storage.texel ? UserArgument::Kind::image : UserArgument::Kind::buffer,
             .name = name,
             .size = storage.bytes(width, height),

@@ -10,15 +10,15 @@ namespace clfilter {
 
 /// `image` as a kernel gets it at `size`, inside `pad` more pixels on each side. What lies outside
 /// the image follows `border`.
-Bytes store_pixels(const Image& image, const Storage& storage, ImageSize size, int pad,
+Bytes store_pixels(const Image& image, const Storage& storage, ImageSize size, Pad pad,
                    Border border);
 
 /// The top left `shown` pixels of such memory, as RGBA8.
-Image load_pixels(const Bytes& bytes, const Storage& storage, ImageSize size, int pad,
+Image load_pixels(const Bytes& bytes, const Storage& storage, ImageSize size, Pad pad,
                   ImageSize shown);
 
 /// An argument with room for pixels at `size`, and no content yet.
 UserArgument pixel_argument(const std::string& name, const Storage& storage, ImageSize size,
-                            int pad);
+                            Pad pad);
 
 } // namespace clfilter

@@ -28,10 +28,23 @@ KernelRequest::KernelRequest(const std::string& text, const SourceOptions& optio
 KernelRequest::Assessment KernelRequest::examine(Executor& executor, Binder& binder,
                                                  const FatalStages& fatal) {
     const auto hush = executor.reporter().hush(Chatter::trial);
-    const Words words = probe(executor, binder, fatal);
+    const Choice choice = probe(executor, binder, fatal);
     if (executor.engine().device().is_simulator())
-        return {words.text()}; // It has no guard bands, and is slow.
-    return {words.text(), judge_binding(executor, binder, words, fatal)};
+        return {choice.words.text()}; // It has no guard bands, and is slow.
+    return {choice.words.text(), prove_binding(executor, binder, choice, fatal)};
+}
+
+std::optional<KernelRequest> KernelRequest::fixed_to(ImageSize size) const {
+    const Tokens tokens = Outline(source_.program).reachable_from("");
+    const auto has = [&](std::int64_t number) {
+        return std::ranges::count(tokens, std::to_string(number)) > 0;
+    };
+    if (source_.given.find("@size") || source_.defaults.find("@size") ||
+        !(has(size.width) || has(size.width - 1) || has(std::int64_t{size.width} * size.height)))
+        return std::nullopt;
+    KernelRequest fixed = *this;
+    fixed.source_.given.set({"@size", fmt::format("{}x{}", size.width, size.height)});
+    return fixed;
 }
 
 std::string KernelRequest::key_on(const DeviceInfo& device) const {
@@ -55,7 +68,8 @@ KernelRequest::Assessment KernelRequest::assess(Executor& executor,
                                                 const FatalStages& fatal) const {
     Binder binder(build_kernel(executor, source_));
     Assessment assessment = examine(executor, binder, fatal);
-    executor.engine().cache().store(key_on(executor.engine().device()), {to_wire(assessment)});
+    if (fatal.empty() && !assessment.opinion.varies)
+        executor.engine().cache().store(key_on(executor.engine().device()), {to_wire(assessment)});
     return assessment;
 }
 
@@ -67,16 +81,16 @@ std::pair<Binding, Opinion> KernelRequest::bind(Executor& executor) const {
 
 Binding KernelRequest::bind_safely(Executor& executor) const {
     auto [binding, opinion] = bind(executor);
-    binding.doubts_of_shades = opinion.doubts_of_shades;
+    binding.assumptions = opinion.assumptions;
     Reporter& reporter = executor.reporter();
+    binding.reporter = &reporter;
     if (binding.inferred().size() > 0)
-        reporter.diagnostic("binding: " + printable(shell_word(text_of(binding))) + "\n");
+        reporter.diagnostic("binding: " + printable(shell_word(text_of(binding))) + "\n  " +
+                            binding.in_words() + "\n");
     if (!opinion.refusal.empty())
         throw Error(Fault::kernel, "{}", opinion.refusal);
     for (const std::string& fault : opinion.faults)
         reporter.warning(fmt::format("{}; {} tells more", fault, Control::check_command));
-    for (const std::string& doubt : opinion.doubts)
-        reporter.warning(doubt);
     return binding;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "user_kernel/check/doubts.hpp"
+#include "user_kernel/check/proof.hpp"
 
 namespace clfilter {
 
@@ -22,9 +22,13 @@ public:
     /// Call before it is settled or bound.
     ChainContext& context() { return source_.context; }
 
+    /// This kernel for pictures of `size` alone, if its source has that size in figures.
+    [[nodiscard]] std::optional<KernelRequest> fixed_to(ImageSize size) const;
+
     /// What the cache has for the engine's device.
     [[nodiscard]] std::optional<Assessment> recall(const Engine& engine, Reporter& reporter) const;
-    /// Probes the kernel, makes its guarded trial, and caches the outcome. The kernel may crash.
+    /// Probes the kernel, makes its guarded trial, and caches the outcome unless chance may have
+    /// had a part in it. The kernel may crash.
     [[nodiscard]] Assessment assess(Executor& executor, const FatalStages& fatal) const;
     void settle(Assessment assessment) { assessment_ = std::move(assessment); }
 

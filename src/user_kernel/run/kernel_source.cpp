@@ -53,7 +53,7 @@ KernelSource load_kernel_source(const std::string& text, SourceOptions options,
                                 const std::string& folder) {
     const auto path = kernel_path(text);
     if (!path)
-        throw Error(Fault::usage, About{printable(text)}, "a kernel's name must end in .cl");
+        throw Error(Fault::usage, About{printable(text)}, "a kernel's name must end in .cl or .cu");
     KernelSource source;
     source.path = std::filesystem::path(folder) / *path;
     try {
@@ -76,7 +76,7 @@ KernelSource load_kernel_source(const std::string& text, SourceOptions options,
             (!word.is_option() && !is_number_list(word.value) && !link_of(word)))
             options.notice(word.path());
     }
-    source.program = load_program_text(source.path, options);
+    source.program = load_program_text(source.path, options, source.kernel.value_or(""));
     source.build_options = join(options.build_options, " ");
     return source;
 }

@@ -98,7 +98,7 @@ Plane add_plane_of(Graph& graph, const std::shared_ptr<const Product>& product,
         product->feed(inputs, is_stretched ? Reach::whole(product->alpha->height) : Reach());
     if (const auto& stream = product->stream) {
         const UserKernel& kernel = stream->first.kernel;
-        inputs = {{"in", stream->second, graph.halo(0, kernel.halo.value() + kernel.pad)}};
+        inputs = {{"in", stream->second, graph.halo(0, kernel.halo.value() + kernel.pad.y)}};
         feed.alpha = feed.alpha ? std::optional(0) : std::nullopt;
         feed.alpha_was_stored = feed.alpha && kernel.input;
     }

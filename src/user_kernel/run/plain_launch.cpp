@@ -140,9 +140,9 @@ private:
         const Image image = file ? load_image(file->path()) : Image();
         const ImageSize size = blank ? ImageSize{blank->first, blank->second}
                                      : ImageSize{image.width(), image.height()};
-        UserArgument argument = pixel_argument(word.name, storage, size, 0);
+        UserArgument argument = pixel_argument(word.name, storage, size, {});
         if (file)
-            argument.bytes = store_pixels(image, storage, size, 0, Border::clamp);
+            argument.bytes = store_pixels(image, storage, size, {}, Border::clamp);
         argument.writable = !kernel_.parameters[index].info.read_only;
         return argument;
     }

@@ -63,6 +63,13 @@ ImageSize grown(const BuiltKernel& kernel, const BindingOptions& options, const 
 
 } // namespace
 
+std::array<std::size_t, 3> usual_group(const NdRange& range) {
+    using Group = std::array<std::size_t, 3>;
+    return range.local[0] != 0     ? range.local
+           : range.dimensions == 1 ? Group{64, 1, 1}
+                                   : Group{16, 16, 1};
+}
+
 ImageSize result_size(const BuiltKernel& kernel, const BindingOptions& options, ImageSize size) {
     if (!options.resizes())
         return size;
@@ -96,9 +103,10 @@ PixelLaunch plan_range(const BuiltKernel& kernel, const BindingOptions& options,
     if (!options.local.empty()) {
         range.local = {1, 1, 1};
         std::copy(options.local.begin(), options.local.end(), range.local.begin());
-        for (int d = 0; d < range.dimensions && !ids.may_split; ++d)
-            range.global.at(d) = round_up(range.global.at(d), range.local.at(d));
     }
+    if (options.rounding == Rounding::range || (!options.local.empty() && !ids.may_split))
+        for (int d = 0; d < range.dimensions; ++d)
+            range.global.at(d) = round_up(range.global.at(d), usual_group(range).at(d));
     return {{.ids = ids},
             size,
             result_size(kernel, options, size),

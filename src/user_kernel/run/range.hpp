@@ -5,6 +5,9 @@
 
 namespace clfilter {
 
+/// What a host would round `range` up to: its work-group, or else 16x16, or 64 in one dimension.
+std::array<std::size_t, 3> usual_group(const NdRange& range);
+
 /// Of the result for an image of `size`. A file Error if it would be empty.
 ImageSize result_size(const BuiltKernel& kernel, const BindingOptions& options, ImageSize size);
 

@@ -127,9 +127,9 @@ private:
     }
 
     /// Whether an earlier launch has left the very bytes that an argument needs.
-    static bool is_ready(const Feed& feed, ImageSize told, int pad) {
-        return feed.held && feed.is_as_wanted && !feed.restores_alpha && pad == 0 &&
-               feed.held->pad == 0 && feed.held->told == told && feed.held->size == told;
+    static bool is_ready(const Feed& feed, ImageSize told, Pad pad) {
+        return feed.held && feed.is_as_wanted && !feed.restores_alpha && pad.is_none() &&
+               feed.held->pad.is_none() && feed.held->told == told && feed.held->size == told;
     }
 
     [[nodiscard]] ImageSize told_size(const NamedArgument& other) const {
@@ -173,7 +173,7 @@ private:
 
     /// From `feed` into all of an argument. `wanted` is how the kernel would take it as an input.
     [[nodiscard]] Conversion filling(const Feed& feed, const Operands& inputs,
-                                     const Storage& wanted, PixelView to, int pad) {
+                                     const Storage& wanted, PixelView to, Pad pad) {
         Conversion conversion =
             feed.held ? of(feed, inputs).reading(feed, inputs, call_.border)
                       : Conversion{PixelView::of_plane(inputs[feed.input], call_.border)};
@@ -182,8 +182,8 @@ private:
         conversion.examines = !feed.held && is_real(conversion.from.form.sample);
         reads_floats_ |= conversion.examines;
         conversion.to = std::move(to);
-        conversion.left = -pad;
-        conversion.top = rows_.begin - pad;
+        conversion.left = -pad.x;
+        conversion.top = rows_.begin - pad.y;
         return conversion;
     }
 
@@ -191,7 +191,7 @@ private:
         const bool starts_as_input = kernel_.output && kernel_.starts_as_input &&
                                      !kernel_.in_place() && plan_.out == plan_.in;
         const bool is_twin =
-            starts_as_input && kernel_.input && kernel_.pad == 0 && kernel_.in == kernel_.out;
+            starts_as_input && kernel_.input && kernel_.pad.is_none() && kernel_.in == kernel_.out;
         if (kernel_.input && !borrowed_.contains(*kernel_.input)) {
             Conversion conversion = filling(
                 call_.picture, inputs, kernel_.in,
@@ -213,7 +213,7 @@ private:
         if (starts_as_input && !is_twin)
             filler_.run(filling(
                 call_.picture, inputs, kernel_.in,
-                PixelView::to_write(buffer(*kernel_.output), kernel_.out, plan_.out, 0), 0));
+                PixelView::to_write(buffer(*kernel_.output), kernel_.out, plan_.out, {}), {}));
     }
 
     void fill_named(const Operands& inputs) {
@@ -224,7 +224,7 @@ private:
                 continue;
             }
             const Feed& feed = call_.named.at(other.index);
-            const int pad = kernel_.pad_of(other);
+            const Pad pad = kernel_.pad_of(other);
             if (borrowed_.contains(other.index))
                 continue;
             if (other.is_array)
@@ -240,7 +240,7 @@ private:
     /// Makes the output the next input. It also stays, as what the next output starts from.
     void feed_back() {
         Buffer from = buffer(kernel_.output.value());
-        if (kernel_.in_place() && kernel_.pad == 0 && plan_.in == call_.size)
+        if (kernel_.in_place() && kernel_.pad.is_none() && plan_.in == call_.size)
             return;
         if (kernel_.in_place()) {
             if (spare_.size() == 0)
@@ -252,7 +252,7 @@ private:
             {PixelView::to_read(from, kernel_.out, plan_.out, kernel_.output_pad(), call_.size, 0,
                                 call_.border),
              PixelView::to_write(buffer(kernel_.input.value()), kernel_.in, plan_.in, kernel_.pad),
-             -kernel_.pad, -kernel_.pad});
+             -kernel_.pad.x, -kernel_.pad.y});
     }
 
     Executor& executor_;

@@ -15,7 +15,7 @@ struct Held {
     int argument = 0;
     Storage storage;
     ImageSize told; ///< The memory has room for these pixels, inside `pad` more.
-    int pad = 0;
+    Pad pad;
     ImageSize size;
     bool has_own_alpha = false;
 };

@@ -14,10 +14,14 @@ std::size_t band_size(const DeviceTraits& device, const UserArgument& argument, 
         return 0;
     if (wide && !device.is_cpu)
         return 16 * mebibyte;
-    return round_up(128 * kibibyte + std::min(argument.size, mebibyte / 2), 4 * kibibyte);
+    return band_around(argument);
 }
 
 } // namespace
+
+std::size_t band_around(const UserArgument& argument) {
+    return round_up(128 * kibibyte + std::min(argument.size, mebibyte / 2), 4 * kibibyte);
+}
 
 StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const UserLaunch& launch,
                            const BandFill& fill, std::map<int, Buffer> borrowed, Memory memory)
@@ -87,8 +91,12 @@ void StagedLaunch::allocate(int index, const UserLaunch& launch, const BandFill&
     }
     if (!argument.bytes.empty())
         queue.write(buffer(index), 0, argument.bytes);
-    if (argument.bytes.size() < argument.size)
-        queue.zero(buffer(index), argument.bytes.size(), argument.size - argument.bytes.size());
+    const std::size_t given = std::min(argument.bytes.size(), argument.size);
+    // Oclgrind 21.10 takes memory that clEnqueueFillBuffer has cleared for never written.
+    if (given < argument.size && executor_.engine().traits().is_simulator)
+        queue.write(buffer(index), given, Bytes(argument.size - given));
+    else if (given < argument.size)
+        queue.zero(buffer(index), given, argument.size - given);
 }
 
 const Buffer& StagedLaunch::buffer(int argument) const {

@@ -12,6 +12,9 @@ struct Overrun {
     Breach breach;
 };
 
+/// The least bytes of each guard band of a buffer, on any device but a simulator.
+std::size_t band_around(const UserArgument& argument);
+
 /// A user's launch with its arguments on the device, each buffer between two guard bands.
 class StagedLaunch {
 public:

@@ -10,7 +10,7 @@ namespace clfilter {
 PixelLaunch UserKernel::launch_for(ImageSize size, Border border) const {
     PixelLaunch result = values_for(size, border, real_white);
     std::vector<UserArgument>& arguments = result.launch.arguments;
-    const auto make_room = [&](int index, const Storage& storage, ImageSize told, int around,
+    const auto make_room = [&](int index, const Storage& storage, ImageSize told, Pad around,
                                const std::vector<int>& planes) {
         UserArgument room = pixel_argument(arguments[index].name, storage, told, around);
         room.writable = arguments[index].writable;
@@ -22,7 +22,7 @@ PixelLaunch UserKernel::launch_for(ImageSize size, Border border) const {
     if (input)
         make_room(*input, in, result.in, pad, input_planes);
     if (output && !in_place())
-        make_room(*output, out, result.out, 0, output_planes);
+        make_room(*output, out, result.out, {}, output_planes);
     for (const NamedArgument& other : named) {
         if (other.is_array)
             arguments[other.index].size = other.bytes.value_or(arguments[other.index].size);

@@ -18,6 +18,18 @@ namespace clfilter {
 enum class Layout { rgba, bgra, rgb, gray, planar, bgr, gray_alpha };
 inline constexpr std::array layout_names{"rgba", "bgra", "rgb", "gray", "planar", "bgr"};
 
+/// The columns on each side of a picture, and the rows above and below it.
+struct Pad {
+    int x = 0;
+    int y = 0;
+
+    [[nodiscard]] bool is_none() const { return x == 0 && y == 0; }
+    [[nodiscard]] ImageSize around(ImageSize size) const {
+        return {size.width + 2 * x, size.height + 2 * y};
+    }
+    friend auto operator<=>(Pad, Pad) = default;
+};
+
 /// How a kernel wants its pixels. Rows are packed.
 struct Storage {
     Layout layout = Layout::rgba;
@@ -119,7 +131,7 @@ struct UserKernel {
     Storage in;
     Storage out;
     std::vector<NamedArgument> named;
-    int pad = 0; ///< Pixels of border around the input.
+    Pad pad; ///< Around the input.
     /// If set, the kernel may be given strips with this many more rows on each side, as if each
     /// were an image.
     std::optional<int> halo;
@@ -135,9 +147,9 @@ struct UserKernel {
 
     [[nodiscard]] PixelLaunch launch_for(ImageSize size, Border border = Border::clamp) const;
     [[nodiscard]] bool in_place() const { return input && input == output; }
-    [[nodiscard]] int output_pad() const { return in_place() ? pad : 0; }
-    [[nodiscard]] int pad_of(const NamedArgument& other) const {
-        return other.is_new || other.storage.texel ? 0 : pad;
+    [[nodiscard]] Pad output_pad() const { return in_place() ? pad : Pad(); }
+    [[nodiscard]] Pad pad_of(const NamedArgument& other) const {
+        return other.is_new || other.storage.texel ? Pad() : pad;
     }
 };
 

@@ -1,6 +1,7 @@
 #include "user_kernel/run/user_pass.hpp"
 
 #include "base/text.hpp"
+#include "filters/passes/mix.hpp"
 #include "user_kernel/run/passes.hpp"
 
 namespace clfilter {
@@ -270,6 +271,21 @@ private:
 
 Plane add_user_pass(Graph& graph, const Plane& in, const UserKernel& kernel) {
     return Planner(graph, in, kernel).run();
+}
+
+Plane add_pass_for_each_channel(Graph& graph, const Plane& in, const UserKernel& kernel) {
+    if (in.format.channels == 1)
+        return add_user_pass(graph, in, kernel);
+    Plane result = add_user_pass(graph, add_channels(graph, in, {0}), kernel);
+    const bool resizes = result.width != in.width || result.height != in.height;
+    for (int c = 1; c < in.format.channels; ++c) {
+        Plane part = add_channels(graph, in, {c});
+        if (c < in.format.colours() || kernel.alpha != AlphaSource::input || resizes)
+            part = add_user_pass(graph, part, kernel);
+        result =
+            add_appended(graph, result, c, add_reformat(graph, part, {1, result.format.sample}));
+    }
+    return result;
 }
 
 } // namespace clfilter

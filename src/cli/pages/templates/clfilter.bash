@@ -23,7 +23,7 @@ _clfilter_filter() {
         return
     fi
     _clfilter_words "$typed" "${!_clfilter_settings[@]}"
-    mapfile -t offers < <(compgen -f -X '!*.cl' -- "$typed")
+    mapfile -t offers < <(compgen -f -X '!*.c[lu]' -- "$typed")
     if ((${#COMPREPLY[@]} == 0)); then
         compopt -o filenames -o plusdirs
     fi

@@ -11,7 +11,7 @@ function __clfilter_filter
     set -l parts (string split -- : "$typed")
     if test (count $parts) -eq 1
         printf '%s\n' $__clfilter_filters
-        complete -C"__clfilter_any_file $typed" | string match -re -- '(\.cl|/)(\t|$)'
+        complete -C"__clfilter_any_file $typed" | string match -re -- '(\.c[lu]|/)(\t|$)'
     else if set -l index (contains -i -- $parts[1] (string replace -r '\t.*' '' $__clfilter_filters))
         printf '%s\n' (string join : -- $parts[1..-2]):(string split -n ' ' -- $__clfilter_settings[$index])
     end

@@ -13,7 +13,7 @@ _clfilter_filter() {
         return
     fi
     _describe -t filters filter filters -S '' && missed=0
-    _wanted kernels expl kernel _path_files -g '*.cl' -S '' && missed=0
+    _wanted kernels expl kernel _path_files -g '*.c[lu]' -S '' && missed=0
     (( missed )) && _path_files -/ && missed=0
     return missed
 }

@@ -1,0 +1,88 @@
+#include "cli/result_table.hpp"
+
+#include "base/os/atomic_file.hpp"
+#include "base/text.hpp"
+#include "cli/markup.hpp"
+#include "cli/shared_options.hpp"
+#include "source/build_log.hpp"
+
+#include <algorithm>
+
+namespace clfilter {
+
+Options ResultTable::options() {
+    return {text_option("--csv", "FILE", "Write a row for each subject there", csv_file_),
+            text_option("--junit", "FILE", "Write a JUnit XML report", junit_file_)};
+}
+
+void ResultTable::protect(const std::string& input) const {
+    protect_input(input, csv_file_, "--csv");
+    protect_input(input, junit_file_, "--junit");
+    if (!csv_file_.empty() && csv_file_ == junit_file_)
+        throw Error(Fault::usage, "--csv and --junit need a file each");
+}
+
+void ResultTable::add_property(const std::string& name, const std::string& value) {
+    properties_ += fmt::format(R"(<property name="{}" value="{}"/>)", name, xml_text(value));
+}
+
+std::size_t ResultTable::failures() const {
+    return std::ranges::count(rows_, false, &Row::passed);
+}
+
+std::string ResultTable::text() const {
+    // The name comes after the numbers, so that none can push a column out of line.
+    constexpr std::string_view line = "{:6} {:>8} {:>8}  {}\n";
+    std::string text =
+        fmt::format(line, "result", counted_[0], counted_[1], "kernel, and its first finding");
+    for (const Row& row : rows_) {
+        // A finding mostly begins with the file's name.
+        const std::string subject = printable(row.subject);
+        const std::string cause = printable(gist_of(row.cause));
+        text += fmt::format(
+            line, row.passed ? "ok" : "FAILED", row.counts[0], row.counts[1],
+            cause.starts_with(subject) ? cause : subject + (cause.empty() ? "" : ": ") + cause);
+    }
+    return text + fmt::format("{} of {} passed\n", rows_.size() - failures(),
+                              counted(rows_.size(), "kernel"));
+}
+
+void ResultTable::write_files() const {
+    for (const auto& [path, text] :
+         {std::pair(csv_file_, csv()), std::pair(junit_file_, junit())}) {
+        if (path.empty())
+            continue;
+        AtomicFile file(path);
+        file.write(text);
+        file.commit();
+    }
+}
+
+std::string ResultTable::csv() const {
+    std::string text = fmt::format("subject,result,{},{},finding\n", counted_[0], counted_[1]);
+    for (const Row& row : rows_)
+        text += fmt::format("{},{},{},{},{}\n", csv_text(row.subject), row.passed ? "ok" : "failed",
+                            row.counts[0], row.counts[1], csv_text(gist_of(row.cause)));
+    return text;
+}
+
+std::string ResultTable::junit() const {
+    std::string cases;
+    for (const Row& row : rows_)
+        cases += fmt::format(R"(    <testcase classname="clfilter.{}" name="{}">{}</testcase>)"
+                             "\n",
+                             command_, xml_text(row.subject),
+                             row.passed ? ""
+                                        : fmt::format(R"(<failure message="{}">{}</failure>)",
+                                                      xml_text(row.cause), xml_text(row.details)));
+    return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites tests="{0}" failures="{1}">
+  <testsuite name="clfilter {2}" tests="{0}" failures="{1}" errors="0">
+    <properties>{3}</properties>
+{4}  </testsuite>
+</testsuites>
+)",
+                       rows_.size(), failures(), command_, properties_, cases);
+}
+
+} // namespace clfilter

@@ -1,0 +1,348 @@
+#include "user_kernel/check/dependence.hpp"
+
+#include "base/random.hpp"
+#include "user_kernel/run/host_pixels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace clfilter {
+namespace {
+
+/// The samples of a picture in a kernel's memory.
+struct Samples {
+    Storage storage;
+    ImageSize size; ///< With the pad.
+    Pad pad;
+
+    [[nodiscard]] std::size_t index(int x, int y, int c) const {
+        const std::size_t pixel = std::size_t{1} * (y + pad.y) * size.width + x + pad.x;
+        return storage.layout == Layout::planar ? c * std::size_t{1} * size.pixels() + pixel
+                                                : pixel * storage.channels() + c;
+    }
+    [[nodiscard]] std::size_t bytes() const { return size_of(storage.sample); }
+    [[nodiscard]] int colours() const { return std::min(storage.channels(), 3); }
+    [[nodiscard]] bool equal(const Bytes& a, std::size_t in_a, const Bytes& b,
+                             std::size_t in_b) const {
+        return std::memcmp(&a[in_a * bytes()], &b[in_b * bytes()], bytes()) == 0;
+    }
+    void copy(const Bytes& from, Bytes& to, std::size_t at) const {
+        std::memcpy(&to[at * bytes()], &from[at * bytes()], bytes());
+    }
+};
+
+Image one_level(ImageSize size, std::uint8_t level) {
+    Image image({size.width, size.height, {3, Sample::u8}});
+    std::ranges::fill(image.bytes(), level);
+    return image;
+}
+
+Bytes stored_input(const PixelTrial& trial, const Image& image) {
+    const UserKernel& kernel = trial.kernel();
+    return store_pixels(image, kernel.in, trial.plan().in, kernel.pad, Border::clamp);
+}
+
+/// The output pixels that one block changes.
+struct Patch {
+    std::array<double, 2> site{}; ///< The block's centre.
+    int count = 0;
+    int joined = 0; ///< Those with another above or below them.
+    std::array<int, 2> least{longest_side, longest_side};
+    std::array<int, 2> end{};
+
+    [[nodiscard]] double centre(int d) const { return (least.at(d) + end.at(d)) / 2.0; }
+    [[nodiscard]] int side(int d) const { return end.at(d) - least.at(d); }
+};
+
+class Meter {
+public:
+    Meter(Executor& executor, const Binding& binding, ImageSize size)
+        : trial_(executor, binding, size), kernel_(*binding.kernel),
+          result_(trial_.plan().result), in_{kernel_.in, kernel_.pad.around(trial_.plan().in),
+                                             kernel_.pad},
+          out_{kernel_.out, kernel_.output_pad().around(trial_.plan().out), kernel_.output_pad()},
+          ratio_{1.0 * result_.width / size.width, 1.0 * result_.height / size.height},
+          block_(std::clamp(static_cast<int>(std::ceil(1 / std::min(ratio_[0], ratio_[1]))), 4,
+                            std::max(4, std::min(size.width, size.height) / 4))) {
+        // The output and any further pictures stay the same, and unlike each input.
+        const Image other = trial_.pattern(Pattern::noise, 3);
+        launch_ = trial_.launch_on(other, other);
+        if (!kernel_.pad.is_none())
+            fill_masks(*binding.built);
+    }
+
+    Dependence run() && {
+        measure_places();
+        if (found_.responds)
+            measure_channels();
+        else
+            found_.reads_all = kernel_.in_place(); // It draws, and reads nothing.
+        return found_;
+    }
+
+private:
+    /// The zeros of a lopsided mask would look like a pad that is too narrow.
+    void fill_masks(const BuiltKernel& built) {
+        for (std::size_t index = 0; index < built.parameters.size(); ++index) {
+            const KernelParameter& parameter = built.parameters[index];
+            UserArgument& argument = launch_.arguments[index];
+            if (argument.kind != UserArgument::Kind::buffer ||
+                !is_number_list(built.words.value(parameter.name()).value_or("")) ||
+                !(is_real(parameter.element.scalar) || meaning_of(parameter.name()).is_table))
+                continue;
+            std::vector<Number> numbers = parameter.element.decode(argument.bytes);
+            std::ranges::replace(numbers, Number{0}, Number{std::ranges::max(numbers)});
+            argument.bytes = parameter.element.encode(numbers);
+        }
+    }
+
+    Bytes output_of(const Bytes& input) {
+        launch_.arguments[kernel_.input.value()].bytes = input;
+        return std::move(trial_.run(launch_).memory[kernel_.output.value()]);
+    }
+
+    void measure_places() {
+        const ImageSize size = trial_.size();
+        // Ranks and thresholds hide a change in noise, and others one on an even ground.
+        const std::array grounds{stored_input(trial_, trial_.pattern(Pattern::noise)),
+                                 stored_input(trial_, one_level(size, 0)),
+                                 stored_input(trial_, one_level(size, 255))};
+        std::array<Bytes, 3> plain;
+        std::ranges::transform(grounds, plain.begin(),
+                               [&](const Bytes& each) { return output_of(each); });
+        std::vector<Patch> patches;
+        for (const auto& [across, down] : {std::pair{27, 30}, {67, 30}, {27, 67}, {73, 75}}) {
+            const int left = size.width * across / 400 * 4;
+            const int top = size.height * down / 400 * 4;
+            std::vector<bool> changed(result_.pixels());
+            for (const auto& [ground, ink] : {std::pair{0, 2}, {1, 2}, {2, 1}, {1, 0}}) {
+                Bytes input = grounds.at(ground);
+                for (int y = top; y < std::min(top + block_, size.height); ++y)
+                    for (int x = left; x < std::min(left + block_, size.width); ++x)
+                        for (int c = 0; c < in_.colours(); ++c)
+                            in_.copy(grounds.at(ink), input, in_.index(x, y, c));
+                mark_changes(plain.at(ground), output_of(input), changed);
+            }
+            patches.push_back(patch_of(changed));
+            patches.back().site = {left + block_ / 2.0, top + block_ / 2.0};
+            judge(patches.back());
+        }
+        std::vector<bool> anywhere(result_.pixels());
+        mark_changes(plain[0], plain[1], anywhere);
+        found_.responds |= std::ranges::count(anywhere, true) > 0;
+        found_.reads_all = std::ranges::count(patches, 0, &Patch::count) == 0;
+        if (found_.reads_all)
+            fit_map(patches);
+    }
+
+    void mark_changes(const Bytes& before, const Bytes& after, std::vector<bool>& changed) const {
+        for (int y = 0; y < result_.height; ++y)
+            for (int x = 0; x < result_.width; ++x)
+                for (int c = 0; c < (kernel_.alpha == AlphaSource::kernel ? out_.storage.channels()
+                                                                          : out_.colours());
+                     ++c)
+                    if (const std::size_t at = out_.index(x, y, c);
+                        !out_.equal(before, at, after, at))
+                        changed[y * result_.width + x] = true;
+    }
+
+    [[nodiscard]] Patch patch_of(const std::vector<bool>& changed) const {
+        const auto at = [&](int x, int y) {
+            return y >= 0 && y < result_.height && changed[y * result_.width + x];
+        };
+        Patch patch;
+        for (int y = 0; y < result_.height; ++y) {
+            for (int x = 0; x < result_.width; ++x) {
+                if (!at(x, y))
+                    continue;
+                ++patch.count;
+                patch.joined += at(x, y - 1) || at(x, y + 1) ? 1 : 0;
+                patch.least = {std::min(patch.least[0], x), std::min(patch.least[1], y)};
+                patch.end = {std::max(patch.end[0], x + 1), std::max(patch.end[1], y + 1)};
+            }
+        }
+        return patch;
+    }
+
+    /// A wrong pitch or a wrong number of channels tears the rows of a block apart.
+    void judge(const Patch& patch) {
+        if (patch.count == 0)
+            return;
+        found_.responds = true;
+        const bool is_small = std::max(patch.side(0), patch.side(1)) <= 3 * block_;
+        const bool has_one_row = patch.side(1) == 1;
+        found_.is_coherent &= is_small || has_one_row || 4 * patch.joined >= 3 * patch.count;
+        for (const int d : {0, 1}) {
+            const double place = patch.site.at(d) * ratio_.at(d);
+            found_.moves |= place < patch.least.at(d) - 0.5 || place > patch.end.at(d) + 0.5;
+            found_.spreads |= patch.side(d) > block_ * ratio_.at(d) + 1;
+        }
+    }
+
+    /// The first patch has the second to its right and the third below it.
+    void fit_map(const std::vector<Patch>& patches) {
+        std::array<Dependence::Axis, 2> map;
+        bool fits = true;
+        for (const int d : {0, 1}) {
+            const Patch& first = patches[0];
+            const Patch& next = patches[1 + d];
+            const double scale =
+                (next.centre(d) - first.centre(d)) / (next.site.at(d) - first.site.at(d));
+            const double shift = first.centre(d) - scale * first.site.at(d);
+            const double slack = 1.5 * std::max(scale, 1.0);
+            const int end = d == 0 ? result_.width : result_.height;
+            const auto strays = [&](const Patch& patch) {
+                return patch.least.at(d) == 0 || patch.end.at(d) == end ||
+                       std::abs(scale * patch.site.at(d) + shift - patch.centre(d)) > slack;
+            };
+            if (scale <= 0 || std::ranges::any_of(patches, strays))
+                return;
+            map.at(d) = {scale, shift};
+            // One that is not tied to the corner is a zoom.
+            fits &= std::abs(scale / ratio_.at(d) - 1) < 0.2 || std::abs(shift) > slack;
+        }
+        found_.map = map;
+        found_.fits = fits;
+    }
+
+    /// Alpha too is noise.
+    [[nodiscard]] Bytes noise_of_samples(std::uint64_t seed) const {
+        const Bytes levels = [&] {
+            Bytes all;
+            for (int level = 0; level < 256; ++level)
+                append_scalar(all,
+                              is_real(in_.storage.sample)
+                                  ? Number{1} * level * in_.storage.white / 255
+                                  : Number(level * in_.storage.white / 255),
+                              in_.storage.sample);
+            return all;
+        }();
+        Bytes input(std::size_t{1} * in_.size.pixels() * in_.storage.channels() * in_.bytes());
+        Random random(seed);
+        for (std::size_t at = 0; at < input.size(); at += in_.bytes())
+            std::memcpy(&input[at], &levels[random.next() % 256 * in_.bytes()], in_.bytes());
+        return input;
+    }
+
+    /// Calls `visit` with each place in the middle of the output.
+    void for_inner_pixels(const auto& visit) const {
+        for (int y = result_.height / 3; y <= result_.height * 2 / 3; ++y)
+            for (int x = result_.width / 3; x <= result_.width * 2 / 3; ++x)
+                visit(x, y);
+    }
+
+    void measure_channels() {
+        if (in_.storage.channels() == 1 && out_.storage.channels() == 1)
+            return;
+        const Bytes noise = noise_of_samples(1);
+        const Bytes other = noise_of_samples(2);
+        const Bytes plain = output_of(noise);
+        const Scalar type = out_.storage.sample;
+        for (int from = 0; from < in_.storage.channels(); ++from) {
+            Bytes input = noise;
+            for (int y = -in_.pad.y; y < in_.size.height - in_.pad.y; ++y)
+                for (int x = -in_.pad.x; x < in_.size.width - in_.pad.x; ++x)
+                    in_.copy(other, input, in_.index(x, y, from));
+            const Bytes output = output_of(input);
+            for_inner_pixels([&](int x, int y) {
+                for (int to = 0; to < out_.storage.channels(); ++to) {
+                    const std::size_t at = out_.index(x, y, to);
+                    const auto change = static_cast<double>(scalar_at(output, at, type) -
+                                                            scalar_at(plain, at, type));
+                    found_.effect.at(from).at(to) += std::isfinite(change) ? std::abs(change) : 0;
+                }
+            });
+        }
+        found_.has_false_channels =
+            found_.mixes_channels() && std::ranges::any_of(std::array{1, 2, 4}, [&](int step) {
+                return repeats_after(step, noise, plain);
+            });
+    }
+
+    /// Whether an input that begins `step` samples later gives the same output a little later or
+    /// earlier, where at least one of the two is no whole pixel.
+    bool repeats_after(int step, const Bytes& noise, const Bytes& plain) {
+        if (in_.storage.layout == Layout::planar || out_.storage.layout == Layout::planar)
+            return false;
+        const double exact = step * ratio_[0] * out_.storage.channels() / in_.storage.channels();
+        const auto later = static_cast<int>(std::lround(exact));
+        if (later == 0 || std::abs(exact - later) > 0.1 || later > result_.width / 4 ||
+            (step % in_.storage.channels() == 0 && later % out_.storage.channels() == 0))
+            return false;
+        Bytes input = noise;
+        std::ranges::rotate(input, input.begin() + static_cast<std::ptrdiff_t>(step * in_.bytes()));
+        const Bytes output = output_of(input);
+        return std::ranges::any_of(std::array{later, -later}, [&](int offset) {
+            bool same = true;
+            for_inner_pixels([&](int x, int y) {
+                for (int c = 0; c < out_.storage.channels(); ++c)
+                    same &= out_.equal(output, out_.index(x, y, c), plain,
+                                       out_.index(x, y, c) + offset);
+            });
+            return same;
+        });
+    }
+
+    PixelTrial trial_;
+    const UserKernel& kernel_;
+    ImageSize result_;
+    Samples in_;
+    Samples out_;
+    std::array<double, 2> ratio_; ///< Of the output's sides to the input's.
+    int block_;
+    UserLaunch launch_;
+    Dependence found_;
+};
+
+} // namespace
+
+bool Dependence::reads_channel(int channel) const {
+    return std::ranges::max(effect.at(channel)) > 0;
+}
+
+bool Dependence::mixes_channels() const {
+    for (int from = 0; from < 3; ++from)
+        for (int to = 0; to < 3; ++to)
+            if (from != to && effect.at(from).at(to) > 0)
+                return true;
+    return false;
+}
+
+Pad Dependence::shift() const {
+    if (!map ||
+        std::ranges::any_of(*map, [](Axis axis) { return std::abs(axis.scale - 1) > 0.01; }))
+        return {};
+    // A window of an even side lies half a pixel off.
+    return {static_cast<int>((*map)[0].shift * 1.01), static_cast<int>((*map)[1].shift * 1.01)};
+}
+
+Dependence measure_dependence(Executor& executor, const Binding& binding, ImageSize size) {
+    if (!binding.kernel->input || !binding.kernel->output)
+        return {.reads_all = true};
+    // A window as wide as the pad must not reach the edges from the sites.
+    const int room =
+        binding.options.size ? 0 : 12 * std::max(binding.kernel->pad.x, binding.kernel->pad.y);
+    return Meter(executor, binding, {size.width + room, size.height + room}).run();
+}
+
+bool reads_to_the_end(PixelTrial& trial) {
+    const UserKernel& kernel = trial.kernel();
+    if (!kernel.input || kernel.in_place())
+        return true;
+    const auto changes = [&](const Image& ground, const Image& ink) {
+        UserLaunch launch = trial.launch_on(ground, ground);
+        const std::vector<Bytes> before = trial.outputs(launch);
+        const Bytes other = stored_input(trial, ink);
+        const std::size_t kept = other.size() * 4 / 5 / 8 * 8;
+        std::copy(other.begin() + static_cast<std::ptrdiff_t>(kept), other.end(),
+                  &launch.arguments[*kernel.input].bytes[kept]);
+        return trial.outputs(launch) != before;
+    };
+    const Image noise = trial.pattern(Pattern::noise);
+    return changes(noise, trial.pattern(Pattern::noise, 2)) ||
+           changes(one_level(trial.size(), 0), noise) ||
+           changes(one_level(trial.size(), 255), noise);
+}
+
+} // namespace clfilter
