@@ -164,6 +164,8 @@ private:
         add("pixels", 0, usage.rows_first == true ? 0 : 1);
         if (!steps_by_height())
             add("swapped", 0, usage.rows_first == true ? 1 : 0);
+        if (usage.rows_first == true && output_.kind == UserArgument::Kind::image)
+            std::ranges::reverse(result);
         // Each item may place one pixel of the input.
         if (given_.resizes() && output_.kind == UserArgument::Kind::buffer &&
             usage.dimensions == 2) {

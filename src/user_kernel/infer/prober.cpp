@@ -41,6 +41,9 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
     const int inset = candidate.inset;
     if (inset > 0 && (is_strict || flawless_))
         return std::nullopt;
+    // Under any other range it would write outside its image, which faults on a GPU.
+    if (fills_image_ && fills_image_ != candidate.words.value("@range"))
+        return std::nullopt;
     const Binding binding = binder_.bind(candidate.words);
     const UserKernel& kernel = *binding.kernel;
     const auto sizes = PixelTrial::sizes_for(binding, size_);
@@ -50,6 +53,8 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
     if (flawless_ && !differ_inside(*flawless_, of_noise))
         return std::nullopt;
     const Coverage cover = trial.coverage();
+    if (kernel.out.texel && cover.is_full())
+        fills_image_ = candidate.words.value("@range");
     if ((is_strict && !(cover.is_full() && (cover.fills_blue || kernel.in_place()))) ||
         (inset > 0 && std::array{cover.left, cover.top, cover.right, cover.bottom} !=
                           std::array{inset, inset, inset, inset}))

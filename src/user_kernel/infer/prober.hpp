@@ -75,6 +75,8 @@ private:
     TrialSize size_;
     std::vector<Outcome> outcomes_;
     std::optional<Merit> best_;
+    std::optional<std::string>
+        fills_image_;               ///< The range under which all of an image2d_t is written.
     std::optional<Image> flawless_; ///< The picture of the first that leaves nothing to wish for.
 };
 
