@@ -113,6 +113,11 @@ class Docs(Page):
         os.chdir("kernels/examples")
         self.run_page("docs/kernels.md")
 
+    def test_cuda(self):
+        os.chdir("kernels/examples")
+        ((line, shown),) = commands("docs/cuda.md")
+        self.assertEqual(self.run_line(line), shown)
+
     def test_pipelines_and_timing(self):
         os.chdir("kernels/examples")
         self.assertEqual(

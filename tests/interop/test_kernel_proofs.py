@@ -49,6 +49,7 @@ class Proofs(Case):
 
     def test_colour_is_kept_where_it_fits(self):
         self.gives("every_byte", COLOUR, ~COLOUR)
+        self.gives("pixel_stride", COLOUR, ~COLOUR)
         for picture in (COLOUR, GREY, noise(4)):
             sunk = np.zeros_like(picture)
             sunk[5:] = picture[:-5]
@@ -61,7 +62,11 @@ class Proofs(Case):
                 expected[..., 3] = picture[..., 3]
             self.gives("first_channel:@layout=each", picture, expected)
 
+    def test_an_image_of_one_channel_gets_the_luma(self):
+        self.gives("first_channel", COLOUR, np.minimum(LUMA, padded(LUMA, 0, 1)[2:]))
+
     def test_sizes(self):
+        self.gives("mirrored_in_groups", COLOUR[:16, :32], COLOUR[:16, 31::-1])
         self.gives("doubled", COLOUR, COLOUR.repeat(2, 0).repeat(2, 1))
         self.gives("list_length:taps=0,0,1", COLOUR, padded(COLOUR, 1, 0)[:, 2:])
         both = padded(GREY, 1, 1)
@@ -90,7 +95,9 @@ class Proofs(Case):
     def test_what_is_not_proved_gets_one_warning_with_the_other_reading(self):
         for name, option in [
             ("weighted_backwards", "@layout=bgra"),
-            ("first_channel", "@layout=each"),
+            ("first_of_four", "@layout=each"),
+            ("overlapping_texels", "@layout=gray"),
+            ("mirrored_in_groups", "@round"),
             ("every_byte_cut", "@layout=gray"),
             ("added", "@start=input"),
             ("only_bright", "@start=zeros"),

@@ -271,7 +271,8 @@ private:
             (step % in_.storage.channels() == 0 && later % out_.storage.channels() == 0))
             return false;
         Bytes input = noise;
-        std::ranges::rotate(input, input.begin() + static_cast<std::ptrdiff_t>(step * in_.bytes()));
+        std::rotate(input.begin(), input.begin() + static_cast<std::ptrdiff_t>(step * in_.bytes()),
+                    input.end());
         const Bytes output = output_of(input);
         return std::ranges::any_of(std::array{later, -later}, [&](int offset) {
             bool same = true;

@@ -31,7 +31,9 @@ public:
 
     std::vector<Assumption> run(const Coverage& cover) && {
         doubt_start(cover);
+        doubt_enlargement();
         doubt_one_channel();
+        doubt_channels();
         doubt_order();
         doubt_scale();
         doubt_sampler();
@@ -64,17 +66,55 @@ private:
                               "add :@start=zeros if its host clears the output, or :@start=input"});
     }
 
+    /// The kernel is told a larger size than the picture's, which must not show.
+    void doubt_enlargement() {
+        const bool rounds = binding_.options.rounding == Rounding::image && is_open("@round");
+        if (!is_open("@multiple") || binding_.options.size || !(rounds || words_.find("@multiple")))
+            return;
+        const Binding larger = with("@multiple", "160,160");
+        PixelTrial rival(executor_, larger);
+        if (differ(trial_.picture(Pattern::noise), rival.picture(Pattern::noise)))
+            found_.push_back(
+                {"it needs a picture that is enlarged to fit its range, and its result depends on "
+                 "that size",
+                 "crop the picture to fit, or state @round, @multiple or another @local",
+                 Assumption::Matters::when_enlarged});
+    }
+
+    /// No operation on colours makes one of them from alpha and not from itself.
+    void doubt_channels() {
+        const auto& effect = dependence_.effect;
+        if (is_open("@layout") && kernel_.out.channels() > 1 &&
+            std::ranges::any_of(std::array{0, 1, 2}, [&](int c) {
+                return effect[3].at(c) > 0 && effect.at(c).at(c) == 0;
+            }))
+            found_.push_back({"it moves alpha into a colour, so its channels may be pixels side by "
+                              "side, or in another order",
+                              "add :@layout=gray if its host has grey, or :@layout=rgba"});
+    }
+
+    /// Whether its result would be no picture in an image of four channels: red alone, or with
+    /// itself as alpha.
+    [[nodiscard]] bool writes_one_channel() const {
+        if (!kernel_.out.texel)
+            return false;
+        const Binding four = binder_.bind(words_.with(Words::parse("@layout=rgba:@out=rgba")));
+        const auto effect = measure_dependence(executor_, four, trial_.size()).effect[0];
+        return effect[1] + effect[2] == 0 || effect[3] == effect[0];
+    }
+
     void doubt_one_channel() {
         if (!kernel_.input || !kernel_.in.texel || !is_open("@layout"))
             return;
-        if (kernel_.in.channels() == 1)
+        if (kernel_.in.channels() == 1 && !writes_one_channel())
             found_.push_back(
                 {"it reads only the first channel of its image, so it is given the luma",
                  "add :@layout=each for each colour in turn, :@layout=rgba for red alone, or "
                  ":@layout=gray",
                  Assumption::Matters::for_colour});
-        else if (dependence_.reads_channel(0) && !dependence_.reads_channel(1) &&
-                 !dependence_.reads_channel(2) && dependence_.mixes_channels())
+        else if (kernel_.in.channels() > 1 && dependence_.reads_channel(0) &&
+                 !dependence_.reads_channel(1) && !dependence_.reads_channel(2) &&
+                 dependence_.mixes_channels())
             found_.push_back({"it reads only the red of its image",
                               "add :@layout=gray if its host has one channel, or :@layout=rgba",
                               Assumption::Matters::for_colour});

@@ -304,7 +304,15 @@ private:
             return Candidates(pair.begin(),
                               pair.end() - (pair[0].words.text() == pair[1].words.text() ? 1 : 0));
         };
-        return product(product(distinct(counts), distinct(strides)), sides());
+        Candidates steps = distinct(strides);
+        // Beside a width, a bare stride may be that of a pixel.
+        if (const int channels = storage_for("").channels();
+            open(Role::stride) == std::vector<std::string>{"stride"} &&
+            !open(Role::width).empty() && channels > 1) {
+            steps.push_back(candidate("stride", std::to_string(channels), -1));
+            steps.back().stage = " by channels";
+        }
+        return product(product(distinct(counts), steps), sides());
     }
 
     const BuiltKernel& kernel_;

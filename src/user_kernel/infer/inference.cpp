@@ -87,7 +87,8 @@ public:
         if (!unknown.empty())
             throw Error(Fault::kernel, "{}: cannot tell what to pass for {}", kernel_.entry.label,
                         join(unknown, ", "))
-                .with_hint("add {} after the file's name", remedy);
+                .with_hint("add {} after the file's name; a number may be an expression in w and h",
+                           remedy);
         for (const Word& word : Words(words_)) {
             const bool has_prefix = word.value.starts_with("file:");
             if (word.is_option()

@@ -41,6 +41,11 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
     const int inset = candidate.inset;
     if (inset > 0 && (is_strict || flawless_))
         return std::nullopt;
+    // No picture is enlarged for a kernel that can do without.
+    const std::string unrounded =
+        candidate.words.without([](const Word& word) { return word.name == "@round"; }).text();
+    if (clean_.contains(unrounded))
+        return std::nullopt;
     // Under any other range it would write outside its image, which faults on a GPU.
     if (fills_image_ && fills_image_ != candidate.words.value("@range"))
         return std::nullopt;
@@ -116,6 +121,9 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
         outcome.picture = of_noise;
     else if (!faults.varies)
         outcome.buffers = trial.outputs(trial.launch_on(Pattern::noise));
+    if (merit.reads_inside && outcome.is_full && outcome.picture &&
+        (merit.same_rows || !binding.built->usage.mentions("barrier")))
+        clean_.insert(unrounded);
     if (!flawless_ && outcome.explains())
         flawless_ = outcome.picture;
     return outcome;

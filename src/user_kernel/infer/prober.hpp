@@ -14,9 +14,9 @@ struct Merit {
     bool shows = false;    ///< Its picture of noise is not flat, which would make any rows alike.
     bool same_rows = false;
     bool same_columns = false;
-    bool true_channels = false;
     bool reads_to_the_end = false;
     bool reads_inside = false;
+    bool true_channels = false;
     int written = 0;
     int preference = 0;
 
@@ -75,6 +75,8 @@ private:
     TrialSize size_;
     std::vector<Outcome> outcomes_;
     std::optional<Merit> best_;
+    std::set<std::string>
+        clean_; ///< The words, but for `@round`, of those that ran without a fault.
     std::optional<std::string>
         fills_image_;               ///< The range under which all of an image2d_t is written.
     std::optional<Image> flawless_; ///< The picture of the first that leaves nothing to wish for.

@@ -133,10 +133,15 @@ Plan Binding::plan() const {
     return [binding = *this, has_warned](Graph& graph, const Plane& in) {
         binding.require_fit(in);
         const UserKernel& call = *binding.kernel;
-        if (const auto warning =
-                warning_of(call.entry.label, binding.in_words(), binding.assumptions, in.format);
-            warning && !has_warned->exchange(true))
-            binding.reporter->warning(*warning);
+        if (!binding.assumptions.empty() && !*has_warned) {
+            const ImageSize size{in.width, in.height};
+            const bool is_enlarged =
+                plan_range(*binding.built, binding.options, call.in, size).in != size;
+            const auto warning = warning_of(call.entry.label, binding.in_words(),
+                                            binding.assumptions, in.format, is_enlarged);
+            if (warning && !has_warned->exchange(true))
+                binding.reporter->warning(*warning);
+        }
         return binding.options.each ? add_pass_for_each_channel(graph, in, call)
                                     : add_user_pass(graph, in, call);
     };

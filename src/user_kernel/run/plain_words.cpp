@@ -62,12 +62,14 @@ std::string plain_words(const BuiltKernel& built, const UserKernel& kernel,
 
 std::optional<std::string> warning_of(const std::string& label, const std::string& words,
                                       const std::vector<Assumption>& assumptions,
-                                      std::optional<PixelFormat> format) {
+                                      std::optional<PixelFormat> format, bool is_enlarged) {
     using enum Assumption::Matters;
     std::vector<std::string> doubts;
     for (const auto& [doubt, remedy, matters] : assumptions)
         if (!format || matters == always ||
-            (matters == for_colour ? format->colours() > 1 : !format->is_float()))
+            (matters == for_colour   ? format->colours() > 1
+             : matters == for_shades ? !format->is_float()
+                                     : is_enlarged))
             doubts.push_back(fmt::format("{}; {}", doubt, remedy));
     if (doubts.empty())
         return std::nullopt;

@@ -14,7 +14,7 @@ std::string plain_words(const BuiltKernel& built, const UserKernel& kernel,
 
 /// A guess that is neither proved nor disproved.
 struct Assumption {
-    enum class Matters { always, for_colour, for_shades };
+    enum class Matters { always, for_colour, for_shades, when_enlarged };
 
     std::string doubt;  ///< It completes "but ...".
     std::string remedy; ///< It names the option for the likeliest other reading.
@@ -24,6 +24,7 @@ struct Assumption {
 /// One warning for all of `assumptions` that matter for a picture of `format`, or for any picture.
 std::optional<std::string> warning_of(const std::string& label, const std::string& words,
                                       const std::vector<Assumption>& assumptions,
-                                      std::optional<PixelFormat> format = {});
+                                      std::optional<PixelFormat> format = {},
+                                      bool is_enlarged = true);
 
 } // namespace clfilter

@@ -191,3 +191,31 @@ kernel void by_columns(global const uchar* in, global uchar* out, int width, int
     for (int y = get_local_id(0); y < height && x < width; y += get_local_size(0))
         out[y * width + x] = ~in[y * width + x];
 }
+
+// It could be for RGBA, of which it takes red.
+kernel void first_of_four(read_only image2d_t in, write_only image2d_t out) {
+    IDS;
+    const float half_red = read_imagef(in, edge, (int2)(x, y)).x / 2;
+    write_imagef(out, (int2)(x, y), (float4)(half_red, half_red, half_red, 1));
+}
+
+// Each texel has four grey pixels, and the next one the same but for one.
+kernel void overlapping_texels(read_only image2d_t in, write_only image2d_t out) {
+    IDS;
+    const float4 own = read_imagef(in, edge, (int2)(x, y));
+    const float4 far = read_imagef(in, edge, (int2)(x + 4, y));
+    write_imagef(out, (int2)(x, y), (float4)(own.odd, far.odd));
+}
+
+// It needs whole groups, and its mirror is the middle of the size that it is told.
+__attribute__((reqd_work_group_size(16, 16, 1))) kernel void
+mirrored_in_groups(global const uchar4* in, global uchar4* out, int width) {
+    IDS;
+    out[y * width + x] = in[y * width + width - 1 - x];
+}
+
+kernel void pixel_stride(global const uchar* in, global uchar* out, int width, int stride) {
+    IDS;
+    for (int c = 0; c < stride; ++c)
+        out[(y * width + x) * stride + c] = ~in[(y * width + x) * stride + c];
+}
