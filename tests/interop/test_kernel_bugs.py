@@ -110,7 +110,9 @@ class Bugs(Case):
         said = self.clfilter("verify", wrong, "--against", "invert", status=1).stdout
         self.assertIn("wrong bounds guard", said)
         # It gives the right picture on every device.
-        Path("racing.cl").write_text(NEGATE.replace("    out[", "    local int t; t = x;\n    out["))
+        Path("racing.cl").write_text(
+            NEGATE.replace("    out[", "    local int t; t = x;\n    out[")
+        )
         case = '[[case]]\nkernel = "racing.cl"\nagainst = "invert"\n'
         Path("suite.toml").write_text(case)
         self.clfilter("verify", "--suite", "suite.toml")

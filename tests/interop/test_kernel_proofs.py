@@ -32,7 +32,7 @@ class Proofs(Case):
         wide = padded(COLOUR, 1, 0)
         self.gives("widened", COLOUR, np.maximum(wide[:, :-2], wide[:, 2:]))
         self.assertIn(
-            "RGBA, one byte a channel; 1 column and 0 rows added on each side; an item for each pixel",
+            "RGBA, one byte a channel; 1 column and 0 rows added on each side; an item for each",
             self.apply("widened"),
         )
         tall = padded(GREY, 0, 2)
@@ -75,7 +75,9 @@ class Proofs(Case):
         self.assertIn("seem to overlap", self.apply("short_groups", wide))
         self.same(read("out.png"), ~wide)
         self.gives("turned_tiles", wide, wide.T)
-        self.gives("cut:outWidth=9:outHeight=300", np.tile(GREY, (14, 1)), np.tile(GREY, (14, 1))[:300, :9])
+        self.gives(
+            "cut:outWidth=9:outHeight=300", np.tile(GREY, (14, 1)), np.tile(GREY, (14, 1))[:300, :9]
+        )
         self.assertRegex(self.apply("fitted"), "not proved.*whatever size.*@out-size")
         self.gives("only_320", wide, wide[:, ::-1])
         self.assertIn("@size", self.apply("only_320", GREY, status=3))

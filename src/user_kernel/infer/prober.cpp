@@ -85,11 +85,7 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
     merit.same_rows =
         merit.balanced &&
         has_same_rows(trial.picture(turns ? Pattern::same_columns : Pattern::same_rows));
-    const auto has_gaps = [&](ImageSize size) {
-        return !PixelTrial(executor_, binding, size).coverage().is_full();
-    };
-    if (is_strict && (!merit.same_rows ||
-                      std::ranges::any_of(PixelTrial::stretched(binding, sizes[0]), has_gaps)))
+    if (is_strict && !merit.same_rows)
         return std::nullopt;
     merit.same_columns =
         merit.balanced &&
@@ -113,6 +109,13 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
         outcome.overrun = faults.overrun->breach.bytes;
         return outcome;
     }
+    // A larger picture is safe only for one that stays inside its buffers on a small one.
+    const auto has_gaps = [&](ImageSize size) {
+        return !PixelTrial(executor_, binding, size).coverage().is_full();
+    };
+    if (is_strict && merit.reads_inside &&
+        std::ranges::any_of(PixelTrial::stretched(binding, sizes[0]), has_gaps))
+        return std::nullopt;
     outcome.dependence = measure_dependence(executor_, binding, sizes[0]);
     merit.true_channels = !outcome.dependence.has_false_channels;
     best_ = std::max(best_.value_or(merit), merit);
