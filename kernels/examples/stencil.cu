@@ -7,7 +7,7 @@ __device__ void differentiate(const float* vx, const float* vy, float4* d, int n
     const int y = blockIdx.y * blockDim.y + threadIdx.y;
     vx += pitch + 1;
     vy += pitch + 1;
-#define AT(field, column, row) field[(row) * pitch + (column)]
+#define AT(field, column, row) field[(row)*pitch + (column)]
     d[y * nx + x] = make_float4(AT(vx, x, y) - AT(vx, x - 1, y),  // dvx/dx
                                 AT(vx, x, y + 1) - AT(vx, x, y),  // dvx/dy
                                 AT(vy, x + 1, y) - AT(vy, x, y),  // dvy/dx

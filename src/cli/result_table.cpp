@@ -39,9 +39,10 @@ std::string ResultTable::text() const {
         // A finding mostly begins with the file's name.
         const std::string subject = printable(row.subject);
         const std::string cause = printable(gist_of(row.cause));
-        text += fmt::format(
-            line, row.passed ? "ok" : "FAILED", row.counts[0], row.counts[1],
-            cause.starts_with(subject) ? cause : subject + (cause.empty() ? "" : ": ") + cause);
+        text += fmt::format(line, row.passed ? "ok" : "FAILED", row.counts[0], row.counts[1],
+                            cause.empty()                ? subject
+                            : cause.starts_with(subject) ? cause
+                                                         : fmt::format("{}: {}", subject, cause));
     }
     return text + fmt::format("{} of {} passed\n", rows_.size() - failures(),
                               counted(rows_.size(), "kernel"));

@@ -75,7 +75,7 @@ BUGS = [
 
 def saved(sources):
     names = [f"k{number:02}.cl" for number in range(len(sources))]
-    for name, source in zip(names, sources):
+    for name, source in zip(names, sources, strict=True):
         Path(name).write_text(source)
     return names
 
@@ -93,7 +93,7 @@ class Bugs(Case):
         sources = [right.replace(old, new, 1) for right, old, new, _ in BUGS]
         found = self.findings(sources, "--deep", status=3)
         self.assertEqual(len(found), 20)
-        for (_, old, new, said), each in zip(BUGS, found):
+        for (_, old, new, said), each in zip(BUGS, found, strict=True):
             with self.subTest(f"{old} -> {new}"):
                 self.assertIn(said, " ".join(each["errors"]))
 
@@ -155,7 +155,7 @@ class Bugs(Case):
             rows = list(csv.DictReader(Path("marks.csv").read_text().splitlines()))
             self.assertEqual([row["result"] for row in rows], ["failed"] * 3 + ["ok"])
             self.assertEqual(rows[3]["subject"], "'" + names[3])
-            for row, cause in zip(rows, ("crashed", "1 s", "error: expected")):
+            for row, cause in zip(rows[:3], ("crashed", "1 s", "error: expected"), strict=True):
                 self.assertIn(cause, row["finding"])
             cases = list(ElementTree.parse("marks.xml").iter("testcase"))
             self.assertEqual([case.get("name") for case in cases], names)

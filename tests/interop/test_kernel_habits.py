@@ -70,6 +70,7 @@ class Habits(Case):
 
     def test_a_doubtful_picture_gets_a_warning_with_an_option(self):
         for name, picture, said, option in [
+            ("sheared", COLOUR, "sheared", "@pad"),
             ("corner", COLOUR, "not of its output's size", "@out-size=w/3,h/3"),
             ("smeared", COLOUR, "not of its output's size", "@out-size=w/5,h"),
             ("black", COLOUR, "no change of its input", "@scale"),
@@ -82,7 +83,6 @@ class Habits(Case):
                 self.assertRegex(self.apply(name, picture), f"warning: .*{said}.*{option}")
 
     def test_a_refusal_shows_the_way_on(self):
-        self.assertRegex(self.apply("sheared", status=3), "shears its picture.*@pad")
         self.assertIn(":bins=new(NAME,COUNT)", self.apply("count", GREY, status=3))
         self.assertIn(
             "under clfilter's guess", self.apply("pick:outWidth=w*9:@out-size=w,h", status=3)

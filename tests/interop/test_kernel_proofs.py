@@ -84,6 +84,9 @@ class Proofs(Case):
         for words in ("turned_planes", "turned_planes:@range=swapped"):
             self.gives(words, COLOUR, COLOUR.transpose(1, 0, 2))
 
+    def test_rows_that_are_torn_apart_are_refused(self):
+        self.assertRegex(self.apply("height_for_pitch", status=3), "shears its picture.*@pad")
+
     def test_further_outputs(self):
         self.gives("least:dark=new(dark)", COLOUR, COLOUR.min(2), "-f", "use:@dark")
         said = self.apply("brightest:top=new(top,1):@output=none", GREY)
@@ -105,6 +108,7 @@ class Proofs(Case):
             ("only_bright", "@start=zeros"),
             ("shadow", "@alpha=kernel"),
             ("by_columns", "@range and @local"),
+            ("into_red", "@layout=gray"),
             ("steeper", "@scale=255"),
             ("reads_ahead", "@pad=1,1"),
         ]:

@@ -62,12 +62,12 @@ public:
                     wanted.push_back(code[at]);
         };
         for (std::size_t next = 0; next < wanted.size(); ++next) {
-            const std::string name = wanted[next];
-            for (auto [item, end] = by_name.equal_range(name); item != end; ++item)
+            for (auto [item, end] = by_name.equal_range(wanted[next]); item != end; ++item)
                 if ((next == 0 || item->second->kind != Item::Kind::kernel) &&
                     needed.insert(item->second).second)
                     follow(item->second->code);
-            for (auto [macro, end] = program_.macros().equal_range(name); macro != end; ++macro)
+            for (auto [macro, end] = program_.macros().equal_range(wanted[next]); macro != end;
+                 ++macro)
                 follow(found_.macros.emplace_back(macro->second));
         }
         for (const Item& item : items_) {

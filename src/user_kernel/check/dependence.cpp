@@ -210,12 +210,11 @@ private:
     [[nodiscard]] Bytes noise_of_samples(std::uint64_t seed) const {
         const Bytes levels = [&] {
             Bytes all;
-            for (int level = 0; level < 256; ++level)
-                append_scalar(all,
-                              is_real(in_.storage.sample)
-                                  ? Number{1} * level * in_.storage.white / 255
-                                  : Number(level * in_.storage.white / 255),
+            for (int level = 0; level < 256; ++level) {
+                const double value = level * static_cast<double>(in_.storage.white) / 255;
+                append_scalar(all, is_real(in_.storage.sample) ? value : std::round(value),
                               in_.storage.sample);
+            }
             return all;
         }();
         Bytes input(std::size_t{1} * in_.size.pixels() * in_.storage.channels() * in_.bytes());

@@ -110,22 +110,23 @@ private:
                             kernel_.entry.label, quote(output_name()), advice_for_counts());
             return;
         }
-        if (const auto pitch = find_wrong_pitch(binding_, trial, cover)) {
-            if (is_open("@layout"))
-                refuse(*pitch + ", which shears its picture");
-            else
-                opinion.faults.push_back(guessing(*pitch) +
-                                         ", so its picture is sheared; try @pad or @out-size");
-            return;
-        }
         const bool is_known = choice_.dependence && choice_.size == sizes_[0];
         dependence =
             is_known ? *choice_.dependence : measure_dependence(executor_, binding_, sizes_[0]);
-        if (dependence.has_false_channels && is_open("@layout") && !opinion.varies)
+        const auto pitch = find_wrong_pitch(binding_, trial, cover);
+        // A shear that keeps neighbours together and stays inside its input may be meant.
+        if (pitch && is_open("@layout") && (!dependence.is_coherent || !opinion.faults.empty()))
+            refuse(*pitch + ", which shears its picture");
+        else if (pitch)
+            opinion.faults.push_back(guessing(*pitch) +
+                                     ", so its picture is sheared; try @layout, @pad or @out-size");
+        else if (dependence.has_false_channels && is_open("@layout") && !opinion.varies)
             refuse(
                 "takes the channels of a pixel for pixels side by side, as a kernel for grey does");
-        else if (auto doubt = doubt_of_size(); doubt || (doubt = doubt_of_places(trial)))
-            opinion.assumptions.push_back(*doubt);
+        else if (const auto of_size = doubt_of_size())
+            opinion.assumptions.push_back(*of_size);
+        else if (const auto of_places = doubt_of_places(trial))
+            opinion.assumptions.push_back(*of_places);
     }
 
     /// The output's size is a guess even where no word says so.

@@ -34,6 +34,7 @@ public:
         doubt_enlargement();
         doubt_one_channel();
         doubt_channels();
+        doubt_red_result();
         doubt_order();
         doubt_scale();
         doubt_sampler();
@@ -91,6 +92,18 @@ private:
             found_.push_back({"it moves alpha into a colour, so its channels may be pixels side by "
                               "side, or in another order",
                               "add :@layout=gray if its host has grey, or :@layout=rgba"});
+    }
+
+    void doubt_red_result() {
+        const auto changes = [&](int to) {
+            return std::ranges::any_of(dependence_.effect,
+                                       [&](const auto& from) { return from.at(to) > 0; });
+        };
+        if (kernel_.out.texel && kernel_.out.channels() > 1 && is_open("@layout") &&
+            is_open("@out") && changes(0) && !changes(1) && !changes(2))
+            found_.push_back(
+                {"its result is in the first channel alone, and so is red",
+                 "add :@layout=gray if its host's images have one channel, or :@layout=rgba"});
     }
 
     /// Whether its result would be no picture in an image of four channels: red alone, or with

@@ -205,6 +205,7 @@ private:
             const auto& [kind, parameter, numbers] = plan_.arguments[i];
             const std::string type = cpp_type(parameter->element.scalar);
             std::vector<std::string> casts;
+            casts.reserve(numbers.size());
             for (const std::string& number : numbers)
                 casts.push_back(number.find_first_of("wh") == std::string::npos &&
                                         kind == Kind::list

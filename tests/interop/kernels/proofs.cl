@@ -219,3 +219,14 @@ kernel void pixel_stride(global const uchar* in, global uchar* out, int width, i
     for (int c = 0; c < stride; ++c)
         out[(y * width + x) * stride + c] = ~in[(y * width + x) * stride + c];
 }
+
+kernel void into_red(read_only image2d_t in, write_only image2d_t out) {
+    IDS;
+    write_imagef(out, (int2)(x, y),
+                 (float4)(length(read_imagef(in, edge, (int2)(x, y)).xyz), 0, 0, 0));
+}
+
+kernel void height_for_pitch(global const uchar4* in, global uchar4* out, int width, int height) {
+    IDS;
+    out[y * width + x] = in[y * height + x];
+}
