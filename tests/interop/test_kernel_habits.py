@@ -70,7 +70,7 @@ class Habits(Case):
 
     def test_a_doubtful_picture_gets_a_warning_with_an_option(self):
         for name, picture, said, option in [
-            ("sheared", COLOUR, "sheared", "@pad"),
+            ("sheared:@layout=rgba", COLOUR, "sheared", "@pad"),
             ("corner", COLOUR, "not of its output's size", "@out-size=w/3,h/3"),
             ("smeared", COLOUR, "not of its output's size", "@out-size=w/5,h"),
             ("black", COLOUR, "no change of its input", "@scale"),

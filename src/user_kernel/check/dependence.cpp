@@ -58,7 +58,7 @@ struct Patch {
 class Meter {
 public:
     Meter(Executor& executor, const Binding& binding, ImageSize size)
-        : trial_(executor, binding, size), kernel_(*binding.kernel),
+        : executor_(executor), trial_(executor, binding, size), kernel_(*binding.kernel),
           result_(trial_.plan().result), in_{kernel_.in, kernel_.pad.around(trial_.plan().in),
                                              kernel_.pad},
           out_{kernel_.out, kernel_.output_pad().around(trial_.plan().out), kernel_.output_pad()},
@@ -98,8 +98,16 @@ private:
     }
 
     Bytes output_of(const Bytes& input) {
-        launch_.arguments[kernel_.input.value()].bytes = input;
-        return std::move(trial_.run(launch_).memory[kernel_.output.value()]);
+        const int index = kernel_.input.value();
+        launch_.arguments[index].bytes = input;
+        // Fresh buffers and bands for each of the many runs would take longer than the kernel.
+        if (!staged_)
+            staged_.emplace(executor_, kernel_.entry, launch_);
+        for (int at = 0; at < std::ssize(launch_.arguments); ++at)
+            if (at == index || launch_.arguments[at].writable)
+                staged_->fill_argument(at, launch_.arguments[at]);
+        staged_->run();
+        return staged_->read(kernel_.output.value());
     }
 
     void measure_places() {
@@ -284,6 +292,7 @@ private:
         });
     }
 
+    Executor& executor_;
     PixelTrial trial_;
     const UserKernel& kernel_;
     ImageSize result_;
@@ -292,6 +301,7 @@ private:
     std::array<double, 2> ratio_; ///< Of the output's sides to the input's.
     int block_;
     UserLaunch launch_;
+    std::optional<StagedLaunch> staged_;
     Dependence found_;
 };
 

@@ -89,6 +89,11 @@ void StagedLaunch::allocate(int index, const UserLaunch& launch, const BandFill&
         unguarded_.emplace(index, Buffer(context, argument.size));
         planes_.emplace_back(argument.planes, argument.writable);
     }
+    fill_argument(index, argument);
+}
+
+void StagedLaunch::fill_argument(int index, const UserArgument& argument) {
+    Queue& queue = executor_.queue();
     if (!argument.bytes.empty())
         queue.write(buffer(index), 0, argument.bytes);
     const std::size_t given = std::min(argument.bytes.size(), argument.size);

@@ -34,6 +34,8 @@ public:
 
     /// The memory of a buffer, or what an image or three planes are copied from and to.
     [[nodiscard]] const Buffer& buffer(int argument) const;
+    /// Gives a buffer or an image its first content again, or another.
+    void fill_argument(int index, const UserArgument& argument);
     /// Runs the kernel and waits for it.
     void run();
     [[nodiscard]] Bytes read(int argument) const;
