@@ -23,7 +23,7 @@ struct Misbehaving {
 };
 
 TEST_CASE_FIXTURE(Misbehaving, "a crash or a hang names the kernel and leaves no file") {
-    for (const std::string from : {":from=0", ":from=100"}) {
+    for (const std::string from : {":from=0", ":from=400"}) {
         const Outcome crash = shell(folder, apply + "wild.cl" + from);
         CHECK(crash.status == 3);
         CHECK_HAS(crash.err, "wild.cl: kernel 'wild' crashed");
@@ -41,7 +41,7 @@ TEST_CASE_FIXTURE(Misbehaving, "no process outlives a supervisor that is killed 
             folder, until +
                         "set -m; rm -f log pipe; mkfifo pipe; timeout 100 cat pipe & reader=$!; " +
                         apply +
-                        "spin.cl:from=100 --timeout 200 >pipe 2>log & await 'grep -q binding: "
+                        "spin.cl:from=400 --timeout 200 >pipe 2>log & await 'grep -q binding: "
                         "log'; kill -" +
                         signal + " $!; wait $!; echo $?; wait $reader; echo $?; ls out.png");
         CHECK(outcome.out == std::string(status) + "\n0\n");

@@ -15,7 +15,7 @@ const std::string python = "PATH=${PATH%%:*}:/usr/bin:$PATH; ";
 TEST_CASE("the example kernels pass their suite") {
     const Outcome outcome =
         shell(TempFolder(), python + "clfilter verify --suite \"$KERNELS/examples/suite.toml\"");
-    CHECK_HAS(outcome.out, "247 passed, 0 failed");
+    CHECK_HAS(outcome.out, "250 passed, 0 failed");
     CHECK(outcome.status == 0);
 }
 
