@@ -165,6 +165,10 @@ class Bugs(Case):
         names = saved([NEGATE, MEAN])
         self.clfilter("check", *names, "--csv", names[1], status=2)
         self.assertEqual(Path(names[1]).read_text(), MEAN)
+        Path("mean.h").write_text(MEAN)
+        names = saved([NEGATE, '#include "mean.h"'])
+        self.clfilter("check", *names, "--csv", "mean.h", status=2)
+        self.assertEqual(Path("mean.h").read_text(), MEAN)
 
     def test_tune_takes_one_kernel_of_a_recipe(self):
         write("in.png", np.tile(noise(1), (4, 4)))

@@ -127,7 +127,7 @@ public:
         const Operands subjects = has_chain ? Operands{join(chain_.arguments(), " ")} : operands;
         for (const std::string& word : has_chain ? chain_.arguments() : operands)
             table_.protect(kernel_path(word).value_or(word));
-        source_.on_path = [this](const std::string& path) { table_.protect(path); };
+        source_.on_path = [this](const std::string& path) { sources_.insert(path); };
 
         Runtime runtime = make_runtime(engine_);
         const Call call(console);
@@ -142,7 +142,7 @@ public:
                 if (subjects.size() == 1) {
                     table_.add({subject, false, {1, 0}, error.what(), error.what()});
                     if (error.fault() == Fault::kernel)
-                        table_.write_files();
+                        write_files();
                     throw;
                 }
                 report.add({{Severity::error, std::string(trim(error.what()))}});
@@ -151,7 +151,7 @@ public:
         }
         if (subjects.size() > 1 && !json_)
             console.result("\n" + table_.text());
-        table_.write_files();
+        write_files();
         if (table_.failures() > 0)
             throw Error(Fault::kernel, "{} failed the check",
                         subjects.size() == 1 ? failed_ : counted(table_.failures(), "kernel"));
@@ -159,6 +159,13 @@ public:
     }
 
 private:
+    /// A clash with an include ends the run, and is not one kernel's failure.
+    void write_files() const {
+        for (const std::string& path : sources_)
+            table_.protect(path);
+        table_.write_files();
+    }
+
     void check(const KernelChecker& checker, const std::vector<FilterText>& filters,
                CheckReport& report) {
         ChainRequest request(with_common_words(filters, common_), source_, checker.call.reporter);
@@ -178,6 +185,7 @@ private:
     EngineOptions engine_ = default_engine_options();
     ResultTable table_{"check", {"errors", "warnings"}};
     Words common_;
+    std::set<std::string> sources_; ///< Every file that a kernel depends on.
     std::string picture_;
     std::string failed_; ///< The files of the latest subject.
     double timeout_ = default_timeout;
