@@ -4,9 +4,11 @@
 #include "base/text.hpp"
 #include "cli/markup.hpp"
 #include "cli/shared_options.hpp"
+#include "runtime/chain_request.hpp"
 #include "source/build_log.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace clfilter {
 
@@ -20,6 +22,27 @@ void ResultTable::protect(const std::string& input) const {
     protect_input(input, junit_file_, "--junit");
     if (!csv_file_.empty() && csv_file_ == junit_file_)
         throw Error(Fault::usage, "--csv and --junit need a file each");
+}
+
+void ResultTable::protect(const std::vector<FilterText>& chain, SourceOptions options) const {
+    if (csv_file_.empty() && junit_file_.empty())
+        return;
+    std::set<std::string> paths;
+    for (const FilterText& part : chain)
+        paths.insert(std::filesystem::path(part.folder) /
+                     kernel_path(part.text).value_or(part.text));
+    options.on_path = [&](const std::string& path) { paths.insert(path); };
+    try {
+        std::vector<FilterText> filters;
+        for (const FilterText& part : chain)
+            std::ranges::move(filters_in(part), std::back_inserter(filters));
+        Reporter silent;
+        const ChainRequest request(filters, options, silent);
+        paths.insert(request.pictures().begin(), request.pictures().end());
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is the finding of the chain's row.
+    }
+    for (const std::string& path : paths)
+        protect(path);
 }
 
 void ResultTable::add_property(const std::string& name, const std::string& value) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "cli/option.hpp"
+#include "filters/recipe.hpp"
+#include "source/program_text.hpp"
 
 #include <array>
 #include <vector>
@@ -26,6 +28,8 @@ public:
     Options options();
     /// A usage Error if one of those files is `input`.
     void protect(const std::string& input) const;
+    /// The same for each file that a chain of filters, kernels and recipes reads.
+    void protect(const std::vector<FilterText>& chain, SourceOptions options) const;
 
     void add(Row row) { rows_.push_back(std::move(row)); }
     void add_property(const std::string& name, const std::string& value);

@@ -1,7 +1,7 @@
 #include "runtime/assessment.hpp"
 
 #include "base/text.hpp"
-#include "codec/formats.hpp"
+#include "codec/image_reader.hpp"
 
 #include <filesystem>
 
@@ -53,8 +53,9 @@ bool settle_for_one_size(Runtime& runtime, KernelRequest& kernel, double timeout
     if (std::error_code absent; !std::filesystem::is_regular_file(picture, absent))
         return false;
     try {
-        const Image image = load_image(picture);
-        auto fixed = kernel.fixed_to({image.width(), image.height()});
+        Reporter silent;
+        const Extent extent = ImageReader(picture, {}, silent).extent();
+        auto fixed = kernel.fixed_to({extent.width, extent.height});
         if (!fixed)
             return false;
         const auto assessment = assessment_of(runtime, *fixed, timeout, call);

@@ -89,6 +89,15 @@ void verify_filters(Runtime& runtime, const std::vector<std::string>& subjects, 
 void verify_kernels(Runtime& runtime, const std::vector<KernelTest>& tests,
                     const KernelTesting& testing, const Call& call, VerdictListener& listener) {
     listener.begin(runtime.ask(NameDevice(), {"the driver", testing.timeout}, call));
+    // A fault of the kernel that all are held against is the fault of none of them.
+    if (const auto* against =
+            testing.shares_reference ? std::get_if<FilterText>(&tests.at(0).reference) : nullptr) {
+        KernelTest own = tests[0];
+        own.subject = {*against};
+        own.sweep.only_case = 1;
+        own.deep = false;
+        verify_kernel(runtime, {own}, testing, call);
+    }
     for (const KernelTest& test : tests) {
         Verdict verdict;
         try {

@@ -34,6 +34,7 @@ void verify_filters(Runtime& runtime, const std::vector<std::string>& subjects, 
 struct KernelTesting {
     /// A kernel that cannot be built or that crashes is a failed verdict, and no Error.
     bool goes_on = false;
+    bool shares_reference = false; ///< There are several tests, and all have the same.
     std::string diff_folder;
     double timeout = 0;
     /// For the tests that are `deep`.

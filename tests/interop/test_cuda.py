@@ -60,6 +60,16 @@ class Cuda(Case):
         found = self.launch("numbers", "1", "out=out:6", "n=16")
         self.assertEqual(found["out"], [13, -6.5, 10, 19.5, 4, 1])
 
+    def test_words_mean_what_they_do_in_cpp(self):
+        found = self.launch("as_in_cpp", "1", "out=out:6", "flags=out:1", "flag=1", "n=7")
+        self.assertEqual(found["out"], [7 * 0x9E3779B97F4A7C15 % 2**64 >> 56, 20, 5, 2000, 2, 1])
+
+    def test_vectors_take_braces_and_functions(self):
+        self.assertEqual(self.launch("vectors", "1", "out=out:4", "n=7")["out"], [9, 14, 9, 0.5])
+
+    def test_a_barrier_waits_for_no_thread_that_has_returned(self):
+        self.assertEqual(self.launch("leaves_early", "4", "out=out:4", "n=3")["out"], [0, 21, 12, 0])
+
     def test_atomics(self):
         buffers = ["in=0,1,1,2,2,2,3,3,3,3,3,3", "bins=out:4", "total=out:1", "wrapped=out:1"]
         found = self.launch("counts", "8", *buffers)
@@ -91,6 +101,13 @@ class Cuda(Case):
             ("struct S { __device__ int f() { return 1; } };", "sizeof(S)", "member functions"),
             ("__device__ int2 operator*(int2 a, int2 b);", "sizeof(int2)", "overloaded operator"),
             ("", "((float3*)p)[1].x", "size of float3"),
+            ("", "0; uchar3 v[2]; p[1] = ((char*)v)[3]", "vector of three in v"),
+            ("struct S { float3 v; };", "sizeof(S)", "vector of three in S"),
+            ("", "0; static int calls = 0", "static variable"),
+            ("#define ADD(v) sum += v", "0; float& sum = p[1]; ADD(1)", "reference that a macro"),
+            ("", "0; float& a = p[1]; { float a = 1; }", "hides a reference"),
+            ("", "0; const float& a = p[1]; p[1] = 2; p[2] = a", "constant reference"),
+            ("", "0; auto any = p[1] > 0; any += 2", "auto for this value"),
             ("", "0; volatile __shared__ int s[32]", "a warp running in step"),
             ("", "(" * 300 + "1" + ")" * 300, "256 brackets"),
         ]:

@@ -64,6 +64,13 @@ class Hosts(Case):
         sixteen = f"{HABITS}:@kernel=sixteen:@layout=gray:@multiple=16:@range=w/16,h"
         self.compare(sixteen, "python")
 
+    def test_grey_of_16_bits_is_not_clipped(self):
+        negate = str(EXAMPLES / "negate.cl")
+        Path("host.py").write_text(self.clfilter("host", negate, "--language", "python").stdout)
+        write("in.png", noise(1).astype("uint16") * 257)
+        tool(sys.executable, "-W", "ignore", "host.py", "in.png", "actual.png")
+        self.same(read("actual.png")[..., 0], ~noise(1))
+
     def test_a_failed_build_prints_its_log(self):
         text = self.clfilter("host", str(EXAMPLES / "negate.cl"), "--language", "python").stdout
         Path("host.py").write_text(text.replace("int width", "itn width"))

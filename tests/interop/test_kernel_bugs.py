@@ -168,7 +168,15 @@ class Bugs(Case):
         Path("mean.h").write_text(MEAN)
         names = saved([NEGATE, '#include "mean.h"'])
         self.clfilter("check", *names, "--csv", "mean.h", status=2)
+        self.clfilter("verify", *names, "--against", "copy", "--junit", "mean.h", status=2)
+        self.clfilter("verify", names[0], "--against", names[1], "--csv", "mean.h", status=2)
         self.assertEqual(Path("mean.h").read_text(), MEAN)
+
+    def test_a_reference_that_fails_is_no_fault_of_the_class(self):
+        *names, broken = saved([NEGATE, MEAN, "kernel void k(itn* p) {}"])
+        done = self.clfilter("verify", *names, "--against", broken, status=3)
+        self.assertIn(broken, done.stderr)
+        self.assertNotIn("FAILED", done.stdout)
 
     def test_tune_takes_one_kernel_of_a_recipe(self):
         write("in.png", np.tile(noise(1), (4, 4)))

@@ -84,6 +84,18 @@ class Proofs(Case):
         for words in ("turned_planes", "turned_planes:@range=swapped"):
             self.gives(words, COLOUR, COLOUR.transpose(1, 0, 2))
 
+    def test_a_pad_and_a_size_are_measured(self):
+        def corners(picture, side):
+            return np.maximum(picture[:-side, :-side], picture[side:, side:])
+
+        self.gives("far_corners", GREY, corners(padded(GREY, 9, 9), 18))
+        self.gives("two_widths", COLOUR, corners(padded(COLOUR, 1, 1), 2))
+        self.gives("valid_part", COLOUR, corners(COLOUR, 4))
+        self.gives("fifth", GREY[:20], GREY[:20:5, ::5])
+        self.gives("quarter", GREY[:20], GREY[:20:4, ::4])
+        self.gives("spread", GREY, GREY.repeat(2, 0).repeat(2, 1))
+        self.gives("quads", COLOUR, ~COLOUR)
+
     def test_rows_that_are_torn_apart_are_refused(self):
         self.assertRegex(self.apply("height_for_pitch", status=3), "shears its picture.*@pad")
 
@@ -108,6 +120,7 @@ class Proofs(Case):
             ("only_bright", "@start=zeros"),
             ("shadow", "@alpha=kernel"),
             ("by_columns", "@range and @local"),
+            ("led_by_red", "@layout=each"),
             ("into_red", "@layout=gray"),
             ("steeper", "@scale=255"),
             ("reads_ahead", "@pad=1,1"),

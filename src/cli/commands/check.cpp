@@ -125,9 +125,14 @@ public:
         for (const std::string& word : operands)
             expect_kernel_or_recipe(word);
         const Operands subjects = has_chain ? Operands{join(chain_.arguments(), " ")} : operands;
-        for (const std::string& word : has_chain ? chain_.arguments() : operands)
-            table_.protect(kernel_path(word).value_or(word));
-        source_.on_path = [this](const std::string& path) { sources_.insert(path); };
+        if (has_chain)
+            table_.protect(with_common_words(chain_.filters([&](const std::string& path) {
+                               table_.protect(path);
+                           }),
+                                             common_),
+                           source_);
+        for (const std::string& word : operands)
+            table_.protect(with_common_words({{word}}, common_), source_);
 
         Runtime runtime = make_runtime(engine_);
         const Call call(console);
@@ -142,7 +147,7 @@ public:
                 if (subjects.size() == 1) {
                     table_.add({subject, false, {1, 0}, error.what(), error.what()});
                     if (error.fault() == Fault::kernel)
-                        write_files();
+                        table_.write_files();
                     throw;
                 }
                 report.add({{Severity::error, std::string(trim(error.what()))}});
@@ -151,7 +156,7 @@ public:
         }
         if (subjects.size() > 1 && !json_)
             console.result("\n" + table_.text());
-        write_files();
+        table_.write_files();
         if (table_.failures() > 0)
             throw Error(Fault::kernel, "{} failed the check",
                         subjects.size() == 1 ? failed_ : counted(table_.failures(), "kernel"));
@@ -159,13 +164,6 @@ public:
     }
 
 private:
-    /// A clash with an include ends the run, and is not one kernel's failure.
-    void write_files() const {
-        for (const std::string& path : sources_)
-            table_.protect(path);
-        table_.write_files();
-    }
-
     void check(const KernelChecker& checker, const std::vector<FilterText>& filters,
                CheckReport& report) {
         ChainRequest request(with_common_words(filters, common_), source_, checker.call.reporter);
@@ -185,7 +183,6 @@ private:
     EngineOptions engine_ = default_engine_options();
     ResultTable table_{"check", {"errors", "warnings"}};
     Words common_;
-    std::set<std::string> sources_; ///< Every file that a kernel depends on.
     std::string picture_;
     std::string failed_; ///< The files of the latest subject.
     double timeout_ = default_timeout;

@@ -10,7 +10,6 @@
 #include "verify/suite.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <limits>
 
 namespace clfilter {
@@ -80,26 +79,35 @@ public:
         given_.sweep = sweep_;
         const std::vector<KernelTest> tests =
             suite_.empty() ? tests_of(operands) : suite_tests(operands);
-        for (const KernelTest& test : tests) {
-            std::vector<FilterText> files = test.subject;
-            if (const auto* other = std::get_if<FilterText>(&test.reference))
-                files.push_back(*other);
-            for (const FilterText& file : files)
-                table_.protect(std::filesystem::path(file.folder) /
-                               kernel_path(file.text).value_or(file.text));
-            for (const std::string& input : test.inputs)
-                table_.protect(input);
-        }
+        for (const KernelTest& test : tests)
+            protect_inputs(test);
         const Call call(console);
         const KernelChecker checker{runtime, timeout_, call};
+        const bool is_class = suite_.empty() && tests.size() > 1;
         verify_kernels(runtime, tests,
-                       {!suite_.empty() || tests.size() > 1, diff_folder_, timeout_,
+                       {!suite_.empty() || is_class, is_class, diff_folder_, timeout_,
                         std::bind_front(deep_findings, checker)},
                        call, report);
-        return report.finish(suite_.empty() && tests.size() > 1);
+        return report.finish(is_class);
     }
 
 private:
+    void protect_inputs(const KernelTest& test) const {
+        table_.protect(test.subject, test.source);
+        for (const std::string& input : test.inputs)
+            table_.protect(input);
+        if (const auto* other = std::get_if<FilterText>(&test.reference))
+            table_.protect({*other}, test.source);
+        if (const auto* golden = std::get_if<Golden>(&test.reference))
+            for (const std::string& picture : {golden->input, golden->expected})
+                table_.protect(picture);
+        if (const auto* launch = std::get_if<LaunchRequest>(&test.reference))
+            for (const Words* words : {&launch->values, &launch->expected})
+                for (const Word& word : *words)
+                    if (word.names_array_file())
+                        table_.protect(word.path());
+    }
+
     Options sweep_options() {
         return {integer_option<std::int64_t>("--seed",
                                              "Choose other sizes and contents (default 1)", 0,
@@ -179,7 +187,8 @@ private:
         }
         if (!chain.empty()) {
             test.name = chain.size() == 2 ? chain[1] : join(chain, " ");
-            test.subject = with_common_words(chain_.filters(), common_);
+            test.subject = with_common_words(
+                chain_.filters([&](const std::string& path) { table_.protect(path); }), common_);
             tests.push_back(test);
         }
         return tests;

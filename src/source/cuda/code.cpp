@@ -106,6 +106,28 @@ std::vector<int> Code::arguments(int open) const {
     return starts;
 }
 
+int Code::after_operand(int at) const {
+    for (++at; is_among((*this)[at], {"[", ".", "->"});)
+        at = (*this)[at] == "[" ? close(at) + 1 : at + 2;
+    return at;
+}
+
+bool Code::may_change(std::string_view name, int begin, int end) const {
+    const Code& code = *this;
+    const auto steps = [&](int at) { return has_at(at, "+ +") || has_at(at, "- -"); };
+    for (int at = begin; at < end; ++at) {
+        if (code[at] != name || is_among(code[at - 1], {".", "->"}))
+            continue;
+        const int after = after_operand(at);
+        if (is_among(code[after], {"=", "*=", "&="}) || steps(after) || steps(at - 2) ||
+            (is_among(code[after], {"+", "-", "/", "%", "|", "^"}) && code[after + 1] == "=") ||
+            has_at(after, "< <=") || has_at(after, "> >=") || has_at(at - 2, "( &") ||
+            has_at(at - 2, ", &"))
+            return true;
+    }
+    return false;
+}
+
 Code Code::part(int begin, int end) const {
     return Code({tokens_.begin() + std::min(begin, size()),
                  tokens_.begin() + std::clamp(end, std::min(begin, size()), size())});
@@ -145,10 +167,12 @@ Program::Program(const std::vector<SourceFile>& files) : sources_(files) {
             const Code line(tokens);
             if (directive.name.empty())
                 outside.insert(outside.end(), tokens.begin(), tokens.end());
-            else if (directive.name == "define")
-                macros_.emplace(line[2], line.part(3, line.size()));
-            else if (directive.name == "pragma" && directive.argument != "once")
+            else if (directive.name == "pragma" && !is_among(line[2], {"once", "pack"}))
                 line.leave_out(0, line.size());
+            else
+                directives_.push_back(line);
+            if (directive.name == "define")
+                macros_.emplace(line[2], line.part(3, line.size()));
         }
         code_.emplace_back(std::move(outside));
     }

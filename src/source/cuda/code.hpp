@@ -47,6 +47,10 @@ public:
     [[nodiscard]] int next(int at, std::initializer_list<std::string_view> texts) const;
     /// The first token of each argument in the parentheses at `open`, and then one past the last.
     [[nodiscard]] std::vector<int> arguments(int open) const;
+    /// What follows the name at `at` with its subscripts and members.
+    [[nodiscard]] int after_operand(int at) const;
+    /// Whether the variable, or a part of it, is assigned to or has its address passed.
+    [[nodiscard]] bool may_change(std::string_view name, int begin, int end) const;
     [[nodiscard]] int depth() const { return depth_; }
 
     [[nodiscard]] Code part(int begin, int end) const;
@@ -65,13 +69,15 @@ private:
 /// The tokens of a program's files.
 class Program {
 public:
-    /// It leaves out pragmas, and skips what is under `#if 0`.
+    /// It leaves out pragmas that change no result, and skips what is under `#if 0`.
     explicit Program(const std::vector<SourceFile>& files);
     Program(const Program&) = delete;
     Program& operator=(const Program&) = delete;
 
     /// For each file, all that is in no directive.
     [[nodiscard]] const std::vector<Code>& files() const { return code_; }
+    /// Each with its `#`.
+    [[nodiscard]] const std::vector<Code>& directives() const { return directives_; }
     /// What follows each macro's name.
     [[nodiscard]] const std::multimap<std::string, Code>& macros() const { return macros_; }
 
@@ -87,6 +93,7 @@ private:
     std::vector<std::unique_ptr<Token>> tokens_;
     int section_ = 0;
     std::vector<Code> code_;
+    std::vector<Code> directives_;
     std::multimap<std::string, Code> macros_;
 };
 

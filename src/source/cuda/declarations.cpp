@@ -4,6 +4,16 @@
 
 namespace clfilter::cuda {
 
+bool is_scalar_type(std::string_view name) {
+    return is_among(name, {"char", "uchar", "short", "ushort", "int", "uint", "unsigned", "long",
+                           "ulong", "float", "double", "bool"});
+}
+
+bool is_vector_type(std::string_view name) {
+    return name.size() > 1 && name.back() >= '2' && name.back() <= '4' &&
+           is_scalar_type(name.substr(0, name.size() - 1));
+}
+
 std::vector<Declarator> read_declaration(const Code& code, int at, bool is_parameter) {
     if (!code.is_name(at) ||
         is_among(code[at], {"return", "else", "do", "goto", "case", "sizeof", "typedef", "enum"}))
@@ -24,6 +34,8 @@ std::vector<Declarator> read_declaration(const Code& code, int at, bool is_param
             one.stars += code[one.name] == "*" ? 1 : 0;
             one.is_reference |= code[one.name] == "&";
         }
+        one.is_copy = one.is_reference && (one.stars > 0 ? code.has_at(one.name - 2, "const &")
+                                                         : code.has("const", at, type_end));
         one.rank = one.stars;
         one.value = code[start] == "(" ? code.close(start) + 1 : one.name + 1;
         for (; code[one.value] == "["; one.value = code.close(one.value) + 1)
@@ -55,10 +67,11 @@ Function::Function(const Item& item)
         // One without a name may still be a pointer.
         const int last = starts[i + 1] - 2;
         const int stars = code[last] == "*" ? 1 : 0;
-        parameters.push_back(parameter.empty()
-                                 ? Declarator{starts[i], last, last, last, last + 1, last + 1,
-                                              stars, stars, code[last] == "&"}
-                                 : parameter[0]);
+        parameters.push_back(
+            parameter.empty() ? Declarator{starts[i], last, last, last, last + 1, last + 1, stars,
+                                           stars, code[last] == "&",
+                                           code[last] == "&" && code.has("const", starts[i], last)}
+                              : parameter[0]);
     }
     body = code.next(name + 1, {"{", ";"});
     for (int at = body + 1; at < code.size(); ++at) {

@@ -15,7 +15,11 @@ struct Declarator {
     int stars = 0;
     int rank = 0; ///< Its stars and its array's dimensions.
     bool is_reference = false;
+    bool is_copy = false; ///< It is a constant reference, for which a value stands.
 };
+
+bool is_scalar_type(std::string_view name);
+bool is_vector_type(std::string_view name);
 
 /// The declaration that begins at `at`. Empty if what is there does not look like one. A parameter
 /// has one name only.

@@ -32,6 +32,14 @@ const std::map<std::string_view, std::string_view> macros{
     {"lroundf", "(a) ((long)round((float)(a)))"},
     {"lround", "(a) ((long)round(_cu_real(a)))"},
     {"lrintf", "(a) ((long)rint((float)(a)))"},
+    {"nearbyint", "(a) rint(_cu_real(a))"},
+    {"llround", "(a) ((long)round(_cu_real(a)))"},
+    {"labs", "(a) ((long)abs((long)(a)))"},
+    {"ldexpf", "(a, n) ldexp((float)(a), (int)(n))"},
+    {"modff", "(a, whole) modf((float)(a), whole)"},
+    {"sincosf", "(a, s, c) ((void)(*(s) = sincos((float)(a), c)))"},
+    {"__sincosf", "(a, s, c) ((void)(*(s) = sincos((float)(a), c)))"},
+    {"fracf", "(a) (_cu_single(a) - floor(_cu_single(a)))"},
     {"lerp", "(a, b, t) mix(a, b, t)"},
     {"__float2int_rn", "(a) convert_int_sat_rte((float)(a))"},
     {"__float2int_rz", "(a) convert_int_sat_rtz((float)(a))"},
@@ -70,6 +78,12 @@ _cu_overloaded double _cu_abs(double a) { return fabs(a); }
 #endif
 )";
 
+/// With one argument, `make_float3` and `make_float4` also change a vector's length.
+constexpr std::string_view resized = R"(#define _cu_make_float{0}(a) _cu_to_float{0}(_cu_single(a))
+_cu_overloaded float{0} _cu_to_float{0}(float _cu_a) {{ return _cu_a; }}
+_cu_overloaded float{0} _cu_to_float{0}(float{1} _cu_a) {{ return (float{0})(_cu_a.xyz{2}); }}
+)";
+
 /// {0} is the name, {1} the address space, {2} the type, and {3} the new value of `_cu_old`.
 constexpr std::string_view atomic_by_exchange =
     R"(_cu_overloaded {2} {0}(volatile {1} {2}* _cu_at, {2} _cu_by) {{
@@ -97,9 +111,9 @@ std::optional<std::string> macro_for(const std::string& name) {
     const std::string plain =
         name.ends_with('f') ? name.substr(start, name.size() - start - 1) : "";
     if (is_listed(of_one_real, plain))
-        return fmt::format("(a) {}((float)(a))", plain);
+        return fmt::format("(a) {}(_cu_single(a))", plain);
     if (is_listed(of_two_reals, plain))
-        return fmt::format("(a, b) {}((float)(a), (float)(b))", plain);
+        return fmt::format("(a, b) {}(_cu_single(a), _cu_single(b))", plain);
     return std::nullopt;
 }
 
@@ -147,6 +161,9 @@ std::optional<Builtin> builtin_named(const std::string& name, bool has_shared) {
     const std::string renamed = std::string(prefix) + name;
     if (name == "abs")
         return Builtin{renamed, std::string(absolute)};
+    if (name == "make_float3" || name == "make_float4")
+        return Builtin{renamed, name.back() == '3' ? fmt::format(resized, 3, 4, "")
+                                                   : fmt::format(resized, 4, 3, ", 0")};
     if (name.starts_with("atomic"))
         return atomic_for(lower_case(name.substr(6)), has_shared);
     if (const auto macro = macro_for(name))
@@ -158,14 +175,22 @@ std::string_view library_start() {
     return R"(#define __CUDACC__ 1
 #define __CUDA_ARCH__ 500
 #define _cu_overloaded static __attribute__((overloadable))
+#pragma clang diagnostic ignored "-Wmacro-redefined"
+#define _cu_takes(type, single, real) \
+    _cu_overloaded single _cu_single(type _cu_a) { return _cu_a; } \
+    _cu_overloaded real _cu_real(type _cu_a) { return _cu_a; }
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define _cu_widest double
+_cu_takes(double, float, double)
 #else
 #define _cu_widest float
 #endif
 // As in C++, an integer is a double to a mathematical function.
-#define _cu_real(a) __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(+(a)), float), (float)(a), (_cu_widest)(a))
+_cu_takes(int, float, _cu_widest) _cu_takes(uint, float, _cu_widest)
+_cu_takes(long, float, _cu_widest) _cu_takes(ulong, float, _cu_widest)
+_cu_takes(float, float, float) _cu_takes(float2, float2, float2)
+_cu_takes(float3, float3, float3) _cu_takes(float4, float4, float4)
 )";
 }
 

@@ -16,9 +16,9 @@ using Spaces = std::vector<std::string>;
 /// The qualifier to put before some tokens.
 using Marks = std::map<int, std::string>;
 
-bool is_address(const Function& function, const Declarator& each, bool is_parameter) {
-    const bool is_copy = each.is_reference && function.code.has("const", each.type, each.type_end);
-    return !is_copy && (each.stars > 0 || each.is_reference || (is_parameter && each.rank > 0));
+bool is_address(const Declarator& each, bool is_parameter) {
+    return each.stars > 0 || (each.is_reference && !each.is_copy) ||
+           (is_parameter && each.rank > 0);
 }
 
 /// Follows the pointers through one function, for one set of its parameters' spaces.
@@ -93,7 +93,7 @@ private:
         };
         Variable variable{has("__shared__") ? "local" : "private", each.rank};
         unset_.erase(code_[each.name]);
-        if (is_address(function_, each, false) || (has("auto") && is_pointer(each))) {
+        if (is_address(each, false) || (has("auto") && is_pointer(each))) {
             variable = {space_of(each.value, each.end, each.is_reference),
                         std::max(each.rank, each.is_reference ? 0 : 1)};
             if (!has("auto"))
@@ -146,7 +146,7 @@ private:
     void trace_from(const Function& first) {
         Spaces all_global;
         for (const Declarator& parameter : first.parameters)
-            all_global.emplace_back(is_address(first, parameter, true) ? "global" : "");
+            all_global.emplace_back(is_address(parameter, true) ? "global" : "");
         want(first, all_global);
         for (; !waiting_.empty(); waiting_.pop_front()) {
             const Function& function = *waiting_.front().first;
@@ -177,7 +177,7 @@ private:
             for (const Declarator& parameter : callee.parameters) {
                 const std::size_t i = spaces.size();
                 spaces.push_back(
-                    is_address(callee, parameter, true)
+                    is_address(parameter, true)
                         ? tracer.space_of(starts[i], starts[i + 1] - 1, parameter.is_reference)
                         : "");
             }

@@ -1,6 +1,8 @@
 #include "source/cuda/translate.hpp"
 
 #include "base/text.hpp"
+#include "source/cuda/barriers.hpp"
+#include "source/cuda/differences.hpp"
 #include "source/cuda/spaces.hpp"
 #include "source/cuda/words.hpp"
 
@@ -35,6 +37,7 @@ public:
             else
                 functions_.emplace_back(item);
         }
+        refuse_differences(program, device, functions_);
         for (const Function& function : functions_)
             translate_declarations(function);
         for (const Function& function : functions_)
@@ -48,6 +51,7 @@ public:
         }
         for (const Function& function : functions_)
             add_hidden_parameters(function);
+        lead_returns_to_barriers(device, functions_);
         assign_address_spaces(program, functions_, outside_);
     }
 
@@ -130,14 +134,24 @@ private:
 
     /// A reference becomes a pointer, and a constant one a copy.
     static bool translate_reference(const Code& code, const Declarator& each, int scope_end) {
-        const bool is_copy = code.has("const", each.type, each.type_end);
         const int sign = code[each.name] == "&" ? each.name : each.name - 1;
-        code.token(sign).put = is_copy ? " " : "*";
-        for (int at = each.end; at < scope_end && !is_copy; ++at)
+        code.token(sign).put = each.is_copy ? " " : "*";
+        for (int at = each.end; at < scope_end && !each.is_copy; ++at)
             if (code.is_name(at) && code[at] == code[each.name] &&
                 !is_among(code[at - 1], {".", "->"}))
                 code.token(at).put = "(*" + code.token(at).put + ")";
-        return !is_copy;
+        return !each.is_copy;
+    }
+
+    /// In C++, what the braces at `open` leave out of a value of `type` is zero.
+    static void fill_braces(const Code& code, int open, const std::string& type) {
+        if (code[open] != "{" || code.close(open) == code.size() ||
+            code[code.close(open) - 1] == ",")
+            return;
+        const int wanted = is_vector_type(type) ? type.back() - '0' : 1;
+        const auto given = code[open + 1] == "}" ? 0 : std::ssize(code.arguments(open)) - 1;
+        for (auto lane = wanted; lane > given; --lane)
+            code.token(code.close(open)).put.insert(0, lane > 1 ? ", 0" : "0");
     }
 
     static void take_address(const Code& code, int begin, int end) {
@@ -157,10 +171,23 @@ private:
         for (const Declarator& each : function.parameters) {
             if (each.is_reference)
                 translate_reference(code, each, code.size());
-            // No kernel may take a bool.
-            for (int at = each.type; at < each.type_end && function.is_kernel; ++at)
-                if (code[at] == "bool")
-                    code.token(at).put = "uchar";
+            // No kernel may take a bool by value.
+            for (int at = each.type; at < each.type_end && function.is_kernel && each.rank == 0;
+                 ++at) {
+                if (code[at] != "bool" || !function.has_body())
+                    continue;
+                std::string& name = code.token(each.name).put;
+                code.token(at).put = "uchar";
+                code.token(function.body).put += fmt::format(" bool {0} = {1}{0};", name, prefix);
+                name.insert(0, prefix);
+            }
+        }
+        for (int at = function.body; at < code.size(); ++at) {
+            if (!code.has_at(at, "return {"))
+                continue;
+            const std::string& type = code.token(function.name - 1).put;
+            fill_braces(code, at + 1, type);
+            code.token(at).put += " (" + type + ")";
         }
         for (const Declarator& each : function.variables) {
             if (code[each.type] == "extern" && code[each.type + 1] == "__shared__") {
@@ -169,6 +196,8 @@ private:
             }
             if (each.is_reference && translate_reference(code, each, code.next(each.end, {})))
                 take_address(code, each.value, each.end);
+            if (each.rank == 0)
+                fill_braces(code, each.value, code[each.type_end - 1]);
             if (each.value < each.end && code[each.value - 1] != "=")
                 code.token(each.value).put.insert(0, " = ");
             if (code.has("auto", each.type, each.type_end))
@@ -195,7 +224,7 @@ private:
                 continue;
             for (std::size_t i = 0; i < callee->parameters.size(); ++i)
                 if (const Declarator& each = callee->parameters[i];
-                    each.is_reference && !callee->code.has("const", each.type, each.type_end))
+                    each.is_reference && !each.is_copy)
                     take_address(code, starts[i], starts[i + 1] - 1);
             append(
                 code, at + 1, [](const HiddenArgument& hidden) { return hidden.name; }, *callee);

@@ -1,6 +1,7 @@
 #include "source/cuda/words.hpp"
 
 #include "base/text.hpp"
+#include "source/cuda/declarations.hpp"
 #include "source/cuda/library.hpp"
 
 #include <algorithm>
@@ -50,6 +51,9 @@ const std::map<std::string_view, std::string_view> replacements{{"__global__", "
                                                                 {"noexcept", ""},
                                                                 {"constexpr", "const"},
                                                                 {"auto", "__auto_type"},
+                                                                {"and", "&&"},
+                                                                {"or", "||"},
+                                                                {"not", "!"},
                                                                 {"nullptr", "0"},
                                                                 {"NULL", "0"},
                                                                 {"uint8_t", "uchar"},
@@ -76,16 +80,6 @@ const std::map<std::string_view, std::string_view> indices{{"threadIdx", "get_lo
                                                            {"blockDim", "get_local_size"},
                                                            {"gridDim", "get_num_groups"}};
 
-bool is_scalar_type(std::string_view name) {
-    return is_among(name, {"char", "uchar", "short", "ushort", "int", "uint", "unsigned", "long",
-                           "ulong", "float", "double", "bool"});
-}
-
-bool is_vector_type(std::string_view name) {
-    return name.size() > 1 && name.back() >= '2' && name.back() <= '4' &&
-           is_scalar_type(name.substr(0, name.size() - 1));
-}
-
 bool is_reserved(std::string_view name) {
     return is_among(name, {"kernel", "global", "local", "constant", "generic", "half", "pipe",
                            "read_only", "write_only", "read_write", "restrict", "barrier",
@@ -110,12 +104,14 @@ public:
         for (const Code& code : all)
             for (int at = 0; at < code.size(); ++at)
                 at = translate(code, at);
+        for (const Code& directive : program.directives())
+            translate_directive(directive);
     }
 
     [[nodiscard]] std::string definitions() const {
         std::string text(library_start());
-        for (const auto& [name, definition] : used_)
-            text += definition;
+        for (const auto& [name, builtin] : used_)
+            text += builtin.definition;
         return text;
     }
 
@@ -129,22 +125,44 @@ private:
                     program_.refuse(code.token(at),
                                     text == "template" ? std::string(what)
                                                        : fmt::format("{} ({})", what, quote(text)));
-        if (text == "volatile" && has_shared_)
+        if (const int end = code.next(at, {";", "=", ","});
+            text == "volatile" && has_shared_ &&
+            (code.has("__shared__", at - 2, end) || code.has("*", at - 1, end)))
             program_.refuse(code.token(at),
                             "volatile shared memory, which counts on a warp running in step");
-        // CUDA's are three numbers long, and OpenCL's four.
-        if (is_vector_type(text) && text.back() == '3' &&
-            (code.has_at(at + 1, "* )") || code.has_at(at + 1, "* >") ||
-             code.has_at(at - 2, "sizeof (")))
-            program_.refuse(code.token(at), "the size of " + text +
-                                                ", which a cast of a pointer or sizeof counts on");
+    }
+
+    /// Only the preprocessor knows whether a macro that is named as a built-in function is in
+    /// force. So it gets the name of that function's translation, and replaces that if it is. No
+    /// such name counts as defined before, though a driver's headers may define it.
+    void translate_directive(const Code& line) const {
+        for (int at = 2; at < (line[1] == "define" ? std::min(line.size(), 3) : line.size());
+             ++at) {
+            const auto found = used_.find(line[at]);
+            if (found == used_.end())
+                continue;
+            if (line[1] == "define")
+                line.token(at).put = found->second.name;
+            else if (is_among(line[1], {"ifdef", "ifndef", "undef"}) ||
+                     line.has("defined", at - 2, at))
+                line.token(at).put = fmt::format("{0}{0}{1}", prefix, line[at]);
+        }
+    }
+
+    /// Whether a macro of the user's stands for the word at `at`, and no built-in one.
+    [[nodiscard]] bool is_own_macro(const Code& code, int at) const {
+        const std::string& text = code[at];
+        return program_.macros().contains(text) &&
+               !(text.starts_with("__") && replacements.contains(text)) &&
+               !(code[at + 1] == "(" && builtin_named(text, has_shared_) &&
+                 !text.starts_with("make_") && !functions_.contains(text));
     }
 
     /// Gives the last token that it has dealt with.
     int translate(const Code& code, int at) {
         const std::string& text = code[at];
         std::string& put = code.token(at).put;
-        if (put != text || program_.macros().contains(text))
+        if (put != text || is_own_macro(code, at))
             return at;
         if (code.has_at(at, "std ::") || code.has_at(at, "extern \"C\"") ||
             code.has_at(at, "__launch_bounds__ (")) {
@@ -154,6 +172,10 @@ private:
         }
         if (!functions_.contains(text))
             refuse_if_untranslatable(code, at);
+        // OpenCL's long long has 128 bits.
+        if (const std::size_t twice = lower_case(text).find("ll");
+            text[0] >= '0' && text[0] <= '9' && twice != std::string::npos)
+            put.erase(twice, 1);
         if (!code.is_name(at))
             return at;
         if (const auto index = indices.find(text); index != indices.end() && code[at + 1] == ".")
@@ -171,19 +193,30 @@ private:
         } else if (code[at + 1] == "(" && !is_among(code[at - 1], {".", "->"})) {
             translate_call(code, at);
         }
-        if ((is_scalar_type(put) || types_.contains(text)) && code[at + 1] == "(" &&
-            code[at + 2] != "*" && (!code.is_name(at - 1) || code[at - 1] == "return"))
+        const bool makes_value =
+            code[at + 1] == "("
+                ? (is_scalar_type(put) || types_.contains(text)) && code[at + 2] != "*"
+                : code[at + 1] == "{" && (is_vector_type(put) || types_.contains(text)) &&
+                      is_among(code[at - 1], {"=", "(", ",", "return"});
+        if (makes_value && (!code.is_name(at - 1) || code[at - 1] == "return"))
             put = "(" + put + ")";
+        // A macro would take the commas in braces for its own.
+        if (makes_value && code[at + 1] == "{" && code.close(at + 1) < code.size()) {
+            put.insert(0, "(");
+            code.token(code.close(at + 1)).put += ")";
+        }
         return at;
     }
 
     void translate_call(const Code& code, int at) {
         const std::string& name = code[at];
-        if (name.starts_with("make_") && is_vector_type(name.substr(5))) {
+        const auto builtin = builtin_named(name, has_shared_);
+        if (name.starts_with("make_") && is_vector_type(name.substr(5)) &&
+            !(builtin && code.arguments(at + 1).size() == 2)) {
             code.token(at).put = "(" + name.substr(5) + ")";
-        } else if (const auto builtin = builtin_named(name, has_shared_)) {
+        } else if (builtin) {
             code.token(at).put = builtin->name;
-            used_[name] = builtin->definition;
+            used_[name] = *builtin;
         }
     }
 
@@ -225,7 +258,7 @@ private:
     std::set<std::string> functions_;
     std::set<std::string> types_;
     bool has_shared_ = false;
-    std::map<std::string, std::string> used_;
+    std::map<std::string, Builtin> used_;
 };
 
 } // namespace

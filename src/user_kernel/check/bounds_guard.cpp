@@ -37,7 +37,7 @@ public:
                 return wrong(
                     fmt::format("the first ids past the range in dimension {} get through, and {}",
                                 d, damage_),
-                    "> may stand for >=");
+                    "> may stand for >=, or <= for <");
             culprit = harm == Harm::growing ? d : culprit;
         }
         if (culprit < 0)

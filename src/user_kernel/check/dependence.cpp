@@ -1,7 +1,7 @@
 #include "user_kernel/check/dependence.hpp"
 
 #include "base/random.hpp"
-#include "user_kernel/run/host_pixels.hpp"
+#include "user_kernel/check/responder.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -32,17 +32,6 @@ struct Samples {
     }
 };
 
-Image one_level(ImageSize size, std::uint8_t level) {
-    Image image({size.width, size.height, {3, Sample::u8}});
-    std::ranges::fill(image.bytes(), level);
-    return image;
-}
-
-Bytes stored_input(const PixelTrial& trial, const Image& image) {
-    const UserKernel& kernel = trial.kernel();
-    return store_pixels(image, kernel.in, trial.plan().in, kernel.pad, Border::clamp);
-}
-
 /// The output pixels that one block changes.
 struct Patch {
     std::array<double, 2> site{}; ///< The block's centre.
@@ -58,19 +47,14 @@ struct Patch {
 class Meter {
 public:
     Meter(Executor& executor, const Binding& binding, ImageSize size)
-        : executor_(executor), trial_(executor, binding, size), kernel_(*binding.kernel),
+        : trial_(executor, binding, size), responder_(executor, binding, trial_),
+          kernel_(*binding.kernel),
           result_(trial_.plan().result), in_{kernel_.in, kernel_.pad.around(trial_.plan().in),
                                              kernel_.pad},
           out_{kernel_.out, kernel_.output_pad().around(trial_.plan().out), kernel_.output_pad()},
           ratio_{1.0 * result_.width / size.width, 1.0 * result_.height / size.height},
           block_(std::clamp(static_cast<int>(std::ceil(1 / std::min(ratio_[0], ratio_[1]))), 4,
-                            std::max(4, std::min(size.width, size.height) / 4))) {
-        // The output and any further pictures stay the same, and unlike each input.
-        const Image other = trial_.pattern(Pattern::noise, 3);
-        launch_ = trial_.launch_on(other, other);
-        if (!kernel_.pad.is_none())
-            fill_masks(*binding.built);
-    }
+                            std::max(4, std::min(size.width, size.height) / 4))) {}
 
     Dependence run() && {
         measure_places();
@@ -82,62 +66,28 @@ public:
     }
 
 private:
-    /// The zeros of a lopsided mask would look like a pad that is too narrow.
-    void fill_masks(const BuiltKernel& built) {
-        for (std::size_t index = 0; index < built.parameters.size(); ++index) {
-            const KernelParameter& parameter = built.parameters[index];
-            UserArgument& argument = launch_.arguments[index];
-            if (argument.kind != UserArgument::Kind::buffer ||
-                !is_number_list(built.words.value(parameter.name()).value_or("")) ||
-                !(is_real(parameter.element.scalar) || meaning_of(parameter.name()).is_table))
-                continue;
-            std::vector<Number> numbers = parameter.element.decode(argument.bytes);
-            std::ranges::replace(numbers, Number{0}, Number{std::ranges::max(numbers)});
-            argument.bytes = parameter.element.encode(numbers);
-        }
-    }
-
-    Bytes output_of(const Bytes& input) {
-        const int index = kernel_.input.value();
-        launch_.arguments[index].bytes = input;
-        // Fresh buffers and bands for each of the many runs would take longer than the kernel.
-        if (!staged_)
-            staged_.emplace(executor_, kernel_.entry, launch_);
-        for (int at = 0; at < std::ssize(launch_.arguments); ++at)
-            if (at == index || launch_.arguments[at].writable)
-                staged_->fill_argument(at, launch_.arguments[at]);
-        staged_->run();
-        return staged_->read(kernel_.output.value());
-    }
-
     void measure_places() {
         const ImageSize size = trial_.size();
-        // Ranks and thresholds hide a change in noise, and others one on an even ground.
-        const std::array grounds{stored_input(trial_, trial_.pattern(Pattern::noise)),
-                                 stored_input(trial_, one_level(size, 0)),
-                                 stored_input(trial_, one_level(size, 255))};
-        std::array<Bytes, 3> plain;
-        std::ranges::transform(grounds, plain.begin(),
-                               [&](const Bytes& each) { return output_of(each); });
         std::vector<Patch> patches;
         for (const auto& [across, down] : {std::pair{27, 30}, {67, 30}, {27, 67}, {73, 75}}) {
             const int left = size.width * across / 400 * 4;
             const int top = size.height * down / 400 * 4;
             std::vector<bool> changed(result_.pixels());
-            for (const auto& [ground, ink] : {std::pair{0, 2}, {1, 2}, {2, 1}, {1, 0}}) {
-                Bytes input = grounds.at(ground);
+            for (const auto& [ground, ink] : Responder::changes) {
+                Bytes input = responder_.ground(ground);
                 for (int y = top; y < std::min(top + block_, size.height); ++y)
                     for (int x = left; x < std::min(left + block_, size.width); ++x)
                         for (int c = 0; c < in_.colours(); ++c)
-                            in_.copy(grounds.at(ink), input, in_.index(x, y, c));
-                mark_changes(plain.at(ground), output_of(input), changed);
+                            in_.copy(responder_.ground(ink), input, in_.index(x, y, c));
+                mark_changes(responder_.output_of_ground(ground), responder_.output_of(input),
+                             changed);
             }
             patches.push_back(patch_of(changed));
             patches.back().site = {left + block_ / 2.0, top + block_ / 2.0};
             judge(patches.back());
         }
         std::vector<bool> anywhere(result_.pixels());
-        mark_changes(plain[0], plain[1], anywhere);
+        mark_changes(responder_.output_of_ground(0), responder_.output_of_ground(1), anywhere);
         found_.responds |= std::ranges::count(anywhere, true) > 0;
         found_.reads_all = std::ranges::count(patches, 0, &Patch::count) == 0;
         if (found_.reads_all)
@@ -244,14 +194,14 @@ private:
             return;
         const Bytes noise = noise_of_samples(1);
         const Bytes other = noise_of_samples(2);
-        const Bytes plain = output_of(noise);
+        const Bytes plain = responder_.output_of(noise);
         const Scalar type = out_.storage.sample;
         for (int from = 0; from < in_.storage.channels(); ++from) {
             Bytes input = noise;
             for (int y = -in_.pad.y; y < in_.size.height - in_.pad.y; ++y)
                 for (int x = -in_.pad.x; x < in_.size.width - in_.pad.x; ++x)
                     in_.copy(other, input, in_.index(x, y, from));
-            const Bytes output = output_of(input);
+            const Bytes output = responder_.output_of(input);
             for_inner_pixels([&](int x, int y) {
                 for (int to = 0; to < out_.storage.channels(); ++to) {
                     const std::size_t at = out_.index(x, y, to);
@@ -280,7 +230,7 @@ private:
         Bytes input = noise;
         std::rotate(input.begin(), input.begin() + static_cast<std::ptrdiff_t>(step * in_.bytes()),
                     input.end());
-        const Bytes output = output_of(input);
+        const Bytes output = responder_.output_of(input);
         return std::ranges::any_of(std::array{later, -later}, [&](int offset) {
             bool same = true;
             for_inner_pixels([&](int x, int y) {
@@ -292,16 +242,14 @@ private:
         });
     }
 
-    Executor& executor_;
     PixelTrial trial_;
+    Responder responder_;
     const UserKernel& kernel_;
     ImageSize result_;
     Samples in_;
     Samples out_;
     std::array<double, 2> ratio_; ///< Of the output's sides to the input's.
     int block_;
-    UserLaunch launch_;
-    std::optional<StagedLaunch> staged_;
     Dependence found_;
 };
 
@@ -327,6 +275,12 @@ Pad Dependence::shift() const {
     return {static_cast<int>((*map)[0].shift * 1.01), static_cast<int>((*map)[1].shift * 1.01)};
 }
 
+std::string scaled_side(const char* side, double scale) {
+    return scale > 1.5    ? fmt::format("{}*{:.0f}", side, scale)
+           : scale < 0.75 ? fmt::format("{}/{:.0f}", side, std::max(1 / scale, 2.0))
+                          : side;
+}
+
 Dependence measure_dependence(Executor& executor, const Binding& binding, ImageSize size) {
     if (!binding.kernel->input || !binding.kernel->output)
         return {.reads_all = true};
@@ -343,7 +297,7 @@ bool reads_to_the_end(PixelTrial& trial) {
     const auto changes = [&](const Image& ground, const Image& ink) {
         UserLaunch launch = trial.launch_on(ground, ground);
         const std::vector<Bytes> before = trial.outputs(launch);
-        const Bytes other = stored_input(trial, ink);
+        const Bytes other = trial.stored(ink);
         const std::size_t kept = other.size() * 4 / 5 / 8 * 8;
         std::copy(other.begin() + static_cast<std::ptrdiff_t>(kept), other.end(),
                   &launch.arguments[*kernel.input].bytes[kept]);
@@ -351,8 +305,8 @@ bool reads_to_the_end(PixelTrial& trial) {
     };
     const Image noise = trial.pattern(Pattern::noise);
     return changes(noise, trial.pattern(Pattern::noise, 2)) ||
-           changes(one_level(trial.size(), 0), noise) ||
-           changes(one_level(trial.size(), 255), noise);
+           changes(trial.pattern(Pattern::black), noise) ||
+           changes(trial.pattern(Pattern::white), noise);
 }
 
 } // namespace clfilter

@@ -35,6 +35,9 @@ struct Dependence {
     [[nodiscard]] Pad shift() const;
 };
 
+/// Such as "w/2" for a side that a kernel scales so.
+std::string scaled_side(const char* side, double scale);
+
 /// A kernel that makes no picture, or that takes none, has nothing against it.
 Dependence measure_dependence(Executor& executor, const Binding& binding, ImageSize size);
 

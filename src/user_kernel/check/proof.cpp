@@ -4,20 +4,13 @@
 #include "base/os/launch_watch.hpp"
 #include "base/text.hpp"
 #include "user_kernel/check/pitch.hpp"
-#include "user_kernel/check/readings.hpp"
+#include "user_kernel/readings/readings.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace clfilter {
 namespace {
-
-/// Such as "w/2" for a side that a kernel scales so.
-std::string scaled_side(const char* side, double scale) {
-    return scale > 1.5    ? fmt::format("{}*{:.0f}", side, scale)
-           : scale < 0.75 ? fmt::format("{}/{:.0f}", side, std::max(1 / scale, 2.0))
-                          : side;
-}
 
 /// The trial of one binding at one size. It accepts only what it has seen to be good.
 class Proof {
@@ -279,15 +272,13 @@ Opinion prove_binding(Executor& executor, Binder& binder, const Choice& choice,
 
     Opinion opinion = proof->opinion;
     if (opinion.refusal.empty() && binding.kernel->output && !opinion.varies) {
-        std::ranges::copy(
-            other_readings(executor, binder, choice.words, proof->dependence, proof->cover),
-            std::back_inserter(opinion.assumptions));
-        if (choice.rival)
-            opinion.assumptions.push_back(*choice.rival);
-        if (const auto groups = opinion.faults.empty()
-                                    ? other_groups(executor, binder, choice.words, fatal)
-                                    : std::nullopt)
-            opinion.assumptions.push_back(*groups);
+        Choice measured = choice;
+        measured.dependence = proof->dependence;
+        Reading reading(executor, binder, std::move(measured));
+        doubt_readings(reading, proof->cover);
+        if (opinion.faults.empty())
+            doubt_groups(reading, fatal);
+        std::ranges::copy(reading.choice().doubts, std::back_inserter(opinion.assumptions));
     }
     enter_stage("");
     return opinion;

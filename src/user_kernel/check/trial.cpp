@@ -23,6 +23,8 @@ bool same_colour(const Image& a, int ax, int ay, const Image& b, int bx, int by,
 
 Image pattern_at(ImageSize size, Pattern pattern, std::uint64_t seed) {
     const auto bits_at = [&](std::uint64_t x, std::uint64_t y) -> std::uint64_t {
+        if (pattern == Pattern::black || pattern == Pattern::white)
+            return pattern == Pattern::black ? 0 : 0xFFFFFF;
         if (pattern == Pattern::patches) {
             // Black, white and the pure colours lie side by side in the middle, as keys and
             // thresholds want.
@@ -62,8 +64,11 @@ std::vector<ImageSize> PixelTrial::sizes_for(const Binding& binding, TrialSize l
         return {*binding.options.size};
     const auto is_empty = [&](int width, int height) {
         try {
-            const NdRange range = binding.kernel->launch_for({width, height}).launch.ids.range;
-            return std::count(range.global.begin(), range.global.end(), 0) > 0;
+            const PixelLaunch plan = binding.kernel->launch_for({width, height});
+            // An output that is shrunk to a few pixels shows as little.
+            return std::ranges::count(plan.launch.ids.range.global, 0) > 0 ||
+                   (plan.result.pixels() < 64 && !binding.options.has_fixed_size() &&
+                    std::min(plan.result.width, plan.result.height) > 1);
         } catch (const Error& error) {
             if (error.fault() != Fault::file)
                 throw;
@@ -100,6 +105,10 @@ Image PixelTrial::pattern(Pattern pattern, std::uint64_t seed) const {
     return pattern_at(size_, pattern, seed);
 }
 
+Bytes PixelTrial::stored(const Image& image) const {
+    return store_pixels(image, kernel_.in, plan_.in, kernel_.pad, Border::clamp);
+}
+
 UserLaunch PixelTrial::launch_on(const Image& input, const Image& start) const {
     UserLaunch launch = plan_.launch;
     // An output of another size starts as zeros.
@@ -108,8 +117,7 @@ UserLaunch PixelTrial::launch_on(const Image& input, const Image& start) const {
         launch.arguments[*kernel_.output].bytes =
             store_pixels(start, kernel_.out, plan_.out, {}, Border::clamp);
     if (kernel_.input)
-        launch.arguments[*kernel_.input].bytes =
-            store_pixels(input, kernel_.in, plan_.in, kernel_.pad, Border::clamp);
+        launch.arguments[*kernel_.input].bytes = stored(input);
     for (const NamedArgument& other : kernel_.named)
         if (!other.is_new && !other.is_array)
             launch.arguments[other.index].bytes =
@@ -191,8 +199,8 @@ Coverage PixelTrial::coverage() {
     // they are also the input.
     const Image input = pattern(Pattern::noise);
     Image start = pattern_at(plan_.result, Pattern::noise, 2);
-    for (std::size_t at = 0; at < start.bytes().size() && !kernel_.in_place(); ++at)
-        start.bytes()[at] = start.bytes()[at / 3 * 3];
+    if (!kernel_.in_place())
+        start = one_colour_of(std::move(start), 0);
     std::vector<bool> blues(found.written.size());
     std::vector<int> first_reds(found.written.size(), -1); // Where the first round changed one.
     int carried = 0;
@@ -230,6 +238,12 @@ Coverage PixelTrial::coverage() {
     const int box = (width - found.left - found.right) * (height - found.top - found.bottom);
     found.rectangular = found.count > 0 && box - found.count <= (kernel_.in_place() ? 3 : 0);
     return found;
+}
+
+Image one_colour_of(Image picture, int colour) {
+    for (std::size_t at = 0; at < picture.bytes().size(); ++at)
+        picture.bytes()[at] = picture.bytes()[at / 3 * 3 + colour];
+    return picture;
 }
 
 bool differ(const Image& a, const Image& b) {

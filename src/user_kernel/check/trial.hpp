@@ -31,7 +31,7 @@ struct Coverage {
 
 enum class TrialSize { small, medium, large };
 
-enum class Pattern { noise, same_rows, same_columns, flat, patches, extremes };
+enum class Pattern { noise, same_rows, same_columns, flat, patches, extremes, black, white };
 
 /// Guarded runs of a bound kernel over small opaque pictures of one size. Its named pictures are
 /// the input again, and its named buffers are zeros.
@@ -56,6 +56,8 @@ public:
     [[nodiscard]] const PixelLaunch& plan() const { return plan_; }
     [[nodiscard]] ImageSize size() const { return size_; }
     [[nodiscard]] Image pattern(Pattern pattern, std::uint64_t seed = 1) const;
+    /// `image` as the kernel's input.
+    [[nodiscard]] Bytes stored(const Image& image) const;
     /// The launch over `input`, whose output begins as `start` unless it works in place.
     [[nodiscard]] UserLaunch launch_on(const Image& input, const Image& start) const;
     /// The same with one pattern as `input` and `start`.
@@ -85,6 +87,8 @@ private:
     PixelLaunch plan_;
 };
 
+/// A pattern with one of its colours in all three.
+Image one_colour_of(Image picture, int colour);
 /// Whether two pictures of one size differ by more than rounding.
 bool differ(const Image& a, const Image& b);
 /// The same, but for a fifth of them at each edge.

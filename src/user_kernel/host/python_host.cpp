@@ -30,6 +30,8 @@ def choose_device():
 
 def main(input_path, output_path):
     image = Image.open(input_path)
+    if image.mode.startswith("I"):  # Pillow would clip grey of 16 bits.
+        image = Image.fromarray((np.array(image) >> 8).astype(np.uint8))
     {has_alpha}picture = np.array(image.convert("RGBA"), np.int32)
     h, w = picture.shape[:2]
 {pixels}

@@ -13,12 +13,18 @@ bool is_side(Role role) {
     return role == Role::width || role == Role::height;
 }
 
+/// Whether it, or its inverse, is about a whole number up to 16.
+bool is_near_whole(double scale) {
+    const double times = std::max(scale, 1 / scale);
+    return times < 16.5 && std::abs(times / std::round(times) - 1) < 0.1;
+}
+
 class Supposer {
 public:
     Supposer(const BuiltKernel& kernel, const PixelArguments& pixels)
         : kernel_(kernel), pixels_(pixels), plain_(plain_hypothesis(kernel)) {}
 
-    std::vector<Hypothesis> all() && {
+    std::vector<Hypothesis> all(const std::vector<Pace>& paces, const Dependence& dependence) && {
         // Its trials are as large as the picture, and so too slow for a search.
         if (!is_open("@size"))
             return {};
@@ -27,17 +33,24 @@ public:
         const auto is_buffer = [&](std::optional<int> index) {
             return index && kernel_.parameters[*index].kind == UserArgument::Kind::buffer;
         };
-        if (pixels_.input && pixels_.output && pixels_.input != pixels_.output) {
+        const bool may_resize = pixels_.input && pixels_.output &&
+                                pixels_.input != pixels_.output && is_open("@out-size") &&
+                                is_open("@repeat");
+        for (const Pace& pace : paces)
             if (is_open("@pad") && is_buffer(pixels_.input))
-                add_paddings();
-            if (is_open("@out-size") && is_open("@repeat"))
-                add_resizings();
-        }
+                add_padding(pace);
+        if (may_resize)
+            add_resizing("h", "w");
+        if (const auto& map = dependence.map; may_resize && map)
+            add_scaling((*map)[0].scale, (*map)[1].scale);
+        for (const Pace& pace : paces)
+            if (may_resize)
+                add_resizings(pace);
         if (is_buffer(pixels_.output) && kernel_.usage.dimensions == 2 && is_open("@range") &&
             is_open("@multiple") && !kernel_.usage.needs_groups)
-            for (const int count : {4, 8, 16, 2})
-                add(Premise::several, "@range", fmt::format("w/{},h", count))
-                    .set({"@multiple", std::to_string(count)});
+            for (const auto& [x, y] : {std::pair{4, 1}, {8, 1}, {16, 1}, {2, 1}, {2, 2}})
+                add(Premise::several, "@range", fmt::format("w/{},{}", x, y == 1 ? "h" : "h/2"))
+                    .set({"@multiple", fmt::format("{},{}", x, y)});
         if (kernel_.usage.needs_groups && kernel_.required_group.empty() && is_open("@local"))
             add_groups();
         return std::move(list_);
@@ -67,6 +80,9 @@ private:
                 !(is_side(role) || role == Role::extent || role == Role::stride ||
                   role == Role::count || role == Role::side))
                 continue;
+            // So few elements are no picture, and a window of as many as one has would crash.
+            if (role == Role::count && parse_integer(*value).value_or(64) < 64)
+                continue;
             own.reopened.insert(parameter.name());
             if (is_side(role) || role == Role::extent)
                 own.added.set({parameter.name(), role == Role::width    ? "w"
@@ -92,61 +108,80 @@ private:
         }
     }
 
-    /// Small borders, and those that its numbers could be the radius or the side of. The widest is
-    /// first, since a kernel that picks among its neighbours may hide that one is too narrow.
-    void add_paddings() {
-        constexpr std::int64_t widest = 64;
-        std::set<std::int64_t, std::greater<>> pads{1, 2, 3, 4};
-        for (const Word& word : kernel_.words) {
-            const auto count = std::ranges::count(word.value, ',') + 1;
-            const auto number =
-                count > 1 ? std::lround(std::sqrt(count)) : parse_integer(word.value).value_or(0);
-            for (const std::int64_t pad : {number, number / 2, count / 2})
-                if (!word.is_option() && pad > 0 && pad <= widest)
-                    pads.insert(pad);
-        }
-        for (const std::int64_t pad : pads)
-            add(Premise::padding, "@pad", std::to_string(pad));
+    /// The open arguments with this role that are named for neither the input nor the output.
+    [[nodiscard]] std::vector<std::string> bare(Role role) const {
+        std::vector<std::string> names;
+        for (const KernelParameter& parameter : kernel_.parameters)
+            if (role_of(parameter) == role && is_open(parameter.name()) &&
+                meaning_of(parameter.name()).direction == Direction::unknown)
+                names.push_back(parameter.name());
+        return names;
     }
 
-    void add_resizings() {
-        std::vector<std::array<std::string, 2>> sizes{
-            {"h", "w"},     {"w/2", "h/2"}, {"(w+1)/2", "(h+1)/2"}, {"w*2", "h*2"}, {"w-2", "h-2"},
-            {"w/4", "h/4"}, {"w", "h*2"},   {"w*2", "h"},           {"w/2", "h"},   {"w", "h/2"}};
-        for (const Word& word : kernel_.words) {
-            const auto number = word.is_option() ? 0 : parse_integer(word.value).value_or(0);
-            if (number < 2 || number > 15 || sizes.size() > 16)
-                continue;
-            for (const std::string& change :
-                 {fmt::format("/{}", number), fmt::format("*{}", number),
-                  fmt::format("-{}", number - 1), fmt::format("-{}", 2 * number)})
-                if (const std::array size{"w" + change, "h" + change};
-                    std::ranges::count(sizes, size) == 0)
-                    sizes.push_back(size);
+    /// Rows of the input that are longer than the output's have a pad. Where both are told, the
+    /// rows that the window reaches down give it.
+    void add_padding(const Pace& pace) {
+        constexpr long widest = 64;
+        const long longer = std::lround(pace.width * (1 / pace.ratio - 1) / 2);
+        const long pad = longer == 0 ? (std::lround(pace.lead) + 1) / 2 : longer;
+        if (pad < 1 || pad > widest)
+            return;
+        add(Premise::padding, "@pad", std::to_string(pad));
+        if (const auto widths = bare(Role::width); widths.size() > 1)
+            for (const std::string& name : widths)
+                add(Premise::padding, "@pad", std::to_string(pad))
+                    .set({name, fmt::format("w+{}", 2 * pad)});
+    }
+
+    /// The ratio is that of the areas, or of one side if the kernel is told its output's width.
+    void add_resizings(const Pace& pace) {
+        const long shorter = std::lround(pace.width * (1 - pace.ratio));
+        if (const long margin = shorter == 0 ? std::lround(pace.lead) : shorter;
+            margin > 0 && pace.ratio > 0.53)
+            add_resizing(fmt::format("w-{}", margin), fmt::format("h-{}", margin));
+        if (const double side = std::sqrt(pace.ratio); is_near_whole(side))
+            add_scaling(side, side);
+        if (shorter == 0) {
+            add_scaling(2, 1);
+            add_scaling(0.5, 1);
+        } else if (is_near_whole(pace.ratio)) {
+            add_scaling(pace.ratio, pace.ratio);
+            add_scaling(1, pace.ratio);
+            add_scaling(pace.ratio, 1);
         }
-        for (const auto& [width, height] : sizes) {
-            const Premise kind = width == "h" ? Premise::turning : Premise::resizing;
-            const std::string size = fmt::format("{},{}", width, height);
-            add(kind, "@out-size", size);
-            // The range that its host states is in terms of the input.
-            if (const auto range = kernel_.words.value("@range");
-                kind == Premise::turning && (range == "pixels" || range == "swapped")) {
-                add(kind, "@out-size", size)
-                    .set({"@range", range == "pixels" ? "swapped" : "pixels"});
-                list_.back().reopened.insert("@range");
-            }
-            // A bare width may be the output's.
-            Words sides;
-            for (const KernelParameter& parameter : kernel_.parameters)
-                if (const Role role = role_of(parameter);
-                    is_side(role) && is_open(parameter.name()) &&
-                    meaning_of(parameter.name()).direction == Direction::unknown)
-                    sides.set({parameter.name(), role == Role::width ? width : height});
-            if (sides.size() > 0) {
-                Words& words = add(kind, "@out-size", size);
-                words = words.with(sides);
-            }
+    }
+
+    void add_scaling(double across, double down) {
+        const std::string width = scaled_side("w", across);
+        const std::string height = scaled_side("h", down);
+        const long step = std::lround(1 / across);
+        const bool shrinks = step > 1 && step == std::lround(1 / down);
+        // A kernel that multiplies its output's width to get the input's needs a whole multiple.
+        if (width != "w" || height != "h")
+            add_resizing(width, height, shrinks ? step : 1);
+        if (shrinks)
+            add(Premise::resizing, "@out-size",
+                fmt::format("(w+{0})/{1},(h+{0})/{1}", step - 1, step));
+    }
+
+    void add_resizing(const std::string& width, const std::string& height, long multiple = 1) {
+        const Premise kind = width == "h" ? Premise::turning : Premise::resizing;
+        const std::string size = fmt::format("{},{}", width, height);
+        add(kind, "@out-size", size);
+        // The range that its host states is in terms of the input.
+        if (const auto range = kernel_.words.value("@range");
+            kind == Premise::turning && (range == "pixels" || range == "swapped")) {
+            add(kind, "@out-size", size).set({"@range", range == "pixels" ? "swapped" : "pixels"});
+            list_.back().reopened.insert("@range");
         }
+        // A bare width may be the output's.
+        Words& words = add(kind, "@out-size", size);
+        for (const Role role : {Role::width, Role::height})
+            for (const std::string& name : bare(role))
+                words.set({name, role == Role::width ? width : height});
+        if (multiple > 1 && is_open("@multiple") && !bare(Role::width).empty())
+            list_.emplace_back(Hypothesis(list_.back()))
+                .added.set({"@multiple", fmt::format("{0},{0}", multiple)});
     }
 
     /// A group may make fewer pixels than it has items, the rest of which only load a halo.
@@ -174,8 +209,13 @@ private:
                     side == step ? std::string(1, "wh"[d])
                                  : fmt::format("{}*(({}+{})/{})", side, "wh"[d], step - 1, step));
             }
-            if (items <= kernel_.largest_group)
-                add(Premise::groups, "@local", join(group, ",")).set({"@range", join(range, ",")});
+            if (items > kernel_.largest_group)
+                continue;
+            add(Premise::groups, "@local", join(group, ",")).set({"@range", join(range, ",")});
+            if (halo > 0 && usage.tile.empty() && !is_number_list(usage.group_steps[0]))
+                list_.back().doubts = {
+                    {"its work-groups seem to overlap, and their size is only a guess",
+                     "state its @range and @local"}};
         }
     }
 
@@ -220,9 +260,10 @@ Hypothesis plain_hypothesis(const BuiltKernel& kernel) {
     return plain;
 }
 
-std::vector<Hypothesis> further_hypotheses(const BuiltKernel& kernel,
-                                           const PixelArguments& pixels) {
-    return Supposer(kernel, pixels).all();
+std::vector<Hypothesis> further_hypotheses(const BuiltKernel& kernel, const PixelArguments& pixels,
+                                           const std::vector<Pace>& paces,
+                                           const Dependence& dependence) {
+    return Supposer(kernel, pixels).all(paces, dependence);
 }
 
 std::optional<Hypothesis> measured_hypothesis(const Hypothesis& tried, const Binding& binding,

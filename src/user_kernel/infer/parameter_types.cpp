@@ -16,7 +16,7 @@ std::optional<ElementType> builtin_type(std::string name) {
         name.replace(0, 9, "u");
     if (name.starts_with("signed "))
         name.erase(0, 7);
-    if (name == "void")
+    if (is_among(name, {"void", "bool", "_Bool"}))
         return ElementType{};
     for (std::size_t index = 0; index < scalar_names.size(); ++index)
         for (const int values : {1, 2, 3, 4, 8, 16})

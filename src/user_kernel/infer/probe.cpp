@@ -3,7 +3,9 @@
 #include "base/hash.hpp"
 #include "base/os/launch_watch.hpp"
 #include "user_kernel/infer/prober.hpp"
-#include "user_kernel/infer/refinement.hpp"
+#include "user_kernel/readings/readings.hpp"
+
+#include <cmath>
 
 namespace clfilter {
 namespace {
@@ -12,8 +14,7 @@ namespace {
 bool could_explain(Premise kind, const Outcome& plain, bool is_guarded) {
     const Merit& merit = plain.merit;
     const bool strays = plain.overrun > 0 || !merit.reads_inside;
-    const bool misfits =
-        !plain.dependence.reads_all || !plain.dependence.fits || !merit.reads_to_the_end;
+    const bool misfits = !plain.dependence.reads_all || !plain.fits() || !merit.reads_to_the_end;
     // A kernel that leaves gaps in an image2d_t may write outside one of another size.
     if (!is_guarded && (kind == Premise::resizing || kind == Premise::turning))
         return misfits && plain.is_full;
@@ -65,8 +66,9 @@ private:
             hypothesis.kind == Premise::plain || hypothesis.kind == Premise::own_sizes;
         for (const Candidate& candidate :
              candidates_under(hypothesis, binder_.kernel(), binder_.pixels())) {
-            const std::string stage =
-                "probe " + digest(hypothesis.added.text()) + (is_near ? candidate.stage : "");
+            const std::string stage = fmt::format(
+                "probe {} {}{}", static_cast<int>(hypothesis.kind), digest(hypothesis.added.text()),
+                is_near || hypothesis.kind == Premise::resizing ? candidate.stage : "");
             enter_stage(stage);
             if (fatal_.contains(stage))
                 prober.count_as_fatal(candidate);
@@ -84,9 +86,14 @@ private:
             !output || binder_.kernel().parameters[*output].kind == UserArgument::Kind::buffer;
         if (auto choice = try_measured(plain, outcome))
             return choice;
-        for (const Hypothesis& hypothesis :
-             further_hypotheses(binder_.kernel(), binder_.pixels())) {
-            if (!could_explain(hypothesis.kind, outcome, is_guarded))
+        const bool has_other_size = could_explain(Premise::padding, outcome, is_guarded) ||
+                                    could_explain(Premise::resizing, outcome, is_guarded);
+        std::set<std::string> tried;
+        for (const Hypothesis& hypothesis : further_hypotheses(
+                 binder_.kernel(), binder_.pixels(),
+                 has_other_size ? paces_of(outcome) : std::vector<Pace>(), outcome.dependence)) {
+            if (!could_explain(hypothesis.kind, outcome, is_guarded) ||
+                !tried.insert(hypothesis.added.text()).second)
                 continue;
             const Prober prober = try_all(hypothesis);
             const Outcome* winner = prober.winner();
@@ -96,10 +103,35 @@ private:
                 return choice;
             const bool stops_straying =
                 winner->merit.reads_inside && (outcome.overrun > 0 || !outcome.merit.reads_inside);
+            // No pad is there to move the picture.
+            if (hypothesis.kind == Premise::padding && winner->dependence.moves)
+                continue;
             if (winner->explains() || (hypothesis.kind == Premise::own_sizes && stops_straying))
-                return prober.choice(*winner);
+                return prober.choice(*winner, hypothesis.doubts);
         }
         return std::nullopt;
+    }
+
+    /// That under `outcome`, and what it would be if a layout had other channels.
+    std::vector<Pace> paces_of(const Outcome& outcome) {
+        const Binding binding = binder_.bind(outcome.words);
+        const UserKernel& kernel = *binding.kernel;
+        if (!kernel.input || !kernel.output || kernel.in_place() || binding.options.size ||
+            fatal_.contains("pace"))
+            return {};
+        enter_stage("pace");
+        const auto pace = measure_pace(executor_, binding, outcome.overrun > 0);
+        enter_stage("");
+        if (!pace)
+            return {};
+        std::vector<Pace> paces{*pace};
+        const bool keeps_pace = std::abs(pace->ratio - 1) < 0.01 && !outcome.changes_channels;
+        if (!keeps_pace && !binder_.kernel().words.find("@out") &&
+            std::min(kernel.in.lanes, kernel.out.lanes) == 1 &&
+            !(kernel.in.texel && kernel.out.texel))
+            for (const double times : {4.0, 3.0, 1 / 4.0, 1 / 3.0})
+                paces.push_back({pace->ratio * times, pace->width, pace->lead});
+        return paces;
     }
 
     /// Tries what the measurements of `outcome` say in place of `hypothesis`.

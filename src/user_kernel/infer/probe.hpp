@@ -10,7 +10,7 @@ using FatalStages = std::set<std::string>;
 /// The binding that a kernel seems to be written for.
 struct Choice {
     Words words;
-    std::optional<Assumption> rival; ///< If another passes too, with another picture.
+    std::vector<Assumption> doubts;  ///< Such as that another passes too, with another picture.
     std::vector<std::string> others; ///< The words of the next best.
     /// What has been measured under these very words, and at which size.
     std::optional<Dependence> dependence;

@@ -72,6 +72,8 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
                     .is_full = cover.is_full(),
                     .stops_short = cover.stops_short(),
                     .is_grey = kernel.in.channels() == 1,
+                    .changes_channels =
+                        kernel.in.channels() != kernel.out.channels() && !binding.options.resizes(),
                     .size = sizes[0]};
     Merit& merit = outcome.merit;
     merit.writes = cover.count > 0;
@@ -117,6 +119,10 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
         std::ranges::any_of(PixelTrial::stretched(binding, sizes[0]), has_gaps))
         return std::nullopt;
     outcome.dependence = measure_dependence(executor_, binding, sizes[0]);
+    // What it skips in a row of samples were then pixels, and no colours.
+    if (is_strict && kernel.input && !kernel.in.texel && kernel.in.lanes == 1 && !outcome.is_grey &&
+        !outcome.dependence.reads_channel(1))
+        return std::nullopt;
     merit.true_channels = !outcome.dependence.has_false_channels;
     best_ = std::max(best_.value_or(merit), merit);
     // A kernel with a race would differ even from itself.
@@ -152,13 +158,14 @@ const Outcome* Prober::winner() const {
     return safe && !(safe->suspect && nearest) ? safe : nearest;
 }
 
-Choice Prober::choice(const Outcome& winner) const {
-    Choice choice{.words = winner.words};
+Choice Prober::choice(const Outcome& winner, std::vector<Assumption> doubts) const {
+    Choice choice{.words = winner.words, .doubts = std::move(doubts)};
     if (winner.overrun > 0)
         return choice;
     choice.dependence = winner.dependence;
     choice.size = winner.size;
     std::string ties;
+    std::optional<Assumption> rival;
     for (const Outcome& other : outcomes_) {
         if (&other == &winner || other.overrun > 0 || !other.merit.writes)
             continue;
@@ -174,15 +181,14 @@ Choice Prober::choice(const Outcome& winner) const {
             if (is_tie &&
                 differ_inside(converted(reference::gray(*winner.picture), other.picture->format()),
                               *other.picture))
-                choice.rival = {"it would take grey just as well",
-                                "add :@layout=gray if its host has that",
-                                Assumption::Matters::for_colour};
+                rival = {"it would take grey just as well",
+                         "add :@layout=gray if its host has that", Assumption::Matters::for_colour};
         } else if (differ_inside(*winner.picture, *other.picture)) {
             if (is_tie)
                 ties += "\n  " + other.words.text();
-            else if (!choice.rival && (other.explains() || differ_in_range_alone(winner, other)))
-                choice.rival = {"another binding runs as cleanly, with another picture",
-                                "try " + other.words.text()};
+            else if (!rival && (other.explains() || differ_in_range_alone(winner, other)))
+                rival = {"another binding runs as cleanly, with another picture",
+                         "try " + other.words.text()};
         }
     }
     if (!ties.empty())
@@ -191,6 +197,8 @@ Choice Prober::choice(const Outcome& winner) const {
                     binder_.kernel().entry.label)
             .with_hint("add one of these after the file's name:\n  {}{}", winner.words.text(),
                        ties);
+    if (rival)
+        choice.doubts.push_back(*rival);
     return choice;
 }
 

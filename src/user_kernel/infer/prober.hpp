@@ -31,18 +31,25 @@ struct Outcome {
     bool is_full = false; ///< It writes every pixel.
     bool suspect = false; ///< It stays inside only because it covers too little.
     bool stops_short = false;
-    bool is_grey = false; ///< Its input is.
+    bool is_grey = false;          ///< Its input is.
+    bool changes_channels = false; ///< It keeps the size, and not the number of channels.
     Dependence dependence;
     ImageSize size; ///< Of its trial.
     /// What it makes of noise: its picture, or else its buffers. Nothing if that varies.
     std::optional<Image> picture;
     std::vector<Bytes> buffers;
 
+    /// More channels in a pixel can hide more pixels, but those then lie out of place.
+    [[nodiscard]] bool fits() const {
+        const auto& map = dependence.map;
+        return dependence.fits &&
+               !(changes_channels && (dependence.moves || (map && (*map)[0].scale < 0.75)));
+    }
     /// Nothing shows that it is wrongly bound.
     [[nodiscard]] bool is_sound() const {
         return overrun == 0 && merit.writes && !stops_short && merit.same_rows &&
                merit.same_columns && merit.true_channels && merit.reads_to_the_end &&
-               merit.reads_inside && dependence.reads_all && dependence.fits;
+               merit.reads_inside && dependence.reads_all && fits();
     }
     /// As a further hypothesis must, to be taken.
     [[nodiscard]] bool explains() const { return is_sound() && is_full && merit.shows && picture; }
@@ -63,7 +70,7 @@ public:
     [[nodiscard]] const Outcome* winner() const;
     /// A kernel Error if one that is as good as `winner` gives another result, and discards no
     /// more.
-    [[nodiscard]] Choice choice(const Outcome& winner) const;
+    [[nodiscard]] Choice choice(const Outcome& winner, std::vector<Assumption> doubts = {}) const;
 
 private:
     /// Nothing for a candidate whose very premise is false, or that can no longer win.

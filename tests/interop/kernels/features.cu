@@ -8,6 +8,15 @@
 using namespace std;
 typedef unsigned char uchar;
 
+#ifndef __CUDACC__
+#define __host__
+#define __syncthreads()
+#define abs(a) 0
+#endif
+#ifndef umax
+#define umax(a, b) ((a) > (b) ? 1000 : 2000)
+#endif
+
 #define EVERYWHERE __host__ __device__
 #define ROW(base, y, pitch) ((float*)((char*)(base) + (y) * (pitch)))
 
@@ -118,6 +127,57 @@ __global__ void counts(const uchar* in, unsigned* bins, float* total, unsigned* 
     }
     __syncthreads();
     atomicAdd(bins + threadIdx.x, own[threadIdx.x]);
+}
+
+#pragma pack(push, 1)
+struct Packed {
+    uchar flag;
+    int number;
+};
+#pragma pack(pop)
+
+__device__ int next(const int*& cursor) {
+    return *cursor++;
+}
+
+__global__ void as_in_cpp(int* out, bool* flags, bool flag, int n) {
+    const unsigned long long seed = n;
+    out[0] = seed * 0x9E3779B97F4A7C15ULL >> 56;
+    const int own[] = {10, 20};
+    const int* cursor = own;
+    next(cursor);
+    out[1] = next(cursor);
+    out[2] = sizeof(Packed);
+    out[3] = umax(1, n);
+    flag += 255;
+    flags[0] = n << 8;
+    out[4] = flags[0] + flag;
+    volatile int zero{};
+    out[5] = n > 1 and not zero;
+}
+
+__device__ float3 thrice(float value) {
+    return {value, value, value};
+}
+
+__global__ void vectors(float* out, int n) {
+    const float4 first = {1};
+    const float3 low = fminf(thrice(n), float3{1.5f, 9, -2.5f});
+    const float4 wide = make_float4(floorf(fabs(low))) + first;
+    const float3 narrow = make_float3(wide) + make_float3(n);
+    out[0] = narrow.x, out[1] = narrow.y, out[2] = narrow.z, out[3] = wide.w + fracf(low.x);
+}
+
+__global__ void leaves_early(int* out, int n) {
+    __shared__ int tile[SIDE];
+    const int i = threadIdx.x;
+    if (i == 0 || i >= n)
+        return;
+    tile[i] = i;
+    __syncthreads();
+    const int other = tile[n - i];
+    __syncthreads();
+    out[i] = 10 * other + i;
 }
 
 int main() {

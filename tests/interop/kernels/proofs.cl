@@ -114,7 +114,57 @@ kernel void weighted(global const uchar4* in, global uchar* out) {
     out[get_global_id(0)] = (299 * p.x + 587 * p.y + 114 * p.z + 500) / 1000;
 }
 
+// No number says how wide its pad is, or by how much it shrinks.
+kernel void far_corners(global const uchar* in, global uchar* out, int width) {
+    IDS, pitch = width + 18;
+    out[y * width + x] = max(in[y * pitch + x], in[(y + 18) * pitch + x + 18]);
+}
+
+kernel void fifth(global const uchar* in, global uchar* out, int inWidth, int outWidth) {
+    IDS;
+    out[y * outWidth + x] = in[5 * y * inWidth + 5 * x];
+}
+
+// Its width is the output's.
+kernel void quarter(global const uchar* in, global uchar* out, int width) {
+    IDS;
+    out[y * width + x] = in[16 * y * width + 4 * x];
+}
+
+// Each item makes four pixels, which could be the channels of one.
+kernel void spread(global const uchar* in, global uchar* out, int width) {
+    IDS;
+    for (int k = 0; k < 4; ++k)
+        out[(2 * y + k / 2) * 2 * width + 2 * x + k % 2] = in[y * width + x];
+}
+
+kernel void valid_part(global const float4* in, global float4* out, int width, int outWidth) {
+    IDS;
+    out[y * outWidth + x] = max(in[y * width + x], in[(y + 4) * width + x + 4]);
+}
+
+kernel void two_widths(global const uchar4* in, global uchar4* out, int w1, int w2) {
+    IDS;
+    out[y * w1 + x] = max(in[y * w2 + x], in[(y + 2) * w2 + x + 2]);
+}
+
+kernel void quads(global const uchar4* in, global uchar4* out, int width) {
+    IDS;
+    for (int k = 0; k < 4; ++k) {
+        const int at = (2 * y + k / 2) * width + 2 * x + k % 2;
+        out[at] = ~in[at];
+    }
+}
+
 // The rest are not proved.
+
+// Under a host with one channel, this takes the larger of two pixels.
+kernel void led_by_red(read_only image2d_t in, write_only image2d_t out) {
+    IDS;
+    const float4 own = read_imagef(in, edge, (int2)(x, y));
+    const float4 next = read_imagef(in, edge, (int2)(x + 1, y));
+    write_imagef(out, (int2)(x, y), next.x > own.x ? next : own);
+}
 
 kernel void weighted_backwards(global const uchar4* in, global uchar* out) {
     const uchar4 p = in[get_global_id(0)];

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "source/cuda/declarations.hpp"
+
+namespace clfilter::cuda {
+
+/// CUDA's barrier waits only for the threads that have not returned, and OpenCL's for all. So a
+/// kernel's `return` leads on from one barrier to the next, if those are all at its top level.
+void lead_returns_to_barriers(const DeviceCode& device, const std::vector<Function>& functions);
+
+} // namespace clfilter::cuda
