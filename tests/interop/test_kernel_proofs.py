@@ -78,6 +78,7 @@ class Proofs(Case):
         self.gives(
             "cut:outWidth=9:outHeight=300", np.tile(GREY, (14, 1)), np.tile(GREY, (14, 1))[:300, :9]
         )
+        self.assertRegex(self.apply("a_little_smaller"), r"not proved.*@out-size=w\*0.8")
         self.assertRegex(self.apply("fitted"), "not proved.*whatever size.*@out-size")
         self.gives("only_320", wide, wide[:, ::-1])
         self.assertIn("@size", self.apply("only_320", GREY, status=3))
@@ -95,6 +96,16 @@ class Proofs(Case):
         self.gives("quarter", GREY[:20], GREY[:20:4, ::4])
         self.gives("spread", GREY, GREY.repeat(2, 0).repeat(2, 1))
         self.gives("quads", COLOUR, ~COLOUR)
+
+    def test_the_layout_keeps_neighbours_together(self):
+        self.gives("upside_down", COLOUR, COLOUR[::-1])
+        y, x = np.indices(GREY.shape)
+        self.gives("slanted", COLOUR, np.pad(COLOUR, [(0, 10), (0, 0), (0, 0)])[y + x // 4, x])
+        self.gives("mosaic", GREY, GREY[y // 6 * 6, x // 6 * 6])
+
+    def test_an_item_for_each_sample(self):
+        self.gives("each_sample", COLOUR, ~COLOUR)
+        self.gives("channel_first", COLOUR, ~COLOUR)
 
     def test_rows_that_are_torn_apart_are_refused(self):
         self.assertRegex(self.apply("height_for_pitch", status=3), "shears its picture.*@pad")
@@ -121,6 +132,7 @@ class Proofs(Case):
             ("shadow", "@alpha=kernel"),
             ("by_columns", "@range and @local"),
             ("led_by_red", "@layout=each"),
+            ("third_neighbours", r"@layout=rgb.*width=3\*w"),
             ("into_red", "@layout=gray"),
             ("steeper", "@scale=255"),
             ("reads_ahead", "@pad=1,1"),

@@ -36,13 +36,22 @@ struct Samples {
 struct Patch {
     std::array<double, 2> site{}; ///< The block's centre.
     int count = 0;
-    int joined = 0; ///< Those with another above or below them.
+    int joined = 0;                     ///< Those with another above or below them.
+    std::array<std::set<int>, 2> lines; ///< Their columns and their rows.
     std::array<int, 2> least{longest_side, longest_side};
     std::array<int, 2> end{};
 
     [[nodiscard]] double centre(int d) const { return (least.at(d) + end.at(d)) / 2.0; }
     [[nodiscard]] int side(int d) const { return end.at(d) - least.at(d); }
 };
+
+/// Large enough to show in a smaller output. A larger picture has a larger one, which a kernel that
+/// picks every tenth pixel cannot miss.
+int block_for(ImageSize size, double ratio) {
+    const int side = std::min(size.width, size.height);
+    const int least = std::clamp(side / 44 * 4, 4, 32);
+    return std::clamp(static_cast<int>(std::ceil(1 / ratio)), least, std::max(least, side / 4));
+}
 
 class Meter {
 public:
@@ -53,8 +62,7 @@ public:
                                              kernel_.pad},
           out_{kernel_.out, kernel_.output_pad().around(trial_.plan().out), kernel_.output_pad()},
           ratio_{1.0 * result_.width / size.width, 1.0 * result_.height / size.height},
-          block_(std::clamp(static_cast<int>(std::ceil(1 / std::min(ratio_[0], ratio_[1]))), 4,
-                            std::max(4, std::min(size.width, size.height) / 4))) {}
+          block_(block_for(size, std::min(ratio_[0], ratio_[1]))) {}
 
     Dependence run() && {
         measure_places();
@@ -116,6 +124,8 @@ private:
                     continue;
                 ++patch.count;
                 patch.joined += at(x, y - 1) || at(x, y + 1) ? 1 : 0;
+                patch.lines[0].insert(x);
+                patch.lines[1].insert(y);
                 patch.least = {std::min(patch.least[0], x), std::min(patch.least[1], y)};
                 patch.end = {std::max(patch.end[0], x + 1), std::max(patch.end[1], y + 1)};
             }
@@ -134,7 +144,8 @@ private:
         for (const int d : {0, 1}) {
             const double place = patch.site.at(d) * ratio_.at(d);
             found_.moves |= place < patch.least.at(d) - 0.5 || place > patch.end.at(d) + 0.5;
-            found_.spreads |= patch.side(d) > block_ * ratio_.at(d) + 1;
+            found_.spreads_along.at(d) |= patch.side(d) > block_ * ratio_.at(d) + 1;
+            found_.gaps_along.at(d) |= std::ssize(patch.lines.at(d)) < patch.side(d);
         }
     }
 
@@ -158,7 +169,10 @@ private:
                 return;
             map.at(d) = {scale, shift};
             // One that is not tied to the corner is a zoom.
-            fits &= std::abs(scale / ratio_.at(d) - 1) < 0.2 || std::abs(shift) > slack;
+            const double error = std::abs(scale - ratio_.at(d));
+            fits &= std::abs(shift) > slack ||
+                    (error < 0.2 * ratio_.at(d) &&
+                     (found_.spreads() || error * (next.site.at(d) - first.site.at(d)) < slack));
         }
         found_.map = map;
         found_.fits = fits;
@@ -267,18 +281,28 @@ bool Dependence::mixes_channels() const {
     return false;
 }
 
+bool Dependence::scales() const {
+    return map &&
+           std::ranges::any_of(*map, [](Axis axis) { return std::abs(axis.scale - 1) > 0.01; });
+}
+
 Pad Dependence::shift() const {
-    if (!map ||
-        std::ranges::any_of(*map, [](Axis axis) { return std::abs(axis.scale - 1) > 0.01; }))
+    if (!map || scales())
         return {};
     // A window of an even side lies half a pixel off.
     return {static_cast<int>((*map)[0].shift * 1.01), static_cast<int>((*map)[1].shift * 1.01)};
 }
 
+bool is_near_whole(double scale) {
+    const double times = std::max(scale, 1 / scale);
+    return times < 16.5 && std::abs(times / std::round(times) - 1) < (times < 1.5 ? 0.05 : 0.1);
+}
+
 std::string scaled_side(const char* side, double scale) {
-    return scale > 1.5    ? fmt::format("{}*{:.0f}", side, scale)
-           : scale < 0.75 ? fmt::format("{}/{:.0f}", side, std::max(1 / scale, 2.0))
-                          : side;
+    if (!is_near_whole(scale))
+        return fmt::format("{}*{:.2f}", side, scale);
+    const long times = std::lround(std::max(scale, 1 / scale));
+    return times == 1 ? side : fmt::format("{}{}{}", side, scale > 1 ? '*' : '/', times);
 }
 
 Dependence measure_dependence(Executor& executor, const Binding& binding, ImageSize size) {

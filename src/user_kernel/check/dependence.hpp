@@ -17,7 +17,10 @@ struct Dependence {
     bool reads_all = false;  ///< Each of them shows.
     bool is_coherent = true; ///< Each changes pixels near its own place, or a solid patch.
     bool moves = false;      ///< Some change shows only away from its place.
-    bool spreads = false;    ///< Some change shows in more pixels than the block has.
+    /// For x and y, whether some change shows in pieces, with a column or a row between them.
+    std::array<bool, 2> gaps_along{};
+    /// For x and y, whether some change shows in more pixels than the block has.
+    std::array<bool, 2> spreads_along{};
     /// For x and y, if rows stay rows and columns stay columns, in their order.
     std::optional<std::array<Axis, 2>> map;
     /// False if the map makes the picture larger or smaller than the output is.
@@ -29,12 +32,17 @@ struct Dependence {
     /// for channels are pixels.
     bool has_false_channels = false;
 
+    [[nodiscard]] bool spreads() const { return spreads_along[0] || spreads_along[1]; }
+    [[nodiscard]] bool has_gaps() const { return gaps_along[0] || gaps_along[1]; }
+    [[nodiscard]] bool scales() const;
     [[nodiscard]] bool reads_channel(int channel) const;
     [[nodiscard]] bool mixes_channels() const;
     /// In whole pixels. Zeros unless it has a map that keeps the size.
     [[nodiscard]] Pad shift() const;
 };
 
+/// Whether it, or its inverse, is about a whole number up to 16.
+bool is_near_whole(double scale);
 /// Such as "w/2" for a side that a kernel scales so.
 std::string scaled_side(const char* side, double scale);
 

@@ -8,9 +8,9 @@
 namespace clfilter {
 namespace {
 
-/// From one pixel to the next.
+/// The bytes from one pixel to the next.
 std::size_t pixel_step(const Storage& storage) {
-    return size_of(storage.sample) * (storage.layout == Layout::planar ? 1 : storage.channels());
+    return size_of(storage.sample) * storage.samples_apart();
 }
 
 /// The first byte of the output that changes with some bytes of the input.

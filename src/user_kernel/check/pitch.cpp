@@ -53,7 +53,7 @@ std::optional<std::string> find_wrong_pitch(const Binding& binding, PixelTrial& 
         (!ragged && !has_same_rows(trial.picture(Pattern::flat))))
         return std::nullopt;
     const Image picture = trial.picture(Pattern::same_rows);
-    const int channels = kernel.out.layout == Layout::planar ? 1 : kernel.out.channels();
+    const int channels = kernel.out.samples_apart();
     const double unshifted = repetition(picture, cover, channels, 0);
     // A filter that moves pixels about does not move whole rows by one step after another.
     for (int shift = 1; shift < picture.width() * channels && unshifted < 0.75; ++shift)

@@ -240,7 +240,7 @@ private:
             return Assumption{"it scatters pixels that lie side by side",
                               "try @layout, @pad or @out-size, " + confirm};
         const Pad shift = dependence.shift();
-        if (dependence.spreads && is_open("@pad") && !binding_.options.resizes() &&
+        if (dependence.spreads() && is_open("@pad") && !binding_.options.resizes() &&
             (kernel_.pad.is_none() ? shift.x < 0 && shift.y < 0 : !shift.is_none()))
             return Assumption{
                 fmt::format("it shifts the picture by {},{} pixels", shift.x, shift.y),

@@ -236,7 +236,10 @@ Coverage PixelTrial::coverage() {
     found.fills_blue = std::count(blues.begin(), blues.end(), false) == 0;
     // In place, a few pixels may keep their value by chance.
     const int box = (width - found.left - found.right) * (height - found.top - found.bottom);
-    found.rectangular = found.count > 0 && box - found.count <= (kernel_.in_place() ? 3 : 0);
+    found.is_patchy = found.reaches_blue && !kernel_.in_place() && !found.reads_start &&
+                      2 * std::ranges::count(blues, true) < found.count;
+    found.rectangular =
+        found.count > 0 && !found.is_patchy && box - found.count <= (kernel_.in_place() ? 3 : 0);
     return found;
 }
 

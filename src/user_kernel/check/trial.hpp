@@ -17,12 +17,20 @@ struct Coverage {
     int right = 0;
     int bottom = 0;
     bool rectangular = false;
+    bool is_patchy = false;   ///< It writes the blue of only some of the pixels that it writes.
     bool reads_start = false; ///< What it writes depends on what the output held.
     ImageSize size;           ///< Of the output.
 
     [[nodiscard]] bool is_full() const { return count == size.pixels(); }
+    /// On the right and below, a picture that `is_enlarged` has lost some of it.
+    [[nodiscard]] bool has_border(int width, bool is_enlarged) const {
+        return left == width && top == width &&
+               (is_enlarged ? std::max(right, bottom) <= width : right == width && bottom == width);
+    }
     /// Whether it leaves more at the right or below than an uneven window would explain.
-    [[nodiscard]] bool stops_short() const { return right - left > 2 || bottom - top > 2; }
+    [[nodiscard]] bool stops_short() const {
+        return right - left > 2 || bottom - top > 2 || is_patchy;
+    }
     /// Whether it writes about as far to the right and down as to the left and up.
     [[nodiscard]] bool is_balanced() const {
         return right - left <= size.width / 8 && bottom - top <= size.height / 8;

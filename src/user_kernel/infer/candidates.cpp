@@ -289,7 +289,7 @@ private:
         std::array<Candidate, 2> strides{Candidate{.preference = 1}};
         for (const std::string& name : open(Role::stride)) {
             const Storage storage = storage_for(name);
-            const std::size_t samples = storage.layout == Layout::planar ? 1 : storage.channels();
+            const std::size_t samples = storage.samples_apart();
             const bool padded =
                 options.pad.x > 0 &&
                 (meaning_of(name).direction != Direction::out || &input_ == &output_);

@@ -13,12 +13,6 @@ bool is_side(Role role) {
     return role == Role::width || role == Role::height;
 }
 
-/// Whether it, or its inverse, is about a whole number up to 16.
-bool is_near_whole(double scale) {
-    const double times = std::max(scale, 1 / scale);
-    return times < 16.5 && std::abs(times / std::round(times) - 1) < 0.1;
-}
-
 class Supposer {
 public:
     Supposer(const BuiltKernel& kernel, const PixelArguments& pixels)
@@ -36,21 +30,26 @@ public:
         const bool may_resize = pixels_.input && pixels_.output &&
                                 pixels_.input != pixels_.output && is_open("@out-size") &&
                                 is_open("@repeat");
-        for (const Pace& pace : paces)
+        for (const Pace& pace : paces) {
             if (is_open("@pad") && is_buffer(pixels_.input))
                 add_padding(pace);
-        if (may_resize)
-            add_resizing("h", "w");
-        if (const auto& map = dependence.map; may_resize && map)
-            add_scaling((*map)[0].scale, (*map)[1].scale);
-        for (const Pace& pace : paces)
             if (may_resize)
                 add_resizings(pace);
+        }
+        if (const auto& map = dependence.map; may_resize && map)
+            add_scaling((*map)[0].scale, (*map)[1].scale);
+        if (may_resize)
+            add_resizing(Premise::turning, "h", "w");
         if (is_buffer(pixels_.output) && kernel_.usage.dimensions == 2 && is_open("@range") &&
             is_open("@multiple") && !kernel_.usage.needs_groups)
             for (const auto& [x, y] : {std::pair{4, 1}, {8, 1}, {16, 1}, {2, 1}, {2, 2}})
                 add(Premise::several, "@range", fmt::format("w/{},{}", x, y == 1 ? "h" : "h/2"))
                     .set({"@multiple", fmt::format("{},{}", x, y)});
+        // An item may stand for one sample, and not for a pixel.
+        if (is_buffer(pixels_.output) && kernel_.usage.dimensions >= 2 && is_open("@range"))
+            for (const int channels : {3, 4})
+                add(Premise::several, "@range",
+                    fmt::format("{}{}w,h", channels, kernel_.usage.dimensions == 2 ? '*' : ','));
         if (kernel_.usage.needs_groups && kernel_.required_group.empty() && is_open("@local"))
             add_groups();
         return std::move(list_);
@@ -122,9 +121,10 @@ private:
     /// rows that the window reaches down give it.
     void add_padding(const Pace& pace) {
         constexpr long widest = 64;
-        const long longer = std::lround(pace.width * (1 / pace.ratio - 1) / 2);
-        const long pad = longer == 0 ? (std::lround(pace.lead) + 1) / 2 : longer;
-        if (pad < 1 || pad > widest)
+        const double longer = pace.width * (1 / pace.ratio - 1) / 2;
+        const long pad =
+            std::abs(longer) < 0.5 ? (std::lround(pace.lead) + 1) / 2 : std::lround(longer);
+        if (pad < 1 || pad > widest || std::abs(std::remainder(longer, 1)) > 0.3)
             return;
         add(Premise::padding, "@pad", std::to_string(pad));
         if (const auto widths = bare(Role::width); widths.size() > 1)
@@ -138,13 +138,13 @@ private:
         const long shorter = std::lround(pace.width * (1 - pace.ratio));
         if (const long margin = shorter == 0 ? std::lround(pace.lead) : shorter;
             margin > 0 && pace.ratio > 0.53)
-            add_resizing(fmt::format("w-{}", margin), fmt::format("h-{}", margin));
-        if (const double side = std::sqrt(pace.ratio); is_near_whole(side))
-            add_scaling(side, side);
+            add_resizing(Premise::cropping, fmt::format("w-{}", margin),
+                         fmt::format("h-{}", margin));
+        add_scaling(std::sqrt(pace.ratio), std::sqrt(pace.ratio));
         if (shorter == 0) {
             add_scaling(2, 1);
             add_scaling(0.5, 1);
-        } else if (is_near_whole(pace.ratio)) {
+        } else {
             add_scaling(pace.ratio, pace.ratio);
             add_scaling(1, pace.ratio);
             add_scaling(pace.ratio, 1);
@@ -152,20 +152,22 @@ private:
     }
 
     void add_scaling(double across, double down) {
+        if (!is_near_whole(across) || !is_near_whole(down))
+            return;
         const std::string width = scaled_side("w", across);
         const std::string height = scaled_side("h", down);
         const long step = std::lround(1 / across);
         const bool shrinks = step > 1 && step == std::lround(1 / down);
         // A kernel that multiplies its output's width to get the input's needs a whole multiple.
         if (width != "w" || height != "h")
-            add_resizing(width, height, shrinks ? step : 1);
+            add_resizing(Premise::resizing, width, height, shrinks ? step : 1);
         if (shrinks)
             add(Premise::resizing, "@out-size",
                 fmt::format("(w+{0})/{1},(h+{0})/{1}", step - 1, step));
     }
 
-    void add_resizing(const std::string& width, const std::string& height, long multiple = 1) {
-        const Premise kind = width == "h" ? Premise::turning : Premise::resizing;
+    void add_resizing(Premise kind, const std::string& width, const std::string& height,
+                      long multiple = 1) {
         const std::string size = fmt::format("{},{}", width, height);
         add(kind, "@out-size", size);
         // The range that its host states is in terms of the input.
@@ -293,8 +295,9 @@ std::optional<Hypothesis> measured_hypothesis(const Hypothesis& tried, const Bin
     }
     const Pad shift = dependence.shift();
     const Pad pad{kernel.pad.x - shift.x, kernel.pad.y - shift.y};
-    if (shift.is_none() || !dependence.spreads || !is_open("@pad") || std::min(pad.x, pad.y) < 0 ||
-        kernel.in.texel || kernel.in_place() || (kernel.pad.is_none() && reads_inside))
+    if (shift.is_none() || !dependence.spreads() || !is_open("@pad") ||
+        std::min(pad.x, pad.y) < 0 || kernel.in.texel || kernel.in_place() ||
+        (kernel.pad.is_none() && reads_inside))
         return std::nullopt;
     measured.kind = Premise::padding;
     measured.added.set(

@@ -5,7 +5,17 @@
 
 namespace clfilter {
 
-enum class Premise { plain, own_sizes, lengths, padding, resizing, turning, several, groups };
+enum class Premise {
+    plain,
+    own_sizes,
+    lengths,
+    padding,
+    cropping,
+    resizing,
+    turning,
+    several,
+    groups
+};
 
 /// Something that a kernel's host may do, and that its source does not show.
 struct Hypothesis {

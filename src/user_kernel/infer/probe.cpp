@@ -15,6 +15,7 @@ bool could_explain(Premise kind, const Outcome& plain, bool is_guarded) {
     const Merit& merit = plain.merit;
     const bool strays = plain.overrun > 0 || !merit.reads_inside;
     const bool misfits = !plain.dependence.reads_all || !plain.fits() || !merit.reads_to_the_end;
+    kind = kind == Premise::cropping ? Premise::resizing : kind;
     // A kernel that leaves gaps in an image2d_t may write outside one of another size.
     if (!is_guarded && (kind == Premise::resizing || kind == Premise::turning))
         return misfits && plain.is_full;
@@ -103,8 +104,10 @@ private:
                 return choice;
             const bool stops_straying =
                 winner->merit.reads_inside && (outcome.overrun > 0 || !outcome.merit.reads_inside);
-            // No pad is there to move the picture.
-            if (hypothesis.kind == Premise::padding && winner->dependence.moves)
+            // Neither is there to move or to scale the picture.
+            if (hypothesis.kind == Premise::padding
+                    ? winner->dependence.moves
+                    : hypothesis.kind == Premise::cropping && winner->dependence.scales())
                 continue;
             if (winner->explains() || (hypothesis.kind == Premise::own_sizes && stops_straying))
                 return prober.choice(*winner, hypothesis.doubts);
@@ -129,8 +132,10 @@ private:
         if (!keeps_pace && !binder_.kernel().words.find("@out") &&
             std::min(kernel.in.lanes, kernel.out.lanes) == 1 &&
             !(kernel.in.texel && kernel.out.texel))
-            for (const double times : {4.0, 3.0, 1 / 4.0, 1 / 3.0})
-                paces.push_back({pace->ratio * times, pace->width, pace->lead});
+            for (const double channels : {1.0, 4.0, 3.0, 1 / 4.0, 1 / 3.0})
+                paces.push_back({pace->ratio * kernel.out.samples_apart() /
+                                     kernel.in.samples_apart() * channels,
+                                 pace->width});
         return paces;
     }
 

@@ -61,8 +61,7 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
     if (kernel.out.texel && cover.is_full())
         fills_image_ = candidate.words.value("@range");
     if ((is_strict && !(cover.is_full() && (cover.fills_blue || kernel.in_place()))) ||
-        (inset > 0 && std::array{cover.left, cover.top, cover.right, cover.bottom} !=
-                          std::array{inset, inset, inset, inset}))
+        (inset > 0 && !cover.has_border(inset, trial.plan().in != sizes[0])))
         return std::nullopt;
     if (kernel.out.layout == Layout::planar && !cover.reaches_blue &&
         !binding.built->words.find("@layout") && kernel.output_planes.empty())
@@ -107,6 +106,9 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
     merit.reads_to_the_end = reads_to_the_end(trial);
     const MemoryFaults faults = trial.memory_faults();
     merit.reads_inside = faults.reads.empty();
+    // The rows that it takes from outside its input are alike under any guess.
+    if (!merit.reads_inside && has_same_columns(of_noise))
+        merit.same_rows = merit.same_columns = false;
     if (faults.overrun) {
         outcome.overrun = faults.overrun->breach.bytes;
         return outcome;
@@ -124,6 +126,7 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
         !outcome.dependence.reads_channel(1))
         return std::nullopt;
     merit.true_channels = !outcome.dependence.has_false_channels;
+    merit.compact = outcome.dependence.has_gaps() ? 0 : outcome.dependence.spreads() ? 1 : 2;
     best_ = std::max(best_.value_or(merit), merit);
     // A kernel with a race would differ even from itself.
     if (!faults.varies && kernel.output)
@@ -186,7 +189,8 @@ Choice Prober::choice(const Outcome& winner, std::vector<Assumption> doubts) con
         } else if (differ_inside(*winner.picture, *other.picture)) {
             if (is_tie)
                 ties += "\n  " + other.words.text();
-            else if (!rival && (other.explains() || differ_in_range_alone(winner, other)))
+            else if (!rival && other.merit.compact >= winner.merit.compact &&
+                     (other.explains() || differ_in_range_alone(winner, other)))
                 rival = {"another binding runs as cleanly, with another picture",
                          "try " + other.words.text()};
         }

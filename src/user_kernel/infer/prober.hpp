@@ -17,6 +17,7 @@ struct Merit {
     bool reads_to_the_end = false;
     bool reads_inside = false;
     bool true_channels = false;
+    int compact = 0; ///< 1 if a changed block shows in one piece, and 2 if that is no larger.
     int written = 0;
     int preference = 0;
 

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "user_kernel/readings/readings.hpp"
 
 #include <algorithm>
@@ -72,6 +73,46 @@ void doubt_alpha_as_colour(Reading& reading) {
         reading.doubt({"it moves alpha into a colour, so its channels may be pixels side by side, "
                        "or in another order",
                        "add :@layout=gray if its host has grey, or :@layout=rgba"});
+}
+
+/// Whether a new content of every `step`th column changes no other column.
+bool keeps_columns_apart(PixelTrial& trial, int step) {
+    const Image noise = trial.pattern(Pattern::noise);
+    Image input = trial.pattern(Pattern::noise, 2);
+    for (std::size_t at = 0; at < input.bytes().size(); ++at)
+        if (at / 3 % input.width() % step != 0)
+            input.bytes()[at] = noise.bytes()[at];
+    const Image before = trial.picture(noise);
+    const Image after = trial.picture(input);
+    std::array<bool, 2> changes{};
+    for (int y = after.height() / 3; y < after.height() * 2 / 3; ++y)
+        for (int x = after.width() / 3; x < after.width() * 2 / 3; ++x)
+            changes.at(x % step == 0 ? 0 : 1) |= after.at(x, y, 0) != before.at(x, y, 0);
+    return changes[0] && !changes[1];
+}
+
+/// A kernel for colour that is told a row's length in samples runs on grey too.
+void doubt_grey(Reading& reading) {
+    const UserKernel& kernel = reading.kernel();
+    if (kernel.in.channels() > 1 || kernel.out.channels() > 1 || kernel.in.texel ||
+        reading.binding().options.resizes() || !reading.dependence().spreads_along[0] ||
+        reading.dependence().gaps_along[1])
+        return;
+    PixelTrial trial = reading.trial();
+    for (const int step : {3, 4}) {
+        if (!keeps_columns_apart(trial, step))
+            continue;
+        std::string words =
+            fmt::format(":@layout={0}:@out={0}:@range=", step == 3 ? "rgb" : "rgba");
+        words += reading.built().usage.dimensions < 2 ? "bytes" : fmt::format("{}*w,h", step);
+        for (const KernelParameter& parameter : reading.built().parameters)
+            if (role_of(parameter) == Role::width)
+                words += fmt::format(":{}={}*w", printable(parameter.name()), step);
+        reading.doubt(
+            {fmt::format("it combines only samples that lie {} apart, as those of one colour do",
+                         step),
+             fmt::format("add {} if its host has that, or :@layout=gray", words)});
+    }
 }
 
 /// An image has red first, and planes have their names.
@@ -152,6 +193,7 @@ void doubt_channels(Reading& reading) {
     if (reading.is_open("@layout")) {
         doubt_image_channels(reading);
         doubt_alpha_as_colour(reading);
+        doubt_grey(reading);
     }
     doubt_order(reading);
 }

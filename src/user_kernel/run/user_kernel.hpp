@@ -41,6 +41,8 @@ struct Storage {
     [[nodiscard]] int channels() const {
         return layout == Layout::gray ? 1 : layout <= Layout::bgra ? 4 : 3;
     }
+    /// From one pixel to the next.
+    [[nodiscard]] int samples_apart() const { return layout == Layout::planar ? 1 : channels(); }
     /// Whole elements, of which the last may be only partly pixels.
     [[nodiscard]] std::size_t elements(int width, int height) const {
         return divide_up<std::size_t>(std::size_t{1} * width * height * channels(), lanes);

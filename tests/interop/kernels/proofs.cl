@@ -156,7 +156,47 @@ kernel void quads(global const uchar4* in, global uchar4* out, int width) {
     }
 }
 
+// Planes would be moved as cleanly, but not in one piece.
+kernel void upside_down(global const uchar* in, global uchar* out, int width, int height) {
+    IDS;
+    vstore3(vload3((height - 1 - y) * width + x, in), y * width + x, out);
+}
+
+// No row of its picture is like the next under any layout.
+kernel void slanted(global const uchar* in, global uchar* out, int width, int height) {
+    IDS, row = y + x / 4;
+    for (int c = 0; c < 3; ++c)
+        out[3 * (y * width + x) + c] = row < height ? in[3 * (row * width + x) + c] : 0;
+}
+
+kernel void each_sample(global const uchar* in, global uchar* out, int width) {
+    IDS;
+    out[3 * y * width + x] = ~in[3 * y * width + x];
+}
+
+kernel void channel_first(global const uchar* in, global uchar* out, int width) {
+    const int at = 3 * (get_global_id(2) * width + get_global_id(1)) + get_global_id(0);
+    out[at] = ~in[at];
+}
+
+// A small block can miss all the pixels that it reads.
+kernel void mosaic(global const uchar* in, global uchar* out, int width) {
+    IDS;
+    out[y * width + x] = in[y / 6 * 6 * width + x / 6 * 6];
+}
+
 // The rest are not proved.
+
+// Its host has RGB, and gives the bytes of a row as the width.
+kernel void third_neighbours(global const uchar* in, global uchar* out, int width) {
+    IDS;
+    out[y * width + x] = max(in[y * width + x], in[y * width + (x < 3 ? x : x - 3)]);
+}
+
+kernel void a_little_smaller(read_only image2d_t in, write_only image2d_t out) {
+    IDS;
+    write_imagef(out, (int2)(x, y), read_imagef(in, edge, (int2)(x, y) * 6 / 5));
+}
 
 // Under a host with one channel, this takes the larger of two pixels.
 kernel void led_by_red(read_only image2d_t in, write_only image2d_t out) {
