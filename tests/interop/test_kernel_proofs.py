@@ -107,6 +107,16 @@ class Proofs(Case):
         self.gives("each_sample", COLOUR, ~COLOUR)
         self.gives("channel_first", COLOUR, ~COLOUR)
 
+    def test_a_number_is_bound_only_if_the_whole_output_needs_it(self):
+        for name in ("told_depth", "told_end", "told_film"):
+            self.gives(name, COLOUR, ~COLOUR)
+        for name in ("darker_than", "one_of_them", "times_larger"):
+            self.assertIn("cannot tell what to pass", self.apply(name, status=3))
+
+    def test_a_guess_of_grey_says_how_to_keep_the_colours(self):
+        self.assertIn("given the luma; :@layout=each", self.apply("heightened"))
+        self.assertNotIn("luma", self.apply("heightened", GREY))
+
     def test_rows_that_are_torn_apart_are_refused(self):
         self.assertRegex(self.apply("height_for_pitch", status=3), "shears its picture.*@pad")
 

@@ -102,7 +102,7 @@ Role role_of(Parts parts) {
         return Role::stride;
     if (is_in("size count len length pixels pixel-count elements element-count", rest))
         return Role::count;
-    if (is_in("dims dim dimensions extent resolution", rest))
+    if (is_in("dims dim dimensions shape extent resolution", rest))
         return Role::extent;
     return wide ? Role::width : tall ? Role::height : Role::unknown;
 }

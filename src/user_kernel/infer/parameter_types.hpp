@@ -2,6 +2,7 @@
 
 #include "engine/executor.hpp"
 #include "source/outline.hpp"
+#include "user_kernel/infer/names.hpp"
 #include "user_kernel/run/user_kernel.hpp"
 
 namespace clfilter {
@@ -26,6 +27,7 @@ struct KernelParameter {
     ParameterInfo info; ///< With the user's spelling of names.
     UserArgument::Kind kind = UserArgument::Kind::value;
     ElementType element;
+    Role supposed = Role::unknown; ///< A role that is on trial, since its name gives none.
 
     [[nodiscard]] const std::string& name() const { return info.name; }
     /// Such as "float* mask".

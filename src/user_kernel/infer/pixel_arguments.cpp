@@ -198,6 +198,8 @@ Texel texel_of(const Usage& usage, const std::string& function) {
 } // namespace
 
 Role role_of(const KernelParameter& parameter) {
+    if (parameter.supposed != Role::unknown)
+        return parameter.supposed;
     const bool whole = !is_real(parameter.element.scalar);
     const bool by_value = parameter.kind == Kind::value;
     // A pointer to bytes, or one called `pixels`, is a picture whatever else its name could mean.

@@ -28,8 +28,8 @@ bool could_explain(Premise kind, const Outcome& plain, bool is_guarded) {
 
 class Search {
 public:
-    Search(Executor& executor, Binder& binder, const FatalStages& fatal)
-        : executor_(executor), binder_(binder), fatal_(fatal) {}
+    Search(Executor& executor, Binder& binder, const FatalStages& fatal, std::string name)
+        : executor_(executor), binder_(binder), fatal_(fatal), name_(std::move(name)) {}
 
     Choice run() {
         const Hypothesis plain = plain_hypothesis(binder_.kernel());
@@ -67,9 +67,10 @@ private:
             hypothesis.kind == Premise::plain || hypothesis.kind == Premise::own_sizes;
         for (const Candidate& candidate :
              candidates_under(hypothesis, binder_.kernel(), binder_.pixels())) {
-            const std::string stage = fmt::format(
-                "probe {} {}{}", static_cast<int>(hypothesis.kind), digest(hypothesis.added.text()),
-                is_near || hypothesis.kind == Premise::resizing ? candidate.stage : "");
+            const std::string stage =
+                fmt::format("probe {} {} {}{}", name_, static_cast<int>(hypothesis.kind),
+                            digest(hypothesis.added.text()),
+                            is_near || hypothesis.kind == Premise::resizing ? candidate.stage : "");
             enter_stage(stage);
             if (fatal_.contains(stage))
                 prober.count_as_fatal(candidate);
@@ -155,12 +156,14 @@ private:
     Executor& executor_;
     Binder& binder_;
     const FatalStages& fatal_;
+    std::string name_;
 };
 
 } // namespace
 
-Choice probe(Executor& executor, Binder& binder, const FatalStages& fatal) {
-    return Search(executor, binder, fatal).run();
+Choice probe(Executor& executor, Binder& binder, const FatalStages& fatal,
+             const std::string& name) {
+    return Search(executor, binder, fatal, name).run();
 }
 
 } // namespace clfilter

@@ -18,7 +18,8 @@ struct Choice {
 };
 
 /// Runs a kernel under the bindings that are open. A tie between bindings that give different
-/// pictures is a kernel Error.
-Choice probe(Executor& executor, Binder& binder, const FatalStages& fatal);
+/// pictures is a kernel Error. Its stages have `name` in theirs.
+Choice probe(Executor& executor, Binder& binder, const FatalStages& fatal,
+             const std::string& name = "");
 
 } // namespace clfilter

@@ -12,6 +12,11 @@ namespace clfilter {
 Choice refine(Executor& executor, Binder& binder, Choice choice);
 void doubt_readings(Reading& reading, const Coverage& cover);
 
+/// For a kernel with one integer whose name says nothing: the binding under which that is the
+/// picture's width, height, channels or size. Nothing unless it needs just that value to write all
+/// of its output.
+std::optional<Choice> find_role(Executor& executor, const Binder& binder, const FatalStages& fatal);
+
 /// The white level and the sampler.
 void choose_levels(Reading& reading);
 void doubt_levels(Reading& reading);

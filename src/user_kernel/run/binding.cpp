@@ -128,9 +128,16 @@ Words Binding::inferred() const {
     });
 }
 
+bool Binding::drops_colour() const {
+    return !built->words.find("@layout") && !options.each && kernel->input && kernel->output &&
+           kernel->in.channels() == 1 && kernel->out.channels() == 1 && kernel->named.empty() &&
+           !only_size;
+}
+
 Plan Binding::plan() const {
     const auto has_warned = std::make_shared<std::atomic<bool>>(false);
-    return [binding = *this, has_warned](Graph& graph, const Plane& in) {
+    const auto has_noted = std::make_shared<std::atomic<bool>>(false);
+    return [binding = *this, has_warned, has_noted](Graph& graph, const Plane& in) {
         binding.require_fit(in);
         const UserKernel& call = *binding.kernel;
         if (!binding.assumptions.empty() && !*has_warned) {
@@ -142,6 +149,10 @@ Plan Binding::plan() const {
             if (warning && !has_warned->exchange(true))
                 binding.reporter->warning(*warning);
         }
+        if (binding.reporter && in.format.colours() > 1 && binding.drops_colour() && !*has_warned &&
+            !has_noted->exchange(true))
+            binding.reporter->diagnostic(
+                "  it is given the luma; :@layout=each runs it on each colour\n");
         return binding.options.each ? add_pass_for_each_channel(graph, in, call)
                                     : add_user_pass(graph, in, call);
     };

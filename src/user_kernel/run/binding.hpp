@@ -25,6 +25,8 @@ struct Binding {
     [[nodiscard]] Words inferred() const;
     /// Such as "RGBA, one byte a channel; an item for each inner pixel".
     [[nodiscard]] std::string in_words() const { return plain_words(*built, *kernel, options); }
+    /// Whether it is grey by a guess, and could have `@layout=each`.
+    [[nodiscard]] bool drops_colour() const;
     [[nodiscard]] Plan plan() const;
 };
 

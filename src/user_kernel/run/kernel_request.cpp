@@ -3,6 +3,7 @@
 #include "base/controls.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
+#include "user_kernel/readings/readings.hpp"
 
 #include <filesystem>
 
@@ -28,7 +29,8 @@ KernelRequest::KernelRequest(const std::string& text, const SourceOptions& optio
 KernelRequest::Assessment KernelRequest::examine(Executor& executor, Binder& binder,
                                                  const FatalStages& fatal) {
     const auto hush = executor.reporter().hush(Chatter::trial);
-    const Choice choice = probe(executor, binder, fatal);
+    auto with_role = find_role(executor, binder, fatal);
+    const Choice choice = with_role ? std::move(*with_role) : probe(executor, binder, fatal);
     if (executor.engine().device().is_simulator())
         return {choice.words.text()}; // It has no guard bands, and is slow.
     return {choice.words.text(), prove_binding(executor, binder, choice, fatal)};

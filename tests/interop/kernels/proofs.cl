@@ -185,6 +185,40 @@ kernel void mosaic(global const uchar* in, global uchar* out, int width) {
     out[y * width + x] = in[y / 6 * 6 * width + x / 6 * 6];
 }
 
+// Only a trial tells what their last arguments are.
+kernel void told_depth(global const uchar* in, global uchar* out, int width, int depth) {
+    IDS;
+    for (int c = 0; c < depth; ++c)
+        out[(y * width + x) * depth + c] = ~in[(y * width + x) * depth + c];
+}
+
+kernel void told_end(global const uchar4* in, global uchar4* out, int end) {
+    if (get_global_id(0) < end)
+        out[get_global_id(0)] = ~in[get_global_id(0)];
+}
+
+kernel void told_film(global const uchar4* in, global uchar4* out, int film) {
+    IDS;
+    out[y * film + x] = ~in[y * film + x];
+}
+
+// Theirs are settings, which the user must give.
+kernel void darker_than(global const uchar* in, global uchar* out, int level) {
+    if (in[get_global_id(0)] < level)
+        out[get_global_id(0)] = 255;
+}
+
+kernel void one_of_them(global const uchar4* in, global uchar* out, int channel) {
+    const uchar4 p = in[get_global_id(0)];
+    out[get_global_id(0)] = channel == 0 ? p.x : channel == 1 ? p.y : p.z;
+}
+
+kernel void times_larger(global const uchar* in, global uchar* out, int width, int times) {
+    IDS;
+    for (int k = 0; k < times * times; ++k)
+        out[(times * y + k / times) * times * width + times * x + k % times] = in[y * width + x];
+}
+
 // The rest are not proved.
 
 // Its host has RGB, and gives the bytes of a row as the width.
