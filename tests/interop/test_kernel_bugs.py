@@ -47,6 +47,11 @@ kernel void k(global const uchar* in, global uchar* out, global const uchar* tab
     const int i = get_global_id(0);
     if (i < n) out[i] = in[i] + table[in[i]];
 }"""
+IMAGES = """kernel void k(read_only image2d_t in, write_only image2d_t out) {
+    const int x = get_global_id(0), y = get_global_id(1);
+    if (x >= get_image_width(out) || y >= get_image_dim(in).y) return;
+    write_imagef(out, (int2)(x, y), read_imagef(in, (int2)(x, y)).zyxw);
+}"""
 
 # A right kernel, what is changed in it, and what is said of that.
 BUGS = [
@@ -86,7 +91,7 @@ class Bugs(Case):
         return [json.loads(line) for line in printed.splitlines()]
 
     def test_no_right_kernel_is_blamed(self):
-        for found in self.findings([NEGATE, MEAN, TILED, COUNT, TONE], "--deep", status=0):
+        for found in self.findings([NEGATE, MEAN, TILED, COUNT, TONE, IMAGES], "--deep", status=0):
             self.assertEqual(found["errors"] + found["warnings"], [])
 
     def test_twenty_ordinary_bugs(self):
@@ -103,6 +108,13 @@ class Bugs(Case):
         self.assertIn("needs an exact range", found["warnings"][0])
         [found] = self.findings([bare], "--set", "@round=range", status=3)
         self.assertIn("past the end of 'out'", found["errors"][0])
+
+    def test_the_guard_of_an_image(self):
+        changes = [("x >=", "x >"), ("y >=", "y >"), ("||", "&&"), ("y >= get_image_dim(in).y", "0")]
+        for found in self.findings([IMAGES.replace(*each) for each in changes], status=3):
+            self.assertRegex(" ".join(found["errors"]), "wrong bounds guard.*outside of 'out'")
+        [found] = self.findings([IMAGES.replace("return;", ";")], status=0)
+        self.assertIn("needs an exact range", found["warnings"][0])
 
     def test_verify_fails_a_wrong_guard_and_with_deep_a_race(self):
         right, wrong = saved([NEGATE, NEGATE.replace(">=", ">")])

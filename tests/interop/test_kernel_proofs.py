@@ -119,6 +119,7 @@ class Proofs(Case):
 
     def test_rows_that_are_torn_apart_are_refused(self):
         self.assertRegex(self.apply("height_for_pitch", status=3), "shears its picture.*@pad")
+        self.assertNotIn("warning", self.apply("on_a_corner"))
 
     def test_further_outputs(self):
         self.gives("least:dark=new(dark)", COLOUR, COLOUR.min(2), "-f", "use:@dark")

@@ -2,6 +2,7 @@
 
 #include "base/random.hpp"
 #include "base/text.hpp"
+#include "user_kernel/check/image_margin.hpp"
 #include "user_kernel/check/trial.hpp"
 
 #include <algorithm>
@@ -21,9 +22,14 @@ public:
           range_(exact_.ids.range) {}
 
     BoundsGuard run() {
+        if (binding_.kernel->out.texel && is_among(binding_.options.range, {"pixels", "swapped"}) &&
+            2 * std::max(step(0), step(1)) <= ImageMargin::width)
+            margin_ = ImageMargin::add(entry_, exact_);
         if (binding_.built->usage.dimensions == 0 || !can_see_harm())
             return {};
         plain_ = result_of(exact_);
+        if (plain_.overrun && margin_ && binding_.options.rounding == Rounding::range)
+            return wrong(damage_of(plain_), "compare both ids with the image's size");
         if (plain_.overrun || result_of(exact_).memory != plain_.memory)
             return {};
         std::vector<Harm> harms;
@@ -68,12 +74,12 @@ private:
         return round_up<std::size_t>(8, std::max<std::size_t>(range_.local.at(d), 1));
     }
 
-    /// No band lies around an image, and what the further ids write must land inside the bands.
+    /// What the further ids write must land inside the bands, or in a margin.
     [[nodiscard]] bool can_see_harm() const {
         const int last = std::min(range_.dimensions, 2) - 1;
         return std::ranges::none_of(exact_.arguments, [&](const UserArgument& argument) {
             if (argument.kind == UserArgument::Kind::image)
-                return argument.writable;
+                return argument.writable && !margin_;
             const std::size_t ids =
                 std::max<std::size_t>(std::min(range_.global[0], range_.global.at(last)), 1);
             return argument.size / ids * 2 * std::max(step(0), step(last)) > band_around(argument);
@@ -86,18 +92,32 @@ private:
                 binding_.built->parameters,
                 [&](const KernelParameter& each) { return role_of(each) == role; });
         };
-        return has(Role::width) && has(Role::height);
+        return (has(Role::width) && has(Role::height)) || margin_;
     }
 
     /// What it reads outside are zeros, which are safe as indexes.
     RunResult result_of(const UserLaunch& launch) {
-        return run_once(executor_, entry_, launch,
-                        [&](int argument, Side, std::span<std::uint8_t> band) {
-                            const auto& parameter = binding_.built->parameters[argument];
-                            if (argument == binding_.kernel->output ||
-                                binding_.built->usage.exposed.contains(parameter.name()))
-                                Random(1).fill(band);
-                        });
+        RunResult result = run_once(
+            executor_, entry_, launch, [&](int argument, Side, std::span<std::uint8_t> band) {
+                const auto& parameter = binding_.built->parameters[argument];
+                if (argument == binding_.kernel->output ||
+                    binding_.built->usage.exposed.contains(parameter.name()))
+                    Random(1).fill(band);
+            });
+        if (margin_ && !result.overrun)
+            result.overrun = margin_->overrun(launch, result);
+        return result;
+    }
+
+    [[nodiscard]] std::string damage_of(const RunResult& result) const {
+        if (!result.overrun)
+            return "its result changes";
+        const UserArgument& argument = exact_.arguments[result.overrun->argument];
+        return fmt::format("it writes {} of {}",
+                           argument.kind == UserArgument::Kind::image
+                               ? "outside"
+                               : result.overrun->breach.describe(),
+                           quote(argument.name));
     }
 
     [[nodiscard]] bool is_harmless(const RunResult& result) const {
@@ -110,9 +130,7 @@ private:
         const RunResult near = result_of(launch);
         if (is_harmless(near))
             return Harm::none;
-        damage_ = near.overrun ? fmt::format("it writes {} of {}", near.overrun->breach.describe(),
-                                             quote(launch.arguments[near.overrun->argument].name))
-                               : "its result changes";
+        damage_ = damage_of(near);
         launch.ids.range.global.at(d) += step(d);
         const RunResult far = result_of(launch);
         const auto reach = [](const RunResult& result) {
@@ -144,9 +162,10 @@ private:
 
     Executor& executor_;
     const Binding& binding_;
-    const EntryPoint& entry_;
+    EntryPoint entry_;
     UserLaunch exact_;
     NdRange range_;
+    std::optional<ImageMargin> margin_;
     RunResult plain_;
     std::string damage_; ///< Of the latest dimension in which there was any.
 };

@@ -29,6 +29,19 @@ double repetition(const Image& picture, const Coverage& cover, int channels, int
     return compared < length ? 0 : static_cast<double>(equal) / compared;
 }
 
+/// A wrong pitch breaks each row in a place or two, and a rotation all along it.
+bool keeps_rows(PixelTrial& trial, const Coverage& cover) {
+    const Image picture = trial.picture(Pattern::same_columns);
+    int alike = 0;
+    for (int y = 0; y < picture.height(); ++y)
+        for (int x = 1; x < picture.width(); ++x)
+            alike += cover.written[y * picture.width() + x] &&
+                             std::abs(picture.at(x, y, 0) - picture.at(x - 1, y, 0)) <= 1
+                         ? 1
+                         : 0;
+    return alike > 0.55 * cover.count;
+}
+
 } // namespace
 
 std::optional<std::string> find_wrong_pitch(const Binding& binding, PixelTrial& trial,
@@ -58,7 +71,7 @@ std::optional<std::string> find_wrong_pitch(const Binding& binding, PixelTrial& 
     // A filter that moves pixels about does not move whole rows by one step after another.
     for (int shift = 1; shift < picture.width() * channels && unshifted < 0.75; ++shift)
         if (repetition(picture, cover, channels, shift) > std::max(unshifted + 0.25, 0.5))
-            return sentence(ragged);
+            return keeps_rows(trial, cover) ? std::optional(sentence(ragged)) : std::nullopt;
     return std::nullopt;
 }
 

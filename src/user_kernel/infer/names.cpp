@@ -19,7 +19,7 @@ constexpr std::string_view tables =
 constexpr std::string_view tiles = "local tile cache shared";
 /// These say nothing of the role: prefixes for types, and words for the picture itself.
 constexpr std::string_view fillers =
-    "i u ui f p s d g n nb num no number of total the image img im pic "
+    "a i u ui f p s d g n nb num no number of total the image img im pic "
     "picture frame tex texture buffer buf data array global";
 
 bool is_in(std::string_view list, std::string_view word) {

@@ -169,6 +169,14 @@ kernel void slanted(global const uchar* in, global uchar* out, int width, int he
         out[3 * (y * width + x) + c] = row < height ? in[3 * (row * width + x) + c] : 0;
 }
 
+// It turns by 45 degrees, so each row repeats the one above a step on, as under a wrong pitch.
+kernel void on_a_corner(global const uchar4* in, global uchar4* out, int width, int height) {
+    IDS, u = x - width / 2, v = y - height / 2;
+    const int from_x = width / 2 + (u + v) * 5 / 7, from_y = height / 2 + (v - u) * 5 / 7;
+    if (from_x >= 0 && from_x < width && from_y >= 0 && from_y < height)
+        out[y * width + x] = in[from_y * width + from_x];
+}
+
 kernel void each_sample(global const uchar* in, global uchar* out, int width) {
     IDS;
     out[3 * y * width + x] = ~in[3 * y * width + x];
