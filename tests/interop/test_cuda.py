@@ -69,6 +69,7 @@ class Cuda(Case):
 
     def test_a_barrier_waits_for_no_thread_that_has_returned(self):
         self.assertEqual(self.launch("leaves_early", "4", "out=out:4", "n=3")["out"], [0, 21, 12, 0])
+        self.assertEqual(self.launch("waits_in_a_loop", "2", "out=out:2", "n=3")["out"], [3, 3])
 
     def test_atomics(self):
         buffers = ["in=0,1,1,2,2,2,3,3,3,3,3,3", "bins=out:4", "total=out:1", "wrapped=out:1"]
@@ -103,11 +104,17 @@ class Cuda(Case):
             ("", "((float3*)p)[1].x", "size of float3"),
             ("", "0; uchar3 v[2]; p[1] = ((char*)v)[3]", "vector of three in v"),
             ("struct S { float3 v; };", "sizeof(S)", "vector of three in S"),
-            ("", "0; static int calls = 0", "static variable"),
+            ("", "0; static int calls = 0; ++calls", "static variable"),
             ("#define ADD(v) sum += v", "0; float& sum = p[1]; ADD(1)", "reference that a macro"),
             ("", "0; float& a = p[1]; { float a = 1; }", "hides a reference"),
             ("", "0; const float& a = p[1]; p[1] = 2; p[2] = a", "constant reference"),
             ("", "0; auto any = p[1] > 0; any += 2", "auto for this value"),
+            ("", "((uchar3 const*)p)[1].x", "size of uchar3"),
+            ("__device__ int f(const float& a, float& b);", "f(p[1], p[1])", "the same call changes"),
+            ("__device__ void f(float& b);", "0; const float& a = p[1]; f(p[1]); p[2] = a", "what changes"),
+            ("#define round(a) 0\n#undef round", "round(2.7f)", "an #undef of a macro"),
+            ("", "0; if (threadIdx.x) return; for (;;) __syncthreads()", "barrier after a return"),
+            ("#define GUARD if (threadIdx.x) return", "0; GUARD; __syncthreads()", "after a return"),
             ("", "0; volatile __shared__ int s[32]", "a warp running in step"),
             ("", "(" * 300 + "1" + ")" * 300, "256 brackets"),
         ]:

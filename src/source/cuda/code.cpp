@@ -56,7 +56,7 @@ void edit(SourceLine& line, const std::vector<const Token*>& tokens) {
 } // namespace
 
 bool Token::is_name() const {
-    return is_word_char(text[0]) && (text[0] < '0' || text[0] > '9');
+    return is_word_char(text[0]) && !is_number();
 }
 
 Code::Code(std::vector<Token*> tokens) : tokens_(std::move(tokens)), closes_(tokens_.size()) {
@@ -161,6 +161,7 @@ Program::Program(const std::vector<SourceFile>& files) : sources_(files) {
             count = directive.lines;
             dead_depth = dead_depth_after(directive, dead_depth);
             section_ += directive.opens_conditional() || directive.switches_branch() ? 1 : 0;
+            conditions_ += directive.opens_conditional() ? 1 : directive.name == "endif" ? -1 : 0;
             if (dead_depth > 0)
                 continue;
             const std::vector<Token*> tokens = read(file, at, count);
@@ -193,7 +194,8 @@ std::vector<Token*> Program::read(int file, int first_line, int lines) {
                               file,
                               {line + 1, static_cast<int>(at) + 1},
                               at > 0 && code[at - 1] > ' ',
-                              section_};
+                              section_,
+                              conditions_};
             found.push_back(tokens_.emplace_back(std::make_unique<Token>(token)).get());
             at += text.size();
         }

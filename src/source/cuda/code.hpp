@@ -20,8 +20,10 @@ struct Token {
     Position position;     ///< In the ASCII line.
     bool is_glued = false; ///< No blank stands before it.
     int section = 0;       ///< How many conditional directives are ahead of it.
+    int conditions = 0;    ///< How many of those are still open.
 
     [[nodiscard]] bool is_name() const;
+    [[nodiscard]] bool is_number() const { return text[0] >= '0' && text[0] <= '9'; }
 };
 
 /// Some tokens of a program, in their order. It may be read past either end, where they are empty.
@@ -92,6 +94,7 @@ private:
     const std::vector<SourceFile>& sources_;
     std::vector<std::unique_ptr<Token>> tokens_;
     int section_ = 0;
+    int conditions_ = 0;
     std::vector<Code> code_;
     std::vector<Code> directives_;
     std::multimap<std::string, Code> macros_;

@@ -26,30 +26,42 @@ public:
                     types_.insert(item.names.begin(), item.names.end());
                 if (item.kind == Item::Kind::type && code.has("union", 0, at))
                     refuse(code, at);
-                for (const Declarator& each : read_declaration(code, at, code[at - 1] == "("))
-                    variables_.insert(code[each.name]);
-                if (const auto one = read_declaration(code, at, true); !one.empty())
-                    variables_.insert(code[one[0].name]);
             }
+            if (item.kind == Item::Kind::variable)
+                outside_.merge(variables_in(code));
         }
     }
 
     void check(const Code& code) const {
+        const std::set<std::string> own = variables_in(code);
         for (int at = 0; at < code.size(); ++at) {
             const bool ends_cast = code.has_at(at, "* )") || code.has_at(at, "* >");
-            if (ends_cast && is_type(code[at - 1]))
-                refuse(code, at - 1);
+            if (const int type = at - (code[at - 1] == "const" ? 2 : 1);
+                ends_cast && is_type(code[type]))
+                refuse(code, type);
             if (!ends_cast && code[at] != "sizeof")
                 continue;
             int operand = at + (ends_cast ? 2 : 1);
             while (is_among(code[operand], {"(", "&", "*", "struct", "const"}))
                 ++operand;
-            if (is_type(code[operand]) || variables_.contains(code[operand]))
+            if (is_type(code[operand]) || own.contains(code[operand]) ||
+                outside_.contains(code[operand]))
                 refuse(code, operand);
         }
     }
 
 private:
+    [[nodiscard]] std::set<std::string> variables_in(const Code& code) const {
+        std::set<std::string> names;
+        for (int at = 0; at < code.size(); ++at)
+            for (const bool is_parameter : {false, true})
+                for (const Declarator& each : is_type(code[at])
+                                                  ? read_declaration(code, at, is_parameter)
+                                                  : std::vector<Declarator>())
+                    names.insert(code[each.name]);
+        return names;
+    }
+
     [[nodiscard]] bool is_type(const std::string& name) const {
         return (is_vector_type(name) && name.back() == '3') || types_.contains(name);
     }
@@ -63,7 +75,7 @@ private:
 
     const Program& program_;
     std::set<std::string> types_;
-    std::set<std::string> variables_;
+    std::set<std::string> outside_; ///< The variables outside any function.
 };
 
 /// Whether a macro uses the name, and not as one of its parameters.
@@ -90,8 +102,40 @@ void check_reference(const Program& program, const DeviceCode& device, const Fun
             program.refuse(code.token(other.name), "a variable that hides a reference");
 }
 
+/// Whether the variable is given to a function that could change it through a reference.
+bool is_lent(const std::vector<Function>& functions, const Code& code, int call,
+             const std::string& name) {
+    if (code[call + 1] != "(")
+        return false;
+    const std::vector<int> starts = code.arguments(call + 1);
+    for (const Function& callee : functions)
+        for (std::size_t i = 0; callee.code[callee.name] == code[call] &&
+                                i < std::min(callee.parameters.size(), starts.size() - 1);
+             ++i)
+            if (callee.parameters[i].is_reference && !callee.parameters[i].is_copy &&
+                code[starts[i]] == name)
+                return true;
+    return false;
+}
+
+/// One variable may not be both a constant reference, which is a copy, and one that changes it.
+void check_call(const Program& program, const Function& callee, const Code& code, int call) {
+    const std::vector<int> starts = code.arguments(call + 1);
+    if (starts.size() != callee.parameters.size() + 1)
+        return;
+    std::map<std::string, bool> is_copy;
+    for (std::size_t i = 0; i < callee.parameters.size(); ++i)
+        if (const Declarator& each = callee.parameters[i];
+            each.is_reference &&
+            is_copy.emplace(code.put(starts[i], starts[i + 1] - 1), each.is_copy).first->second !=
+                each.is_copy)
+            program.refuse(code.token(call),
+                           "a constant reference to what the same call changes; leave out const");
+}
+
 /// A constant reference becomes a copy, so what it refers to must stay as it is while it is used.
-void check_copy(const Program& program, const Code& code, const Declarator& each, int scope_end) {
+void check_copy(const Program& program, const std::vector<Function>& functions, const Code& code,
+                const Declarator& each, int scope_end) {
     const int root = each.value + (code[each.value] == "*" ? 1 : 0);
     if (!code.is_name(root) || code.after_operand(root) != each.end)
         return;
@@ -108,7 +152,10 @@ void check_copy(const Program& program, const Code& code, const Declarator& each
         const int end = code.close(code.next(body, {"{", ";"}));
         used_until = code.has(code[each.name], at, end) ? std::max(used_until, end) : used_until;
     }
-    if (code.may_change(code[root], each.end, used_until) ||
+    bool is_given = false;
+    for (int at = each.end; at < used_until; ++at)
+        is_given |= is_lent(functions, code, at, code[root]);
+    if (is_given || code.may_change(code[root], each.end, used_until) ||
         (code[root + 1] == "[" && code.has("__syncthreads", each.end, used_until)))
         program.refuse(code.token(each.name),
                        "a constant reference to what changes while it is used; leave out const");
@@ -116,6 +163,11 @@ void check_copy(const Program& program, const Code& code, const Declarator& each
 
 /// C has no bool and no char in an expression, so `auto` would make an int of those.
 bool has_narrow_type(const Code& code, const Declarator& each) {
+    if (const int choice = code.next(each.value, {"?", ";"});
+        choice + 1 < each.end &&
+        (code.token(choice + 1).is_number() ||
+         (code[each.end - 2] == ":" && code.token(each.end - 1).is_number())))
+        return false;
     for (int at = each.value; at < each.end; ++at)
         if (is_among(code[at], {"?", "==", "!=", "<=", ">=", "&&", "!", "true", "false"}) ||
             code[at].starts_with('\'') || code.has_at(at, "| |") ||
@@ -125,15 +177,20 @@ bool has_narrow_type(const Code& code, const Declarator& each) {
     return false;
 }
 
-void check_function(const Program& program, const DeviceCode& device, const Function& function) {
+void check_function(const Program& program, const DeviceCode& device,
+                    const std::vector<Function>& functions, const Function& function) {
     const Code& code = function.code;
+    for (int at = function.body; at < code.size(); ++at)
+        for (const Function& callee : functions)
+            if (code[at + 1] == "(" && code[at] == callee.code[callee.name])
+                check_call(program, callee, code, at);
     for (const Declarator& each : function.parameters)
         if (each.is_reference && !each.is_copy)
             check_reference(program, device, function, each, code.size());
     for (const Declarator& each : function.variables) {
         const int scope_end = code.next(each.end, {});
         if (each.is_copy)
-            check_copy(program, code, each, scope_end);
+            check_copy(program, functions, code, each, scope_end);
         else if (each.is_reference)
             check_reference(program, device, function, each, scope_end);
         else if (code.has("auto", each.type, each.type_end) && has_narrow_type(code, each) &&
@@ -155,12 +212,16 @@ void refuse_differences(const Program& program, const DeviceCode& device,
         for (int at = code.next(0, {"{"}); at < code.size(); ++at) {
             const int end = code[at] == "static" ? code.next(at, {";", "="}) : 0;
             const auto has = [&](std::string_view word) { return code.has(word, at - 1, end); };
-            if (end > 0 && !has("const") && !has("constexpr") && !has("__shared__"))
+            if (end == 0 || has("const") || has("constexpr") || has("__shared__"))
+                continue;
+            const auto declared = read_declaration(code, at, false);
+            if (declared.size() != 1 || declared[0].value == declared[0].end ||
+                code.may_change(code[declared[0].name], declared[0].end, code.size()))
                 program.refuse(code.token(at), "a static variable that is not constant");
         }
     }
     for (const Function& function : functions)
-        check_function(program, device, function);
+        check_function(program, device, functions, function);
 }
 
 } // namespace clfilter::cuda

@@ -51,7 +51,7 @@ public:
         }
         for (const Function& function : functions_)
             add_hidden_parameters(function);
-        lead_returns_to_barriers(device, functions_);
+        lead_returns_to_barriers(program, functions_);
         assign_address_spaces(program, functions_, outside_);
     }
 
@@ -150,6 +150,8 @@ private:
             return;
         const int wanted = is_vector_type(type) ? type.back() - '0' : 1;
         const auto given = code[open + 1] == "}" ? 0 : std::ssize(code.arguments(open)) - 1;
+        if (given == 1 && code.is_name(open + 1))
+            return; // It may be a whole vector.
         for (auto lane = wanted; lane > given; --lane)
             code.token(code.close(open)).put.insert(0, lane > 1 ? ", 0" : "0");
     }
@@ -174,12 +176,14 @@ private:
             // No kernel may take a bool by value.
             for (int at = each.type; at < each.type_end && function.is_kernel && each.rank == 0;
                  ++at) {
-                if (code[at] != "bool" || !function.has_body())
+                if (code[at] != "bool")
                     continue;
-                std::string& name = code.token(each.name).put;
                 code.token(at).put = "uchar";
-                code.token(function.body).put += fmt::format(" bool {0} = {1}{0};", name, prefix);
-                name.insert(0, prefix);
+                if (std::string& name = code.token(each.name).put; function.has_body()) {
+                    code.token(function.body).put +=
+                        fmt::format(" bool {0} = {1}{0};", name, prefix);
+                    name.insert(0, prefix);
+                }
             }
         }
         for (int at = function.body; at < code.size(); ++at) {

@@ -135,17 +135,23 @@ private:
     /// Only the preprocessor knows whether a macro that is named as a built-in function is in
     /// force. So it gets the name of that function's translation, and replaces that if it is. No
     /// such name counts as defined before, though a driver's headers may define it.
-    void translate_directive(const Code& line) const {
+    void translate_directive(const Code& line) {
         for (int at = 2; at < (line[1] == "define" ? std::min(line.size(), 3) : line.size());
              ++at) {
             const auto found = used_.find(line[at]);
             if (found == used_.end())
                 continue;
-            if (line[1] == "define")
+            if (line[1] == "define") {
                 line.token(at).put = found->second.name;
-            else if (is_among(line[1], {"ifdef", "ifndef", "undef"}) ||
-                     line.has("defined", at - 2, at))
+                replaced_.insert(line[at]);
+            } else if (is_among(line[1], {"ifdef", "ifndef", "undef"}) ||
+                       line.has("defined", at - 2, at)) {
+                if (replaced_.contains(line[at]) && line[1] != "ifndef")
+                    program_.refuse(
+                        line.token(at),
+                        "a test or an #undef of a macro that is named as a built-in function");
                 line.token(at).put = fmt::format("{0}{0}{1}", prefix, line[at]);
+            }
         }
     }
 
@@ -174,7 +180,7 @@ private:
             refuse_if_untranslatable(code, at);
         // OpenCL's long long has 128 bits.
         if (const std::size_t twice = lower_case(text).find("ll");
-            text[0] >= '0' && text[0] <= '9' && twice != std::string::npos)
+            code.token(at).is_number() && twice != std::string::npos)
             put.erase(twice, 1);
         if (!code.is_name(at))
             return at;
@@ -212,7 +218,8 @@ private:
         const std::string& name = code[at];
         const auto builtin = builtin_named(name, has_shared_);
         if (name.starts_with("make_") && is_vector_type(name.substr(5)) &&
-            !(builtin && code.arguments(at + 1).size() == 2)) {
+            (!builtin || code.arguments(at + 1).size() != 2 ||
+             program_.macros().contains(code[at + 2]))) {
             code.token(at).put = "(" + name.substr(5) + ")";
         } else if (builtin) {
             code.token(at).put = builtin->name;
@@ -257,6 +264,7 @@ private:
     const Program& program_;
     std::set<std::string> functions_;
     std::set<std::string> types_;
+    std::set<std::string> replaced_; ///< The built-in functions that a macro has replaced so far.
     bool has_shared_ = false;
     std::map<std::string, Builtin> used_;
 };

@@ -126,7 +126,8 @@ std::optional<Outcome> Prober::outcome_of(const Candidate& candidate) {
         !outcome.dependence.reads_channel(1))
         return std::nullopt;
     merit.true_channels = !outcome.dependence.has_false_channels;
-    merit.compact = outcome.dependence.has_gaps() ? 0 : outcome.dependence.spreads() ? 1 : 2;
+    if (outcome.dependence.reads_all && !outcome.dependence.has_gaps())
+        merit.compact = outcome.dependence.spreads() ? 1 : 2;
     best_ = std::max(best_.value_or(merit), merit);
     // A kernel with a race would differ even from itself.
     if (!faults.varies && kernel.output)

@@ -95,24 +95,23 @@ bool keeps_columns_apart(PixelTrial& trial, int step) {
 void doubt_grey(Reading& reading) {
     const UserKernel& kernel = reading.kernel();
     if (kernel.in.channels() > 1 || kernel.out.channels() > 1 || kernel.in.texel ||
-        reading.binding().options.resizes() || !reading.dependence().spreads_along[0] ||
-        reading.dependence().gaps_along[1])
+        !kernel.named.empty() || reading.binding().options.resizes() ||
+        !reading.dependence().spreads_along[0] || reading.dependence().gaps_along[1])
         return;
     PixelTrial trial = reading.trial();
-    for (const int step : {3, 4}) {
-        if (!keeps_columns_apart(trial, step))
-            continue;
-        std::string words =
-            fmt::format(":@layout={0}:@out={0}:@range=", step == 3 ? "rgb" : "rgba");
-        words += reading.built().usage.dimensions < 2 ? "bytes" : fmt::format("{}*w,h", step);
-        for (const KernelParameter& parameter : reading.built().parameters)
-            if (role_of(parameter) == Role::width)
-                words += fmt::format(":{}={}*w", printable(parameter.name()), step);
-        reading.doubt(
-            {fmt::format("it combines only samples that lie {} apart, as those of one colour do",
-                         step),
-             fmt::format("add {} if its host has that, or :@layout=gray", words)});
-    }
+    // Where both hold, noise has hidden what it does with its neighbours.
+    const bool has_three = keeps_columns_apart(trial, 3);
+    if (has_three == keeps_columns_apart(trial, 4))
+        return;
+    const int step = has_three ? 3 : 4;
+    std::string words = fmt::format(":@layout={0}:@out={0}:@range=", has_three ? "rgb" : "rgba");
+    words += reading.built().usage.dimensions < 2 ? "bytes" : fmt::format("{}*w,h", step);
+    for (const KernelParameter& parameter : reading.built().parameters)
+        if (role_of(parameter) == Role::width)
+            words += fmt::format(":{}={}*w", printable(parameter.name()), step);
+    reading.doubt(
+        {fmt::format("it combines only samples that lie {} apart, as those of one colour do", step),
+         fmt::format("add {} if its host has that, or :@layout=gray", words)});
 }
 
 /// An image has red first, and planes have their names.

@@ -140,10 +140,12 @@ __device__ int next(const int*& cursor) {
     return *cursor++;
 }
 
+__global__ void as_in_cpp(int* out, bool* flags, bool flag, int n);
+
 __global__ void as_in_cpp(int* out, bool* flags, bool flag, int n) {
     const unsigned long long seed = n;
     out[0] = seed * 0x9E3779B97F4A7C15ULL >> 56;
-    const int own[] = {10, 20};
+    static int own[] = {10, 20};
     const int* cursor = own;
     next(cursor);
     out[1] = next(cursor);
@@ -161,7 +163,8 @@ __device__ float3 thrice(float value) {
 }
 
 __global__ void vectors(float* out, int n) {
-    const float4 first = {1};
+    const float4 one = {1};
+    const float4 first{one};
     const float3 low = fminf(thrice(n), float3{1.5f, 9, -2.5f});
     const float4 wide = make_float4(floorf(fabs(low))) + first;
     const float3 narrow = make_float3(wide) + make_float3(n);
@@ -174,10 +177,22 @@ __global__ void leaves_early(int* out, int n) {
     if (i == 0 || i >= n)
         return;
     tile[i] = i;
+#ifdef DEBUG
+    out[0] = 1;
+#endif
     __syncthreads();
     const int other = tile[n - i];
     __syncthreads();
     out[i] = 10 * other + i;
+}
+
+__global__ void waits_in_a_loop(int* out, int n) {
+    if (n == 0)
+        return;
+    for (int i = 0; i < n; ++i) {
+        out[threadIdx.x] += i;
+        __syncthreads();
+    }
 }
 
 int main() {
