@@ -68,7 +68,9 @@ class Cuda(Case):
         self.assertEqual(self.launch("vectors", "1", "out=out:4", "n=7")["out"], [9, 14, 9, 0.5])
 
     def test_a_barrier_waits_for_no_thread_that_has_returned(self):
-        self.assertEqual(self.launch("leaves_early", "4", "out=out:4", "n=3")["out"], [0, 21, 12, 0])
+        self.assertEqual(
+            self.launch("leaves_early", "4", "out=out:4", "n=3")["out"], [0, 21, 12, 0]
+        )
         self.assertEqual(self.launch("waits_in_a_loop", "2", "out=out:2", "n=3")["out"], [3, 3])
 
     def test_atomics(self):
@@ -110,11 +112,23 @@ class Cuda(Case):
             ("", "0; const float& a = p[1]; p[1] = 2; p[2] = a", "constant reference"),
             ("", "0; auto any = p[1] > 0; any += 2", "auto for this value"),
             ("", "((uchar3 const*)p)[1].x", "size of uchar3"),
-            ("__device__ int f(const float& a, float& b);", "f(p[1], p[1])", "the same call changes"),
-            ("__device__ void f(float& b);", "0; const float& a = p[1]; f(p[1]); p[2] = a", "what changes"),
+            (
+                "__device__ int f(const float& a, float& b);",
+                "f(p[1], p[1])",
+                "the same call changes",
+            ),
+            (
+                "__device__ void f(float& b);",
+                "0; const float& a = p[1]; f(p[1]); p[2] = a",
+                "what changes",
+            ),
             ("#define round(a) 0\n#undef round", "round(2.7f)", "an #undef of a macro"),
             ("", "0; if (threadIdx.x) return; for (;;) __syncthreads()", "barrier after a return"),
-            ("#define GUARD if (threadIdx.x) return", "0; GUARD; __syncthreads()", "after a return"),
+            (
+                "#define GUARD if (threadIdx.x) return",
+                "0; GUARD; __syncthreads()",
+                "after a return",
+            ),
             ("", "0; volatile __shared__ int s[32]", "a warp running in step"),
             ("", "(" * 300 + "1" + ")" * 300, "256 brackets"),
         ]:

@@ -110,7 +110,12 @@ class Bugs(Case):
         self.assertIn("past the end of 'out'", found["errors"][0])
 
     def test_the_guard_of_an_image(self):
-        changes = [("x >=", "x >"), ("y >=", "y >"), ("||", "&&"), ("y >= get_image_dim(in).y", "0")]
+        changes = [
+            ("x >=", "x >"),
+            ("y >=", "y >"),
+            ("||", "&&"),
+            ("y >= get_image_dim(in).y", "0"),
+        ]
         for found in self.findings([IMAGES.replace(*each) for each in changes], status=3):
             self.assertRegex(" ".join(found["errors"]), "wrong bounds guard.*outside of 'out'")
         [found] = self.findings([IMAGES.replace("return;", ";")], status=0)

@@ -181,9 +181,11 @@ private:
         for (const Role role : {Role::width, Role::height})
             for (const std::string& name : bare(role))
                 words.set({name, role == Role::width ? width : height});
-        if (multiple > 1 && is_open("@multiple") && !bare(Role::width).empty())
-            list_.emplace_back(Hypothesis(list_.back()))
-                .added.set({"@multiple", fmt::format("{0},{0}", multiple)});
+        if (multiple > 1 && is_open("@multiple") && !bare(Role::width).empty()) {
+            Hypothesis whole = list_.back();
+            whole.added.set({"@multiple", fmt::format("{0},{0}", multiple)});
+            list_.push_back(std::move(whole));
+        }
     }
 
     /// A group may make fewer pixels than it has items, the rest of which only load a halo.
