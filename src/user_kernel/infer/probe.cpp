@@ -150,7 +150,7 @@ private:
         const Outcome* winner = prober.winner();
         if (!winner || !winner->explains() || !winner->dependence.shift().is_none())
             return std::nullopt;
-        return prober.choice(*winner);
+        return prober.choice(*winner, measured->doubts);
     }
 
     Executor& executor_;
