@@ -33,11 +33,8 @@ void ResultTable::protect(const std::vector<FilterText>& chain, SourceOptions op
                      kernel_path(part.text).value_or(part.text));
     options.on_path = [&](const std::string& path) { paths.insert(path); };
     try {
-        std::vector<FilterText> filters;
-        for (const FilterText& part : chain)
-            std::ranges::move(filters_in(part), std::back_inserter(filters));
         Reporter silent;
-        const ChainRequest request(filters, options, silent);
+        const ChainRequest request(filters_in_all(chain), options, silent);
         paths.insert(request.pictures().begin(), request.pictures().end());
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is the finding of the chain's row.
     }

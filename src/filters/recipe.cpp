@@ -70,6 +70,14 @@ bool is_recipe(const FilterText& named) {
     return !kernel_path(named.text) && exists(file);
 }
 
+std::vector<FilterText> filters_in_all(const std::vector<FilterText>& parts) {
+    std::vector<FilterText> filters;
+    for (const FilterText& part : parts)
+        for (FilterText& filter : filters_in(part))
+            filters.push_back(std::move(filter));
+    return filters;
+}
+
 std::vector<FilterText> filters_in(const FilterText& named) {
     return is_recipe(named) ? load_recipe(std::filesystem::path(named.folder) / named.text)
                             : std::vector{named};

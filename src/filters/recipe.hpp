@@ -17,6 +17,8 @@ struct FilterText {
 std::vector<FilterText> load_recipe(const std::string& path);
 /// The filters of the recipe that `named` is the path of, or else that one filter or kernel.
 std::vector<FilterText> filters_in(const FilterText& named);
+/// Those of each part in turn.
+std::vector<FilterText> filters_in_all(const std::vector<FilterText>& parts);
 /// Whether it names a file that is no kernel, and no built-in filter.
 bool is_recipe(const FilterText& named);
 /// `load_recipe` for the text of the file at `path`.

@@ -17,10 +17,7 @@ Verdict verify_kernel(Runtime& runtime, VerifyKernel request, const KernelTestin
                       const Call& call) {
     const double timeout = testing.timeout;
     const KernelTest& test = request.test;
-    std::vector<FilterText> filters;
-    for (const FilterText& part : test.subject)
-        std::ranges::move(filters_in(part), std::back_inserter(filters));
-    request.subject = ChainRequest(filters, test.source, call.reporter);
+    request.subject = ChainRequest(filters_in_all(test.subject), test.source, call.reporter);
     const auto* golden = std::get_if<Golden>(&test.reference);
     if (!std::holds_alternative<LaunchRequest>(test.reference))
         request.subject.settle(runtime, timeout, call,

@@ -16,6 +16,9 @@ struct Declarator {
     int rank = 0; ///< Its stars and its array's dimensions.
     bool is_reference = false;
     bool is_copy = false; ///< It is a constant reference, for which a value stands.
+
+    /// Whether it is a reference for which a pointer stands.
+    [[nodiscard]] bool is_alias() const { return is_reference && !is_copy; }
 };
 
 bool is_scalar_type(std::string_view name);

@@ -53,12 +53,13 @@ public:
 private:
     [[nodiscard]] std::set<std::string> variables_in(const Code& code) const {
         std::set<std::string> names;
-        for (int at = 0; at < code.size(); ++at)
+        for (int at = 0; at < code.size(); ++at) {
+            if (!is_type(code[at]))
+                continue;
             for (const bool is_parameter : {false, true})
-                for (const Declarator& each : is_type(code[at])
-                                                  ? read_declaration(code, at, is_parameter)
-                                                  : std::vector<Declarator>())
+                for (const Declarator& each : read_declaration(code, at, is_parameter))
                     names.insert(code[each.name]);
+        }
         return names;
     }
 
@@ -112,8 +113,7 @@ bool is_lent(const std::vector<Function>& functions, const Code& code, int call,
         for (std::size_t i = 0; callee.code[callee.name] == code[call] &&
                                 i < std::min(callee.parameters.size(), starts.size() - 1);
              ++i)
-            if (callee.parameters[i].is_reference && !callee.parameters[i].is_copy &&
-                code[starts[i]] == name)
+            if (callee.parameters[i].is_alias() && code[starts[i]] == name)
                 return true;
     return false;
 }
@@ -180,12 +180,15 @@ bool has_narrow_type(const Code& code, const Declarator& each) {
 void check_function(const Program& program, const DeviceCode& device,
                     const std::vector<Function>& functions, const Function& function) {
     const Code& code = function.code;
-    for (int at = function.body; at < code.size(); ++at)
+    for (int at = function.body; at < code.size(); ++at) {
+        if (code[at + 1] != "(")
+            continue;
         for (const Function& callee : functions)
-            if (code[at + 1] == "(" && code[at] == callee.code[callee.name])
+            if (code[at] == callee.code[callee.name])
                 check_call(program, callee, code, at);
+    }
     for (const Declarator& each : function.parameters)
-        if (each.is_reference && !each.is_copy)
+        if (each.is_alias())
             check_reference(program, device, function, each, code.size());
     for (const Declarator& each : function.variables) {
         const int scope_end = code.next(each.end, {});

@@ -17,8 +17,7 @@ using Spaces = std::vector<std::string>;
 using Marks = std::map<int, std::string>;
 
 bool is_address(const Declarator& each, bool is_parameter) {
-    return each.stars > 0 || (each.is_reference && !each.is_copy) ||
-           (is_parameter && each.rank > 0);
+    return each.stars > 0 || each.is_alias() || (is_parameter && each.rank > 0);
 }
 
 /// Follows the pointers through one function, for one set of its parameters' spaces.

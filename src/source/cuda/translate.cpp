@@ -227,8 +227,7 @@ private:
             if (callee == functions_.end())
                 continue;
             for (std::size_t i = 0; i < callee->parameters.size(); ++i)
-                if (const Declarator& each = callee->parameters[i];
-                    each.is_reference && !each.is_copy)
+                if (callee->parameters[i].is_alias())
                     take_address(code, starts[i], starts[i + 1] - 1);
             append(
                 code, at + 1, [](const HiddenArgument& hidden) { return hidden.name; }, *callee);

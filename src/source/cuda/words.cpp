@@ -125,9 +125,10 @@ private:
                     program_.refuse(code.token(at),
                                     text == "template" ? std::string(what)
                                                        : fmt::format("{} ({})", what, quote(text)));
+        if (text != "volatile" || !has_shared_)
+            return;
         if (const int end = code.next(at, {";", "=", ","});
-            text == "volatile" && has_shared_ &&
-            (code.has("__shared__", at - 2, end) || code.has("*", at - 1, end)))
+            code.has("__shared__", at - 2, end) || code.has("*", at - 1, end))
             program_.refuse(code.token(at),
                             "volatile shared memory, which counts on a warp running in step");
     }

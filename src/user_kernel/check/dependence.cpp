@@ -38,11 +38,12 @@ struct Patch {
     int count = 0;
     int joined = 0;                     ///< Those with another above or below them.
     std::array<std::set<int>, 2> lines; ///< Their columns and their rows.
-    std::array<int, 2> least{longest_side, longest_side};
-    std::array<int, 2> end{};
 
-    [[nodiscard]] double centre(int d) const { return (least.at(d) + end.at(d)) / 2.0; }
-    [[nodiscard]] int side(int d) const { return end.at(d) - least.at(d); }
+    // These need a `count` above 0.
+    [[nodiscard]] int least(int d) const { return *lines.at(d).begin(); }
+    [[nodiscard]] int end(int d) const { return *lines.at(d).rbegin() + 1; }
+    [[nodiscard]] double centre(int d) const { return (least(d) + end(d)) / 2.0; }
+    [[nodiscard]] int side(int d) const { return end(d) - least(d); }
 };
 
 /// Large enough to show in a smaller output. A larger picture has a larger one, which a kernel that
@@ -126,8 +127,6 @@ private:
                 patch.joined += at(x, y - 1) || at(x, y + 1) ? 1 : 0;
                 patch.lines[0].insert(x);
                 patch.lines[1].insert(y);
-                patch.least = {std::min(patch.least[0], x), std::min(patch.least[1], y)};
-                patch.end = {std::max(patch.end[0], x + 1), std::max(patch.end[1], y + 1)};
             }
         }
         return patch;
@@ -143,7 +142,7 @@ private:
         found_.is_coherent &= is_small || has_one_row || 4 * patch.joined >= 3 * patch.count;
         for (const int d : {0, 1}) {
             const double place = patch.site.at(d) * ratio_.at(d);
-            found_.moves |= place < patch.least.at(d) - 0.5 || place > patch.end.at(d) + 0.5;
+            found_.moves |= place < patch.least(d) - 0.5 || place > patch.end(d) + 0.5;
             found_.spreads_along.at(d) |= patch.side(d) > block_ * ratio_.at(d) + 1;
             found_.gaps_along.at(d) |= std::ssize(patch.lines.at(d)) < patch.side(d);
         }
@@ -162,7 +161,7 @@ private:
             const double slack = 1.5 * std::max(scale, 1.0);
             const int end = d == 0 ? result_.width : result_.height;
             const auto strays = [&](const Patch& patch) {
-                return patch.least.at(d) == 0 || patch.end.at(d) == end ||
+                return patch.least(d) == 0 || patch.end(d) == end ||
                        std::abs(scale * patch.site.at(d) + shift - patch.centre(d)) > slack;
             };
             if (scale <= 0 || std::ranges::any_of(patches, strays))
