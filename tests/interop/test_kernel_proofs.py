@@ -97,6 +97,11 @@ class Proofs(Case):
         self.gives("spread", GREY, GREY.repeat(2, 0).repeat(2, 1))
         self.gives("quads", COLOUR, ~COLOUR)
 
+    def test_a_measured_pad_does_not_settle_a_guess_of_the_groups(self):
+        self.assertIn("seem to overlap", self.apply("short_padded_groups", GREY))
+        both = padded(GREY, 1, 1)
+        self.same(read("out.png"), np.maximum(both[:-2, :-2], both[2:, 2:]))
+
     def test_the_layout_keeps_neighbours_together(self):
         self.gives("upside_down", COLOUR, COLOUR[::-1])
         y, x = np.indices(GREY.shape)

@@ -296,6 +296,14 @@ kernel void short_groups(global const uchar* in, global uchar* out, int width, i
         out[y * width + x] = ~in[y * width + x];
 }
 
+kernel void short_padded_groups(global const uchar* in, global uchar* out, int inWidth,
+                                int outWidth, int outHeight) {
+    const int x = get_group_id(0) * (get_local_size(0) - 2) + get_local_id(0);
+    const int y = get_group_id(1) * (get_local_size(1) - 2) + get_local_id(1);
+    if (x < outWidth && y < outHeight)
+        out[y * outWidth + x] = max(in[y * inWidth + x], in[(y + 2) * inWidth + x + 2]);
+}
+
 // Its range is the input's. That of the output covers a small picture too, once it is rounded up.
 __attribute__((reqd_work_group_size(64, 1, 1))) kernel void
 turned_tiles(global const uchar* in, global uchar* out, int width, int height) {
