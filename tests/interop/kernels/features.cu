@@ -150,7 +150,7 @@ __global__ void as_in_cpp(int* out, bool* flags, bool flag, int n) {
     next(cursor);
     out[1] = next(cursor);
     out[2] = sizeof(Packed);
-    out[3] = umax(1, n);
+    out[3] = umax(1, n) + u_char(256);
     flag += 255;
     flags[0] = n << 8;
     out[4] = flags[0] + flag;
