@@ -22,9 +22,12 @@ class Settings:
         batches = f", batches of {self.batch}" if self.batch > 1 else ""
         return f"{self.backend}, {self.threads} threads{batches}"
 
-    def run(self, program: Path, files: list[Path], out: Path) -> None:
+    def run(self, program: Path, files: list[Path], out: Path) -> float:
+        """It gives the milliseconds that it took once CUDA and nvJPEG had started."""
         numbers = map(str, (BACKENDS[self.backend], self.threads, self.batch))
-        subprocess.run([program, *numbers, out, *files], check=True, stderr=subprocess.DEVNULL)
+        return float(
+            subprocess.check_output([program, *numbers, out, *files], stderr=subprocess.DEVNULL)
+        )
 
 
 def build(folder: Path) -> Path:

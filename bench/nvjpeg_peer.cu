@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -207,6 +208,7 @@ int main(int argc, char** argv) {
     check(argc > first_file ? 0 : 2, "reading the arguments");
     const Library library(static_cast<nvjpegBackend_t>(std::stoi(argv[1])));
     const int batch = std::stoi(argv[3]);
+    const auto started = std::chrono::steady_clock::now();
     std::atomic<int> next = first_file;
     std::vector<std::thread> threads(std::min(std::stoi(argv[2]), argc - first_file));
     for (std::thread& thread : threads) {
@@ -218,5 +220,8 @@ int main(int argc, char** argv) {
     }
     for (std::thread& thread : threads)
         thread.join();
+    const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - started;
+    std::printf("%.1f\n", taken.count());
+    std::fflush(stdout);
     std::_Exit(0); // Sooner than an orderly end.
 }

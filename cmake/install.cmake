@@ -1,5 +1,12 @@
 # What `cmake --install` and `cpack` deliver. The binary holds its kernels and looks for no file.
-include(GNUInstallDirs)
+
+set(package "${PROJECT_BINARY_DIR}/python/clfilter")
+if(SKBUILD) # A wheel has the package, and in it the library and the program for its workers.
+    install(DIRECTORY "${package}" DESTINATION . PATTERN __pycache__ EXCLUDE)
+    install(TARGETS clfilter libclfilter RUNTIME DESTINATION clfilter
+            LIBRARY DESTINATION clfilter NAMELINK_SKIP)
+    return()
+endif()
 
 set(pages "${PROJECT_BINARY_DIR}/src/cli/pages")
 set(share "${CMAKE_INSTALL_DATADIR}")
@@ -14,6 +21,20 @@ install(FILES "${pages}/clfilter.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES "${pages}/clfilter.bash" DESTINATION "${share}/bash-completion/completions"
         RENAME clfilter)
 install(FILES "${pages}/clfilter.fish" DESTINATION "${share}/fish/vendor_completions.d")
+
+install(TARGETS libclfilter EXPORT clfilter)
+install(DIRECTORY src/library/include/ TYPE INCLUDE)
+set(for_cmake "${CMAKE_INSTALL_LIBDIR}/cmake/clfilter")
+install(EXPORT clfilter NAMESPACE clfilter:: DESTINATION "${for_cmake}" FILE clfilterConfig.cmake)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(clfilterConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/clfilterConfigVersion.cmake" DESTINATION "${for_cmake}")
+file(RELATIVE_PATH headers "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/clfilter.pc.in clfilter.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/clfilter.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+install(DIRECTORY src/library/examples/ DESTINATION "${share}/clfilter/library")
+install(CODE "set(package \"${package}\")")
+install(SCRIPT cmake/install_python.cmake)
 
 # Below /usr, Debian's zsh looks in a folder of its own. The prefix is known only when installing.
 install(CODE "
@@ -36,5 +57,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libheif1 (>= 1.15), libaom3")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS oclgrind)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "oclgrind, python3-numpy")
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 include(CPack)

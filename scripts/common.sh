@@ -24,6 +24,7 @@ build_packages=(
 test_packages=(
     acl attr time jq fonts-dejavu-core ffmpeg parallel bsdutils libtiff-tools libimage-exiftool-perl libheif-examples libavif-bin
     python3-gdal python3-numpy python3-opencv python3-pil python3-pyopencl python3-scipy python3-skimage python3-tifffile
+    python3-pytest python3-distributed python3-torchvision
 )
 # shellcheck disable=SC2034
 ci_options=(${CI:+"-DCLFILTER_WERROR=ON"})

@@ -1,4 +1,5 @@
 find_package(doctest REQUIRED)
+find_package(Threads REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include("${doctest_DIR}/doctest.cmake")
 
@@ -39,6 +40,11 @@ foreach(folder base image codec source opencl graph filters engine user_kernel b
                            TEST_SPEC "*" --test-suite=slow PROPERTIES LABELS slow COST 50)
 endforeach()
 
+# It sees only what a user's program does.
+add_executable(library_tests library/interface_test.cpp)
+target_link_libraries(library_tests PRIVATE clfilter::clfilter doctest::doctest Threads::Threads)
+doctest_discover_tests(library_tests TEST_PREFIX "library:" ADD_LABELS 0)
+
 # Oclgrind reports a stray access or a race and goes on, so its reports are what fails these.
 function(simulated_test folder name case verdict pattern)
     add_test(NAME "${folder}:${name}" COMMAND oclgrind --data-races --check-api --max-errors 20
@@ -77,6 +83,14 @@ if(NOT CLFILTER_STB_ONLY)
                          interop:kernel_tools interop:kernel_bugs interop:kernel_proofs interop:hosts
                          interop:memory interop:system_limits
                          PROPERTIES LABELS slow)
+    file(GLOB modules CONFIGURE_DEPENDS python/test_*.py)
+    foreach(module IN LISTS modules)
+        string(REGEX REPLACE ".*/test_([^/]*)\\.py$" "\\1" part "${module}")
+        add_test(NAME "python:${part}"
+                 COMMAND "${INTEROP_PYTHON}" -B -m pytest -q -p no:cacheprovider "${module}")
+        set_tests_properties("python:${part}" PROPERTIES TIMEOUT 600 ENVIRONMENT
+            "${environment};PYTHONPATH=${PROJECT_BINARY_DIR}/python;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-pocl")
+    endforeach()
     foreach(part comparison coverage interface commands files filters kernels)
         add_test(NAME "compat:${part}"
                  COMMAND "${INTEROP_PYTHON}" -B -m unittest test_release.Release.test_${part}

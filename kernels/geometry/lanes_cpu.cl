@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "geometry/resample.cl"
 #include "prelude/transpose.cl"
 
 // The samples of each row that are held. They fit a CPU's first cache and the least local memory.
@@ -11,13 +12,13 @@
 
 typedef struct Source Source;
 // Fills `held` with `count` samples or more of each lane's row, from `first` on.
-INLINE void hold(local floats* held, const Source* source, int first, int count);
+INLINE void hold(local reals* held, const Source* source, int first, int count);
 // Sample `i` of the pixels in `made`, as it is to be stored.
-INLINE uints finish(const floats* made, int i);
+INLINE uints finish(const reals* made, int i);
 INLINE void store_words(const OutputPlane out, int y, int i, uints words);
 
 // `made` holds WIDTH pixels from `x` on.
-INLINE void store_rows(const OutputPlane out, int x, const floats* made) {
+INLINE void store_rows(const OutputPlane out, int x, const reals* made) {
     const int top = TILE_Y(out);
     for (int i = 0; i < WIDTH * CHANNELS; i += WIDTH) {
         uints words[WIDTH];
@@ -35,18 +36,18 @@ INLINE void store_rows(const OutputPlane out, int x, const floats* made) {
 
 // Output column x begins at spans[x].x and has spans[x].y taps, whose weights begin at
 // x * output_step.
-INLINE void resize_lanes(local floats* held, const Source* source, const OutputPlane out,
+INLINE void resize_lanes(local reals* held, const Source* source, const OutputPlane out,
                          global const int2* spans, global const float2* weights, int output_step) {
     const int last = min(TILE_X + TILE_COLUMNS, out.info.width) - 1;
     const int end = spans[last].x + spans[last].y;
     int held_from = -HELD;
     FOR_EACH_STEP (x, out.info.width, WIDTH) {
-        floats made[WIDTH * CHANNELS];
+        reals made[WIDTH * CHANNELS];
         for (int p = 0; p < WIDTH; ++p) {
             const int column = min(x + p, last);
             const int2 span = spans[column];
             global const float2* weight = weights + column * output_step;
-            floats sums[CHANNELS];
+            reals sums[CHANNELS];
             UNROLL
             for (int c = 0; c < CHANNELS; ++c) {
                 sums[c] = 0;
@@ -57,11 +58,11 @@ INLINE void resize_lanes(local floats* held, const Source* source, const OutputP
                     held_from = from;
                     hold(held, source, from * CHANNELS, min(HELD_PIXELS, end - from) * CHANNELS);
                 }
-                local const floats* pixel = held + (from - held_from) * CHANNELS;
+                local const reals* pixel = held + (from - held_from) * CHANNELS;
                 for (int k = 0; k < taps; ++k) {
                     UNROLL
                     for (int c = 0; c < CHANNELS; ++c) {
-                        sums[c] += pixel[k * CHANNELS + c] * weight[k].x;
+                        sums[c] += pixel[k * CHANNELS + c] * WEIGHT(weight[k]);
                     }
                 }
                 from += taps;

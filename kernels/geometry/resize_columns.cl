@@ -3,9 +3,27 @@
 
 #include "geometry/resample.cl"
 
-typedef VEC(REAL) reals;
 // Vectors of one item, which share the work of finding each row and do not wait for each other.
 #define TOGETHER (TILE_COLUMNS > WIDTH ? 2 : 1)
+
+INLINE ints finished(reals sums) {
+#ifdef FIXED_POINT
+    const ints result = NARROWED(sums);
+#ifdef WEIGHTED
+    const ints alpha = ALPHA_OF(result);
+    return ALPHA_LANES | (alpha == 0) ? result : min(result * WHITE / max(alpha, 1), WHITE);
+#else
+    return result;
+#endif
+#else
+    floats result = TO(float, sums);
+#ifdef WEIGHTED
+    result =
+        ALPHA_LANES ? result : result * WHITE / larger(ALPHA_OF(result), (floats)(LEAST_ALPHA));
+#endif
+    return quantize(result);
+#endif
+}
 
 kernel void resize_columns(global const uchar* restrict in_data, PlaneInfo in_info,
                            global uchar* restrict out_data, PlaneInfo out_info,
@@ -34,13 +52,7 @@ kernel void resize_columns(global const uchar* restrict in_data, PlaneInfo in_in
             }
             UNROLL
             for (int v = 0; v < TOGETHER; ++v) {
-                floats result = TO(float, sums[v]);
-#ifdef WEIGHTED
-                result = ALPHA_LANES
-                             ? result
-                             : result * WHITE / larger(ALPHA_OF(result), (floats)(LEAST_ALPHA));
-#endif
-                store_ints(ROW(sample, out, y) + i + v * WIDTH, quantize(result));
+                store_ints(ROW(sample, out, y) + i + v * WIDTH, finished(sums[v]));
             }
         }
     }

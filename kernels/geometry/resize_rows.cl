@@ -1,5 +1,5 @@
 // The first half of resizing: each output pixel is a weighted sum of a stretch of its row. Integers
-// are clipped as in Pillow, but not rounded. Output column x begins at spans[x].x and has
+// are clipped as in Pillow. Output column x begins at spans[x].x and has
 // spans[x].y taps.
 
 #include "geometry/resample.cl"
@@ -41,10 +41,7 @@ kernel void resize_rows(global const uchar* restrict in_data, PlaneInfo in_info,
         }
         UNROLL
         for (int r = 0; r < TILE_ROWS; ++r) {
-#ifndef FLOAT_SAMPLES
-            sums[r] = clamp(sums[r], (REAL)0, (REAL)WHITE);
-#endif
-            store_pixel(TILE_ROW(REAL, out, top + r), x, sums[r]);
+            store_pixel(TILE_ROW(REAL, out, top + r), x, NARROWED(sums[r]));
         }
     }
 }

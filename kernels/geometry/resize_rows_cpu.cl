@@ -8,11 +8,11 @@ struct Source {
     global const sample* rows[WIDTH];
 };
 
-INLINE floats sample_at(const uints* words, int k) {
-    return to_floats(AS(int, words[k / PER_WORD] >> k % PER_WORD * SAMPLE_BITS) & WHITE);
+INLINE reals sample_at(const uints* words, int k) {
+    return TO(REAL, AS(int, words[k / PER_WORD] >> k % PER_WORD * SAMPLE_BITS) & WHITE);
 }
 
-INLINE void hold(local floats* held, const Source* source, int first, int count) {
+INLINE void hold(local reals* held, const Source* source, int first, int count) {
     for (int i = 0; i < count; i += PER_WORD * WIDTH) {
         uints words[WIDTH];
         UNROLL
@@ -27,14 +27,18 @@ INLINE void hold(local floats* held, const Source* source, int first, int count)
 #ifdef WEIGHTED
             if (k % CHANNELS < COLOURS)
                 held[i + k] =
-                    sample_at(words, k) * (sample_at(words, k | (CHANNELS - 1)) * (1.0f / WHITE));
+                    TIMES_ALPHA(sample_at(words, k), sample_at(words, k | (CHANNELS - 1)));
 #endif
         }
     }
 }
 
-INLINE uints finish(const floats* made, int i) {
+INLINE uints finish(const reals* made, int i) {
+#ifdef FIXED_POINT
+    return AS(uint, NARROWED(made[i]));
+#else
     return AS(uint, smaller(larger(made[i], (floats)(0)), (floats)(WHITE)));
+#endif
 }
 
 INLINE void store_words(const OutputPlane out, int y, int i, uints words) {
@@ -47,7 +51,7 @@ kernel void resize_rows_cpu(global const uchar* restrict in_data, PlaneInfo in_i
                             global const float2* restrict weights, int output_step) {
     const InputPlane in = {in_data, in_info};
     const OutputPlane out = {out_data, out_info};
-    local floats held[HELD];
+    local reals held[HELD];
     Source source;
     UNROLL
     for (int r = 0; r < WIDTH; ++r) {

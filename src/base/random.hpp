@@ -26,6 +26,9 @@ public:
         return low + static_cast<int>(next() % static_cast<std::uint64_t>(high - low + 1));
     }
 
+    /// From 0, and below 1.
+    double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
+
     template <typename Range>
     auto pick(const Range& choices) {
         return *std::next(std::begin(choices),

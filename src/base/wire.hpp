@@ -25,7 +25,7 @@ struct AnyMember {
     operator T() const;
 };
 
-constexpr std::size_t most_members = 18;
+constexpr std::size_t most_members = 19;
 
 template <typename T, std::size_t... index>
 constexpr std::size_t count_members(std::index_sequence<index...> /*tried*/) {
@@ -53,6 +53,7 @@ auto members_of(T& value) {
     TIE(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
     TIE(17, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
     TIE(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
+    TIE(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
     if constexpr (std::is_empty_v<T>) return std::tie();
     // clang-format on
 #undef TIE

@@ -153,6 +153,8 @@ std::vector<Entry> entries_of(const Selection& selection, const std::string& avo
 } // namespace
 
 bool Selection::is_one_file() const {
+    if (!given.empty())
+        return given.size() == 1;
     std::error_code absent;
     return paths.size() == 1 && list.empty() && !paths[0].ends_with('/') &&
            (paths[0] == standard_stream || !fs::is_directory(paths[0], absent));
@@ -164,7 +166,7 @@ std::string Entry::shown() const {
 
 bool Entry::is_pipe() const {
     std::error_code unknown;
-    return path == standard_stream || fs::is_other(path, unknown);
+    return !held && (path == standard_stream || fs::is_other(path, unknown));
 }
 
 void Entry::expect_listed() const {
@@ -174,9 +176,10 @@ void Entry::expect_listed() const {
 
 std::vector<Entry> list_entries(const Selection& selection, const std::string& avoided,
                                 bool takes_pipes) {
-    std::vector<Entry> entries = entries_of(selection, avoided, takes_pipes);
+    std::vector<Entry> entries =
+        selection.given.empty() ? entries_of(selection, avoided, takes_pipes) : selection.given;
     for (Entry& entry : entries)
-        if (!selection.base.empty() && entry.is_wanted())
+        if (!selection.base.empty() && entry.is_wanted() && !entry.held)
             entry.below_base = path_below(selection.base, entry.path);
     return entries;
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "codec/held.hpp"
+
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,20 +13,6 @@ namespace clfilter {
 struct Shard {
     int number = 1;
     int count = 1;
-};
-
-/// The files that a command line asks for.
-struct Selection {
-    std::vector<std::string> paths; ///< Files and folders.
-    std::string list;               ///< A file that names more of them, or empty.
-    bool nul_ended = false;
-    bool recursive = false;
-    std::vector<std::string> include; ///< Globs; a file must match one, if there are any.
-    Shard shard;
-    std::string base; ///< If set, the folder below which every relative path begins.
-
-    /// Whether this is one file, named as such, and not a batch.
-    [[nodiscard]] bool is_one_file() const;
 };
 
 /// Why something is left out.
@@ -49,6 +38,8 @@ struct Entry {
     std::string output;     ///< Set by `plan_outputs`. If it is split, that of its first page.
     std::string unnumbered; ///< The name that its pages' numbers are added to, if it is split.
     std::string below_base;
+    std::shared_ptr<const HeldFile> held; ///< If it lies in memory. The path is then only a name.
+    std::optional<std::uint64_t> index;   ///< Among the inputs that a caller has given.
 
     /// Its path below the base or the folder that was given, or for a file that was given, its
     /// name.
@@ -61,6 +52,21 @@ struct Entry {
     /// A file Error if it is a folder that could not be read.
     void expect_listed() const;
     [[nodiscard]] bool is_wanted() const { return skip == Skip::no && !is_folder; }
+};
+
+/// The files that a command line asks for.
+struct Selection {
+    std::vector<std::string> paths; ///< Files and folders.
+    std::string list;               ///< A file that names more of them, or empty.
+    bool nul_ended = false;
+    bool recursive = false;
+    std::vector<std::string> include; ///< Globs; a file must match one, if there are any.
+    Shard shard;
+    std::string base;         ///< If set, the folder below which every relative path begins.
+    std::vector<Entry> given; ///< If there are any, they stand for all of that but the base.
+
+    /// Whether this is one file, named as such, and not a batch.
+    [[nodiscard]] bool is_one_file() const;
 };
 
 /// All that `selection` reaches, in every shard: its paths in their order, and what is in each

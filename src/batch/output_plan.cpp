@@ -25,7 +25,8 @@ std::string name_in_folder(const Entry& entry, const Destination& destination) {
 } // namespace
 
 bool Destination::is_folder(const Selection& selection) const {
-    const bool from_stdin = selection.is_one_file() && selection.paths[0] == standard_stream;
+    const bool from_stdin =
+        selection.is_one_file() && selection.given.empty() && selection.paths[0] == standard_stream;
     if (in_place) {
         if (joins || splits)
             throw Error(Fault::usage, "{} keeps each file's pages, so it does not go with {} or {}",
@@ -72,11 +73,13 @@ bool Destination::is_folder(const Selection& selection) const {
 
 std::vector<Entry> plan_outputs(const Selection& selection, const Destination& destination,
                                 const FoldsCase& folds, const ChainFiles& chain) {
-    if (destination.measures) {
+    if (destination.measures || destination.has_arrays()) {
         if (!chain.savings.empty())
             throw Error(Fault::usage, "save makes its name from the output's, and there is none");
         std::vector<Entry> entries = list_entries(selection);
         keep_shard(entries, selection.shard);
+        for (Entry& entry : entries)
+            entry.output = destination.has_arrays() ? entry.path : "";
         return entries;
     }
     const bool to_folder = destination.is_folder(selection);

@@ -11,6 +11,9 @@ namespace clfilter {
 
 /// Where a command line sends its results.
 struct Destination {
+    /// Results that go to the caller's memory: that of a lone input, or those of a batch.
+    enum class Arrays { none, one, several };
+
     std::string path;      ///< A file or a folder; empty for `in_place`.
     std::string extension; ///< Of the format that was asked for, or empty.
     std::string suffix;
@@ -20,6 +23,9 @@ struct Destination {
     bool splits = false;   ///< Each page gets a file.
     bool measures = false; ///< Nothing is written: each file's outcome has its statistics.
     int first_page = 1;
+    Arrays arrays = Arrays::none;
+
+    [[nodiscard]] bool has_arrays() const { return arrays != Arrays::none; }
 
     /// Whether `path` is a folder, for these inputs. A usage Error if the wishes contradict.
     [[nodiscard]] bool is_folder(const Selection& selection) const;

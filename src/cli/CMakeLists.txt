@@ -1,9 +1,7 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 file(GLOB pages RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS pages/*.cpp)
-clfilter_library(cli USES verify WITHOUT main.cpp ${pages}
-    LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
+clfilter_library(cli USES frontend WITHOUT main.cpp ${pages} LINKS CLI11::CLI11)
 # No pixel passes through here, and optimizing the JSON and argument libraries would slow the build.
 target_compile_options(clfilter_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(dispatch.cpp PROPERTIES

@@ -3,9 +3,9 @@
 #include "base/numbers.hpp"
 #include "base/os/machine.hpp"
 #include "base/text.hpp"
-#include "cli/shared_options.hpp"
 #include "codec/formats.hpp"
 #include "filters/chain.hpp"
+#include "frontend/shared_options.hpp"
 #include "image/convert.hpp"
 
 namespace clfilter {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/console.hpp"
-#include "cli/option.hpp"
+#include "frontend/option.hpp"
 
 #include <memory>
 

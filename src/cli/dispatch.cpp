@@ -6,10 +6,10 @@
 #include "base/os/worker_process.hpp"
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
-#include "cli/flag_names.hpp"
 #include "cli/help.hpp"
 #include "cli/stray_words.hpp"
 #include "cli/worker.hpp"
+#include "frontend/flag_names.hpp"
 #include "opencl/driver_scratch.hpp"
 
 #include <algorithm>

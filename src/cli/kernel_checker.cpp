@@ -1,7 +1,7 @@
 #include "cli/kernel_checker.hpp"
 
 #include "base/os/subprocess.hpp"
-#include "cli/shared_options.hpp"
+#include "frontend/shared_options.hpp"
 #include "user_kernel/check/deep_check.hpp"
 
 #include <fmt/format.h>

@@ -15,13 +15,15 @@ class CommandLineProcess : public ProcessOwner {
                                                SoleDriver::Purpose purpose) override {
         return std::make_unique<SoleDriver>(library, purpose);
     }
+    std::shared_ptr<void> around_start() override { return nullptr; }
     void before_closing_journals() override { ignore_interrupts(); }
 };
 
 } // namespace
 
-Runtime make_runtime(const EngineOptions& engine, std::size_t memory) {
-    return Runtime({engine, memory, own_program()}, std::make_unique<CommandLineProcess>());
+Runtime make_runtime(const EngineOptions& engine, std::size_t memory, bool is_lasting) {
+    return Runtime({engine, memory, own_program(), is_lasting},
+                   std::make_unique<CommandLineProcess>());
 }
 
 } // namespace clfilter

@@ -3,7 +3,7 @@
 #include "base/os/atomic_file.hpp"
 #include "base/text.hpp"
 #include "cli/markup.hpp"
-#include "cli/shared_options.hpp"
+#include "frontend/shared_options.hpp"
 #include "runtime/chain_request.hpp"
 #include "source/build_log.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/option.hpp"
 #include "filters/recipe.hpp"
+#include "frontend/option.hpp"
 #include "source/program_text.hpp"
 
 #include <array>

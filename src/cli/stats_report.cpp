@@ -1,8 +1,8 @@
 #include "cli/stats_report.hpp"
 
 #include "base/text.hpp"
-#include "cli/json.hpp"
 #include "cli/markup.hpp"
+#include "frontend/json.hpp"
 
 #include <cmath>
 

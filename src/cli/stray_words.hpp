@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/option.hpp"
+#include "frontend/option.hpp"
 
 // Slips that would parse as something else, and so do other work than was meant. Each function
 // throws a usage Error that shows the right form.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cli/console.hpp"
-#include "cli/json.hpp"
 #include "cli/result_table.hpp"
+#include "frontend/json.hpp"
 #include "verify/verification.hpp"
 
 namespace clfilter {

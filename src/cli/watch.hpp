@@ -1,14 +1,12 @@
 #pragma once
 
 #include "cli/console.hpp"
+#include "frontend/chain_options.hpp"
 
 #include <functional>
 #include <vector>
 
 namespace clfilter {
-
-/// Takes the path of a file that a round depends on, before the round reads it.
-using PathNotice = std::function<void(const std::string&)>;
 
 /// Runs `round`, and again whenever a file that it noticed or one of `inputs()` changes, appears or
 /// goes. Errors are printed, except a usage Error of the first round. Only a signal ends it.

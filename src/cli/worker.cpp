@@ -24,7 +24,8 @@ void offer_on(std::unique_ptr<Runtime>& runtime, RequestServer& server) {
      ...);
 }
 
-void compile(const CompileRequest& request, std::optional<Context>& context, Reporter& reporter) {
+CompileRequest::Reply compile(const CompileRequest& request, std::optional<Context>& context,
+                              Reporter& reporter) {
     if (!context) {
         // It launches nothing, so it needs few threads, and must be told what the launches will be.
         ::setenv("POCL_MAX_PTHREAD_COUNT", "1", 1);
@@ -34,7 +35,12 @@ void compile(const CompileRequest& request, std::optional<Context>& context, Rep
     }
     const auto hush = reporter.hush(Chatter::compiler);
     const ProgramCache cache(request.cache_folder);
-    const Program built(*context, cache, request.text, request.options);
+    try {
+        const Program built(*context, cache, request.text, request.options);
+    } catch (const BuildError& error) {
+        return error.log();
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -47,15 +53,15 @@ void serve_requests(const std::string& socket, const std::string& board) {
     RequestServer server;
     server.offer<RuntimeOptions>([&](const RuntimeOptions& options, const Call&) {
         // NOLINTNEXTLINE(modernize-make-unique): a Runtime cannot be moved.
-        runtime.reset(new Runtime(make_runtime(options.engine, options.memory)));
+        runtime.reset(
+            new Runtime(make_runtime(options.engine, options.memory, options.is_lasting)));
         return true;
     });
     server.offer<CompileRequest>([&](const CompileRequest& request, const Call& call) {
-        compile(request, compiler, call.reporter);
-        return true;
+        return compile(request, compiler, call.reporter);
     });
-    offer_on<RecallKernel, AssessKernel, FilterFiles, FilterPicture, CheckChain, LaunchKernel,
-             NameDevice, VerifyKernel, TimeChains, MeasureKernel, WriteHost>(runtime, server);
+    offer_on<RecallKernel, AssessKernel, FilterFiles, CheckChain, LaunchKernel, NameDevice,
+             VerifyKernel, DrawTestPictures, TimeChains, MeasureKernel, WriteHost>(runtime, server);
     server.run(parent, [&] { runtime.reset(); });
 }
 

@@ -38,6 +38,12 @@ struct CodeWish {
     std::vector<const FileFormat*> outputs; ///< Null stands for the input's own format.
 };
 
+/// What tells an input from the others of a job, for the random filters.
+struct Identity {
+    std::string name;                   ///< Its relative path, without the extension.
+    std::optional<std::uint64_t> index; ///< In place of that, if it lies in memory.
+};
+
 struct ReadOptions {
     int page = 0;         ///< From 1, or 0 if none was asked for.
     bool lenient = false; ///< Whether a damaged file gives what it still holds, with a warning.
@@ -51,10 +57,14 @@ struct ReadOptions {
     std::string axes; ///< The user's letters for an array's axes, or empty.
     std::vector<AxisChoice> choices;
     bool keeps_orientation = false; ///< The rows come as they are stored.
+    bool has_plain_inks = false;    ///< A JPEG's CMYK is converted without its profile.
+    bool only_for_pixels = false;   ///< The other parts of the file are not missed.
     CodeWish codes;
     bool uses_libpng = false;   ///< Also for a PNG that our own decoder would take.
     bool finds_highest = false; ///< See `ImageReader::highest`.
     std::shared_ptr<const Companions> companions;
+    std::shared_ptr<const HeldFile> held; ///< What is read in place of the path.
+    Identity identity;
 
     [[nodiscard]] std::optional<int> first_band() const {
         return bands_apart ? std::optional(0) : std::nullopt;
@@ -83,6 +93,7 @@ struct WriteOptions {
     CompanionFinder* finder = nullptr; ///< If set, it knows what lies beside the output.
     std::size_t spool_bytes = 0;       ///< See `Limits::spool_bytes`.
     RowWriter* sink = nullptr;         ///< The output, in `memory_format`.
+    FindRoom room;                     ///< The output, in `array_format`.
     bool is_measured = false; ///< Whether that sink wants only the Statistics of each page.
     std::shared_ptr<const Descriptor>
         stream; ///< The output, if it is a stream that is open already.
@@ -263,7 +274,8 @@ struct FileFormat {
     Numbers numbers = Numbers::integers;
     bool is_for_numbers = false; ///< Whoever asks for it wants nothing rounded or clipped.
     bool is_array = false;       ///< Its coders follow the options' `axes`, in any order.
-    bool is_memory = false;      ///< It has no file, and its writer gets the metadata unfitted.
+    bool has_file = true;        ///< If not, its writer gets the metadata unfitted.
+    bool is_memory = false;      ///< Its pages stay as they are, for more work.
     bool holds_pages = false;
     bool holds_bands = false;
     bool holds_profile = false;

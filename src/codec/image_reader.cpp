@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 #include "codec/companions.hpp"
 #include "codec/formats.hpp"
-#include "codec/memory.hpp"
 #include "codec/metadata_size.hpp"
 #include "codec/missing_value.hpp"
 #include "codec/taken_codes.hpp"
@@ -33,7 +32,7 @@ int highest_colour(ConstRows rows, PixelFormat format) {
 } // namespace
 
 ImageReader::ImageReader(const std::string& path, const ReadOptions& options, Reporter& reporter)
-    : ImageReader(InputFile(path, options.limits.spool_bytes()), options, reporter) {}
+    : ImageReader(InputFile(path, options.limits.spool_bytes(), options.held), options, reporter) {}
 
 ImageReader::ImageReader(InputFile file, const ReadOptions& options, Reporter& reporter)
     : file_(std::move(file)), options_(options), reporter_(reporter), format_(format_of(file_)),
@@ -45,12 +44,6 @@ ImageReader::ImageReader(InputFile file, const ReadOptions& options, Reporter& r
         reader_->turn_to(options.page - 1);
     if (options.page == 0)
         take_stack();
-    take_header();
-}
-
-ImageReader::ImageReader(const Image& picture, const ReadOptions& options, Reporter& reporter)
-    : file_(InputFile::empty("the picture")), options_(options), reporter_(reporter),
-      format_(memory_format()), reader_(read_memory(picture)) {
     take_header();
 }
 
@@ -230,7 +223,8 @@ void ImageReader::report_losses(const std::vector<Loss>& losses) const {
         if (loss.kind == Loss::Kind::rounding)
             reporter_.warning(fmt::format("{}: it is read as 32-bit floats, which lack {}",
                                           file_.name(), loss.what));
-        reporter_.loss(loss);
+        if (!options_.only_for_pixels || loss.kind == Loss::Kind::showing)
+            reporter_.loss(loss);
     }
 }
 

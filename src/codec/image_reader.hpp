@@ -19,8 +19,6 @@ public:
 
     ImageReader(const std::string& path, const ReadOptions& options, Reporter& reporter);
     ImageReader(InputFile file, const ReadOptions& options, Reporter& reporter);
-    /// Reads a picture in memory, which must outlive it.
-    ImageReader(const Image& picture, const ReadOptions& options, Reporter& reporter);
     /// Reads what a chain has made of the pages of a file with this `name` and `format`. The
     /// metadata that `results` give is taken as it is.
     ImageReader(const std::string& name, const FileFormat& format, const Results& results,

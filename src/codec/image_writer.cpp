@@ -16,7 +16,7 @@ namespace clfilter {
 
 ImageWriter::ImageWriter(const std::string& path, const FileFormat& format,
                          const WriteOptions& options, Reporter& reporter, int pages)
-    : file_(path, format.is_memory ? AtomicFile::Staging::none : AtomicFile::Staging::unnamed,
+    : file_(path, format.has_file ? AtomicFile::Staging::unnamed : AtomicFile::Staging::none,
             options.spool_bytes, options.stream.get()),
       format_(format), options_(options), reporter_(reporter), pages_(pages) {}
 
@@ -103,9 +103,9 @@ void ImageWriter::begin_page(const Extent& extent, const Metadata& metadata,
             {.what = counted(metadata.bands, "further band") + " (not marked as alpha)"});
         page.metadata.bands = page.metadata.bands_before_alpha = 0;
     }
-    if (!format_.is_memory && page.is_first)
+    if (format_.has_file && page.is_first)
         write_world_file(world_file_, file_, page, format_, options, reporter_);
-    if (!format_.is_memory)
+    if (format_.has_file)
         fit_metadata(page, two_levels, format_, options, reporter_);
     form_.emplace(extent.format, number_in(extent.format.sample, metadata.codes.get()), page,
                   two_levels, bands_);
@@ -122,6 +122,8 @@ Clipping ImageWriter::end_page() {
 }
 
 void ImageWriter::commit() {
+    if (!format_.has_file)
+        return;
     // A new output tells that all is there. In place, a world file that went first would be moved
     // twice by a run that is repeated.
     if (world_file_ && options_.in_place)

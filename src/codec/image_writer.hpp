@@ -44,6 +44,8 @@ public:
     void follow_links(decltype(WriteOptions::linked_name) name) {
         options_.linked_name = std::move(name);
     }
+    /// Before the first page. See `WriteOptions::room`.
+    void write_into(FindRoom room) { options_.room = std::move(room); }
     /// Before `begin_page`, they take the `Metadata::bands` of that page.
     [[nodiscard]] WaitingBands& bands() { return bands_; }
     /// `depth` stands for `WriteOptions::depth` on this page.

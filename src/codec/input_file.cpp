@@ -3,14 +3,28 @@
 #include "base/os/file_status.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
+#include "codec/npy/npy.hpp"
 
 #include <limits>
 
 namespace clfilter {
+namespace {
 
-InputFile::InputFile(const std::string& path, std::size_t most_held)
-    : name_(path == standard_stream ? "standard input" : printable(path)),
-      file_(open_without_waiting(path)), spool_(most_held) {
+std::string_view held_bytes(const HeldFile& held) {
+    return held.array ? npy_signature : held.bytes;
+}
+
+} // namespace
+
+InputFile::InputFile(const std::string& path, std::size_t most_held,
+                     std::shared_ptr<const HeldFile> held)
+    : name_(path == standard_stream ? "standard input" : printable(path)), held_(std::move(held)),
+      file_(held_ ? Descriptor() : open_without_waiting(path)), spool_(most_held) {
+    if (held_) {
+        size_ = held_bytes(*held_).size();
+        path_ = path;
+        return;
+    }
     const auto status = file_ ? status_of(file_.get()) : std::nullopt;
     if (!status)
         fail(system_cause());
@@ -86,6 +100,8 @@ std::size_t InputFile::read_at(std::uint64_t offset, void* data, std::size_t siz
     if (whole_)
         return whole_->read_at(start_ + offset, data, available(offset, size));
     size = available(offset, size);
+    if (held_)
+        return size == 0 ? 0 : held_bytes(*held_).copy(static_cast<char*>(data), size, offset);
     const std::ptrdiff_t count = file_ ? read_fully_at(file_.get(), start_ + offset, data, size)
                                        : spool_.read_at(offset, data, size);
     if (count < 0)

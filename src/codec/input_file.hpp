@@ -1,8 +1,10 @@
 #pragma once
 
 #include "base/spool.hpp"
+#include "codec/held.hpp"
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,8 +15,9 @@ namespace clfilter {
 /// is copied to a Spool as far as it is needed. Failures are Errors that name the file.
 class InputFile {
 public:
-    /// Up to `most_held` bytes of a pipe stay in memory.
-    explicit InputFile(const std::string& path, std::size_t most_held = 0);
+    /// Up to `most_held` bytes of a pipe stay in memory. With `held`, the path is only a name.
+    explicit InputFile(const std::string& path, std::size_t most_held = 0,
+                       std::shared_ptr<const HeldFile> held = nullptr);
     /// The `size` bytes at `offset` of `whole`, which must outlive this, as a file of their own.
     InputFile(InputFile& whole, std::uint64_t offset, std::uint64_t size);
 
@@ -29,6 +32,10 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
     /// Empty unless it is a file of its own that can be opened again.
     [[nodiscard]] const std::string& path() const { return path_; }
+    /// Null unless it is an array in memory. Its only bytes are then the signature of an `.npy`.
+    [[nodiscard]] const ArrayView* array() const {
+        return held_ && held_->array ? &*held_->array : nullptr;
+    }
     /// The first bytes, by which a format is recognized.
     std::string_view head();
     /// What it may come to hold of a pipe.
@@ -66,7 +73,8 @@ private:
 
     std::string name_;
     std::string path_;
-    Descriptor file_; ///< Unless the bytes are in `spool_`.
+    std::shared_ptr<const HeldFile> held_;
+    Descriptor file_; ///< Unless the bytes are held, or in `spool_`.
     Descriptor pipe_; ///< Open while there may be more to copy to `spool_`.
     Spool spool_;
     std::string block_; ///< On its way there.

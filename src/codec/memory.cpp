@@ -3,16 +3,6 @@
 namespace clfilter {
 namespace {
 
-class MemoryReader : public WholeImageReader {
-public:
-    explicit MemoryReader(const Image& picture) : picture_(picture) { extent_ = picture.extent(); }
-
-private:
-    ConstRows decode() override { return picture_.rows(); }
-
-    const Image& picture_;
-};
-
 class MemoryWriter : public RowWriter {
 public:
     MemoryWriter(AtomicFile& /*none*/, const Page& page, const WriteOptions& options)
@@ -35,6 +25,7 @@ const FileFormat& memory_format() {
     static const FileFormat format{.name = "memory",
                                    .writer = make_writer<MemoryWriter>,
                                    .numbers = FileFormat::Numbers::floats,
+                                   .has_file = false,
                                    .is_memory = true,
                                    .holds_pages = true,
                                    .holds_bands = true,
@@ -48,10 +39,6 @@ const FileFormat& memory_format() {
                                    .coding = [](const Extent& extent, const Metadata&,
                                                 const WriteOptions&) { return std::any(extent); }};
     return format;
-}
-
-std::unique_ptr<RowReader> read_memory(const Image& picture) {
-    return std::make_unique<MemoryReader>(picture);
 }
 
 } // namespace clfilter

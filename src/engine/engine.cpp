@@ -1,6 +1,7 @@
 #include "engine/engine.hpp"
 
 #include "base/hash.hpp"
+#include "base/requests.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "engine/shared/entry_point.hpp"
@@ -131,6 +132,15 @@ bool Engine::is_cached(const std::string& text, const std::string& options) cons
 Engine::SharedProgram Engine::build_builtin(const std::string& key, const ProgramRequest& request,
                                             const ProgramText& source, Reporter& reporter) {
     try {
+        // Users' code may not build, and a driver prints of that. So it is tried where it can be
+        // muted.
+        if (!request.users_text.empty() && !compile_helper_.empty() &&
+            !reporter.hush(Chatter::compiler) && !is_cached(source.text, builtin_options()))
+            if (const auto log = Worker(compile_helper_)
+                                     .ask(CompileRequest{device().index, cache_.folder(),
+                                                         source.text, builtin_options()},
+                                          {}, reporter))
+                throw BuildError("an error", *log);
         return build(key, key.substr(request.name.find('/') + 1), source.text, builtin_options(),
                      reporter);
     } catch (const BuildError& error) {

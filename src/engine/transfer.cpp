@@ -158,7 +158,7 @@ void Transfer::download(const Buffer& from, std::span<const Incoming> parts, std
     const auto finish_reads = [&] {
         queue_.read(from, reads);
         for (const Copy& copy : copies)
-            std::ranges::copy(copy.from, copy.to);
+            std::memcpy(copy.to, copy.from.data(), copy.from.size());
         reads.clear();
         copies.clear();
         room = staging(window);

@@ -67,6 +67,10 @@
     ENTRY(trim) \
     ENTRY(flip) \
     ENTRY(rotate) \
+    GROUP("Data sets") \
+    ENTRY(random_crop) \
+    ENTRY(random_flip) \
+    ENTRY(standardize) \
     GROUP("Channels and numbers") \
     ENTRY(flatten) \
     ENTRY(channel) \

@@ -47,7 +47,9 @@ struct Links {
     /// With these settings it makes numbers of its own, despite its LabelRule. One that moves
     /// pixels does not for labels.
     bool computes = false;
-    bool fills = false; ///< It may add pixels that lie outside the picture.
+    bool fills = false;             ///< It may add pixels that lie outside the picture.
+    bool reads_like_pillow = false; ///< The input is not turned, and its CMYK has no profile.
+    bool draws = false;             ///< It follows `PixelRules::draw`.
     Over over = Over::page;
     std::optional<Projection> projection;
 };
@@ -116,6 +118,7 @@ struct Trial {
     bool exact = false; ///< These settings need none of the filter's tolerance.
     /// It is the one that is also tried at the size of a photograph. Without one, the first is.
     bool on_photograph = false;
+    bool only_8_bits = false; ///< They refuse other samples, and missing ones.
 };
 
 /// All that is known of a filter. Parsing, help, docs and the cases of `verify` come from here.
@@ -135,6 +138,9 @@ struct Filter {
     bool compares_levels = false;
     /// Whether its results measure what its input does, in the same unit: heights stay heights.
     bool keeps_unit = false;
+    /// Whether a result depends only on the pixels that its passes reach, and not on its place. A
+    /// plan that takes statistics or opens a file shows that in its graph.
+    bool is_local = false;
     AnyDefinition definition;
     /// By how many stored values the device may differ from the reference, in integers.
     int tolerance = 0;

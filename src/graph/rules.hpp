@@ -37,6 +37,7 @@ struct PixelRules {
     /// For references only: what `Plane::missing` is to a plan.
     std::optional<Missing> missing;
     bool are_labels = false; ///< For references only: see `Codes::are_labels`.
+    std::uint64_t draw = 0;  ///< What the random filters do to this picture follows from it.
 };
 
 } // namespace clfilter

@@ -44,10 +44,10 @@ bool read_floats(Strided<const std::uint8_t> from, std::size_t count, Strided<st
     bool is_exact = true;
     for (std::size_t i = 0; i < count; ++i) {
         T number{};
-        std::memcpy(&number, from.data + i * from.step, sizeof number);
+        std::memcpy(&number, from.at(i), sizeof number);
         const auto value = static_cast<float>(number);
         is_exact &= static_cast<Wide>(value) == static_cast<Wide>(number) || std::isnan(value);
-        std::memcpy(to.data + i * to.step, &value, sizeof value);
+        std::memcpy(to.at(i), &value, sizeof value);
     }
     return is_exact;
 }
@@ -92,7 +92,47 @@ void write_halves(std::span<const float> from, std::uint8_t* to, Clipping& clipp
     std::ranges::copy(halves, to);
 }
 
+#if defined(__x86_64__)
+#define WITH_SHUFFLES [[gnu::target("ssse3")]]
+bool has_shuffles() {
+    return __builtin_cpu_supports("ssse3");
+}
+#else
+#define WITH_SHUFFLES
+bool has_shuffles() {
+    return true;
+}
+#endif
+
+/// One colour of each pixel, as a network's input wants. Compilers make vector code of this.
+template <typename Word>
+WITH_SHUFFLES void copy_every_third(const std::uint8_t* __restrict from, std::size_t count,
+                                    std::uint8_t* __restrict to) {
+    for (std::size_t i = 0; i < count; ++i)
+        std::memcpy(to + i * sizeof(Word), from + 3 * i * sizeof(Word), sizeof(Word));
+}
+
+template <typename Word>
+void copy_words(Strided<const std::uint8_t> from, std::size_t count, Strided<std::uint8_t> to) {
+    if (from.step == 3 * sizeof(Word) && to.step == sizeof(Word) && has_shuffles())
+        copy_every_third<Word>(from.data, count, to.data);
+    else
+        for (std::size_t i = 0; i < count; ++i)
+            std::memcpy(to.at(i), from.at(i), sizeof(Word));
+}
+
 } // namespace
+
+void copy_numbers(Strided<const std::uint8_t> from, std::size_t size, std::size_t count,
+                  Strided<std::uint8_t> to) {
+    if (from.step == size && to.step == size)
+        std::memcpy(to.data, from.data, size * count);
+    else
+        (size == 1   ? copy_words<std::uint8_t>
+         : size == 2 ? copy_words<std::uint16_t>
+         : size == 4 ? copy_words<std::uint32_t>
+                     : copy_words<std::uint64_t>)(from, count, to);
+}
 
 std::string number_type_name(Scalar type) {
     const char* kind = is_real(type) ? "float" : is_signed(type) ? "int" : "uint";
@@ -103,18 +143,15 @@ bool read_numbers(Strided<const std::uint8_t> from, Scalar type, std::size_t cou
                   Strided<std::uint8_t> to, bool only_moved) {
     const std::size_t size = size_of(type);
     if (only_moved || scalar_for(sample_for(type)) == type) {
-        const bool is_packed = from.step == size && to.step == size;
-        for (std::size_t i = 0; i < (is_packed ? 1 : count); ++i)
-            std::memcpy(to.data + i * to.step, from.data + i * from.step,
-                        is_packed ? size * count : size);
+        copy_numbers(from, size, count, to);
         return true;
     }
     if (type != Scalar::f16)
         return with_number_type(type,
                                 [&]<typename T>(T) { return read_floats<T>(from, count, to); });
     for (std::size_t i = 0; i < count; ++i) {
-        const auto value = static_cast<float>(scalar_at({from.data + i * from.step, 2}, 0, type));
-        std::memcpy(to.data + i * to.step, &value, sizeof value);
+        const auto value = static_cast<float>(scalar_at({from.at(i), 2}, 0, type));
+        std::memcpy(to.at(i), &value, sizeof value);
     }
     return true;
 }

@@ -49,8 +49,16 @@ struct Clipping {
 template <typename Byte>
 struct Strided {
     Byte* data;
-    std::size_t step;
+    std::size_t step; ///< It may have wrapped around, for numbers that run backward.
+
+    [[nodiscard]] Byte* at(std::size_t index) const {
+        return data + static_cast<std::ptrdiff_t>(index * step);
+    }
 };
+
+/// `count` numbers of `size` bytes.
+void copy_numbers(Strided<const std::uint8_t> from, std::size_t size, std::size_t count,
+                  Strided<std::uint8_t> to);
 
 /// Turns `count` numbers into samples, unchanged: those of `sample_for(type)` or, if they are
 /// `only_moved`, of their own size. False if a float cannot hold one of them exactly.

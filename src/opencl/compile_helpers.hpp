@@ -12,7 +12,7 @@ namespace clfilter {
 
 /// A request for a worker that does nothing else.
 struct CompileRequest {
-    using Reply = bool;
+    using Reply = std::optional<std::string>; ///< The log, if the build fails.
     static constexpr bool keeps_worker = true;
 
     int device = 0;

@@ -112,6 +112,16 @@ InstalledDrivers installed_drivers() {
     return drivers;
 }
 
+bool is_any_driver_loaded() {
+    std::set<std::string> drivers = listed_libraries();
+    drivers.insert("libcuda.so");
+    for (const std::string& loaded : loaded_libraries())
+        for (const std::string& driver : drivers)
+            if (abbreviates(file_name(driver), loaded) || abbreviates(file_name(loaded), driver))
+                return true;
+    return false;
+}
+
 bool is_nvidia_driver(const std::string& library) {
     return file_name(library).starts_with("libnvidia-opencl.");
 }

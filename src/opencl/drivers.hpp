@@ -17,6 +17,9 @@ struct InstalledDrivers {
 
 InstalledDrivers installed_drivers();
 
+/// Whether one of them, or the CUDA driver beneath NVIDIA's, is in this process already.
+bool is_any_driver_loaded();
+
 /// Whether a library is NVIDIA's driver, all of whose devices are GPUs that the kernels run on.
 bool is_nvidia_driver(const std::string& library);
 

@@ -48,13 +48,14 @@ KernelRequest::Assessment assessment_of(Runtime& runtime, const KernelRequest& k
 
 /// Whether it runs cleanly at the size of `picture`. It is then settled for that size.
 bool settle_for_one_size(Runtime& runtime, KernelRequest& kernel, double timeout, const Call& call,
-                         const std::string& picture) {
+                         const Entry& picture) {
     // A pipe can be read only once.
-    if (std::error_code absent; !std::filesystem::is_regular_file(picture, absent))
+    if (std::error_code absent;
+        !picture.held && !std::filesystem::is_regular_file(picture.path, absent))
         return false;
     try {
         Reporter silent;
-        const Extent extent = ImageReader(picture, {}, silent).extent();
+        const Extent extent = ImageReader(picture.path, {.held = picture.held}, silent).extent();
         auto fixed = kernel.fixed_to({extent.width, extent.height});
         if (!fixed)
             return false;
@@ -72,7 +73,7 @@ bool settle_for_one_size(Runtime& runtime, KernelRequest& kernel, double timeout
 } // namespace
 
 void settle_kernel(Runtime& runtime, KernelRequest& kernel, double timeout, const Call& call,
-                   const std::string& picture) {
+                   const Entry& picture) {
     try {
         const auto assessment = assessment_of(runtime, kernel, timeout, call);
         if (assessment.opinion.refusal.empty() ||

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "batch/listing.hpp"
 #include "runtime/runtime.hpp"
 #include "user_kernel/run/kernel_request.hpp"
 
@@ -10,7 +11,7 @@ namespace clfilter {
 /// refused may be written for one size, so it is also tried at that of the file `picture`, if there
 /// is one.
 void settle_kernel(Runtime& runtime, KernelRequest& kernel, double timeout, const Call& call,
-                   const std::string& picture);
+                   const Entry& picture = {});
 
 // Its requests.
 

@@ -163,7 +163,7 @@ Supervision ChainRequest::supervision(double timeout) const {
 }
 
 void ChainRequest::settle(Runtime& runtime, double timeout, const Call& call,
-                          const std::string& picture) {
+                          const Entry& picture) {
     for (auto& step : steps_)
         if (auto* kernel = std::get_if<KernelRequest>(&step))
             settle_kernel(runtime, *kernel, timeout, call, picture);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "batch/listing.hpp"
 #include "filters/chain.hpp"
 #include "filters/recipe.hpp"
 #include "runtime/runtime.hpp"
@@ -31,6 +32,9 @@ public:
     /// Its further outputs, in its order.
     [[nodiscard]] const std::vector<Saving>& savings() const { return savings_; }
 
+    [[nodiscard]] const std::vector<std::variant<SendableStep, KernelRequest>>& steps() const {
+        return steps_;
+    }
     /// At least one. Each but the last has a projection.
     [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
 
@@ -50,8 +54,7 @@ public:
     /// For a worker that runs it.
     [[nodiscard]] Supervision supervision(double timeout) const;
     /// See `settle_kernel`.
-    void settle(Runtime& runtime, double timeout, const Call& call,
-                const std::string& picture = "");
+    void settle(Runtime& runtime, double timeout, const Call& call, const Entry& picture = {});
 
     static auto fields(auto& self) {
         auto& [steps, context, input, stages, pictures, savings] = self;

@@ -14,6 +14,11 @@ namespace {
 
 /// Starting and leaving NVIDIA's driver with an H100, when no other process holds it.
 constexpr double gpu_start_seconds = 0.35;
+/// In a process that keeps the driver: to set up the buffers for one picture, and for many threads.
+constexpr double gpu_call_seconds = 0.02;
+constexpr double gpu_batch_seconds = 0.05;
+/// To move a byte of an array to a GPU or back.
+constexpr double transfer_seconds = 0.2e-9;
 /// What one core takes for a byte of a plain copy.
 constexpr double copy_seconds = 0.15e-9;
 /// What a file's launches take on a CPU, however many cores it has. On a GPU, files that it codes
@@ -65,7 +70,7 @@ double seconds_for(const Chain& chain, const Entry& entry, const JobSettings& se
             return settings.only_measures() ? 0 : core_seconds(graph) / cores;
         }
         Reporter silent;
-        const ImageReader reader(entry.path, settings.read, silent);
+        const ImageReader reader(entry.path, aimed_at(entry, settings.read), silent);
         Plane source = graph.add_source(reader.extent());
         source.shrinking = reader.shrinking();
         source.codes = reader.metadata().codes;
@@ -92,7 +97,12 @@ double seconds_for(const Chain& chain, const Entry& entry, const JobSettings& se
             const FileFormat* format = own.empty() ? main : writable_format(own);
             add(device_encoder_for(format ? *format : reader.format(), settings.write), results[i]);
         }
-        return (core_seconds(graph) / cores + coding + (coding > 0 ? launch_seconds : 0)) *
+        const auto bytes = [](const Extent& extent) {
+            return static_cast<double>(extent.row_bytes()) * extent.height;
+        };
+        const double moving =
+            reader.file().array() ? (bytes(source) + bytes(results[0])) * transfer_seconds : 0;
+        return (core_seconds(graph) / cores + coding + (coding > 0 ? launch_seconds : 0) - moving) *
                reader.pages();
     } catch (const Error&) {
         return 0; // It is reported when the file's turn comes.
@@ -114,7 +124,7 @@ std::vector<const Entry*> sample_of(const std::vector<Entry>& entries) {
 }
 
 bool is_light(const Chain& chain, const std::vector<Entry>& entries, const JobSettings& settings,
-              Reporter& reporter) {
+              double start_seconds, Reporter& reporter) {
     const std::size_t files = count_wanted(entries);
     const std::vector<const Entry*> sample = sample_of(entries);
     const int cores = usable_cores();
@@ -123,15 +133,15 @@ bool is_light(const Chain& chain, const std::vector<Entry>& entries, const JobSe
     for (const Entry* entry : sample) {
         sum += seconds_for(chain, *entry, settings, files) * static_cast<double>(files);
         ++seen;
-        if (sum >= gpu_start_seconds * static_cast<double>(sample.size()))
+        if (sum >= start_seconds * static_cast<double>(sample.size()))
             break; // The others could not change the answer.
     }
     const double seconds = sum / std::max(seen, 1.0);
-    const bool light = seconds < gpu_start_seconds;
+    const bool light = seconds < start_seconds;
     reporter.detail(fmt::format(
         "the work that a GPU could do should take about {:.2f} s for {} on {}, and starting "
         "a GPU {:.2f} s, so {}",
-        seconds, counted(files, "file"), counted(cores, "core"), gpu_start_seconds,
+        seconds, counted(files, "file"), counted(cores, "core"), start_seconds,
         !light                     ? "a GPU comes first"
         : settings.only_measures() ? "no driver is started"
                                    : "only the CPU's driver is started"));
@@ -149,7 +159,7 @@ bool are_small_and_decoded_on_device(const std::vector<Entry>& entries, const Re
             Reporter silent;
             if (entry->is_pipe())
                 return false;
-            const ImageReader reader(entry->path, read, silent);
+            const ImageReader reader(entry->path, aimed_at(*entry, read), silent);
             exceptions +=
                 reader.shrinking().whole.pixels() <= most_pixels && device_decoder_for(reader) ? 0
                                                                                                : 1;
@@ -162,18 +172,22 @@ bool are_small_and_decoded_on_device(const std::vector<Entry>& entries, const Re
     return true;
 }
 
-DriverChoice choose_drivers(const std::string& wish, const ChainRequest& request,
+DriverChoice choose_drivers(Runtime& runtime, const ChainRequest& request,
                             const std::vector<Entry>& entries, const JobSettings& settings,
                             Reporter& reporter) {
     using Device = DriverChoice::Device;
+    const std::string& wish = runtime.options().engine.device;
+    const double start_seconds = !runtime.options().is_lasting ? gpu_start_seconds
+                                 : count_wanted(entries) > 1   ? gpu_batch_seconds
+                                                               : gpu_call_seconds;
     const std::string wanted = wish.empty() ? "auto" : lower_case(wish);
-    const InstalledDrivers drivers = installed_drivers();
+    const InstalledDrivers& drivers = runtime.drivers();
     const std::optional<Chain> chain = request.builtin_chain();
     const bool has_choice = chain && !drivers.for_cpus.empty() && !drivers.others.empty();
     const bool needs_device = !settings.only_measures() || settings.codec == Site::device;
     if (!needs_device && chain &&
         (settings.codec == Site::host || wanted == "cpu" || drivers.others.empty() ||
-         (wanted == "auto" && is_light(*chain, entries, settings, reporter))))
+         (wanted == "auto" && is_light(*chain, entries, settings, start_seconds, reporter))))
         return {Device::none};
     if (wanted == "cpu") // Among several, the loader's order decides which is "the" CPU.
         return {Device::cpu, has_choice && drivers.for_cpus.size() == 1 ? drivers.for_cpus[0] : ""};
@@ -181,7 +195,8 @@ DriverChoice choose_drivers(const std::string& wish, const ChainRequest& request
         return {Device::cpu};
     if (!has_choice || (wanted != "auto" && wanted != "gpu"))
         return {};
-    if (wanted == "auto" && needs_device && is_light(*chain, entries, settings, reporter))
+    if (wanted == "auto" && needs_device &&
+        is_light(*chain, entries, settings, start_seconds, reporter))
         return {Device::cpu, drivers.for_cpus[0]};
     if (std::ranges::all_of(drivers.others, is_nvidia_driver))
         return {Device::gpu, drivers.others[0]};

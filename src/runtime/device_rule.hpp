@@ -16,9 +16,9 @@ struct DriverChoice {
     std::string sole;
 };
 
-/// `wish` is the user's, and `reporter` is told the reason. All drivers are started for a chain
+/// `reporter` is told the reason. All drivers are started for a chain
 /// with a user's kernel, and none for a job that only measures and would gain nothing by a GPU.
-DriverChoice choose_drivers(const std::string& wish, const ChainRequest& request,
+DriverChoice choose_drivers(Runtime& runtime, const ChainRequest& request,
                             const std::vector<Entry>& entries, const JobSettings& settings,
                             Reporter& reporter);
 

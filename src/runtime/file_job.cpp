@@ -14,6 +14,8 @@ namespace clfilter {
 
 void FileRunner::run(const Entry& entry, FileOutcome& outcome) {
     FileReport report(job_.call.reporter, settings_.write.strip, outcome.warnings);
+    if (job_.arrays)
+        job_.arrays->await_room(entry, [&] { thread_.pages().give_up_memory(); });
     if (!job_.journals) {
         convert(entry, report, nullptr, false, outcome);
         return;
@@ -38,7 +40,7 @@ ReadOptions FileRunner::begin_file(const Entry& entry) {
 
 std::unique_ptr<ImageReader> FileRunner::open(const Entry& entry, FileReport& report) {
     const ReadOptions options = begin_file(entry);
-    InputFile file(entry.path, options.limits.spool_bytes());
+    InputFile file(entry.path, options.limits.spool_bytes(), options.held);
     file.while_waiting([this] { job_.call.throw_if_cancelled(); });
     auto reader = std::make_unique<ImageReader>(std::move(file), options, report);
     if (std::optional<Image> rows = job_.early ? job_.early->take(entry) : std::nullopt)
@@ -105,6 +107,12 @@ bool FileRunner::convert(const Entry& entry, FileReport& report, const Replaceme
     Outputs outputs(entry.output, format, settings_, report, pages);
     outputs.follow_links(entry, settings_);
     outputs.replacement = replacement;
+    if (job_.arrays)
+        outputs.main().writer.write_into(
+            [&](const ArrayForm& form) { return job_.arrays->room_for(entry, form); });
+    if (settings_.stage.draws && entry.held && !entry.index && !reader.stack().find('n'))
+        report.warning(name + " has no name to draw by, so each call does the same to it; give "
+                              "each call its own seed or index");
     FileOutcome done;
     if (copied)
         thread_.pages().copy(reader, outputs, done);

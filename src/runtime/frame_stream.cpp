@@ -13,7 +13,7 @@ public:
         : job_(job), entry_(entry), splits_(splits), outcome_(outcome),
           report_(job.call.reporter, job.settings.write.strip, outcome.warnings),
           companions_(job.settings.read_for(entry).companions),
-          frames_(entry.path, job.settings.read_for(entry.output), report_) {}
+          frames_(entry.path, aimed_at(entry, job.settings.read_for(entry.output)), report_) {}
 
     PageTask next(const std::function<void()>& while_waiting) {
         std::shared_ptr<InputFile> frame;

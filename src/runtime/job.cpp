@@ -23,6 +23,10 @@ std::string text_of(const Job& job) {
         flags.push_back(nodata.source == NoData::Source::none
                             ? "no nodata"
                             : fmt::format("nodata {}", nodata.value));
+    if (job.always_turns)
+        flags.emplace_back("turned");
+    if (rules.draw != 0)
+        flags.push_back(fmt::format("seed {}", rules.draw));
     const ReadOptions& read = job.settings.read;
     if (!read.axes.empty() || !write.axes.empty() || read.keeps_orientation ||
         read.codes.are_labels)
@@ -61,7 +65,8 @@ bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListen
             text_of(job), entries, job.dry_run ? Journal::Access::look : Journal::Access::write);
     std::atomic<std::size_t> done = 0;
     InOrder batch(entries, given.batch);
-    const JobListener listener{batch, given.only_file};
+    const JobListener listener{
+        .batch = batch, .only_file = given.only_file, .arrays = given.arrays};
     if (job.dry_run) {
         JobSettings settings = job.settings;
         settings.earlier_stages.assign(chain.stages().begin(), chain.stages().end() - 1);
@@ -79,11 +84,12 @@ bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListen
     const Stopwatch watch;
     try {
         const auto first = std::ranges::find(entries, Skip::no, &Entry::skip);
-        chain.settle(runtime, job.timeout, call, first == entries.end() ? "" : first->path);
+        chain.settle(runtime, job.timeout, call, first == entries.end() ? Entry() : *first);
         const OnInterrupt say_how_far([&] { given.interrupted(done, files); });
         const FileWork work{job, chain, entries, journals.get(), done, listener};
-        const bool succeeded = chain.kernels().empty() ? run_files(runtime, work, call)
-                                                       : run_files_in_worker(runtime, work, call);
+        const bool succeeded = chain.kernels().empty() && !runtime.options().only_in_workers
+                                   ? run_files(runtime, work, call)
+                                   : run_files_in_worker(runtime, work, call);
         if (succeeded && journals) {
             runtime.owner().before_closing_journals();
             journals->close();
@@ -92,25 +98,11 @@ bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListen
         }
         return succeeded;
     } catch (const Error& error) {
-        if (files == 1 && job.selection.is_one_file() && !job.destination.joins)
+        if (files == 1 && job.has_lone_file())
             listener.only_file(entries[0], {.error = error.what(), .ms = watch.ms()});
         name_journals();
         throw;
     }
-}
-
-Image filter_picture(Runtime& runtime, const Job& job, const Image& picture, const Call& call) {
-    ChainRequest chain(job.filters, job.source, call.reporter, job.settings.read.codes.are_labels);
-    if (!chain.savings().empty())
-        throw Error(Fault::usage,
-                    "save names its file after the output, and a picture in memory has none");
-    if (chain.stages().size() > 1)
-        throw Error(Fault::usage, "project needs a stack, and a picture in memory is one page");
-    if (chain.kernels().empty())
-        return run_picture(runtime, job, chain, picture, call);
-    chain.settle(runtime, job.timeout, call);
-    return runtime.ask(FilterPicture{for_worker(job), chain, picture},
-                       chain.supervision(job.timeout), call);
 }
 
 } // namespace clfilter

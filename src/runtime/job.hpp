@@ -16,9 +16,16 @@ struct Job {
     JobSettings settings;
     SourceOptions source;
     int jobs = 1;
-    int most_device_jobs = 1; ///< If more, the most for files that the device codes.
-    double timeout = 60;      ///< Seconds for one launch of a user's kernel.
-    bool dry_run = false;     ///< Only find out what would be written.
+    int most_device_jobs = 1;  ///< If more, the most for files that the device codes.
+    double timeout = 60;       ///< Seconds for one launch of a user's kernel.
+    bool dry_run = false;      ///< Only find out what would be written.
+    bool always_turns = false; ///< Even if the chain `reads_like_pillow`.
+
+    /// Whether its one input is no batch.
+    [[nodiscard]] bool has_lone_file() const {
+        return selection.is_one_file() && !destination.joins &&
+               destination.arrays != Destination::Arrays::several;
+    }
 };
 
 /// Hears how a job goes, in the order of its files. It must not call the runtime: its thread holds
@@ -32,15 +39,12 @@ struct JobListener {
     std::function<void(std::size_t done, std::size_t files)> interrupted = [](auto&&...) {};
     /// Some files were replaced and others failed. These journals say which.
     std::function<void(const std::string& journals)> left_unfinished = [](auto&&...) {};
+    ArrayResults* arrays = nullptr; ///< For a destination that has arrays.
 };
 
-// The calls for work. A chain with a user's kernel runs in a worker process, and any other in this
-// one. Both throw Cancelled soon after the call's stop.
-
-/// False if a file of a batch failed. Other failures are Errors.
+/// A chain with a user's kernel runs in a worker process, and any other mostly in this one. False
+/// if a file of a batch failed. Other failures are Errors, and it throws Cancelled soon after the
+/// call's stop.
 bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListener& given);
-
-/// From memory to memory. The job has no selection and no destination, and its chain saves nothing.
-Image filter_picture(Runtime& runtime, const Job& job, const Image& picture, const Call& call);
 
 } // namespace clfilter

@@ -1,17 +1,19 @@
 #include "runtime/job_requests.hpp"
 
 #include "codec/formats.hpp"
+#include "codec/npy/header.hpp"
 
 namespace clfilter {
 namespace {
 
 using EventKind = FilterFiles::Event::Kind;
 
-class RelayedListener : public BatchListener {
+/// In the worker. Each array goes with its entry's outcome.
+class RelayedListener : public BatchListener, public ArrayResults {
 public:
     RelayedListener(const std::vector<Entry>& entries,
                     std::function<void(const FilterFiles::Event&)> tell)
-        : entries_(entries), tell_(std::move(tell)) {}
+        : entries_(entries), tell_(std::move(tell)), arrays_(entries.size()) {}
 
     void begin(std::size_t wanted) override { tell_({EventKind::begin, wanted}); }
     void end() override { tell_({EventKind::end}); }
@@ -19,34 +21,69 @@ public:
     void finished(const Entry& entry, const FileOutcome& outcome) override {
         tell_of(EventKind::finished, entry, outcome);
     }
-    void tell_of(EventKind kind, const Entry& entry, const FileOutcome& outcome) const {
-        tell_({kind, static_cast<std::size_t>(&entry - entries_.data()), outcome});
+    void tell_of(EventKind kind, const Entry& entry, const FileOutcome& outcome) {
+        const std::size_t index = &entry - entries_.data();
+        auto& [form, numbers] = arrays_[index];
+        tell_({kind, index, outcome, form, std::move(numbers)});
+    }
+    ArrayRoom room_for(const Entry& entry, const ArrayForm& form) override {
+        auto& array = arrays_[&entry - entries_.data()] = {form, Bytes(form.bytes())};
+        return {ArrayView::packed(form, array.second.data())};
     }
 
 private:
     const std::vector<Entry>& entries_;
     std::function<void(const FilterFiles::Event&)> tell_;
+    std::vector<std::pair<ArrayForm, Bytes>> arrays_;
 };
+
+std::string as_file(const HeldFile& held) {
+    if (!held.array)
+        return std::string(held.bytes);
+    const ArrayForm& form = held.array->form;
+    std::string file = NpyHeader::of(form).bytes();
+    const std::size_t start = file.size();
+    file.resize(start + form.bytes());
+    held.array->copy_to(ArrayView::packed(form, reinterpret_cast<std::uint8_t*>(&file[start])));
+    return file;
+}
+
+/// Without what cannot cross to another process.
+FilterFiles request_for(const FileWork& work) {
+    const FileFormat* format = work.job.settings.format;
+    FilterFiles request{
+        work.job,   format ? format->extensions.front() : "",
+        work.chain, work.entries,
+        {},         work.journals ? work.journals->parts() : std::vector<Journals::Part>()};
+    request.job.settings.format = nullptr;
+    request.job.source.on_path = nullptr;
+    for (Entry& entry : request.job.selection.given)
+        entry.held.reset();
+    for (std::size_t i = 0; i < request.entries.size(); ++i)
+        if (const auto held = std::exchange(request.entries[i].held, nullptr))
+            request.held[i] = as_file(*held);
+    return request;
+}
+
+void store_array(FilterFiles::Event& event, const Entry& entry, ArrayResults& arrays) {
+    arrays.await_room(entry, [] {});
+    if (event.outcome.error.empty())
+        ArrayView::packed(event.form, event.numbers.data())
+            .copy_to(arrays.room_for(entry, event.form).view);
+}
 
 } // namespace
 
-Job for_worker(Job job) {
-    job.settings.format = nullptr;
-    job.source.on_path = nullptr;
-    return job;
-}
-
 bool run_files_in_worker(Runtime& runtime, const FileWork& work, const Call& call) {
-    const FileFormat* format = work.job.settings.format;
-    const FilterFiles request{
-        for_worker(work.job), format ? format->extensions.front() : "", work.chain, work.entries,
-        work.journals ? work.journals->parts() : std::vector<Journals::Part>()};
     Supervision supervision = work.chain.supervision(work.job.timeout);
     supervision.files_done = &work.files_done;
     BatchListener& batch = work.listener.batch;
     bool is_under_way = false;
-    const auto hear = [&](const FilterFiles::Event& event) {
+    const auto hear = [&](FilterFiles::Event event) {
         is_under_way = event.kind != EventKind::end && event.kind != EventKind::only_file;
+        if (work.listener.arrays &&
+            (event.kind == EventKind::finished || event.kind == EventKind::only_file))
+            store_array(event, work.entries.at(event.number), *work.listener.arrays);
         switch (event.kind) {
         case EventKind::begin:
             return batch.begin(event.number);
@@ -61,7 +98,7 @@ bool run_files_in_worker(Runtime& runtime, const FileWork& work, const Call& cal
         }
     };
     try {
-        return runtime.ask(request, supervision, call, hear);
+        return runtime.ask(request_for(work), supervision, call, hear);
     } catch (...) {
         if (is_under_way && !work.job.destination.joins) // The worker is gone.
             batch.end();
@@ -73,13 +110,21 @@ bool FilterFiles::serve(Runtime& runtime, const Call& call,
                         const std::function<void(const Event&)>& tell) const {
     Job own = job;
     own.settings.format = writable_format(format);
+    std::vector<Entry> inputs = entries;
+    for (const auto& [index, bytes] : held)
+        inputs.at(index).held = std::make_shared<const HeldFile>(HeldFile{bytes});
     Journals opened(journals);
-    RelayedListener batch(entries, tell);
+    RelayedListener relay(inputs, tell);
+    // The caller may wait for room for one array until all before it have come.
+    InOrder in_order(inputs, relay);
+    const bool has_arrays = job.destination.has_arrays();
     const JobListener listener{
-        batch, std::bind_front(&RelayedListener::tell_of, &batch, EventKind::only_file)};
+        .batch = has_arrays ? static_cast<BatchListener&>(in_order) : relay,
+        .only_file = std::bind_front(&RelayedListener::tell_of, &relay, EventKind::only_file),
+        .arrays = has_arrays ? &relay : nullptr};
     return run_files(
         runtime,
-        {own, chain, entries, journals.empty() ? nullptr : &opened, shown_files_done(), listener},
+        {own, chain, inputs, journals.empty() ? nullptr : &opened, shown_files_done(), listener},
         call);
 }
 

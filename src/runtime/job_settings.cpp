@@ -4,6 +4,8 @@
 #include "codec/formats.hpp"
 #include "runtime/kept_coding.hpp"
 
+#include <filesystem>
+
 namespace clfilter {
 
 const FileFormat* JobSettings::format_for(const std::string& output) const {
@@ -53,8 +55,19 @@ ReadOptions JobSettings::read_for(const std::string& output) const {
 }
 
 ReadOptions JobSettings::read_for(const Entry& entry) const {
-    ReadOptions options = read_for(entry.output);
-    options.companions = companions ? companions->of(entry.path) : nullptr;
+    ReadOptions options = aimed_at(entry, read_for(entry.output));
+    options.companions = companions && !entry.held ? companions->of(entry.path) : nullptr;
+    return options;
+}
+
+ReadOptions aimed_at(const Entry& entry, ReadOptions options) {
+    options.held = entry.held;
+    options.identity = {entry.held ? ""
+                                   : std::filesystem::path(entry.relative())
+                                         .replace_extension()
+                                         .lexically_normal()
+                                         .string(),
+                        entry.held ? entry.index : std::nullopt};
     return options;
 }
 

@@ -50,4 +50,7 @@ struct JobSettings {
     [[nodiscard]] bool reads_bands_apart(const Stage& reader, const FileFormat* output) const;
 };
 
+/// `options`, with where the entry lies and what tells it from others.
+ReadOptions aimed_at(const Entry& entry, ReadOptions options);
+
 } // namespace clfilter

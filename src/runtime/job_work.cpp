@@ -6,6 +6,7 @@
 #include "base/wire.hpp"
 #include "batch/output_conflicts.hpp"
 #include "codec/memory.hpp"
+#include "codec/npy/npy.hpp"
 #include "runtime/device_rule.hpp"
 #include "runtime/frame_stream.hpp"
 #include "runtime/join.hpp"
@@ -15,8 +16,8 @@ namespace clfilter {
 namespace {
 
 bool is_stream(const Job& job, const std::vector<Entry>& entries) {
-    return !job.destination.joins && !job.destination.measures && job.selection.is_one_file() &&
-           count_wanted(entries) == 1 &&
+    return !job.destination.measures && !job.destination.has_arrays() && job.has_lone_file() &&
+           count_wanted(entries) == 1 && !entries[0].held &&
            (streams_frames(entries[0], job.settings) ||
             (job.destination.splits && entries[0].unnumbered.empty()));
 }
@@ -26,6 +27,9 @@ bool may_have_pages(const Job& job, const JobSettings& settings,
                     const std::vector<Entry>& entries) {
     const auto entry = std::ranges::find_if(entries, &Entry::is_wanted);
     if (count_wanted(entries) != 1)
+        return false;
+    if (entry->held && entry->held->array && settings.read.axes.empty() &&
+        is_one_page(entry->held->array->form))
         return false;
     const FileFormat* format = job.destination.in_place
                                    ? writable_format(extension_of(entry->output))
@@ -39,7 +43,7 @@ bool decodes_early(const Job& job, const JobSettings& settings, const std::vecto
     const Destination& to = job.destination;
     const int jobs = most_jobs(job.jobs, entries);
     return jobs > 1 && !to.in_place && !to.joins && !to.splits && !to.measures &&
-           affordable_ample_jobs(settings.read.limits, jobs) == jobs &&
+           !to.has_arrays() && affordable_ample_jobs(settings.read.limits, jobs) == jobs &&
            affordable_encoder_threads(settings.read.limits, jobs) == jobs;
 }
 
@@ -58,15 +62,24 @@ JobSettings settings_for(Runtime& runtime, const Job& job, const ChainRequest& r
     settings.write.is_measured = job.destination.measures;
     if (job.destination.measures)
         settings.format = &memory_format();
+    else if (job.destination.has_arrays())
+        settings.format = &array_format();
     else
         settings.companions = std::make_shared<CompanionFinder>(job.destination.in_place);
+    settings.read.only_for_pixels = job.destination.has_arrays();
+    if (std::ranges::any_of(request.stages(), &Stage::reads_like_pillow)) {
+        settings.read.keeps_orientation = !job.always_turns;
+        settings.read.has_plain_inks = true;
+    }
     settings.write.finder = settings.companions.get();
     settings.linked_outputs = std::make_shared<LinkedOutputs>(entries);
     settings.pictures =
         std::make_shared<PictureFiles>(request.pictures(), settings.read, files > 1, reporter);
     limits.memory -= settings.pictures->held_bytes();
     settings.read.most_shrinking = [&](const Extent& page) { return request.most_shrinking(page); };
-    settings.overlap = (files == 1 || job.destination.joins) && affords_overlap(limits);
+    // To fill an array is no work for a thread.
+    settings.overlap = (files == 1 || job.destination.joins) && !job.destination.has_arrays() &&
+                       affords_overlap(limits);
     settings.write.threads =
         affordable_encoder_threads(limits, std::min(job.jobs, usable_cores()) / jobs);
     settings.read.threads = settings.write.threads;
@@ -92,7 +105,8 @@ JobResources resources_on(OpenDevice& device, const RunningJob& running, const J
         // Threads wait for the device. The more small files do, the more share each launch.
         const bool are_small = are_small_and_decoded_on_device(entries, settings.read);
         jobs = are_small ? most : std::min(most, jobs * 3 / 2);
-        lanes = are_small ? 2 : lanes;
+        // A lane spends much of its time on copying arrays, which are far larger than files.
+        lanes = are_small && !job.destination.has_arrays() ? 2 : lanes;
     }
     if (job.destination.joins)
         jobs = affordable_ample_jobs(settings.read.limits, std::max(jobs, job.jobs));
@@ -113,6 +127,17 @@ JobResources resources_on(OpenDevice& device, const RunningJob& running, const J
                         : nullptr;
     return {device.engine, running.runtime.owner(), std::move(chain), std::move(room),
             codec,         std::move(combiner)};
+}
+
+OpenDevice& chosen_device(Runtime& runtime, const DriverChoice& choice, bool may_be_there,
+                          const Call& call) {
+    try {
+        if (may_be_there && !choice.sole.empty())
+            return runtime.device(call, choice.device == DriverChoice::Device::cpu ? "cpu" : "gpu");
+    } catch (const Error& error) {
+        call.reporter.detail(error.what());
+    }
+    return runtime.device(call);
 }
 
 void run_file(FileRunner& runner, const Job& job, const Entry& entry, FileOutcome& outcome) {
@@ -190,8 +215,8 @@ bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
     const std::vector<Entry>& entries = work.entries;
     const std::size_t files = count_wanted(entries);
     JobSettings settings = settings_for(runtime, job, work.chain, entries, call.reporter);
-    const DriverChoice choice = choose_drivers(runtime.options().engine.device, work.chain, entries,
-                                               settings, call.reporter);
+    const DriverChoice choice =
+        choose_drivers(runtime, work.chain, entries, settings, call.reporter);
     if (choice.device == DriverChoice::Device::none)
         return measure_without_device(runtime, work, call);
     const bool is_for_cpu = choice.device == DriverChoice::Device::cpu;
@@ -199,12 +224,13 @@ bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
     if (is_for_cpu && !settings.codec)
         settings.codec = Site::host;
     const auto sole =
-        choice.sole.empty()
+        choice.sole.empty() || runtime.options().is_lasting
             ? nullptr
             : runtime.owner().narrow_drivers(choice.sole, is_for_cpu ? SoleDriver::Purpose::cpu
                                                                      : SoleDriver::Purpose::gpu);
 
     RunningJob running{runtime, call, settings, work.files_done, {}, work.journals, files > 1};
+    running.arrays = work.listener.arrays;
     // Only a decoder's thread has anything to do meanwhile. With no file it is never started.
     running.resources =
         std::async(settings.overlap ? std::launch::async : std::launch::deferred, [&] {
@@ -213,14 +239,12 @@ bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
                 call.reporter.detail(
                     fmt::format("the {}'s driver offers no device, so all drivers are started",
                                 is_for_cpu ? "CPU" : "GPU"));
-            return resources_on(runtime.device(call, !is_sole     ? ""
-                                                     : is_for_cpu ? "cpu"
-                                                                  : "gpu"),
-                                running, job, work.chain, entries);
+            return resources_on(chosen_device(runtime, choice, is_sole || !sole, call), running,
+                                job, work.chain, entries);
         });
 
     std::optional<EarlyPictures> early;
-    if (!is_for_cpu && decodes_early(job, settings, entries)) {
+    if (!is_for_cpu && !runtime.options().is_lasting && decodes_early(job, settings, entries)) {
         running.early = &early.emplace(entries, settings, std::max(usable_cores() - 2, 1),
                                        most_jobs(job.jobs, entries) * early_job_bytes);
         running.resources.wait();
@@ -238,7 +262,7 @@ bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
         join_files(running, entries, work.listener.batch, work.listener.only_file);
         return true;
     }
-    if (files != 1 || !job.selection.is_one_file() || job.destination.measures)
+    if (files != 1 || !job.has_lone_file() || job.destination.measures)
         return run_each_file(running, work);
     const Stopwatch watch;
     FileOutcome outcome;
@@ -251,27 +275,6 @@ bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
     outcome.ms = watch.ms();
     work.listener.only_file(entries[0], outcome);
     return true;
-}
-
-Image run_picture(Runtime& runtime, const Job& job, const ChainRequest& chain, const Image& picture,
-                  const Call& call) {
-    PictureSink result;
-    const std::vector<Entry> none;
-    JobSettings settings = settings_for(runtime, job, chain, none, call.reporter);
-    settings.write.sink = &result;
-    std::atomic<std::size_t> done = 0;
-    RunningJob running{runtime, call, settings, done};
-    running.resources = std::async(std::launch::deferred, [&] {
-        return resources_on(runtime.device(call), running, job, chain, {});
-    });
-
-    FileOutcome outcome;
-    FileReport report(call.reporter, false, outcome.warnings);
-    ImageReader reader(picture, {.limits = settings.read.limits}, report);
-    Outputs outputs("the result", memory_format(), settings, report);
-    PageRunner(running, settings).run(reader, outputs, outcome);
-    report.warn_of_losses(reader.file().name());
-    return std::move(result.picture);
 }
 
 } // namespace clfilter

@@ -20,7 +20,4 @@ struct FileWork {
 /// Chooses the device and the threads, and connects the job's source of pages to its sink.
 bool run_files(Runtime& runtime, const FileWork& work, const Call& call);
 
-Image run_picture(Runtime& runtime, const Job& job, const ChainRequest& chain, const Image& picture,
-                  const Call& call);
-
 } // namespace clfilter

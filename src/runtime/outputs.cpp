@@ -25,7 +25,7 @@ std::string with_folder(const std::string& output, bool makes_it) {
 Outputs::Outputs(const std::string& path, const FileFormat& format, const JobSettings& settings,
                  FileReport& report, int pages)
     : allows_loss_(settings.allow_loss), report_(report),
-      main_(with_folder(path, settings.make_folders && !format.is_memory), format, settings.write,
+      main_(with_folder(path, settings.make_folders && format.has_file), format, settings.write,
             report, pages) {
     bool has_array = format.is_array;
     for (const Saving& saving : settings.savings) {

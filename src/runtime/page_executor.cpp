@@ -5,6 +5,19 @@
 #include "runtime/overlap.hpp"
 
 namespace clfilter {
+namespace {
+
+/// Only the pages along n are pictures of their own.
+std::uint64_t draw_for(const ImageReader& reader, std::uint64_t seed) {
+    const auto& [name, index] = reader.options().identity;
+    const Stack& stack = reader.stack();
+    const auto part = stack.find('n');
+    const int place =
+        part ? stack.parts[*part].file_place(stack.place_of(reader.page(), *part)) : 0;
+    return hash64(fmt::format("{} {} {}", seed, index.value_or(0) + place, name));
+}
+
+} // namespace
 
 PageExecutor::PageExecutor(const JobResources& resources, const Call& call)
     : resources_(resources), capacity_(*resources.capacity),
@@ -23,6 +36,8 @@ struct PageExecutor::Page {
               })) {
         options.rules.keeps_floats |=
             outputs.main().writer.purpose() != ImageWriter::Purpose::viewing;
+        if (settings.stage.draws)
+            options.rules.draw = draw_for(reader, options.rules.draw);
     }
 
     [[nodiscard]] const std::string& name() const { return reader.file().name(); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/journals.hpp"
+#include "runtime/array_results.hpp"
 #include "runtime/early_pictures.hpp"
 #include "runtime/job_settings.hpp"
 #include "runtime/runtime.hpp"
@@ -32,6 +33,7 @@ struct RunningJob {
     Journals* journals = nullptr; ///< Null unless each file is replaced in place.
     bool is_batch = false;        ///< Whether there is more than one file.
     EarlyPictures* early = nullptr;
+    ArrayResults* arrays = nullptr; ///< Null unless the results stay in memory.
 };
 
 } // namespace clfilter

@@ -2,10 +2,16 @@
 
 namespace clfilter {
 
+const InstalledDrivers& Runtime::drivers() {
+    std::call_once(drivers_listed_, [&] { drivers_ = installed_drivers(); });
+    return drivers_;
+}
+
 OpenDevice& Runtime::device(const Call& call, const std::string& wish) {
     EngineOptions options = options_.engine;
     options.device = wish.empty() ? options.device : wish;
     const std::lock_guard lock(devices_mutex_);
+    const auto starting = devices_.contains(options.device) ? nullptr : owner_->around_start();
     return devices_.try_emplace(options.device, options, call.reporter).first->second;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/os/signals.hpp"
 #include "base/requests.hpp"
 #include "codec/limits.hpp"
 #include "opencl/drivers.hpp"
@@ -16,6 +17,9 @@ struct RuntimeOptions {
     /// For all calls together. Each worker process has as much again.
     std::size_t memory = default_memory_limit();
     std::string worker_program; ///< The path of the command line's program.
+    /// It serves many calls, so all drivers start, and no one call is charged for that.
+    bool is_lasting = false;
+    bool only_in_workers = false; ///< No driver can be used in this process.
 };
 
 /// What would help a job, but changes the whole process. Only a program that owns its process may
@@ -31,6 +35,10 @@ public:
     virtual std::unique_ptr<SoleDriver> narrow_drivers(const std::string& /*library*/,
                                                        SoleDriver::Purpose /*purpose*/) {
         return nullptr;
+    }
+    /// It is held while drivers start. This one takes back the signal handlers that they set.
+    [[nodiscard]] virtual std::shared_ptr<void> around_start() {
+        return std::make_shared<KeptSignalHandlers>();
     }
     /// A job in place has done every file. Whoever saw it interrupted now would repeat it.
     virtual void before_closing_journals() {}
@@ -49,6 +57,8 @@ public:
     [[nodiscard]] ProcessOwner& owner() const { return *owner_; }
     [[nodiscard]] MemoryBudget& memory() { return memory_; }
 
+    /// As they were at the first call.
+    [[nodiscard]] const InstalledDrivers& drivers();
     /// The device that the options name, unless `wish` names another. The first call opens it.
     OpenDevice& device(const Call& call, const std::string& wish = "");
 
@@ -70,6 +80,8 @@ private:
     MemoryBudget memory_;
     std::mutex devices_mutex_;
     std::map<std::string, OpenDevice> devices_;
+    std::once_flag drivers_listed_;
+    InstalledDrivers drivers_;
     std::mutex workers_mutex_;
     std::vector<std::unique_ptr<Worker>> idle_workers_;
 };

@@ -14,6 +14,8 @@ struct Stage {
     bool picks_bands = false;
     bool follows_content = false;
     bool fills = false;
+    bool draws = false;
+    bool reads_like_pillow = false;
     bool compares_levels = false; ///< See `Filter::compares_levels`.
     bool may_pool = false;        ///< Whether it may take statistics over a stack.
     bool must_pool = false;       ///< Whether the user has asked for that.
@@ -37,6 +39,8 @@ struct Stage {
         picks_bands |= links.picks_bands;
         follows_content |= links.follows_content;
         fills |= links.fills;
+        draws |= links.draws;
+        reads_like_pillow |= links.reads_like_pillow;
         compares_levels |= step->filter->compares_levels;
         may_pool |= links.over != Over::page;
         must_pool |= links.over == Over::stack;

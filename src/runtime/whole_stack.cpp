@@ -134,7 +134,8 @@ std::shared_ptr<PageReaders> ready_pages(const RunningJob& job, std::unique_ptr<
     if (earlier.empty() && !pools(settings.stage, first->stack()))
         return std::make_shared<PageReaders>(std::move(first), report);
     before_work();
-    ReadOptions options{.limits = {first->options().limits.pixels, first->options().limits.memory}};
+    ReadOptions options{.limits = {first->options().limits.pixels, first->options().limits.memory},
+                        .identity = first->options().identity};
     auto readers = std::make_shared<PageReaders>(std::move(first), report);
     for (std::size_t i = 0; i < earlier.size(); ++i) {
         const bool is_last = i + 1 == earlier.size();

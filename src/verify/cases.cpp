@@ -97,13 +97,16 @@ std::vector<Case> make_cases(const Filter& filter, const Sweep& sweep) {
     const auto keep = [&](const Trial& trial, const Extent& extent, Content content, Shape shape,
                           const PixelRules& rules, int strip_rows) {
         const std::uint64_t seed = random.next();
-        const RunOptions run{rules, shape, sweep.strip_rows.value_or(strip_rows), seed};
+        RunOptions run{rules, shape, sweep.strip_rows.value_or(strip_rows), seed};
+        run.rules.draw = seed;
         if (++number; sweep.only_case.value_or(number) == number)
             cases.push_back({number, trial.settings, extent, content, seed, run, trial.exact,
                              has_missing, has_labels});
     };
     const auto add = [&](const Trial& trial, PixelFormat format, Shape shape,
                          const PixelRules& rules) {
+        if (trial.only_8_bits && (format.sample != Sample::u8 || has_missing))
+            return;
         const Extent extent = draw_extent(random, filter, trial, format, sweep.most_pixels);
         const int strip_rows = random.pick(strip_heights);
         const auto content = static_cast<Content>(random.between(0, content_names.size() - 1));

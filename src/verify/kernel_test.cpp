@@ -42,7 +42,7 @@ public:
 
     Verdict run() {
         const auto hush = executor_.reporter().hush(Chatter::trial);
-        Verdict verdict = test_pictures();
+        Verdict verdict = test_cases();
         // No picture shows this, since no case has a range that is rounded up.
         for (const Binding& binding : subject_.kernels) {
             if (const BoundsGuard guard = test_bounds_guard(executor_, binding);
@@ -56,8 +56,20 @@ public:
         return verdict;
     }
 
+    std::vector<Image> pictures() {
+        const auto hush = executor_.reporter().hush(Chatter::trial);
+        for (const Binding& binding : subject_.kernels)
+            if (const BoundsGuard guard = test_bounds_guard(executor_, binding);
+                guard.kind == BoundsGuard::Kind::wrong)
+                throw Error(Fault::kernel, "{}", guard.message);
+        std::vector<Image> drawn;
+        for (const Case& each : cases())
+            drawn.push_back(make_kernel_test_image(each.extent, each.content, each.seed));
+        return drawn;
+    }
+
 private:
-    Verdict test_pictures() {
+    Verdict test_cases() {
         if (const auto* golden = std::get_if<Golden>(&test_.reference))
             return test_golden(*golden);
         Verdict verdict{test_.name};
@@ -282,6 +294,11 @@ void set_reference(KernelTest& test, const FilterText& against) {
         test.reference = against;
     else
         test.reference = SendableStep(against.text);
+}
+
+std::vector<Image> test_pictures(Executor& executor, const ChainRequest& subject,
+                                 const KernelTest& test) {
+    return Tester(executor, subject, nullptr, test).pictures();
 }
 
 Verdict run_kernel_test(Executor& executor, const ChainRequest& subject, const ChainRequest* other,

@@ -44,4 +44,9 @@ void set_reference(KernelTest& test, const FilterText& against);
 Verdict run_kernel_test(Executor& executor, const ChainRequest& subject, const ChainRequest* other,
                         const KernelTest& test);
 
+/// The pictures of its cases, for a caller that has a reference of its own. What no picture shows,
+/// a wrong bounds guard, is a kernel Error.
+std::vector<Image> test_pictures(Executor& executor, const ChainRequest& subject,
+                                 const KernelTest& test);
+
 } // namespace clfilter

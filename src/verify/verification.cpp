@@ -21,9 +21,9 @@ Verdict verify_kernel(Runtime& runtime, VerifyKernel request, const KernelTestin
     const auto* golden = std::get_if<Golden>(&test.reference);
     if (!std::holds_alternative<LaunchRequest>(test.reference))
         request.subject.settle(runtime, timeout, call,
-                               golden                ? golden->input
-                               : test.inputs.empty() ? ""
-                                                     : test.inputs[0]);
+                               {golden                ? golden->input
+                                : test.inputs.empty() ? ""
+                                                      : test.inputs[0]});
     if (const auto* against = std::get_if<FilterText>(&test.reference)) {
         // A flag for the compiler is then tested against the kernel without it.
         SourceOptions source = test.source;
@@ -56,6 +56,11 @@ Verdict VerifyKernel::serve(Runtime& runtime, const Call& call) const {
     Verdict verdict = run_kernel_test(executor, subject, other ? &*other : nullptr, test);
     write_diff_pictures(diff_folder, test.name, verdict);
     return verdict;
+}
+
+std::vector<Image> DrawTestPictures::serve(Runtime& runtime, const Call& call) const {
+    Executor executor(runtime.device(call).engine, call);
+    return test_pictures(executor, subject, test);
 }
 
 bool has_cases(const std::string& subject, const Sweep& sweep) {

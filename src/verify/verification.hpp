@@ -66,4 +66,13 @@ struct VerifyKernel {
     Reply serve(Runtime& runtime, const Call& call) const;
 };
 
+struct DrawTestPictures {
+    using Reply = std::vector<Image>;
+
+    KernelTest test;
+    ChainRequest subject;
+
+    Reply serve(Runtime& runtime, const Call& call) const;
+};
+
 } // namespace clfilter

@@ -32,6 +32,46 @@ class InFreshFolder(unittest.TestCase):
         os.chdir(folder.name)
 
 
+class Library(InFreshFolder):
+    def try_example(self, *command):
+        Path("dot.pgm").write_text("P2 3 2 255  0 0 0  0 255 0\n")
+        self.assertEqual(output_of(*command, "dot.pgm", "edges.pgm"), "3x2\n")
+        chain = ["-f", "gaussian:2", "-f", "laplacian:abs", "--border", "mirror"]
+        output_of("clfilter", "apply", "dot.pgm", *chain, "-o", "expected.pgm")
+        self.assertEqual(Path("edges.pgm").read_bytes(), Path("expected.pgm").read_bytes())
+        failed = subprocess.run([*command, "absent.png", "x.png"], capture_output=True, text=True)
+        self.assertEqual((failed.returncode, failed.stderr[:11]), (1, "absent.png:"))
+
+    def test_the_example_in_c_with_pkg_config(self):
+        (folder,) = (path.parent for path in PREFIX.glob("lib*/**/pkgconfig/clfilter.pc"))
+        flags = output_of(
+            "env", f"PKG_CONFIG_PATH={folder}", "pkg-config", "--cflags", "--libs", "clfilter"
+        )
+        strict = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
+        output_of("cc", *strict, PREFIX / "share/clfilter/library/edges.c", *flags.split())
+        self.try_example("env", f"LD_LIBRARY_PATH={folder.parent}", "./a.out")
+
+    def test_the_example_in_cpp_with_cmake(self):
+        output_of(
+            "cmake",
+            "-S",
+            PREFIX / "share/clfilter/library",
+            "-B",
+            "build",
+            f"-DCMAKE_PREFIX_PATH={PREFIX}",
+        )
+        output_of("cmake", "--build", "build")
+        self.try_example("build/edges")
+
+    def test_python_finds_the_library_and_its_workers(self):
+        code = (
+            "import clfilter, numpy;"
+            f"print(clfilter.apply(numpy.ones((1, 1), 'u1'), '{EXAMPLES}/negate.cl').max())"
+        )
+        path = "" if PREFIX == Path("/usr") else PREFIX / "lib/python3/dist-packages"
+        self.assertEqual(output_of("env", f"PYTHONPATH={path}", "python3", "-c", code), "254\n")
+
+
 class Program(InFreshFolder):
     def test_it_is_the_installed_one_and_the_user_is_not_root(self):
         self.assertEqual(Path(shutil.which("clfilter")), PREFIX / "bin/clfilter")

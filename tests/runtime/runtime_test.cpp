@@ -39,6 +39,18 @@ struct Outcomes : BatchListener {
     }
 };
 
+struct ResultPicture : ArrayResults {
+    Image picture;
+
+    ArrayRoom room_for(const Entry& /*entry*/, const ArrayForm& form) override {
+        const auto side = [&](std::size_t axis) {
+            return axis < form.shape.size() ? static_cast<int>(form.shape[axis]) : 1;
+        };
+        picture = Image({side(1), side(0), {side(2), Sample::u8}});
+        return {ArrayView::packed(form, picture.bytes().data())};
+    }
+};
+
 struct SharedRuntime {
     explicit SharedRuntime(std::size_t memory = default_memory_limit())
         : runtime({{"cpu", ProgramCache::default_folder()}, memory, build_path("clfilter")}) {}
@@ -58,7 +70,18 @@ struct SharedRuntime {
     }
     Image filter(const std::vector<std::string>& filters, const Image& picture,
                  const std::stop_token& stop = {}) {
-        return filter_picture(runtime, job_of(filters), picture, {silent, stop});
+        const auto side = [](int size) { return static_cast<std::uint64_t>(size); };
+        const ArrayForm form{.shape = {side(picture.height()), side(picture.width())}};
+        const auto view =
+            ArrayView::packed(form, const_cast<std::uint8_t*>(picture.bytes().data()));
+        Job job = job_of(filters);
+        job.selection.given = {
+            {.path = "the picture", .held = std::make_shared<HeldFile>(HeldFile{.array = view})}};
+        job.destination.arrays = Destination::Arrays::one;
+        Outcomes outcomes;
+        ResultPicture result;
+        run_job(runtime, job, {silent, stop}, {.batch = outcomes, .arrays = &result});
+        return result.picture;
     }
     /// The error of each file.
     std::vector<std::string> filter(const std::vector<std::string>& filters,

@@ -1,5 +1,5 @@
 #define DOCTEST_CONFIG_IMPLEMENT
-#include "cli/flag_names.hpp"
+#include "frontend/flag_names.hpp"
 #include "support/files.hpp"
 
 #include <doctest/doctest.h>

@@ -22,6 +22,25 @@ void* SharedLibrary::address_of(const char* name) {
     return found;
 }
 
+std::vector<std::string> loaded_libraries() {
+    std::vector<std::string> paths;
+    ::dl_iterate_phdr(
+        [](dl_phdr_info* library, std::size_t, void* data) {
+            static_cast<decltype(paths)*>(data)->emplace_back(library->dlpi_name);
+            return 0;
+        },
+        &paths);
+    return paths;
+}
+
+std::string own_library() {
+    Dl_info own{};
+    std::error_code gone;
+    return ::dladdr(reinterpret_cast<void*>(own_library), &own) == 0
+               ? ""
+               : std::filesystem::canonical(own.dli_fname, gone);
+}
+
 std::vector<std::string_view> segments_of_library(std::string_view prefix) {
     std::pair search{prefix, std::vector<std::string_view>()};
     ::dl_iterate_phdr(

@@ -27,6 +27,11 @@ private:
     std::string problem_;
 };
 
+/// The paths of those that this process has.
+std::vector<std::string> loaded_libraries();
+/// The path of the library, or the program, that this code is part of.
+std::string own_library();
+
 /// The constants and code of the loaded library whose file's name begins so.
 std::vector<std::string_view> segments_of_library(std::string_view prefix);
 

@@ -1,6 +1,9 @@
 #include "base/os/signals.hpp"
 
+#include "base/os/shared_library.hpp"
+
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -10,6 +13,8 @@
 #include <thread>
 #include <vector>
 
+#include <dlfcn.h>
+#include <pthread.h>
 #include <unistd.h>
 
 namespace clfilter {
@@ -25,8 +30,19 @@ struct Scratch {
 
 /// Never destroyed, as an interrupt may arrive while the process exits.
 Scratch& scratch() {
-    static auto* const instance = new Scratch;
+    static auto* const instance = [] {
+        // A fork has none of the threads that may hold the locks, and owns none of the names.
+        ::pthread_atfork(nullptr, nullptr, [] { new (&scratch()) Scratch; });
+        return new Scratch;
+    }();
     return *instance;
+}
+
+sigset_t set_of(int number) {
+    sigset_t one;
+    sigemptyset(&one);
+    sigaddset(&one, number);
+    return one;
 }
 
 void remove_quietly(const std::string& path) {
@@ -85,6 +101,49 @@ std::shared_lock<std::shared_mutex> hold_interrupts() {
 
 void ignore_interrupts() {
     scratch().held.lock_shared();
+}
+
+struct KeptSignalHandlers::Before {
+    std::array<struct sigaction, NSIG> actions{};
+    std::vector<std::string> libraries = loaded_libraries();
+};
+
+KeptSignalHandlers::KeptSignalHandlers() : before_(std::make_unique<Before>()) {
+    for (int number = 1; number < NSIG; ++number)
+        sigaction(number, nullptr, &before_->actions[number]);
+}
+
+KeptSignalHandlers::~KeptSignalHandlers() {
+    std::vector<std::string> added = loaded_libraries();
+    std::erase_if(added, [&](const std::string& path) {
+        return std::ranges::count(before_->libraries, path) > 0;
+    });
+    for (int number = 1; number < NSIG; ++number) {
+        struct sigaction now {};
+        Dl_info owner{};
+        if (sigaction(number, nullptr, &now) == 0 &&
+            ::dladdr(reinterpret_cast<void*>(now.sa_handler), &owner) != 0 &&
+            std::ranges::count(added, owner.dli_fname) > 0)
+            sigaction(number, &before_->actions[number], nullptr);
+    }
+}
+
+QuietWrites::QuietWrites() {
+    for (const int number : {SIGPIPE, SIGXFSZ}) {
+        const sigset_t one = set_of(number);
+        sigset_t before;
+        if (pthread_sigmask(SIG_BLOCK, &one, &before) == 0 && sigismember(&before, number) == 0)
+            blocked_.push_back(number);
+    }
+}
+
+QuietWrites::~QuietWrites() {
+    for (const int number : blocked_) {
+        const sigset_t one = set_of(number);
+        const timespec at_once{};
+        sigtimedwait(&one, nullptr, &at_once);
+        pthread_sigmask(SIG_UNBLOCK, &one, nullptr);
+    }
 }
 
 OnInterrupt::OnInterrupt(std::function<void()> action) : action_(std::move(action)) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <shared_mutex>
 #include <string>
+#include <vector>
 
 namespace clfilter {
 
@@ -19,6 +21,33 @@ void pass_on_interrupt(int signal);
 
 /// From now on the process ends as if no interrupt had come. Call it only when that is near.
 void ignore_interrupts();
+
+/// When this object goes, each handler that a library which was loaded meanwhile has set is taken
+/// back. PoCL and its LLVM set a dozen as they start.
+class KeptSignalHandlers {
+public:
+    KeptSignalHandlers();
+    KeptSignalHandlers(const KeptSignalHandlers&) = delete;
+    KeptSignalHandlers& operator=(const KeptSignalHandlers&) = delete;
+    ~KeptSignalHandlers();
+
+private:
+    struct Before;
+    std::unique_ptr<Before> before_;
+};
+
+/// While this object lives, a closed pipe or a limit on a file's size makes a write fail, and
+/// raises no signal. That holds for this thread and those that it starts.
+class QuietWrites {
+public:
+    QuietWrites();
+    QuietWrites(const QuietWrites&) = delete;
+    QuietWrites& operator=(const QuietWrites&) = delete;
+    ~QuietWrites();
+
+private:
+    std::vector<int> blocked_;
+};
 
 /// While this object lives, an interrupt calls `action` before it ends the process, the newest
 /// first. Other threads are still running then, so it must not wait for a lock of theirs.

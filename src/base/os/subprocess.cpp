@@ -1,7 +1,9 @@
 #include "base/os/subprocess.hpp"
 
+#include "base/numbers.hpp"
 #include "base/os/descriptor.hpp"
 #include "base/sizes.hpp"
+#include "base/text.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -13,6 +15,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 
 namespace clfilter {
 namespace {
@@ -72,6 +75,19 @@ std::string own_program() {
     constexpr const char* link = "/proc/self/exe";
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the system gives a number.
     return ::access(link, X_OK) == 0 ? link : reinterpret_cast<const char*>(::getauxval(AT_EXECFN));
+}
+
+int own_process_id() {
+    return ::getpid();
+}
+
+bool is_forked() {
+    // The flags are the seventh field behind the name, and this one is Linux's PF_FORKNOEXEC.
+    constexpr std::int64_t forked = 0x40;
+    std::string line;
+    std::getline(std::ifstream("/proc/self/stat"), line, '\0');
+    const auto fields = split(std::string_view(line).substr(line.rfind(')') + 1), ' ');
+    return fields.size() > 7 && (parse_integer(fields[7]).value_or(0) & forked) != 0;
 }
 
 std::optional<ProgramResult> run_program(const std::vector<std::string>& arguments,

@@ -29,6 +29,10 @@ Ending await_ending(int child);
 /// A path by which this very program can be started again.
 std::string own_program();
 
+int own_process_id();
+/// Whether this process was forked and has started no program since, as far as the system tells.
+bool is_forked();
+
 struct ProgramResult {
     Ending ending;
     std::string output; ///< The end of its stdout and stderr.

@@ -1,9 +1,9 @@
 #include "base/text.hpp"
 #include "cli/bench_options.hpp"
-#include "cli/chain_options.hpp"
-#include "cli/json.hpp"
 #include "cli/own_process.hpp"
-#include "cli/shared_options.hpp"
+#include "frontend/chain_options.hpp"
+#include "frontend/json.hpp"
+#include "frontend/shared_options.hpp"
 #include "verify/timing.hpp"
 
 namespace clfilter {

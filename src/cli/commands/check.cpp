@@ -1,11 +1,11 @@
 #include "base/text.hpp"
-#include "cli/chain_options.hpp"
 #include "cli/command.hpp"
-#include "cli/json.hpp"
 #include "cli/kernel_checker.hpp"
 #include "cli/own_process.hpp"
 #include "cli/result_table.hpp"
-#include "cli/shared_options.hpp"
+#include "frontend/chain_options.hpp"
+#include "frontend/json.hpp"
+#include "frontend/shared_options.hpp"
 
 namespace clfilter {
 namespace {
@@ -170,7 +170,7 @@ private:
         if (request.kernels().empty())
             throw Error(Fault::usage, "the chain has no kernel of your own to check");
         failed_ = request.supervision(timeout_).subject;
-        request.settle(checker.runtime, timeout_, checker.call, picture_);
+        request.settle(checker.runtime, timeout_, checker.call, {picture_});
         const ChainCheck found =
             checker.check(request, picture_, [&](const ChainCheck& bound) { report.bound(bound); });
         report.add(found.findings);

@@ -2,12 +2,12 @@
 #include "base/text.hpp"
 #include "batch/output_conflicts.hpp"
 #include "cli/command.hpp"
-#include "cli/file_options.hpp"
-#include "cli/json.hpp"
-#include "cli/shared_options.hpp"
 #include "codec/formats.hpp"
 #include "codec/image_reader.hpp"
 #include "codec/image_writer.hpp"
+#include "frontend/file_options.hpp"
+#include "frontend/json.hpp"
+#include "frontend/shared_options.hpp"
 #include "image/measure/comparison.hpp"
 
 namespace clfilter {

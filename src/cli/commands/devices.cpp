@@ -1,8 +1,8 @@
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/json.hpp"
-#include "cli/shared_options.hpp"
+#include "frontend/json.hpp"
+#include "frontend/shared_options.hpp"
 
 namespace clfilter {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/command.hpp"
 #include "cli/help.hpp"
-#include "cli/json.hpp"
-#include "cli/shared_options.hpp"
 #include "filters/catalog.hpp"
+#include "frontend/json.hpp"
+#include "frontend/shared_options.hpp"
 
 namespace clfilter {
 namespace {

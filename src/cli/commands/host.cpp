@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/own_process.hpp"
-#include "cli/shared_options.hpp"
+#include "frontend/shared_options.hpp"
 #include "runtime/assessment.hpp"
 #include "runtime/host_request.hpp"
 
@@ -29,7 +29,7 @@ public:
         console.drops_kernel_printf = true;
         KernelRequest kernel(operands[0], source_, console);
         Runtime runtime = make_runtime(engine_);
-        settle_kernel(runtime, kernel, timeout_, console, "");
+        settle_kernel(runtime, kernel, timeout_, console);
         console.result(runtime.ask(WriteHost{kernel, language_},
                                    {printable(kernel.source().path), timeout_}, console));
         return true;

@@ -1,23 +1,14 @@
 #include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/json.hpp"
 #include "cli/own_process.hpp"
-#include "cli/shared_options.hpp"
 #include "codec/formats.hpp"
+#include "frontend/json.hpp"
+#include "frontend/launch_options.hpp"
 #include "runtime/launch_request.hpp"
-#include "user_kernel/infer/binding_options.hpp"
 
 namespace clfilter {
 namespace {
-
-void add_word(Words& words, const std::string& text) {
-    const std::size_t equals = text.find('=');
-    expect_value(equals != std::string::npos && equals > 0, "NAME=VALUE", text);
-    if (words.find(text.substr(0, equals)))
-        throw Error(Fault::usage, "{} is given twice", quote(text.substr(0, equals)));
-    words.set({text.substr(0, equals), text.substr(equals + 1)});
-}
 
 std::string describe(const LaunchOutput& output) {
     std::vector<std::string> numbers;
@@ -57,53 +48,36 @@ public:
     }
 
     Options options() override {
-        const auto sizes = [](std::vector<std::size_t>& target) {
-            return [&target](const std::string& text) { target = parse_sizes(text, 1); };
-        };
         const auto take_saved = [this](const std::string& text) {
             add_word(request_.saved, text);
             expect_value(extension_of(text) == "npy", "NAME=FILE.npy", text);
         };
-        return Options{
-                   {"--global", "X[,Y[,Z]]", "The number of work-items", sizes(request_.global)},
-                   {"--local", "X[,Y[,Z]]", "The size of a work-group", sizes(request_.local)},
+        return given_.options() +
+               Options{
                    {"--expect", "NAME=VALUE", "Fail unless a buffer ends up so; it may be repeated",
                     [this](const std::string& text) { add_word(request_.expected, text); }, true},
                    {"--save", "NAME=FILE.npy",
                     "Write a buffer there, and not print it; it may be repeated", take_saved, true},
-                   timeout_option(timeout_),
                    json_option(json_)} +
-               tolerance_options(request_.tolerance) + source_options(source_) +
-               engine_options(engine_);
+               tolerance_options(request_.tolerance);
     }
 
     bool run(const Operands& operands, Console& console) override {
-        expect_operands(operands, 1, operands.size(), "a kernel source");
-        std::string kernel = operands[0];
-        for (const std::string& operand : std::span(operands).subspan(1)) {
-            try {
-                if (operand.starts_with('@'))
-                    kernel += ":" + operand;
-                else
-                    add_word(request_.values, operand);
-            } catch (const Error& error) {
-                throw Error(Fault::usage, "an argument {}", error.what());
-            }
-        }
-        request_.require_valid_range();
+        const std::string kernel = given_.take_operands(operands);
         for (const Word& saved : request_.saved)
             for (const Words* words : {&request_.values, &request_.expected})
                 for (const Word& word : *words)
                     if (word.names_array_file())
                         protect_input(word.path(), saved.path(), "--save");
         console.drops_kernel_printf = json_;
-        const KernelSource source = load_kernel_source(kernel, source_);
+        const KernelSource source = load_kernel_source(kernel, given_.source);
         console.diagnostic(source.program.warnings());
-        const auto [device, result] = make_runtime(engine_).ask(
-            LaunchKernel{source, request_}, {printable(source.path), timeout_}, console);
-        const auto& [outputs, mismatches] = result;
+        const auto [device, result] = make_runtime(given_.engine)
+                                          .ask(LaunchKernel{source, request_},
+                                               {printable(source.path), given_.timeout}, console);
+        const std::vector<std::string>& mismatches = result.mismatches;
         Json values = Json::object();
-        for (const LaunchOutput& output : outputs) {
+        for (const LaunchOutput& output : result.outputs) {
             if (json_)
                 values[output.name] = to_json(output);
             else if (request_.expected.size() == 0)
@@ -118,10 +92,8 @@ public:
     }
 
 private:
-    LaunchRequest request_;
-    SourceOptions source_;
-    EngineOptions engine_ = default_engine_options();
-    double timeout_ = default_timeout;
+    LaunchOptions given_;
+    LaunchRequest& request_ = given_.request;
     bool json_ = false;
 };
 

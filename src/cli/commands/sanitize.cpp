@@ -1,7 +1,7 @@
 #include "source/sanitize.hpp"
 
 #include "cli/command.hpp"
-#include "cli/shared_options.hpp"
+#include "frontend/shared_options.hpp"
 
 namespace clfilter {
 namespace {

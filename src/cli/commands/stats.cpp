@@ -2,12 +2,12 @@
 #include "base/text.hpp"
 #include "base/wire.hpp"
 #include "cli/batch_report.hpp"
-#include "cli/chain_options.hpp"
 #include "cli/command.hpp"
-#include "cli/file_options.hpp"
 #include "cli/own_process.hpp"
-#include "cli/shared_options.hpp"
 #include "cli/stats_report.hpp"
+#include "frontend/chain_options.hpp"
+#include "frontend/file_options.hpp"
+#include "frontend/shared_options.hpp"
 #include "runtime/job.hpp"
 
 namespace clfilter {

@@ -1,11 +1,11 @@
 #include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "cli/bench_options.hpp"
-#include "cli/chain_options.hpp"
-#include "cli/json.hpp"
 #include "cli/own_process.hpp"
-#include "cli/shared_options.hpp"
 #include "filters/chain.hpp"
+#include "frontend/chain_options.hpp"
+#include "frontend/json.hpp"
+#include "frontend/shared_options.hpp"
 #include "verify/tuning.hpp"
 
 #include <algorithm>

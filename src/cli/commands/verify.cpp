@@ -1,12 +1,12 @@
 #include "base/text.hpp"
-#include "cli/chain_options.hpp"
 #include "cli/command.hpp"
 #include "cli/kernel_checker.hpp"
 #include "cli/own_process.hpp"
-#include "cli/shared_options.hpp"
 #include "cli/verify_report.hpp"
 #include "codec/formats.hpp"
 #include "filters/catalog.hpp"
+#include "frontend/chain_options.hpp"
+#include "frontend/shared_options.hpp"
 #include "verify/suite.hpp"
 
 #include <algorithm>

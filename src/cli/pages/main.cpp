@@ -4,10 +4,11 @@
 #include "base/os/atomic_file.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
-#include "cli/flag_names.hpp"
 #include "cli/pages/completions.hpp"
 #include "cli/pages/manual.hpp"
+#include "cli/pages/python_methods.hpp"
 #include "codec/formats.hpp"
+#include "frontend/flag_names.hpp"
 
 #include <cstdio>
 #include <map>
@@ -28,6 +29,7 @@ void make_page(const std::string& source, const std::string& target, const std::
                                                    {"@WRITTEN@", one_of(format_names(true))},
                                                    {"@COMMANDS@\n", manual_of_commands(interface)},
                                                    {"@FILTERS@\n", manual_of_filters()},
+                                                   {"\n\n# @PYTHON@\n", python_methods()},
                                                    {"# @BASH@\n", bash_tables(interface)},
                                                    {"# @ZSH@\n", zsh_tables(interface)},
                                                    {"# @FISH@\n", fish_tables(interface)}};

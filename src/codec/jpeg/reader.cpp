@@ -102,6 +102,8 @@ public:
             file.fail("only grey, RGB and CMYK JPEG files are supported, and this is none of them");
         if (info_.out_color_space == JCS_CMYK) {
             inks_.resize(std::size_t{4} * info_.image_width);
+            if (options.has_plain_inks)
+                metadata_.icc.clear();
             press_ = ForeignColours::take(metadata_.icc, ForeignColours::Model::cmyk);
         }
         for (const jpeg_component_info& part : std::span(info_.comp_info, info_.num_components))

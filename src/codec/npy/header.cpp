@@ -135,10 +135,6 @@ private:
 
 } // namespace
 
-std::string NpyHeader::shape_text() const {
-    return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
-}
-
 std::string NpyHeader::bytes() const {
     constexpr std::size_t preamble = 10;
     constexpr std::size_t most_digits = 20;

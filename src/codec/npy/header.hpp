@@ -16,8 +16,11 @@ struct NpyHeader {
     std::vector<std::uint64_t> shape;
     std::uint64_t size = 0; ///< In bytes. The numbers follow.
 
-    /// "(480, 640, 3)"
-    [[nodiscard]] std::string shape_text() const;
+    static NpyHeader of(const ArrayForm& form) {
+        return {.number = form.number, .is_bool = form.is_bool, .shape = form.shape};
+    }
+    [[nodiscard]] ArrayForm form() const { return {number, is_bool, shape}; }
+    [[nodiscard]] std::string shape_text() const { return form().shape_text(); }
     /// For little-endian numbers in C's order. Its length does not depend on the first side.
     [[nodiscard]] std::string bytes() const;
 };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace clfilter {
@@ -17,17 +18,22 @@ struct ArrayLayout {
     ArrayLayout() = default;
     /// `roles` has one for each side, as `Metadata::array_order` does.
     ArrayLayout(const std::vector<std::uint64_t>& shape, std::string_view roles, bool is_fortran) {
-        std::vector<Run> runs(shape.size());
+        std::vector<std::int64_t> steps(shape.size());
+        std::uint64_t numbers = 1;
         for (std::size_t k = 0; k < shape.size(); ++k) {
             const std::size_t i = is_fortran ? k : shape.size() - 1 - k;
-            runs[i] = {shape[i], numbers};
-            numbers *= shape[i];
+            steps[i] = static_cast<std::int64_t>(std::exchange(numbers, numbers * shape[i]));
         }
-        for (std::size_t i = 0; i < runs.size(); ++i)
+        *this = ArrayLayout(shape, roles, steps);
+    }
+    /// A step below 0 wraps around, and so do the places that follow from it.
+    ArrayLayout(const std::vector<std::uint64_t>& shape, std::string_view roles,
+                const std::vector<std::int64_t>& steps) {
+        for (std::size_t i = 0; i < shape.size(); ++i)
             (roles[i] == 'p'   ? pages.emplace_back()
              : roles[i] == 'y' ? rows
              : roles[i] == 'x' ? columns
-                               : samples) = runs[i];
+                               : samples) = {shape[i], static_cast<std::uint64_t>(steps[i])};
     }
 
     [[nodiscard]] std::uint64_t start_of(std::uint64_t page) const {
@@ -45,7 +51,6 @@ struct ArrayLayout {
     Run rows;
     Run columns;
     Run samples;
-    std::uint64_t numbers = 1;
 };
 
 } // namespace clfilter

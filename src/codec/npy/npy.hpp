@@ -12,7 +12,12 @@ inline bool is_npy(std::string_view head) {
 
 std::unique_ptr<RowReader> open_npy_reader(InputFile& file, const ReadOptions& options);
 
+/// Whether an array whose axes are not named is taken for one picture, with its rows first.
+bool is_one_page(const ArrayForm& form);
+
 /// One array of NumPy's.
 FileFormat npy_format();
+/// The same in memory, at `WriteOptions::room`.
+const FileFormat& array_format();
 
 } // namespace clfilter

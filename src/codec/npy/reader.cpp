@@ -46,7 +46,9 @@ std::string doubt_about(const NpyHeader& header, bool has_channels) {
 class NpyReader : public RowReader {
 public:
     NpyReader(InputFile& file, const ReadOptions& options)
-        : file_(file), header_(read_npy_header(file)), first_band_(options.first_band()) {
+        : file_(file), held_(file.array()),
+          header_(held_ ? NpyHeader::of(held_->form) : read_npy_header(file)),
+          first_band_(options.first_band()) {
         if (header_.shape.size() < 2 || std::ranges::count(header_.shape, 0) > 0)
             file_.fail(fmt::format("an array of shape {} is no picture", header_.shape_text()));
         take_shape(options.axes.empty() ? usual_letters(header_) : options.axes);
@@ -69,18 +71,8 @@ public:
             add_loss(page_,
                      {Loss::Kind::showing, "its type, bool: false and true become 0 and 255"});
         bytes_ = checked_product(size_ * layout_.samples.size * extent_.pixels(), pages_);
-        if (streams()) {
-            const std::size_t line = size_ * line_numbers();
-            lines_.assign(layout_.is_interleaved() ? 1 : most_channels,
-                          StoredRows(file, header_.size, line, line));
-            memory_ = lines_.size() * lines_[0].memory() + line;
-        } else {
-            options.limits.check_memory(file.name(), memory_ = bytes_);
-        }
-        if (bytes_ > file.size() - header_.size && (!streams() || !options.lenient))
-            file.fail_truncated();
-        if (bytes_ <= file.size() - header_.size)
-            account_for_trailer(file, header_.size + bytes_, page_);
+        if (!held_)
+            find_numbers(options);
         NpyReader::turn_to(0);
     }
 
@@ -131,7 +123,8 @@ private:
             pages_ *= static_cast<int>(side);
             page_axes_.push_back({letter, static_cast<int>(side)});
         }
-        layout_ = ArrayLayout(header_.shape, page_.array_order, header_.is_fortran);
+        layout_ = held_ ? ArrayLayout(header_.shape, page_.array_order, held_->steps)
+                        : ArrayLayout(header_.shape, page_.array_order, header_.is_fortran);
         const std::uint64_t most = samples == 's' ? most_channels : most_array_bands;
         if (layout_.samples.size > most)
             file_.fail(fmt::format("its axis {} has {} places, and the limit is {}", samples,
@@ -141,6 +134,21 @@ private:
         page_.bands = page_.bands_before_alpha = count - picture_.channels;
         extent_ = {side_from_header(layout_.columns.size), side_from_header(layout_.rows.size),
                    picture_};
+    }
+
+    void find_numbers(const ReadOptions& options) {
+        if (streams()) {
+            const std::size_t line = size_ * line_numbers();
+            lines_.assign(layout_.is_interleaved() ? 1 : most_channels,
+                          StoredRows(file_, header_.size, line, line));
+            memory_ = lines_.size() * lines_[0].memory() + line;
+        } else {
+            options.limits.check_memory(file_.name(), memory_ = bytes_);
+        }
+        if (bytes_ > file_.size() - header_.size && (!streams() || !options.lenient))
+            file_.fail_truncated();
+        if (bytes_ <= file_.size() - header_.size)
+            account_for_trailer(file_, header_.size + bytes_, page_);
     }
 
     /// Whether a row lies in one piece, or each of its channels does.
@@ -153,6 +161,8 @@ private:
 
     /// Where the number with this index is, and behind it the rest of its row.
     const std::uint8_t* numbers_at(std::uint64_t index, std::size_t channel) {
+        if (held_)
+            return Strided<const std::uint8_t>{held_->data, size_}.at(index);
         const std::size_t in_line = index % line_numbers() * size_;
         if (streams() && channel < lines_.size())
             line_ = lines_[channel][index / line_numbers()];
@@ -190,6 +200,7 @@ private:
     }
 
     InputFile& file_;
+    const ArrayView* held_; ///< Null if the numbers are in the file.
     NpyHeader header_;
     std::optional<int> first_band_;
     std::size_t size_ = size_of(header_.number);
@@ -206,6 +217,10 @@ private:
 };
 
 } // namespace
+
+bool is_one_page(const ArrayForm& form) {
+    return form.shape.size() == 2 || (form.shape.size() == 3 && form.shape[2] <= most_channels);
+}
 
 std::unique_ptr<RowReader> open_npy_reader(InputFile& file, const ReadOptions& options) {
     return std::make_unique<NpyReader>(file, options);

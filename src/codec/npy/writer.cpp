@@ -8,6 +8,7 @@
 #include "codec/npy/npy.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 namespace clfilter {
@@ -26,7 +27,7 @@ std::string form_of(const Page& page) {
                        page.samples(), is_bool(page) ? "bool" : number_type_name(page.number));
 }
 
-ArrayLayout layout_of(const std::vector<ArrayAxis>& axes, const std::vector<std::uint64_t>& shape) {
+ArrayLayout layout_of(const std::vector<ArrayAxis>& axes, const ArrayView& view) {
     std::string roles;
     std::multimap<int, std::size_t> by_rank;
     for (const ArrayAxis& axis : axes) {
@@ -34,26 +35,88 @@ ArrayLayout layout_of(const std::vector<ArrayAxis>& axes, const std::vector<std:
         if (axis.role == 'p')
             by_rank.emplace(axis.rank, by_rank.size());
     }
-    ArrayLayout layout(shape, roles, false);
+    ArrayLayout layout(view.form.shape, roles, view.steps);
     const std::vector<ArrayLayout::Run> in_file = std::exchange(layout.pages, {});
     for (const auto& [rank, index] : by_rank)
         layout.pages.push_back(in_file[index]);
     return layout;
 }
 
+ArrayForm array_form(const Page& page, const std::vector<ArrayAxis>& axes) {
+    ArrayForm form{page.number, is_bool(page)};
+    for (const ArrayAxis& axis : axes)
+        form.shape.push_back(axis.size);
+    return form;
+}
+
+void expect_alike(const Page& page, const std::string& first, const AtomicFile& file) {
+    if (form_of(page) != first)
+        file.fail(
+            fmt::format(
+                "the pages of an array must be alike, but the first is {} and a later one {}",
+                first, form_of(page)),
+            page.metadata.codes && page.metadata.codes->are_labels
+                ? fmt::format("make them so, as with {} resize:cover=WxH {} 16", Control::filter,
+                              Control::depth)
+                : fmt::format("make them so, as with {0} resize:cover=WxH {0} rgb {0} depth:8",
+                              Control::filter));
+}
+
+/// Writes to a caller's memory.
+class HeldWriter : public RowWriter {
+public:
+    HeldWriter(AtomicFile& none, const Page& page, const WriteOptions& options)
+        : none_(none), form_(form_of(page)), size_(size_of(page.number)) {
+        const std::vector<ArrayAxis> axes = array_axes(page, options.axes, none);
+        room_ = options.room(array_form(page, axes));
+        layout_ = layout_of(axes, room_.view);
+    }
+
+    void add(const Page& page) override {
+        expect_alike(page, form_, none_);
+        ++page_;
+        y_ = 0;
+    }
+
+    void write(ConstRows rows) override {
+        for (int i = 0; i < rows.count; ++i, ++y_)
+            if (y_ >= room_.first_row && y_ < room_.end_row)
+                store(rows[i],
+                      layout_.start_of(page_) + (y_ - room_.first_row) * layout_.rows.step);
+    }
+
+private:
+    void store(std::span<const std::uint8_t> row, std::uint64_t start) const {
+        const Strided<std::uint8_t> numbers{room_.view.data, size_};
+        const ArrayLayout::Run& samples = layout_.samples;
+        if (layout_.is_interleaved()) {
+            std::memcpy(numbers.at(start), row.data(), row.size());
+            return;
+        }
+        for (std::uint64_t c = 0; c < samples.size; ++c)
+            copy_numbers({&row[c * size_], samples.size * size_}, size_, layout_.columns.size,
+                         {numbers.at(start + c * samples.step), layout_.columns.step * size_});
+    }
+
+    const AtomicFile& none_;
+    std::string form_;
+    std::size_t size_;
+    ArrayRoom room_;
+    ArrayLayout layout_;
+    std::uint64_t page_ = 0;
+    std::uint64_t y_ = 0;
+};
+
 class NpyWriter : public RowWriter {
 public:
     NpyWriter(AtomicFile& file, const Page& page, const WriteOptions& options)
         : file_(file), form_(form_of(page)), size_(size_of(page.number)), pages_(page.count) {
         const std::vector<ArrayAxis> axes = array_axes(page, options.axes, file);
-        header_.number = page.number;
-        header_.is_bool = is_bool(page);
-        for (const ArrayAxis& axis : axes)
-            header_.shape.push_back(axis.size);
+        header_ = NpyHeader::of(array_form(page, axes));
         counts_pages_ = header_.shape[0] == 0;
         if (std::count(header_.shape.begin() + 1, header_.shape.end(), 0) > 0)
             file.fail("the pages of a pipe cannot be counted ahead, so their axis must come first");
-        layout_ = layout_of(axes, header_.shape);
+        layout_ = layout_of(axes, ArrayView::packed(header_.form(), nullptr));
         file.write(header_.bytes());
         header_.size = file.size();
         if (pages_ > 1 && options.threads > 1 && is_in_order(page.row_bytes()))
@@ -61,16 +124,7 @@ public:
     }
 
     void add(const Page& page) override {
-        if (form_of(page) != form_)
-            file_.fail(
-                fmt::format(
-                    "the pages of an array must be alike, but the first is {} and a later one {}",
-                    form_, form_of(page)),
-                page.metadata.codes && page.metadata.codes->are_labels
-                    ? fmt::format("make them so, as with {} resize:cover=WxH {} 16",
-                                  Control::filter, Control::depth)
-                    : fmt::format("make them so, as with {0} resize:cover=WxH {0} rgb {0} depth:8",
-                                  Control::filter));
+        expect_alike(page, form_, file_);
         ++page_;
         y_ = 0;
     }
@@ -196,6 +250,18 @@ FileFormat npy_format() {
                     return 3 * std::min(gathered_bytes, extent.row_bytes() * extent.height) +
                            (options.threads > 1 ? BackgroundWrites::most_held : 0);
                 }};
+}
+
+const FileFormat& array_format() {
+    static const FileFormat format = [] {
+        FileFormat held = npy_format();
+        held.name = "array";
+        held.writer = make_writer<HeldWriter>;
+        held.writer_memory = nullptr;
+        held.has_file = false;
+        return held;
+    }();
+    return format;
 }
 
 } // namespace clfilter

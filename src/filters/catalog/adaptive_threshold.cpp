@@ -110,6 +110,7 @@ Filter adaptive_threshold_filter() {
         .example = "10:sauvola",
         .missing = MissingRule::marked,
         .compares_levels = true,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters =

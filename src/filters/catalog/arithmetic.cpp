@@ -87,6 +87,7 @@ Filter arithmetic(const std::string& name, std::string summary, Operation operat
         .summary = std::move(summary),
         .example = "@blurred",
         .missing = MissingRule::combines,
+        .is_local = true,
         .definition = Definition<Settings>{
             .parameters = {picture_setting(), raw_setting()},
             .prepare = prepare,
@@ -197,6 +198,7 @@ Filter blend_filter() {
         .details = "Alpha is mixed too, and the result has it if either picture does.",
         .example = "@blurred:0.7",
         .missing = MissingRule::combines,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters = {picture_setting(),

@@ -70,6 +70,7 @@ Filter box_filter() {
         .example = "4",
         .missing = MissingRule::marked,
         .keeps_unit = true,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::radius,

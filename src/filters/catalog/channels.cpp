@@ -137,6 +137,7 @@ Filter channel_filter() {
         .missing = MissingRule::own,
         .labels = LabelRule::picks,
         .keeps_unit = true,
+        .is_local = true,
         .definition =
             Definition<Channel>{
                 .parameters = {{&Channel::name, name},
@@ -167,6 +168,7 @@ Filter merge_filter() {
             "them only if it is named.",
         .example = "@b,@g,@r",
         .missing = MissingRule::own,
+        .is_local = true,
         .definition =
             Definition<Merge>{
                 .parameters = {{&Merge::pictures,
@@ -192,6 +194,7 @@ Filter rgb_filter() {
             "it hid; flatten covers them first.",
         .missing = MissingRule::moves,
         .keeps_unit = true,
+        .is_local = true,
         .definition = Definition<>{
             .plan =
                 [](Graph& graph, const Plane& in, NoSettings) {
@@ -216,6 +219,7 @@ Filter mask_filter() {
         .example = "@blurred",
         .missing = MissingRule::by_sample,
         .keeps_unit = true,
+        .is_local = true,
         .definition =
             Definition<Mask>{
                 .parameters = {{&Mask::picture,

@@ -95,6 +95,7 @@ Filter gray_filter() {
         .details = "BT.601: 0.299 R + 0.587 G + 0.114 B. At 8 bits it equals OpenCV's cvtColor.",
         .missing = MissingRule::by_pixel,
         .keeps_unit = true,
+        .is_local = true,
         .definition = Definition<>{
             .plan = [](Graph& graph, const Plane& in, NoSettings) { return add_gray(graph, in); },
             .reference = [](const Image& image, NoSettings,
@@ -110,6 +111,7 @@ Filter saturation_filter() {
         .details = "grey + (v - grey) x factor, as Pillow's ImageEnhance.Color.",
         .example = "2",
         .missing = MissingRule::by_pixel,
+        .is_local = true,
         .definition =
             Definition<Saturation>{
                 .parameters = {{&Saturation::factor,
@@ -129,6 +131,7 @@ Filter sepia_filter() {
         .summary = "The brown of old prints",
         .details = "As in CSS. Grey becomes colour.",
         .missing = MissingRule::by_pixel,
+        .is_local = true,
         .definition =
             Definition<Sepia>{
                 .parameters = {{&Sepia::amount,
@@ -148,6 +151,7 @@ Filter color_matrix_filter() {
         .details = "Grey becomes colour.",
         .example = "0,0,1,0,1,0,1,0,0",
         .missing = MissingRule::by_pixel,
+        .is_local = true,
         .definition =
             Definition<Mixing>{
                 .parameters = {{&Mixing::matrix,

@@ -101,6 +101,7 @@ Filter fixed_mask(std::string name, std::string summary, const std::vector<doubl
         .details = "The mask is " + rows + ".",
         .missing = MissingRule::by_window,
         .keeps_unit = true,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .prepare =
@@ -131,6 +132,7 @@ Filter convolve_filter() {
                    "at half its size, rounded down. It may be up to 101x101.",
         .example = "mask=1,1,1,1,1,1,1,1,1,1,1:rows=1:scale=11",
         .missing = MissingRule::by_window,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters =

@@ -9,6 +9,7 @@ Filter copy_filter() {
         .missing = MissingRule::moves,
         .labels = LabelRule::moves,
         .keeps_unit = true,
+        .is_local = true,
         .definition = Definition<>{
             .plan = [](Graph& graph, const Plane& in, NoSettings) { return graph.add_copy(in); },
             .reference = [](const Image& image, NoSettings, const PixelRules&) { return image; },

@@ -149,6 +149,7 @@ Filter abs_filter() {
         .summary = "Make negative floats positive",
         .details = "Integers stay as they are.",
         .missing = MissingRule::by_sample,
+        .is_local = true,
         .definition = Definition<>{
             .plan =
                 [](Graph& graph, const Plane& in, NoSettings) {
@@ -169,6 +170,7 @@ Filter invert_filter() {
         .name = "invert",
         .summary = "The negative",
         .missing = MissingRule::by_sample,
+        .is_local = true,
         .definition =
             Definition<>{
                 .plan = plan_invert,
@@ -183,6 +185,7 @@ Filter gamma_filter() {
         .summary = "Brighten or darken the middle tones",
         .details = "With white as 1, v^(1 / gamma). A negative float keeps its sign.",
         .missing = MissingRule::by_sample,
+        .is_local = true,
         .definition =
             Definition<Levels>{
                 .parameters = {{&Levels::gamma, gamma_parameter("2.2")}},
@@ -201,6 +204,7 @@ Filter levels_filter() {
         .example = "40:200",
         .missing = MissingRule::by_sample,
         .compares_levels = true,
+        .is_local = true,
         .definition =
             Definition<Levels>{
                 .parameters = {{&Levels::black, Parameter::level("black", 0, 255, "0",
@@ -224,6 +228,7 @@ Filter brightness_filter() {
         .details = "v x factor + offset. The factor is that of Pillow's ImageEnhance.Brightness.",
         .example = "1.5",
         .missing = MissingRule::by_sample,
+        .is_local = true,
         .definition =
             Definition<Brightness>{
                 .parameters = {{&Brightness::factor,
@@ -251,6 +256,7 @@ Filter contrast_filter() {
         .example = "1.7",
         .missing = MissingRule::by_sample,
         .takes_statistics = true,
+        .is_local = true,
         .definition =
             Definition<Contrast>{
                 .parameters = {{&Contrast::factor,

@@ -166,6 +166,7 @@ Filter bilateral_filter() {
         .missing = MissingRule::marked,
         .compares_levels = true,
         .keeps_unit = true,
+        .is_local = true,
         .definition =
             Definition<Bilateral>{
                 .parameters =
@@ -197,6 +198,7 @@ Filter nlmeans_filter() {
         .missing = MissingRule::marked,
         .compares_levels = true,
         .keeps_unit = true,
+        .is_local = true,
         .definition =
             Definition<NonLocalMeans>{
                 .parameters =

@@ -39,6 +39,7 @@ Filter depth_filter() {
         .example = "16",
         .missing = MissingRule::by_sample,
         .keeps_unit = true,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters =

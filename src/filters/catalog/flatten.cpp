@@ -55,6 +55,7 @@ Filter flatten_filter() {
         .example = "#3366aa",
         .missing = MissingRule::by_sample,
         .keeps_unit = true,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::color,

@@ -180,6 +180,7 @@ Filter log_filter() {
         .example = "2",
         .takes = {Sample::f32},
         .missing = MissingRule::by_window,
+        .is_local = true,
         .definition =
             Definition<Laplacian>{
                 .parameters = {{&Laplacian::sigma,
@@ -203,6 +204,7 @@ Filter dog_filter() {
         .example = "1:4",
         .takes = {Sample::f32},
         .missing = MissingRule::by_window,
+        .is_local = true,
         .definition =
             Definition<Difference>{
                 .parameters = {{&Difference::sigma, sigma_parameter("1")},
@@ -229,6 +231,7 @@ Filter gaussian_filter() {
         .example = "3",
         .missing = MissingRule::marked,
         .keeps_unit = true,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::sigma, sigma_parameter("1")}},
@@ -255,6 +258,7 @@ Filter unsharp_filter() {
         .missing = MissingRule::marked,
         .compares_levels = true,
         .keeps_unit = true,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters =

@@ -3,6 +3,9 @@
 #include "filters/filter.hpp"
 #include "filters/gravity.hpp"
 #include "filters/passes/remap.hpp"
+#include "filters/resizing.hpp"
+
+#include <cmath>
 
 namespace clfilter {
 namespace {
@@ -15,6 +18,7 @@ struct Crop {
     std::vector<double> size;
     std::optional<Gravity> gravity;
     bool exact;
+    Like like;
 };
 
 struct Flip {
@@ -27,6 +31,10 @@ void prepare_crop(Crop& settings) {
         throw Error(Fault::usage, "give either size, or width and height");
     if (settings.gravity && (settings.x || settings.y))
         throw Error(Fault::usage, "give either gravity, or x and y");
+    if (settings.like == Like::torchvision &&
+        (settings.size.empty() || settings.x || settings.y || !settings.exact ||
+         settings.gravity.value_or(Gravity::center) != Gravity::center))
+        throw Error(Fault::usage, "like=torchvision is its CenterCrop, which takes only a size");
     if (settings.size.empty())
         return;
     settings.width = static_cast<int>(settings.size[0]);
@@ -35,7 +43,19 @@ void prepare_crop(Crop& settings) {
         settings.gravity = settings.gravity.value_or(Gravity::center);
 }
 
+/// Where torchvision's CenterCrop begins. It rounds ties to even, and pads a side that is too
+/// short.
+int centre_start(int room) {
+    return room < 0 ? room / 2 : static_cast<int>(std::nearbyint(room / 2.0));
+}
+
 Box crop_box(const Crop& settings, const Extent& extent) {
+    if (settings.like == Like::torchvision) {
+        const auto [width, height] =
+            std::pair(static_cast<int>(settings.size[0]), static_cast<int>(settings.size[1]));
+        return {centre_start(extent.width - width), centre_start(extent.height - height), width,
+                height};
+    }
     Box box{settings.x.value_or(0), settings.y.value_or(0)};
     const auto side = [&](std::optional<int> asked, int room) {
         const int left = std::max(room, 1);
@@ -53,11 +73,16 @@ Box crop_box(const Crop& settings, const Extent& extent) {
 }
 
 Plane plan_crop(Graph& graph, const Plane& in, const Crop& settings) {
-    return add_crop(graph, in, crop_box(settings, in));
+    const Box box = crop_box(settings, in);
+    if (box.width <= in.width && box.height <= in.height)
+        return add_crop(graph, in, box);
+    Background zeros({}, in);
+    zeros.pixel = {};
+    return add_canvas(graph, in, box, zeros);
 }
 
 Image crop(const Image& image, const Crop& settings, const PixelRules& /*rules*/) {
-    return reference::Canvas(image).cropped(crop_box(settings, image.extent()));
+    return reference::Canvas(image).cropped(crop_box(settings, image.extent()), Border::zero);
 }
 
 Plane plan_flip(Graph& graph, const Plane& in, const Flip& settings) {
@@ -102,17 +127,26 @@ Filter crop_filter() {
                      {&Crop::exact,
                       Parameter::choice(
                           "exact", {"yes", "no"},
-                          "with no, a rectangle that is too large is cut to the image")}},
+                          "with no, a rectangle that is too large is cut to the image")},
+                     {&Crop::like,
+                      like_parameter("torchvision is its CenterCrop: the same offsets, and zeros "
+                                     "around a picture that is too small")}},
                 .prepare = prepare_crop,
                 .plan = plan_crop,
                 .reference = crop,
+                .links =
+                    [](const Crop& settings) {
+                        const bool is_theirs = settings.like == Like::torchvision;
+                        return Links{.fills = is_theirs, .reads_like_pillow = is_theirs};
+                    },
             },
         .float_error = 0,
         .trials = {{"1:1"},
                    {"3:9:5:2"},
                    {"width=1:height=1"},
                    {"size=6x5"},
-                   {"size=9x30:southeast:exact=no"}},
+                   {"size=9x30:southeast:exact=no"},
+                   {"size=7x12:like=torchvision"}},
     };
 }
 

@@ -48,6 +48,7 @@ Filter gradient(std::string name, int side, int centre) {
                    std::to_string(centre) + " " + std::to_string(side),
         .details = "For each channel, sqrt(gx^2 + gy^2), unscaled.",
         .missing = MissingRule::by_window,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::axis,

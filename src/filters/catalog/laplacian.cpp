@@ -82,6 +82,7 @@ Filter laplacian_filter() {
                    "negative results unless output is given.",
         .example = "output=abs",
         .missing = MissingRule::by_window,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters =

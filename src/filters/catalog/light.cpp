@@ -108,6 +108,7 @@ Filter srgb_filter() {
                    "to the sample type from before. from=srgb only drops the profile.",
         .example = "from=adobe-rgb",
         .missing = MissingRule::by_pixel,
+        .is_local = true,
         .definition = conversion<add_srgb>(to_srgb),
         .tolerance = 1,
         .float_error = 1e-4, // Near black, the curve multiplies the matrix's rounding by 13.
@@ -122,6 +123,7 @@ Filter linear_filter() {
         .details = "The primaries are sRGB's, and wider colours go below 0 and above 1. End the "
                    "chain with srgb.",
         .missing = MissingRule::by_pixel,
+        .is_local = true,
         .definition = conversion<add_linear>(to_linear),
         .trials = {{""}, {"display-p3", 10000}},
     };

@@ -152,6 +152,7 @@ Filter lut_filter() {
                    "entry, and NaN stays.",
         .example = "@3d",
         .missing = MissingRule::by_pixel,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::file,

@@ -100,6 +100,7 @@ Filter median_filter() {
         .missing = MissingRule::marked,
         .labels = LabelRule::picks,
         .keeps_unit = true,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::radius,

@@ -55,6 +55,7 @@ Filter morphology(std::string name, std::string summary, const std::vector<Extre
         .missing = MissingRule::marked,
         .labels = result == Result::itself ? LabelRule::picks : LabelRule::refuses,
         .keeps_unit = result == Result::itself,
+        .is_local = true,
         .definition = Definition<Settings>{
             .parameters =
                 {{&Settings::radius,

@@ -43,6 +43,7 @@ Filter keep_filter() {
         .missing = MissingRule::own,
         .labels = LabelRule::moves,
         .keeps_unit = true,
+        .is_local = true,
         .definition = Definition<Named>{
             .parameters = {{&Named::text, {.name = "name", .help = "letters, digits, - and _"}}},
             .prepare = prepare_name,
@@ -66,6 +67,7 @@ Filter use_filter() {
         .example = "@input",
         .missing = MissingRule::own,
         .labels = LabelRule::moves,
+        .is_local = true,
         .definition = Definition<Named>{
             .parameters = {{&Named::text, Parameter::path("picture", "@input, @NAME or a file")}},
             .plan = [](Graph& graph, const Plane&,

@@ -207,6 +207,7 @@ Filter colormap_filter() {
             "puts 0 in the middle unless min or max is given. NaN becomes black.",
         .missing = MissingRule::by_pixel,
         .takes_statistics = true,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters = range_parameters(

@@ -111,6 +111,7 @@ Filter threshold_filter() {
         .missing = MissingRule::by_pixel,
         .takes_statistics = true,
         .compares_levels = true,
+        .is_local = true,
         .definition =
             Definition<Settings>{
                 .parameters = {{&Settings::level, level},

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
+#include <span>
 
 namespace clfilter {
 namespace {
@@ -19,14 +20,24 @@ int most_float_taps(PixelFormat format, bool weighted) {
 /// A window laid over one axis of the input.
 struct Sampling {
     Window window;
-    double scale; ///< Input samples to one output sample.
-    double start; ///< Where the output begins in the input.
+    double scale;          ///< Input samples to one output sample.
+    double start;          ///< Where the output begins in the input.
+    bool is_fixed = false; ///< Whether the weights are Pillow's integers.
+    double narrowing = 1 / widening();
 
     [[nodiscard]] double widening() const { return std::max(scale, 1.0); }
     [[nodiscard]] double support() const { return window.support * widening(); }
     [[nodiscard]] double centre(int out) const { return start + (out + 0.5) * scale; }
     [[nodiscard]] double weight(int out, int in) const {
-        return window.weight((in - centre(out) + 0.5) * (1 / widening()));
+        return window.weight((in - centre(out) + 0.5) * narrowing);
+    }
+    /// A float, and what that float leaves out.
+    [[nodiscard]] std::array<float, 2> stored(double weight) const {
+        if (is_fixed)
+            return {static_cast<float>(
+                static_cast<int>(weight * (1 << 22) + std::copysign(0.5, weight)))};
+        const auto rounded = static_cast<float>(weight);
+        return {rounded, static_cast<float>(weight - rounded)};
     }
 };
 
@@ -58,28 +69,28 @@ struct AxisWeights {
         }
     }
 
-    /// Each is a float, and what that float leaves out. They can be larger than the image, so they
-    /// are worked out only once there is known to be room.
+    /// They can be larger than the image, so they are worked out only once there is known to be
+    /// room.
     [[nodiscard]] Table weights() const {
         using Weight = std::array<float, 2>;
         const std::size_t count = spans.size() * taps;
         return {{Scalar::f32, 2 * count},
-                fmt::format("{} weights for {} at {} from {} by {}", sampling.window.name,
-                            spans.size(), sampling.scale, sampling.start, tap_step),
+                fmt::format("{} weights for {} at {} from {} by {}, {}", sampling.window.name,
+                            spans.size(), sampling.scale, sampling.start, tap_step,
+                            sampling.is_fixed),
                 [axis = std::make_shared<AxisWeights>(*this), count](std::uint8_t* to) {
                     auto* weights = reinterpret_cast<Weight*>(to);
                     std::fill_n(weights, count, Weight{});
-                    std::vector<double> row;
+                    const Sampling sampling = axis->sampling;
+                    std::vector<double> room(axis->taps);
                     for (int out = 0; out < std::ssize(axis->spans); ++out) {
-                        row.resize(axis->spans[out][1]);
+                        const std::span row = std::span(room).first(axis->spans[out][1]);
                         for (int k = 0; k < std::ssize(row); ++k)
-                            row[k] = axis->sampling.weight(out, axis->spans[out][0] + k);
+                            row[k] = sampling.weight(out, axis->spans[out][0] + k);
                         const double total = std::accumulate(row.begin(), row.end(), 0.0);
-                        for (int k = 0; k < std::ssize(row); ++k) {
-                            const auto rounded = static_cast<float>(row[k] / total);
-                            weights[out * axis->output_step + k * axis->tap_step] = {
-                                rounded, static_cast<float>(row[k] / total - rounded)};
-                        }
+                        for (int k = 0; k < std::ssize(row); ++k)
+                            weights[out * axis->output_step + k * axis->tap_step] =
+                                sampling.stored(row[k] / total);
                     }
                 }};
     }
@@ -167,7 +178,41 @@ Pass rows_pass(const Graph& graph, const Extent& result, const AxisWeights& acro
     return {.call = call, .constants = across.constants()};
 }
 
+/// Both halves in Pillow's integers. The first may multiply by alpha, and the second divide by it.
+Plane add_fixed_halves(Graph& graph, const Plane& in, const Extent& result, const Window& window,
+                       bool multiplies, bool divides) {
+    const AxisWeights across(in.width, result.width,
+                             {window, 1.0 * in.width / result.width, 0, true},
+                             graph.shape() == Shape::gpu);
+    const AxisWeights down(in.height, result.height,
+                           {window, 1.0 * in.height / result.height, 0, true}, false);
+    const auto add = [&](Pass pass, const Input& input, const Extent& output, bool weighted) {
+        std::get<KernelCall>(pass.call).defines.emplace_back("FIXED_POINT");
+        std::get<KernelCall>(pass.call).define_if(weighted, "WEIGHTED");
+        pass.inputs = {input};
+        pass.output = output;
+        return graph.add(std::move(pass));
+    };
+    const Extent narrowed{result.width, in.height, in.format};
+    const Plane rows = add(rows_pass(graph, narrowed, across, false), {"in", in},
+                           narrowed.with_sample(Sample::u32), multiplies);
+    return add({.call = graph.vector_call("geometry/resize_columns", result),
+                .constants = down.constants()},
+               {"in", rows, down.reach()}, result, divides);
+}
+
 } // namespace
+
+Plane add_resample_like_pillow(Graph& graph, const Plane& in, int width, int height,
+                               const Window& window) {
+    const bool weighted = graph.weights_by_alpha(in.format);
+    const Extent result{width, height, in.format};
+    if (!pillow_begins_with_columns(in, result))
+        return add_fixed_halves(graph, in, result, window, weighted, weighted);
+    const Plane shorter =
+        add_fixed_halves(graph, in, {in.width, height, in.format}, window, weighted, false);
+    return add_fixed_halves(graph, shorter, result, window, false, weighted);
+}
 
 Plane add_resample(Graph& graph, const Plane& in, int width, int height, const Window& window) {
     const auto [factor, whole, corner] = in.shrinking.factor > 1 ? in.shrinking : Shrinking{1, in};

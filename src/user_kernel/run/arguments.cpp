@@ -6,6 +6,20 @@
 #include "image/numbers.hpp"
 
 namespace clfilter {
+namespace {
+
+Error misfit(const BuiltKernel& kernel, const std::string& name, const std::string& origin,
+             const std::string& own, const std::string& held) {
+    return {Fault::kernel,
+            "{}: {} has elements of {}, but {} holds {}",
+            kernel.entry.label,
+            printable(name),
+            own,
+            origin,
+            held};
+}
+
+} // namespace
 
 std::size_t counted_bytes(const BuiltKernel& kernel, const KernelParameter& parameter,
                           const Word& count, const std::optional<ImageSize>& size) {
@@ -49,23 +63,25 @@ UserArgument numeric_argument(const BuiltKernel& kernel, const KernelParameter& 
 NumberArray load_elements(const BuiltKernel& kernel, const Word& word, const ElementType& element) {
     constexpr std::size_t largest_file = 1024 * mebibyte;
     const std::string path = word.path();
-    const auto refuse = [&](const std::string& own, const std::string& held) {
-        return Error(Fault::kernel, "{}: {} has elements of {}, but {} holds {}",
-                     kernel.entry.label, printable(word.name), own, printable(path), held);
-    };
     if (extension_of(path) != "npy") {
         const std::string bytes = read_file(path, largest_file, Fault::file);
         if (bytes.empty() || bytes.size() % element.size() != 0)
-            throw refuse(counted(element.size(), "byte"), counted(bytes.size(), "byte"));
+            throw misfit(kernel, word.name, printable(path), counted(element.size(), "byte"),
+                         counted(bytes.size(), "byte"));
         return {element.scalar, {}, {bytes.begin(), bytes.end()}};
     }
-    NumberArray array = load_array(path, largest_file);
+    return as_elements(kernel, word.name, load_array(path, largest_file), printable(path), element);
+}
+
+NumberArray as_elements(const BuiltKernel& kernel, const std::string& name, NumberArray array,
+                        const std::string& origin, const ElementType& element) {
+    const auto refuse = std::bind_front(misfit, std::cref(kernel), name, origin);
     const std::string wanted = number_type_name(element.scalar);
     if (!element.fields.empty())
         throw refuse("mixed types", number_type_name(array.type));
     if (array.type != element.scalar)
         throw refuse(wanted, number_type_name(array.type))
-            .with_hint("save it with astype('{}')", wanted);
+            .with_hint("convert it with astype('{}')", wanted);
     const std::size_t count = array.bytes.size() / size_of(array.type);
     if (count % element.values != 0)
         throw refuse(counted(element.values, "number"), counted(count, "number"));

@@ -17,5 +17,8 @@ std::size_t counted_bytes(const BuiltKernel& kernel, const KernelParameter& para
 /// The numbers in the file that `word` names, as whole elements. An `.npy` must have their type;
 /// any other file is taken byte for byte.
 NumberArray load_elements(const BuiltKernel& kernel, const Word& word, const ElementType& element);
+/// The same for an array, which messages call `origin`.
+NumberArray as_elements(const BuiltKernel& kernel, const std::string& name, NumberArray array,
+                        const std::string& origin, const ElementType& element);
 
 } // namespace clfilter

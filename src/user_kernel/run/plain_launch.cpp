@@ -4,6 +4,7 @@
 #include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
+#include "image/numbers.hpp"
 #include "user_kernel/check/guarded_run.hpp"
 #include "user_kernel/infer/pixel_arguments.hpp"
 #include "user_kernel/run/arguments.hpp"
@@ -79,11 +80,15 @@ public:
                 continue;
             const Word& word = *kernel_.words.find(given.name);
             const Bytes& bytes = first.memory[index];
+            if (request_.gives_arrays) {
+                result.arrays.emplace_back(given.name, array_of(index, bytes));
+                continue;
+            }
             const ElementType element = element_of(index);
             const LaunchOutput output{given.name, element.scalar, element.decode(bytes),
                                       is_text(word) ? std::optional(text_of(bytes)) : std::nullopt};
             if (const Word* saved = request_.saved.find(given.name))
-                save(index, bytes, saved->path());
+                save_array(saved->path(), array_of(index, bytes));
             else if (bytes != given.bytes)
                 result.outputs.push_back(output);
             if (const Word* expected = request_.expected.find(given.name))
@@ -105,17 +110,22 @@ private:
                    : parameter.element;
     }
 
-    /// In the shape of the `.npy` that it was read from, or of the range if that fits.
-    void save(int index, const Bytes& bytes, const std::string& path) const {
+    /// In the shape of the array that it was given, or of the range if that fits.
+    [[nodiscard]] NumberArray array_of(int index, const Bytes& bytes) const {
         const ElementType element = element_of(index);
-        NumberArray array{
-            element.scalar, {}, ElementType{element.scalar}.encode(element.decode(bytes))};
+        NumberArray array{element.scalar,
+                          {},
+                          element.values == element.lanes && element.fields.empty()
+                              ? bytes
+                              : ElementType{element.scalar}.encode(element.decode(bytes))};
         const std::size_t count = bytes.size() / element.size();
         const UserArgument& argument = launch_.arguments[index];
         if (const Word& word = *kernel_.words.find(argument.name); argument.kind == Kind::image)
             array.shape = {static_cast<std::uint64_t>(argument.texture.height),
                            static_cast<std::uint64_t>(argument.texture.width),
                            static_cast<std::uint64_t>(argument.texture.channels)};
+        else if (const NumberArray* given = array_for(word))
+            array.shape = given->shape;
         else if (word.names_array_file())
             array.shape = load_elements(kernel_, word, element).shape;
         if (array.shape.empty()) {
@@ -128,20 +138,43 @@ private:
             if (element.values > 1)
                 array.shape.push_back(element.values);
         }
-        save_array(path, array);
+        return array;
+    }
+
+    [[nodiscard]] const NumberArray* array_for(const Word& word) const {
+        const auto found = request_.arrays.find(word.name);
+        return found == request_.arrays.end() ? nullptr : &found->second;
+    }
+
+    [[nodiscard]] Image picture_of(const Word& word, const NumberArray& array) const {
+        const auto& shape = array.shape;
+        const std::uint64_t channels = shape.size() == 3 ? shape[2] : 1;
+        if (shape.size() < 2 || shape.size() > 3 || channels > 4 ||
+            std::max(shape[0], shape[1]) > longest_side ||
+            scalar_for(sample_for(array.type)) != array.type)
+            refuse(word,
+                   "is an image, so it takes rows of pixels of up to 4 uint8, uint16 or float32");
+        Image image({static_cast<int>(shape[1]),
+                     static_cast<int>(shape[0]),
+                     {static_cast<int>(channels), sample_for(array.type)}});
+        std::ranges::copy(array.bytes, image.bytes().begin());
+        return image;
     }
 
     [[nodiscard]] UserArgument image_argument(int index, const Word& word) const {
         const Storage storage = storage_of(kernel_, index, options_.layout, options_);
         const auto file = after(word, "file:");
         const auto blank = parse_size(after(word, "out:").value_or(Word{}).value);
-        if (!file && !blank)
+        const NumberArray* array = array_for(word);
+        if (!file && !blank && !array)
             refuse(word, "is an image, so it takes file:PATH or out:WIDTHxHEIGHT");
-        const Image image = file ? load_image(file->path()) : Image();
+        const Image image = array  ? picture_of(word, *array)
+                            : file ? load_image(file->path())
+                                   : Image();
         const ImageSize size = blank ? ImageSize{blank->first, blank->second}
                                      : ImageSize{image.width(), image.height()};
         UserArgument argument = pixel_argument(word.name, storage, size, {});
-        if (file)
+        if (!blank)
             argument.bytes = store_pixels(image, storage, size, {}, Border::clamp);
         argument.writable = !kernel_.parameters[index].info.read_only;
         return argument;
@@ -154,6 +187,9 @@ private:
         const Word& word = *kernel_.words.find(parameter.name());
         if (parameter.kind == Kind::image)
             return image_argument(index, word);
+        const NumberArray* array = array_for(word);
+        if (array && parameter.kind != Kind::buffer)
+            refuse(word, fmt::format("is {}, which takes no array", quote(parameter.info.type)));
         if (parameter.kind != Kind::buffer)
             return numeric_argument(kernel_, parameter, word, std::nullopt);
 
@@ -170,7 +206,10 @@ private:
             argument.size = counted_bytes(kernel_, parameter, *count, std::nullopt);
             return argument;
         }
-        if (const auto text = after(word, "text:")) {
+        if (array) {
+            argument.bytes =
+                as_elements(kernel_, word.name, *array, "its array", parameter.element).bytes;
+        } else if (const auto text = after(word, "text:")) {
             argument.bytes.assign(text->value.begin(), text->value.end());
             argument.bytes.resize(round_up(argument.bytes.size() + 1, parameter.element.size()));
         } else if (word.names_array_file()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codec/npy/array.hpp"
 #include "image/measure/tolerance.hpp"
 #include "user_kernel/run/built_kernel.hpp"
 
@@ -14,6 +15,9 @@ struct LaunchRequest {
     Words expected; ///< Numbers, `text:STRING` or `file:PATH`.
     Words saved;    ///< The path of an `.npy` for each buffer that is to be written to one.
     Tolerance tolerance;
+    /// By argument, in place of its value, which may be any.
+    std::map<std::string, NumberArray> arrays;
+    bool gives_arrays = false; ///< In place of `LaunchResult::outputs`.
 
     /// A usage Error unless the sizes make an NDRange.
     void require_valid_range() const;
@@ -30,6 +34,7 @@ struct LaunchOutput {
 struct LaunchResult {
     std::vector<LaunchOutput> outputs;
     std::vector<std::string> mismatches; ///< A sentence for each expectation that failed.
+    std::vector<std::pair<std::string, NumberArray>> arrays; ///< All that the kernel may write.
 };
 
 /// The shortest text that reads back as the same value of `type`.

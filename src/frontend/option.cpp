@@ -1,4 +1,4 @@
-#include "cli/option.hpp"
+#include "frontend/option.hpp"
 
 #include "base/error.hpp"
 #include "base/numbers.hpp"

@@ -1,10 +1,13 @@
 #pragma once
 
-#include "cli/option.hpp"
 #include "filters/recipe.hpp"
+#include "frontend/option.hpp"
 #include "user_kernel/infer/words.hpp"
 
 namespace clfilter {
+
+/// Takes the path of a file that a chain depends on, before that is read.
+using PathNotice = std::function<void(const std::string&)>;
 
 /// -f and --recipe, which together make a chain.
 class ChainOptions {
@@ -13,8 +16,7 @@ public:
 
     /// It reads the recipes, whose paths `on_path` is told first. A usage Error if there is no
     /// filter.
-    [[nodiscard]] std::vector<FilterText>
-    filters(const std::function<void(const std::string&)>& on_path = {}) const;
+    [[nodiscard]] std::vector<FilterText> filters(const PathNotice& on_path = {}) const;
     /// Those that give this chain again. Empty if there is none.
     [[nodiscard]] std::vector<std::string> arguments() const;
 

@@ -1,4 +1,4 @@
-#include "cli/flag_names.hpp"
+#include "frontend/flag_names.hpp"
 
 namespace clfilter {
 

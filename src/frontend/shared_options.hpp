@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/option.hpp"
 #include "engine/executor.hpp"
+#include "frontend/option.hpp"
 #include "image/measure/tolerance.hpp"
 
 // The options that several commands have, each spelled and explained once.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "batch/listing.hpp"
-#include "cli/option.hpp"
 #include "codec/codec.hpp"
+#include "frontend/option.hpp"
 #include "runtime/coders.hpp"
 
 // The options of the commands that read image files.

@@ -1,4 +1,4 @@
-#include "cli/shared_options.hpp"
+#include "frontend/shared_options.hpp"
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/batch_run.hpp"
+
 #include <nlohmann/json.hpp>
 
 namespace clfilter {
@@ -16,5 +18,8 @@ Json text_or_null(const std::string& text);
 /// A number of a picture: an integer if it is whole and `is_float` is not set. JSON has null for
 /// one that is not finite.
 Json sample_json(double value, bool is_float);
+
+/// What `apply` reports of a file.
+Json outcome_json(const Entry& entry, const FileOutcome& outcome, bool is_dry_run);
 
 } // namespace clfilter

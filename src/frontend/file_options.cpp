@@ -1,4 +1,4 @@
-#include "cli/file_options.hpp"
+#include "frontend/file_options.hpp"
 
 #include "base/numbers.hpp"
 #include "base/os/machine.hpp"

@@ -1,4 +1,4 @@
-#include "cli/chain_options.hpp"
+#include "frontend/chain_options.hpp"
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -28,8 +28,7 @@ std::vector<std::string> ChainOptions::arguments() const {
     return arguments;
 }
 
-std::vector<FilterText>
-ChainOptions::filters(const std::function<void(const std::string&)>& on_path) const {
+std::vector<FilterText> ChainOptions::filters(const PathNotice& on_path) const {
     if (parts_.empty())
         throw Error(Fault::usage,
                     "a filter is needed, such as -f laplacian; 'clfilter filters' lists them");

@@ -1,4 +1,4 @@
-#include "cli/json.hpp"
+#include "frontend/json.hpp"
 
 #include "base/utf8.hpp"
 
@@ -63,6 +63,25 @@ Json sample_json(double value, bool is_float) {
     return is_float || value != std::floor(value) || std::abs(value) > 1e15
                ? Json(value)
                : Json(static_cast<std::int64_t>(value));
+}
+
+Json outcome_json(const Entry& entry, const FileOutcome& outcome, bool is_dry_run) {
+    const bool is_done = entry.is_wanted() && outcome.skip == Skip::no && !is_dry_run;
+    const auto site = [&](Site coder) {
+        return text_or_null(outcome.device.empty() ? "" : site_names.at(static_cast<int>(coder)));
+    };
+    return {{"input", entry.path},
+            {"output", text_or_null(entry.output)},
+            {"status", !outcome.error.empty() ? "failed"
+                       : is_done              ? "ok"
+                                              : "skipped"},
+            {"error", text_or_null(outcome.error)},
+            {"warnings", outcome.warnings},
+            {"device", text_or_null(outcome.device)},
+            {"decoder", site(outcome.coders.decoder)},
+            {"encoder", site(outcome.coders.encoder)},
+            {"saved", outcome.saved},
+            {"ms", outcome.ms}};
 }
 
 } // namespace clfilter

@@ -1,0 +1,34 @@
+"""Python's values as the command line's words."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+_REPEATED = {"D", "I", "build_option", "include", "recipe", "redefine", "select"}
+
+
+def text_of(value: object) -> str:
+    if isinstance(value, (str, bytes, os.PathLike)):
+        return os.fsdecode(value)
+    if isinstance(value, (bool, np.bool_)):
+        return "yes" if value else "no"
+    if isinstance(value, Iterable) and getattr(value, "ndim", 1) > 0:
+        return ",".join(map(text_of, value))
+    return str(value)
+
+
+def option_words(options: Mapping[str, object]) -> list[str]:
+    """False and None leave an option out."""
+    words = []
+    for name, value in options.items():
+        flag = ("-" if len(name) == 1 else "--") + name.replace("_", "-")
+        if value is None or isinstance(value, (bool, np.bool_)):
+            words += [flag] if value else []
+        elif name in _REPEATED and isinstance(value, (list, tuple)):
+            words += [f"{flag}={text_of(each)}" for each in value]
+        else:
+            words.append(f"{flag}={text_of(value)}")
+    return words
