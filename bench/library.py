@@ -24,7 +24,7 @@ import nvjpeg
 import opencv_peer
 import workload
 from commands import CORES
-from results import OURS, Picture, Row, disagreement, table, take_turns, wall_clock
+from results import OURS, Picture, Row, Timer, disagreement, table, take_turns, wall_clock
 
 BATCH = 256
 SQUARE = clfilter.Chain(
@@ -32,7 +32,7 @@ SQUARE = clfilter.Chain(
 )
 
 
-class PillowSquares(torch.utils.data.Dataset):  # type: ignore[misc]
+class PillowSquares(torch.utils.data.Dataset[Any]):
     def __init__(self, files: list[Path]) -> None:
         self.files = files
         self.steps = transforms.Compose(
@@ -107,7 +107,7 @@ def files_row(folder: Path, rounds: int) -> Row:
     best = nvjpeg.best_settings(program, files, out, CORES)
     assert best, "nvJPEG does not run"
     theirs = np.array(Image.open(out / files[0].name))
-    timers = {
+    timers: dict[str, Timer] = {
         OURS: wall_clock(partial(clfilter.Chain("laplacian").files, folder / "large", out)),
         "nvJPEG's process": wall_clock(partial(best.run, program, files, out)),
         "nvJPEG once started": partial(best.run, program, files, out),

@@ -220,7 +220,8 @@ int main(int argc, char** argv) {
     }
     for (std::thread& thread : threads)
         thread.join();
-    const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - started;
+    const std::chrono::duration<double, std::milli> taken =
+        std::chrono::steady_clock::now() - started;
     std::printf("%.1f\n", taken.count());
     std::fflush(stdout);
     std::_Exit(0); // Sooner than an orderly end.

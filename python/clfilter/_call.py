@@ -63,7 +63,7 @@ class Call:
         else:
             self._await(work)
         if not self._end.alive:
-            raise Error("the work was cancelled, since Python is ending")
+            raise SystemExit  # Python is ending, and this is a daemon thread.
         while warning := library.clfilter_warning(self._handle):
             _warn(os.fsdecode(warning))
         if outcome[0] not in (0, END):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import itertools
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, overload
@@ -14,13 +13,13 @@ from ._call import Call
 from ._errors import FileError, UsageError
 from ._filters import Filters
 from ._library import c_texts, library
-from ._pictures import Array, Path, Picture, c_input, c_inputs, c_output, taken_over
+from ._pictures import Array, Path, Picture, c_input, c_inputs, c_output, steady, taken_over
 from ._words import option_words, text_of
 
 # A thread for Ctrl-C would take much of the time for an array that is no larger.
 _QUICK_BYTES = 1 << 20
 # What is taken at once from an iterator, which may make each picture as it is asked.
-_LEAST_AT_ONCE = 2048
+_INPUTS_AT_ONCE, _BYTES_AT_ONCE = 2048, 256 << 20
 
 
 class Batch(NamedTuple):
@@ -35,6 +34,21 @@ def _expect_errors(errors: str) -> None:
         raise UsageError(f"errors must be 'raise' or 'skip', not {errors!r}")
 
 
+def _parts(inputs: Iterable[Picture], size: int) -> Iterator[list[Picture]]:
+    """Each but the last is whole batches."""
+    if isinstance(inputs, (Sequence, np.ndarray)):
+        yield list(inputs)
+        return
+    part, taken = [], 0
+    for picture, its_bytes in map(steady, inputs):
+        part.append(picture)
+        taken += its_bytes
+        if len(part) % size == 0 and (len(part) >= _INPUTS_AT_ONCE or taken >= _BYTES_AT_ONCE):
+            yield part
+            part, taken = [], 0
+    yield part
+
+
 class Chain(Filters):
     """Filters to run one after another, and options for them. It never changes, and it pickles.
 
@@ -45,7 +59,9 @@ class Chain(Filters):
     def __init__(self, *filters: Path, **options: object) -> None:
         for each in filters:
             if not isinstance(each, (str, os.PathLike)):
-                raise UsageError(f"a filter is a text such as 'gaussian:2', not {each!r}")
+                raise UsageError(
+                    f"a filter is a text such as 'gaussian:2', not {type(each).__name__}"
+                )
         self._filters = tuple(map(text_of, filters))
         self._options = {
             name: tuple(v) if isinstance(v, list) else v for name, v in options.items()
@@ -68,9 +84,9 @@ class Chain(Filters):
     def _words(self, options: Mapping[str, object]) -> ctypes.Array[ctypes.c_char_p]:
         return c_texts([*option_words({**self._options, **options}), *self._filters])
 
-    def _may_have_a_kernel(self) -> bool:
-        words = " ".join(self._filters).lower()
-        return "recipe" in self._options or any(s in words for s in (".cl", ".cu", "--recipe"))
+    def _may_have_a_kernel(self, options: Mapping[str, object]) -> bool:
+        words = " ".join([*self._filters, *self._options, *options]).lower()
+        return any(sign in words for sign in (".cl", ".cu", "recipe"))
 
     @overload
     def __call__(self, picture: Picture, *, out: Path, **options: object) -> None: ...
@@ -88,7 +104,7 @@ class Chain(Filters):
         """
         (source, kept), target = c_input(picture), c_output(out)
         is_small = source.array.axes > 0 and getattr(kept, "nbytes", 0) <= _QUICK_BYTES
-        quick = is_small and not target.path and not self._may_have_a_kernel()
+        quick = is_small and not target.path and not self._may_have_a_kernel(options)
         with Call(kept, out) as call:
             try:
                 call.run(library.clfilter_apply, self._words(options), source, target, quick=quick)
@@ -111,8 +127,16 @@ class Chain(Filters):
         """
         _expect_errors(errors)
         paths = [inputs] if isinstance(inputs, (str, bytes, os.PathLike)) else list(inputs)
-        if not paths and "files_from" not in options:
+        options = {**self._options, **options}
+        if not paths and not options.get("files_from"):
             return []
+        # A Path drops the slash that marks a folder.
+        if (
+            isinstance(output, os.PathLike)
+            and not os.path.splitext(output)[1]
+            and not options.get("join")
+        ):
+            output = os.path.join(output, "")
         with Call() as call:
             try:
                 words = self._words({**options, "output": output})
@@ -143,19 +167,19 @@ class Chain(Filters):
             raise UsageError("batches takes a list of inputs, such as sorted(folder.glob('*.jpg'))")
         if size < 1:
             raise UsageError("a batch must have at least one picture")
-        at_once = None if isinstance(inputs, Sequence) else -(-_LEAST_AT_ONCE // size) * size
-        return self._batches(
-            iter(inputs), size, at_once, {**self._options, **options, "errors": errors}
-        )
+        shape = np.shape(inputs) if hasattr(inputs, "shape") else ()
+        if len(shape) == 2 or (len(shape) == 3 and shape[2] <= 4):
+            raise UsageError(f"batches takes a list of inputs, and {shape} is one picture")
+        return self._batches(inputs, size, {**options, "errors": errors})
 
     def _batches(
-        self, inputs: Iterator[Picture], size: int, at_once: int | None, options: dict[str, Any]
+        self, inputs: Iterable[Picture], size: int, options: dict[str, object]
     ) -> Iterator[Batch]:
         done = 0
-        while part := list(itertools.islice(inputs, at_once)):
+        for part in filter(None, _parts(inputs, size)):
             pictures, kept = c_inputs(part)
             indices = (ctypes.c_size_t * min(size, len(part)))()
-            words = self._words({**options, "index": (options.get("index") or 0) + done})
+            words = self._words({**options, "earlier": done})
             with Call(kept) as call:
                 call.run(library.clfilter_batches, words, pictures, len(part), size, quick=True)
                 for array in call.results(indices):
@@ -172,8 +196,8 @@ class Chain(Filters):
             call.run(library.clfilter_reach, self._words({}), pixels, quick=True)
         if pixels.value < 0:
             raise UsageError(
-                f"{self!r} needs the whole picture: a filter moves pixels, takes statistics or "
-                "knows their places, or a kernel states no @halo"
+                f"{self!r} needs the whole picture: it moves pixels, takes statistics, or has "
+                "code of yours that may know a pixel's place"
             )
         return pixels.value
 

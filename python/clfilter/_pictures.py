@@ -33,6 +33,12 @@ def is_shareable(array: Array) -> bool:
 def shareable(value: object) -> Array:
     if isinstance(value, np.ma.MaskedArray) and value.mask.any():
         raise UsageError("a mask would be lost; give array.filled(N) with nodata=N")
+    mode = getattr(value, "mode", "") if hasattr(value, "getbands") else "L"
+    if mode.split(";")[0] not in ("1", "L", "LA", "I", "F", "RGB", "RGBA"):
+        raise UsageError(
+            f"the numbers of Pillow's mode {mode} are neither grey nor RGB; give the file's path, "
+            "image.convert('RGB'), or np.asarray(image) for the numbers themselves"
+        )
     array = np.asarray(value)
     if array.dtype not in _CODES and array.dtype.newbyteorder("=") not in _CODES:
         kind = f"an array of {array.dtype}" if array.ndim else f"this {type(value).__name__}"
@@ -104,3 +110,14 @@ class _Numbers:
 
 def taken_over(made: CArray) -> Array:
     return np.asarray(_Numbers(made))
+
+
+def steady(picture: Picture) -> tuple[Picture, int]:
+    """With its bytes. It is a copy, if an iterator could fill it again."""
+    if isinstance(picture, (str, os.PathLike)):
+        return picture, 0
+    if isinstance(picture, (bytes, bytearray)) or (
+        isinstance(picture, memoryview) and picture.ndim == 1
+    ):
+        return (content := bytes(picture)), len(content)
+    return (array := shareable(picture).copy()), array.nbytes

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from ._errors import UsageError
+
 _REPEATED = {"D", "I", "build_option", "include", "recipe", "redefine", "select"}
 
 
@@ -16,7 +18,10 @@ def text_of(value: object) -> str:
     if isinstance(value, (bool, np.bool_)):
         return "yes" if value else "no"
     if isinstance(value, Iterable) and getattr(value, "ndim", 1) > 0:
-        return ",".join(map(text_of, value))
+        items = list(value)
+        if any(np.ndim(item) > 0 for item in items):
+            raise UsageError("a value cannot have rows; give a further picture by its path")
+        return ",".join(map(text_of, items))
     return str(value)
 
 

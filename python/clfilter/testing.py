@@ -27,6 +27,7 @@ class _Comparison(NamedTuple):
     chain: Chain
     reference: Callable[[Array], npt.ArrayLike]
     tolerance: float
+    relative_tolerance: float
     border: int
     options: dict[str, object]
 
@@ -36,7 +37,11 @@ class _Comparison(NamedTuple):
             raise UsageError(f"the reference must return a picture, not {expected!r}")
         depth = None if picture.dtype.kind == "f" else 8 * picture.itemsize
         try:
-            options = {"depth": depth, "axes": "yxs"[: picture.ndim], **self.options}
+            options: dict[str, object] = {
+                "depth": depth,
+                "axes": "yxs"[: picture.ndim],
+                **self.options,
+            }
             actual = self.chain(picture, out=None, **options)
         except KernelError as error:
             return _Mismatch(picture, (0, 0), str(error))
@@ -45,7 +50,13 @@ class _Comparison(NamedTuple):
                 picture, (0, 0), f"its result has the shape {actual.shape}, not {expected.shape}"
             )
         actual, expected = np.atleast_3d(actual, expected)
-        wrong = ~np.isclose(actual.astype(float), expected.astype(float), 0, self.tolerance, True)
+        allowed, exact = self.tolerance, expected.astype(float)
+        if actual.dtype.kind == "f":
+            sizes = np.abs(np.concatenate([exact.ravel(), picture.ravel()]))
+            allowed += self.relative_tolerance * sizes[np.isfinite(sizes)].max()
+        elif expected.dtype.kind == "f":
+            allowed, exact = allowed + 0.501, exact.clip(0, np.iinfo(actual.dtype).max)
+        wrong = ~np.isclose(actual, exact, rtol=0, atol=allowed, equal_nan=True)
         inner = np.zeros_like(wrong)
         inner[self.border : -self.border or None, self.border : -self.border or None] = True
         places = np.argwhere(wrong & inner)
@@ -61,7 +72,8 @@ class _Comparison(NamedTuple):
     def smaller(self, found: _Mismatch, axis: int) -> _Mismatch | None:
         """In the shortest part along an axis, at its start or around the bad pixel, that has one."""
         whole, bad = found.picture.shape[axis], found.place[axis]
-        for side in (s for s in range(1, whole) if s <= 40 or s & (s - 1) == 0 or s & (s - 2) == 1):
+        sides = [*range(1, 41), *(2**power + more for power in range(6, 20) for more in (0, 1))]
+        for side in (each for each in sides if each < whole):
             for start in sorted({0, max(min(bad - side // 2, whole - side), 0)}):
                 try:
                     if again := self.mismatch(found.picture.take(range(start, start + side), axis)):
@@ -76,6 +88,7 @@ def assert_matches(
     reference: Callable[[Array], npt.ArrayLike],
     *,
     tolerance: float = 0,
+    relative_tolerance: float = 1e-5,
     ignore_border: int = 0,
     pixels: str | None = None,
     full: bool = False,
@@ -84,9 +97,11 @@ def assert_matches(
     """Runs a kernel and `reference` on the awkward pictures of `clfilter verify`.
 
     It raises AssertionError, with the first bad pixel of the smallest picture that shows one, if a
-    sample is further than `tolerance` from the reference's. `reference` gets an array in the format
-    that suits the kernel, or in `pixels`, such as "gray8" or "rgb32f". `full` takes 400 pictures,
-    not 40. The other options are a chain's.
+    sample is further than `tolerance` from the reference's. Floats may be further by
+    `relative_tolerance` times the largest number of the input or the reference's result.
+
+    `reference` gets an array in the format that suits the kernel, or in `pixels`, such as "gray8"
+    or "rgb32f". `full` takes 400 pictures, not 40. The other options are a chain's.
     """
     __tracebackhide__ = True
     chain = kernel if isinstance(kernel, Chain) else Chain(kernel)
@@ -97,7 +112,9 @@ def assert_matches(
         except KernelError as error:
             raise AssertionError(error) from None
         pictures = sorted(call.results(), key=lambda picture: picture.size)
-    comparison = _Comparison(chain, reference, tolerance, ignore_border, options)
+    comparison = _Comparison(
+        chain, reference, tolerance, relative_tolerance, ignore_border, options
+    )
     found = next(filter(None, map(comparison.mismatch, pictures)), None)
     if found is None:
         return

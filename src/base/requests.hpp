@@ -19,7 +19,8 @@ concept KeepsWorker = Request::keeps_worker;
 /// The asking side.
 class Worker {
 public:
-    explicit Worker(const std::string& program) : process_(program) {}
+    explicit Worker(const std::string& program, bool is_apart = false)
+        : process_(program, is_apart) {}
 
     [[nodiscard]] bool is_idle() const { return !is_spent_ && process_.is_idle(); }
 

@@ -39,7 +39,9 @@ struct Entry {
     std::string unnumbered; ///< The name that its pages' numbers are added to, if it is split.
     std::string below_base;
     std::shared_ptr<const HeldFile> held; ///< If it lies in memory. The path is then only a name.
-    std::optional<std::uint64_t> index;   ///< Among the inputs that a caller has given.
+    std::optional<std::uint64_t>
+        index;              ///< If set, the random filters draw by it, and not by the name.
+    std::size_t number = 0; ///< Among the inputs that a caller has given.
 
     /// Its path below the base or the folder that was given, or for a file that was given, its
     /// name.

@@ -41,7 +41,7 @@ struct CodeWish {
 /// What tells an input from the others of a job, for the random filters.
 struct Identity {
     std::string name;                   ///< Its relative path, without the extension.
-    std::optional<std::uint64_t> index; ///< In place of that, if it lies in memory.
+    std::optional<std::uint64_t> index; ///< In place of that.
 };
 
 struct ReadOptions {
@@ -57,7 +57,7 @@ struct ReadOptions {
     std::string axes; ///< The user's letters for an array's axes, or empty.
     std::vector<AxisChoice> choices;
     bool keeps_orientation = false; ///< The rows come as they are stored.
-    bool has_plain_inks = false;    ///< A JPEG's CMYK is converted without its profile.
+    bool is_like_pillow = false;    ///< A JPEG's CMYK has no profile, and a TIFF is always turned.
     bool only_for_pixels = false;   ///< The other parts of the file are not missed.
     CodeWish codes;
     bool uses_libpng = false;   ///< Also for a PNG that our own decoder would take.

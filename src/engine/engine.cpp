@@ -136,7 +136,7 @@ Engine::SharedProgram Engine::build_builtin(const std::string& key, const Progra
         // muted.
         if (!request.users_text.empty() && !compile_helper_.empty() &&
             !reporter.hush(Chatter::compiler) && !is_cached(source.text, builtin_options()))
-            if (const auto log = Worker(compile_helper_)
+            if (const auto log = Worker(compile_helper_, true)
                                      .ask(CompileRequest{device().index, cache_.folder(),
                                                          source.text, builtin_options()},
                                           {}, reporter))

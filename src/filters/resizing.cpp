@@ -67,8 +67,8 @@ Plane add_resized_pixels(Graph& graph, const Plane& in, const Resizing& resizing
 
 Parameter like_parameter(const std::string& help) {
     return Parameter::choice("like", {"clfilter", "torchvision"},
-                             help + ". The file is then read as Pillow opens it: not turned by "
-                                    "EXIF, and CMYK without its profile");
+                             help + ". The file is then read as Pillow opens it: a JPEG is not "
+                                    "turned by EXIF, and its CMYK has no profile");
 }
 
 // Pillow adds the step up as it goes, and that decides the ties.

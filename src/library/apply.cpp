@@ -61,7 +61,7 @@ void apply_to_picture(WordList words, const clfilter_picture& input, clfilter_pi
     take_chain(words,
                given.chain.options() + given.for_pictures() +
                    Options{given.format_option(), given.base_option(), index_option(entry.index)});
-    if (given.seed && !entry.index)
+    if (entry.held && given.seed && !entry.index)
         entry.index = 0;
     Job& job = given.job;
     job.selection.given = {entry};

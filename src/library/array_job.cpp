@@ -26,7 +26,7 @@ public:
             return {whole(form)};
         ArrayForm all = form;
         all.shape[0] = slabs.back().first + slabs.back().rows;
-        const Slab& slab = slabs[entry.index.value()];
+        const Slab& slab = slabs[entry.number];
         return {whole(all).slice(slab.first, slab.rows), slab.above, slab.above + slab.rows};
     }
 
@@ -68,9 +68,7 @@ std::optional<int> reach_for_slabs(const Job& job, const ArrayForm& form) {
     Reporter silent;
     const ChainRequest chain(job.filters, job.source, silent, read.codes.are_labels);
     const int channels = form.shape.size() == 2 ? 1 : static_cast<int>(form.shape[2]);
-    return chain.kernels().empty()
-               ? reach_of(chain, job.settings.run.rules, PixelFormat{channels, sample})
-               : std::nullopt;
+    return reach_of(chain, job.settings.run.rules, PixelFormat{channels, sample});
 }
 
 /// False if that does not pay, or if there is anything to tell: only the whole array can.
@@ -91,7 +89,7 @@ bool run_in_slabs(Runtime& runtime, Job job, const ArrayView& input, LoneResult&
         const std::uint64_t end = height * (i + 1) / count;
         const Slab slab =
             result.slabs.emplace_back(Slab{first, end - first, std::min(first, reach)});
-        entry.index = i;
+        entry.number = i;
         entry.held = std::make_shared<const HeldFile>(
             HeldFile{.array = input.slice(first - slab.above,
                                           slab.above + std::min(end + reach, height) - first)});

@@ -80,7 +80,7 @@ Entry entry_of(const clfilter_picture& input, std::optional<std::uint64_t> index
     }
     const HeldFile held = is_array ? HeldFile{.array = view_of(input.array, name)}
                                    : HeldFile{{static_cast<const char*>(input.bytes), input.size}};
-    return {.path = name, .held = std::make_shared<const HeldFile>(held), .index = index};
+    return {.path = name, .held = std::make_shared<const HeldFile>(held)};
 }
 
 } // namespace clfilter

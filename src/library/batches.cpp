@@ -56,7 +56,6 @@ class Batches : public ResultSource, ArrayResults, BatchListener {
 public:
     Batches(Runtime& runtime, Job job, std::size_t size, bool skips, const Call& call)
         : job_(std::move(job)), size_(size), skips_(skips),
-          first_index_(index_of(job_.selection.given.at(0))),
           ahead_(std::max<std::size_t>(
               2, divide_up(static_cast<std::size_t>(job_.most_device_jobs), size) + 1)),
           call_(call), pass_on_stop_(call.stop, [this] { stop_.request_stop(); }),
@@ -84,10 +83,6 @@ private:
         std::vector<Slot> slots;
     };
 
-    static std::size_t index_of(const Entry& entry) { return entry.index.value(); }
-    [[nodiscard]] std::size_t place_of(const Entry& entry) const {
-        return index_of(entry) - first_index_;
-    }
     [[nodiscard]] std::size_t count() const { return job_.selection.given.size(); }
 
     void work(Runtime& runtime) {
@@ -109,7 +104,7 @@ private:
     }
 
     void await_room(const Entry& entry, const std::function<void()>& before_waiting) override {
-        const auto has_room = [&] { return place_of(entry) / size_ <= given_ + ahead_; };
+        const auto has_room = [&] { return entry.number / size_ <= given_ + ahead_; };
         if (has_room())
             return;
         before_waiting();
@@ -119,7 +114,7 @@ private:
     }
 
     ArrayRoom room_for(const Entry& entry, const ArrayForm& form) override {
-        const std::size_t place = place_of(entry);
+        const std::size_t place = entry.number;
         const std::lock_guard lock(mutex_);
         Batch& batch = batch_at(place);
         Slot& slot = batch.slots[place % size_];
@@ -134,14 +129,15 @@ private:
     }
 
     void finished(const Entry& entry, const FileOutcome& outcome) override {
-        const std::size_t place = place_of(entry);
+        const std::size_t place = entry.number;
         const std::lock_guard lock(mutex_);
         if (place != finished_) // An earlier one has ended the job.
             return;
         Slot& slot = batch_at(place).slots[place % size_];
         slot.index = place;
         slot.error = outcome.error;
-        if (++finished_ % size_ == 0 || finished_ == count())
+        ++finished_;
+        if (finished_ % size_ == 0 || finished_ == count())
             finished_changed_.notify_all();
     }
 
@@ -200,7 +196,6 @@ private:
     const Job job_;
     const std::size_t size_;
     const bool skips_;
-    const std::size_t first_index_;
     const std::size_t ahead_; ///< The batches at work beyond the next.
     Call call_;
     std::shared_ptr<SpareBlocks> spare_ = std::make_shared<SpareBlocks>();
@@ -224,10 +219,13 @@ std::unique_ptr<ResultSource> begin_batches(WordList words,
     static constexpr std::array choices{"raise", "skip"};
     ApplyOptions given;
     std::optional<std::uint64_t> first_index;
+    std::uint64_t earlier = 0;
     bool skips = false;
-    take_chain(words, given.chain.options() + given.for_pictures() +
-                          Options{given.base_option(), index_option(first_index),
-                                  choice_option<bool>("--errors", "", choices, skips)});
+    take_chain(words,
+               given.chain.options() + given.for_pictures() +
+                   Options{given.base_option(), index_option(first_index),
+                           integer_option<std::int64_t>("--earlier", "", 0, INT64_MAX, earlier),
+                           choice_option<bool>("--errors", "", choices, skips)});
     Job& job = given.job;
     job.destination.arrays = Destination::Arrays::several;
     given.settle_chain();
@@ -242,9 +240,11 @@ std::unique_ptr<ResultSource> begin_batches(WordList words,
     axes.erase(0, 1);
     if (inputs.empty())
         return nullptr;
-    for (std::uint64_t index = first_index.value_or(0); const clfilter_picture& input : inputs) {
-        job.selection.given.push_back(entry_of(input, index));
-        job.selection.given.back().index = index++;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        Entry& entry = job.selection.given.emplace_back(entry_of(inputs[i], earlier + i));
+        entry.number = i;
+        if (entry.held || first_index)
+            entry.index = first_index.value_or(0) + earlier + i;
     }
     Runtime& runtime = runtime_for(given.engine, job.settings.read.limits.memory);
     return std::make_unique<Batches>(runtime, std::move(job), std::min(size, inputs.size()), skips,

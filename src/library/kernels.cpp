@@ -79,6 +79,7 @@ std::unique_ptr<ResultSource> draw_test_pictures(WordList words, const Call& cal
     given.settle_chain();
     const Job& job = given.job;
     test.reference = FilterText();
+    test.tolerance.relative = 0; // So a kernel that takes floats gets floats.
     test.sweep.seed = given.seed.value_or(test.sweep.seed);
     Runtime& runtime = runtime_for(given.engine, job.settings.read.limits.memory);
     request.subject = ChainRequest(job.filters, job.source, call.reporter);

@@ -16,7 +16,7 @@ inline void take_chain(const char* const* words, const Options& options) {
     take_words(words, options, options.front().take);
 }
 
-/// For the random filters: the index of the first input, if that lies in memory.
+/// For the random filters: the index of the first input.
 inline Option index_option(std::optional<std::uint64_t>& target) {
     return integer_option<std::int64_t>("--index", "", 0, INT64_MAX, target);
 }

@@ -1,7 +1,5 @@
 #include "runtime/chain_reach.hpp"
 
-#include "user_kernel/infer/binding_options.hpp"
-
 namespace clfilter {
 namespace {
 
@@ -29,37 +27,21 @@ std::optional<int> reach_in(const Graph& graph, const Extent& source) {
 
 std::optional<int> reach_of(const ChainRequest& chain, const PixelRules& rules,
                             std::optional<PixelFormat> format) {
-    if (!chain.pictures().empty())
+    if (!chain.is_local())
         return std::nullopt;
-    Chain builtin;
-    int halos = 0;
-    for (const auto& step : chain.steps()) {
-        if (const auto* own = std::get_if<SendableStep>(&step)) {
-            if (!own->filter->is_local)
-                return std::nullopt;
-            builtin.push_back(own->plan);
-            continue;
-        }
-        const KernelSource& source = std::get<KernelRequest>(step).source();
-        const std::optional<int> halo =
-            BindingOptions::parse(source.defaults.with(source.given)).halo;
-        if (!halo)
-            return std::nullopt;
-        halos += *halo;
-    }
     std::optional<int> most;
     for (const PixelFormat tried : format ? std::vector{*format} : pixel_formats()) {
         const Extent source{4096, 4096, tried};
         Graph graph(rules, Shape::cpu);
         try {
-            graph.add_sink(plan_of(builtin)(graph, graph.add_source(source)));
+            graph.add_sink(plan_of(chain.builtin_chain().value())(graph, graph.add_source(source)));
         } catch (const Error&) {
             continue; // It takes no such picture, in parts or whole.
         }
         const std::optional<int> reach = reach_in(graph, source);
         if (!reach)
             return std::nullopt;
-        most = std::max(most.value_or(0), *reach + halos);
+        most = std::max(most.value_or(0), *reach);
     }
     return most;
 }

@@ -105,6 +105,13 @@ void ChainRequest::take_links(const Step& step) {
     }
 }
 
+bool ChainRequest::is_local() const {
+    return pictures_.empty() && std::ranges::all_of(steps_, [](const auto& step) {
+               const Step* builtin = std::get_if<SendableStep>(&step);
+               return builtin && builtin->filter->is_local;
+           });
+}
+
 int ChainRequest::most_shrinking(const Extent& source) const {
     const Step* first = steps_.empty() ? nullptr : std::get_if<SendableStep>(&steps_.front());
     return first && !uses_input_ ? first->most_shrinking(source) : 1;

@@ -32,9 +32,8 @@ public:
     /// Its further outputs, in its order.
     [[nodiscard]] const std::vector<Saving>& savings() const { return savings_; }
 
-    [[nodiscard]] const std::vector<std::variant<SendableStep, KernelRequest>>& steps() const {
-        return steps_;
-    }
+    /// Whether it has only built-in filters with `Filter::is_local`, and no further pictures.
+    [[nodiscard]] bool is_local() const;
     /// At least one. Each but the last has a projection.
     [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
 

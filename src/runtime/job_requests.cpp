@@ -1,5 +1,6 @@
 #include "runtime/job_requests.hpp"
 
+#include "base/sizes.hpp"
 #include "codec/formats.hpp"
 #include "codec/npy/header.hpp"
 
@@ -48,20 +49,26 @@ std::string as_file(const HeldFile& held) {
     return file;
 }
 
-/// Without what cannot cross to another process.
-FilterFiles request_for(const FileWork& work) {
+/// Some entries, from `first` on, without what cannot cross to another process. Those in memory are
+/// copied, so only so many go at once.
+FilterFiles request_for(const FileWork& work, std::size_t first) {
+    constexpr std::size_t most_held = 64 * mebibyte;
     const FileFormat* format = work.job.settings.format;
-    FilterFiles request{
-        work.job,   format ? format->extensions.front() : "",
-        work.chain, work.entries,
-        {},         work.journals ? work.journals->parts() : std::vector<Journals::Part>()};
+    FilterFiles request{.job = work.job,
+                        .format = format ? format->extensions.front() : "",
+                        .chain = work.chain,
+                        .journals =
+                            work.journals ? work.journals->parts() : std::vector<Journals::Part>()};
     request.job.settings.format = nullptr;
     request.job.source.on_path = nullptr;
-    for (Entry& entry : request.job.selection.given)
-        entry.held.reset();
-    for (std::size_t i = 0; i < request.entries.size(); ++i)
-        if (const auto held = std::exchange(request.entries[i].held, nullptr))
-            request.held[i] = as_file(*held);
+    // It only tells a lone file from several.
+    std::vector<Entry>& given = request.job.selection.given;
+    given = std::vector<Entry>(std::min<std::size_t>(given.size(), 2));
+    std::size_t bytes = 0;
+    for (std::size_t i = 0; first + i < work.entries.size() && bytes < most_held; ++i)
+        if (const auto held =
+                std::exchange(request.entries.emplace_back(work.entries[first + i]).held, nullptr))
+            bytes += (request.held[i] = as_file(*held)).size();
     return request;
 }
 
@@ -79,26 +86,33 @@ bool run_files_in_worker(Runtime& runtime, const FileWork& work, const Call& cal
     supervision.files_done = &work.files_done;
     BatchListener& batch = work.listener.batch;
     bool is_under_way = false;
+    std::size_t first = 0;
     const auto hear = [&](FilterFiles::Event event) {
         is_under_way = event.kind != EventKind::end && event.kind != EventKind::only_file;
         if (work.listener.arrays &&
             (event.kind == EventKind::finished || event.kind == EventKind::only_file))
-            store_array(event, work.entries.at(event.number), *work.listener.arrays);
+            store_array(event, work.entries.at(first + event.number), *work.listener.arrays);
         switch (event.kind) {
         case EventKind::begin:
             return batch.begin(event.number);
         case EventKind::progress:
             return batch.progress();
         case EventKind::finished:
-            return batch.finished(work.entries.at(event.number), event.outcome);
+            return batch.finished(work.entries.at(first + event.number), event.outcome);
         case EventKind::only_file:
-            return work.listener.only_file(work.entries.at(event.number), event.outcome);
+            return work.listener.only_file(work.entries.at(first + event.number), event.outcome);
         case EventKind::end:
             return batch.end();
         }
     };
     try {
-        return runtime.ask(request_for(work), supervision, call, hear);
+        for (bool succeeded = true;;) {
+            const FilterFiles request = request_for(work, first);
+            succeeded &= runtime.ask(request, supervision, call, hear);
+            first += request.entries.size();
+            if (first == work.entries.size())
+                return succeeded;
+        }
     } catch (...) {
         if (is_under_way && !work.job.destination.joins) // The worker is gone.
             batch.end();

@@ -62,12 +62,9 @@ ReadOptions JobSettings::read_for(const Entry& entry) const {
 
 ReadOptions aimed_at(const Entry& entry, ReadOptions options) {
     options.held = entry.held;
-    options.identity = {entry.held ? ""
-                                   : std::filesystem::path(entry.relative())
-                                         .replace_extension()
-                                         .lexically_normal()
-                                         .string(),
-                        entry.held ? entry.index : std::nullopt};
+    const auto name =
+        std::filesystem::path(entry.relative()).replace_extension().lexically_normal();
+    options.identity = {entry.held || entry.index ? "" : name.string(), entry.index};
     return options;
 }
 

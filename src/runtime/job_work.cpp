@@ -69,7 +69,7 @@ JobSettings settings_for(Runtime& runtime, const Job& job, const ChainRequest& r
     settings.read.only_for_pixels = job.destination.has_arrays();
     if (std::ranges::any_of(request.stages(), &Stage::reads_like_pillow)) {
         settings.read.keeps_orientation = !job.always_turns;
-        settings.read.has_plain_inks = true;
+        settings.read.is_like_pillow = true;
     }
     settings.write.finder = settings.companions.get();
     settings.linked_outputs = std::make_shared<LinkedOutputs>(entries);
@@ -106,7 +106,7 @@ JobResources resources_on(OpenDevice& device, const RunningJob& running, const J
         const bool are_small = are_small_and_decoded_on_device(entries, settings.read);
         jobs = are_small ? most : std::min(most, jobs * 3 / 2);
         // A lane spends much of its time on copying arrays, which are far larger than files.
-        lanes = are_small && !job.destination.has_arrays() ? 2 : lanes;
+        lanes = are_small && !(settings.format && settings.format->is_array) ? 2 : lanes;
     }
     if (job.destination.joins)
         jobs = affordable_ample_jobs(settings.read.limits, std::max(jobs, job.jobs));

@@ -24,7 +24,7 @@ std::shared_ptr<Worker> Runtime::borrow_worker(const Supervision& supervision, c
         idle_workers_.pop_back();
     }
     if (!worker || !worker->is_idle()) {
-        worker = std::make_unique<Worker>(options_.worker_program);
+        worker = std::make_unique<Worker>(options_.worker_program, options_.is_lasting);
         worker->ask(options_, {supervision.subject}, call);
     }
     return {worker.release(), [this](Worker* lent) {

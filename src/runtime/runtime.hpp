@@ -17,7 +17,8 @@ struct RuntimeOptions {
     /// For all calls together. Each worker process has as much again.
     std::size_t memory = default_memory_limit();
     std::string worker_program; ///< The path of the command line's program.
-    /// It serves many calls, so all drivers start, and no one call is charged for that.
+    /// It serves many calls, so all drivers start, and no one call is charged for that. Its
+    /// process may outlive an interrupt, and then so do its workers.
     bool is_lasting = false;
     bool only_in_workers = false; ///< No driver can be used in this process.
 };

@@ -185,3 +185,37 @@ def test_files_reports_each_and_goes_on_past_a_bad_one():
     assert [each["status"] for each in again] == ["skipped", "failed"]
     with pytest.raises(clfilter.UsageError, match="input"):
         Chain("invert").files("in/a.png", "in/a.png")
+
+
+@pytest.mark.parametrize("shape", [(1, 9), (4, 1), (3, 5)])
+def test_a_mask_keeps_its_shape(shape):
+    array, mask = noise(20, 30), noise(*shape) % 3
+    expected = cv2.filter2D(array // 64, -1, mask, borderType=cv2.BORDER_REPLICATE)
+    same(Chain().convolve(mask.tolist())(array // 64), expected)
+    with pytest.raises(clfilter.UsageError, match="rows"):
+        Chain().add(array)
+
+
+@pytest.mark.parametrize("mode", ["P", "CMYK", "YCbCr", "HSV"])
+def test_pillows_other_modes_are_not_taken_for_colours(mode):
+    with pytest.raises(clfilter.UsageError, match=f"mode {mode}"):
+        clfilter.apply(photo(9, 9).convert(mode), "rgb")
+
+
+def test_channels_that_may_be_meant_as_colours_get_a_warning():
+    array = noise(9, 9, 4, dtype=np.uint16)
+    with pytest.warns(clfilter.Warning, match="yxs"):
+        clfilter.apply(array, "invert")
+    same(clfilter.apply(array, "invert", axes="yxs")[..., 3], array[..., 3])
+    with pytest.warns(clfilter.Warning, match="colours are s"):
+        clfilter.apply(noise(3, 9, 9), "gray", axes="cyx")
+    assert clfilter.apply(noise(3, 9, 9), "gray", axes="syx").shape == (9, 9)
+
+
+def test_files_follows_the_options_of_its_chain():
+    clfilter.write("a.png", noise(9, 9))
+    Path("list.txt").write_text("a.png\n")
+    with pytest.raises(clfilter.FileError, match="nothing was joined"):
+        Chain(join=True).files(["a.png", "absent.png"], "all.tif", errors="skip")
+    assert Chain(files_from="list.txt").files([], "listed/")[0]["status"] == "ok"
+    assert Chain().files(["a.png"], Path("new/"))[0]["output"] == "new/a.png"

@@ -159,3 +159,39 @@ def test_a_stack_shares_one_draw_and_a_lone_array_needs_a_seed():
     assert (stack == stack[0]).all()
     with pytest.warns(clfilter.Warning, match="seed or index"):
         clfilter.apply(noise(9, 9), "random-flip")
+
+
+def test_an_iterator_may_fill_one_buffer_again_and_again():
+    def frames():
+        frame = np.zeros((4, 4), np.uint8)
+        for frame[:] in range(6):
+            yield frame
+
+    assert [batch.array[:, 0, 0].tolist() for batch in Chain().batches(frames(), 3)] == [
+        [0, 1, 2],
+        [3, 4, 5],
+    ]
+    with pytest.raises(clfilter.UsageError, match="one picture"):
+        Chain().batches(noise(9, 9, 3), 3)
+
+
+def test_with_an_index_files_draw_as_arrays_do():
+    clfilter.write("a.png", array := noise(30, 30))
+    chain = Chain("random-crop:4x4", index=7)
+    crops = next(chain.batches(["a.png"] * 4, 4)).array
+    same(crops, next(chain.batches([array] * 4, 4)).array)
+    same(crops[1], chain("a.png", index=8))
+    assert len({crop.tobytes() for crop in crops}) == 4
+
+
+def test_a_worker_gets_a_long_list_in_parts():
+    arrays = [np.broadcast_to(np.full((1, 2000), i, np.uint8), (2000, 2000)) for i in range(40)]
+    batches = Chain("crop:0:0:8:8", kernel()).batches(arrays, 7)
+    assert [int(each[0, 0]) for batch in batches for each in batch.array] == [
+        255 - i for i in range(40)
+    ]
+
+
+def test_a_tiff_is_turned_as_pillow_turns_it():
+    turned = coded(photo(90, 70), "TIFF", tiffinfo={0x0112: 6})
+    same(CROP(turned), CROP(np.rot90(np.array(photo(90, 70)), -1)))

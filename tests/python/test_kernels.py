@@ -81,3 +81,18 @@ def test_a_wrong_shape_or_guard_fails():
     Path("k.cl").write_text((NEGATE % "").replace("x >= width", "x > width"))
     with pytest.raises(AssertionError, match="guard|rounded"):
         assert_matches("k.cl", np.invert)
+
+
+def test_a_kernel_of_floats_is_tested_in_floats():
+    Path("k.cl").write_text(
+        NEGATE.replace("uchar", "float").replace("255 - in[i]", "in[i] * -0.3f") % ""
+    )
+    assert_matches("k.cl", lambda picture: picture.astype(float) * -0.3)
+    with pytest.raises(AssertionError, match="is 1x1"):
+        assert_matches("k.cl", lambda picture: picture * -0.3001)
+
+
+def test_unrounded_floats_stand_for_the_nearest_integer():
+    assert_matches(kernel("out[i] = min((in[i] * 3 + 1) / 2, 255);"), lambda picture: picture * 1.5)
+    with pytest.raises(AssertionError):
+        assert_matches(kernel("out[i] = in[i] / 4;"), lambda picture: picture / 4)

@@ -18,4 +18,10 @@ def test_its_python_runs(page):
         exec(block, names)
     for name in [name for name in names if name.startswith("test_")]:
         names[name]()
+    if "pair" in names:
+        photo(500, 375).convert("P").save("mask.png")
+        assert [each.shape for each in names["pair"]("photos/a.jpg", "mask.png", 0, 1)] == [
+            (3, 224, 224),
+            (224, 224),
+        ]
     assert names["batch"].array.shape == (2, 3, 224, 224)

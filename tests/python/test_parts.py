@@ -49,7 +49,7 @@ def test_each_filter_with_a_reach_gives_the_same_in_parts(channels, dtype, monke
         "threshold:otsu",
         "canny",
         "random-flip",
-        EXAMPLES / "negate.cl",
+        f"{EXAMPLES}/negate.cl:@halo=1",
     ],
 )
 def test_a_chain_that_needs_the_whole_says_so(text):
@@ -60,7 +60,15 @@ def test_a_chain_that_needs_the_whole_says_so(text):
 def test_reaches_add_up():
     assert Chain("median:2", "open:3", "gamma:2").reach() == 8
     assert Chain("keep:a", "box:4", "use:@a", "sobel").reach() == 1
-    assert Chain("sobel", f"{EXAMPLES}/negate.cl:@halo=2").reach() == 3
+
+
+@pytest.mark.parametrize("shape", ["cpu", "gpu"])
+@pytest.mark.parametrize("text", ["gaussian:15", "dog:12", "unsharp:25", "box:40", "log:11"])
+def test_wide_blurs_of_floats_round_alike_at_any_place(text, shape):
+    chain, array = Chain(text, shape=shape), noise(400, 380, dtype=np.float32)
+    reach, whole = chain.reach(), chain(array)
+    for start in (1, 2, 3):
+        same(chain(array[start:, start:])[reach:, reach:], whole[start + reach :, start + reach :])
 
 
 @pytest.fixture

@@ -84,6 +84,19 @@ except KeyboardInterrupt:
     assert not Path("out.png").exists()
 
 
+def test_a_worker_outlives_an_interrupt_that_its_caller_handles():
+    code = f"""
+import signal
+signal.signal(signal.SIGINT, lambda *_: print("later"))
+for batch in clfilter.Chain("{kernel()}").batches([np.zeros((300, 300), np.uint8)] * 300, 10):
+    if batch.indices[0] == 0:
+        os.killpg(0, signal.SIGINT)
+print(batch.indices[-1])
+"""
+    with python(code, start_new_session=True) as process:
+        assert process.communicate(timeout=120) == ("later\n299\n", "")
+
+
 def test_other_threads_run_meanwhile():
     os.mkfifo("slow.pgm")
     with ThreadPoolExecutor() as pool:

@@ -50,7 +50,9 @@ int spawn(const std::string& program, std::vector<std::string> arguments,
     posix_spawnattr_setsigmask(&attributes, &signals);
     sigaddset(&signals, SIGTERM);
     posix_spawnattr_setsigdefault(&attributes, &signals);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes,
+                             static_cast<short>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                                (options.is_apart ? POSIX_SPAWN_SETPGROUP : 0)));
 
     pid_t child = 0;
     const int failure =

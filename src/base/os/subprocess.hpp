@@ -12,6 +12,7 @@ struct SpawnOptions {
     std::string folder;      ///< Empty for the current one.
     int output = -1;         ///< If set, it takes stdout and stderr, and there is no input.
     std::vector<int> passed; ///< Descriptors that the child has too, under the same numbers.
+    bool is_apart = false;   ///< It gets no signal that is meant for our group, such as Ctrl-C.
 };
 
 /// Starts a program from PATH, with no shell. It gives the child's number, or -1 with `errno` set.

@@ -99,7 +99,7 @@ std::string crash_message(const Ending& ending, const LaunchBoard& board,
 
 } // namespace
 
-WorkerProcess::WorkerProcess(const std::string& program) {
+WorkerProcess::WorkerProcess(const std::string& program, bool is_apart) {
     const Descriptor memory(::memfd_create("clfilter", MFD_CLOEXEC));
     std::array<int, 2> ends{};
     if (!memory || ::ftruncate(memory.get(), sizeof(LaunchBoard)) != 0 ||
@@ -112,7 +112,7 @@ WorkerProcess::WorkerProcess(const std::string& program) {
     child_ = spawn(program,
                    {"clfilter", std::string(worker_word), std::to_string(theirs.get()),
                     std::to_string(memory.get())},
-                   {.passed = {theirs.get(), memory.get()}});
+                   {.passed = {theirs.get(), memory.get()}, .is_apart = is_apart});
     if (child_ < 0)
         fail_to_start();
 }

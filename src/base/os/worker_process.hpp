@@ -40,7 +40,8 @@ struct Supervision {
 /// happens.
 class WorkerProcess {
 public:
-    explicit WorkerProcess(const std::string& program);
+    /// See `SpawnOptions::is_apart`.
+    explicit WorkerProcess(const std::string& program, bool is_apart = false);
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
     /// Lets it tidy up, and waits for its end.

@@ -15,6 +15,7 @@ std::string python_name(std::string name) {
 std::string type_of(const Parameter& parameter) {
     using enum Parameter::Type;
     std::vector<std::string> words;
+    words.reserve(parameter.choices.size() + parameter.synonyms.size());
     for (const std::string& word : parameter.choices)
         words.push_back(word.find_first_not_of("0123456789") == word.npos ? word
                                                                           : '"' + word + '"');
@@ -32,7 +33,7 @@ std::string type_of(const Parameter& parameter) {
     case level:
         return "float | str";
     case list:
-        return "float | Sequence[float]";
+        return "ArrayLike";
     case size:
         return "tuple[int, int] | str";
     case colour:

@@ -102,7 +102,7 @@ public:
             file.fail("only grey, RGB and CMYK JPEG files are supported, and this is none of them");
         if (info_.out_color_space == JCS_CMYK) {
             inks_.resize(std::size_t{4} * info_.image_width);
-            if (options.has_plain_inks)
+            if (options.is_like_pillow)
                 metadata_.icc.clear();
             press_ = ForeignColours::take(metadata_.icc, ForeignColours::Model::cmyk);
         }

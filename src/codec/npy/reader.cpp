@@ -28,7 +28,7 @@ std::string usual_letters(const NpyHeader& header) {
 }
 
 /// How the axes were taken, if they are often meant in another way; or else nothing.
-std::string doubt_about(const NpyHeader& header, bool has_channels) {
+std::string doubt_about(const NpyHeader& header, bool has_channels, bool may_have_alpha) {
     const auto side = [&](std::size_t from_end) {
         return header.shape[header.shape.size() - from_end];
     };
@@ -36,6 +36,8 @@ std::string doubt_about(const NpyHeader& header, bool has_channels) {
         return "";
     if (has_channels && side(3) <= most_channels && side(2) > most_channels)
         return "the last axis is taken for channels, and not for columns";
+    if (has_channels && may_have_alpha)
+        return "all channels are taken for bands (yxc), and none for colour or alpha (yxs)";
     if (!has_channels && (side(3) == 3 || side(3) == 4))
         return fmt::format("the axis of {} is taken for grey pages, and not for colours", side(3));
     if (!has_channels && side(1) <= 16 && side(1) < std::min(side(2), side(3)))
@@ -54,7 +56,8 @@ public:
         take_shape(options.axes.empty() ? usual_letters(header_) : options.axes);
         options.limits.check_size(file.name(), extent_);
         if (const std::string doubt =
-                doubt_about(header_, contains(page_.array_order, "x1") || layout_.samples.size > 1);
+                doubt_about(header_, contains(page_.array_order, "x1") || layout_.samples.size > 1,
+                            held_ && page_.bands > 0);
             !doubt.empty() && options.axes.empty())
             page_.assumptions.push_back(fmt::format(
                 "its shape {} is read as {} of {}: {}; {} says what they are", header_.shape_text(),

@@ -82,6 +82,7 @@ private:
             tiff_.check(TIFFSetSubDirectory(tiff_.get(), page.directory) != 0);
 
         metadata_ = read_tiff_metadata(structure_, contents_, number, options_, stack_);
+        metadata_.must_turn = options_.is_like_pillow;
         metadata_.losses.insert(metadata_.losses.begin(), contents_.losses.begin(),
                                 contents_.losses.end());
         samples_.emplace(tiff_, file_, directory, options_, band, taken_bands_, metadata_);

@@ -1,3 +1,4 @@
+#include "base/controls.hpp"
 #include "base/error.hpp"
 #include "filters/filter.hpp"
 #include "filters/passes/tone.hpp"
@@ -5,6 +6,13 @@
 
 namespace clfilter {
 namespace {
+
+void doubt_bands(Graph& graph, const Plane& in, std::string_view filter) {
+    if (in.format.channels == 1 && in.bands && in.bands->count == 2)
+        graph.surroundings().warn(fmt::format(
+            "its 3 bands are no colours, so {} leaves them as they are; in {}, colours are s",
+            filter, Control::axes));
+}
 
 struct Saturation {
     double factor;
@@ -33,6 +41,7 @@ double mix(const Image& image, int x, int y, double red, double green, double bl
 }
 
 Plane plan_saturation(Graph& graph, const Plane& in, const Saturation& settings) {
+    doubt_bands(graph, in, "saturation");
     constexpr Matrix luma{0.299, 0.587, 0.114, 0, 0.299, 0.587, 0.114, 0, 0.299, 0.587, 0.114, 0};
     return in.format.colours() == 3 ? add_colour_matrix(graph, in, blend(luma, 1 - settings.factor))
                                     : in;
@@ -97,7 +106,11 @@ Filter gray_filter() {
         .keeps_unit = true,
         .is_local = true,
         .definition = Definition<>{
-            .plan = [](Graph& graph, const Plane& in, NoSettings) { return add_gray(graph, in); },
+            .plan =
+                [](Graph& graph, const Plane& in, NoSettings) {
+                    doubt_bands(graph, in, "gray");
+                    return add_gray(graph, in);
+                },
             .reference = [](const Image& image, NoSettings,
                             const PixelRules&) { return reference::gray(image); },
         },

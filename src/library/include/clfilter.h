@@ -95,7 +95,7 @@ clfilter_status clfilter_files(clfilter_call* call, const char* const* words,
 
 /* Begins to filter `inputs`, `size` at a time, for clfilter_next. Their bytes and numbers must stay
    until the call is deleted or given other work. With "--errors=skip", a bad one is left out of its
-   batch, with a warning. */
+   batch, with a warning. "--earlier=N" says that so many inputs of the same list went before. */
 clfilter_status clfilter_batches(clfilter_call* call, const char* const* words,
                                  const clfilter_picture* inputs, size_t count, size_t size);
 

@@ -6,6 +6,9 @@ import os
 from collections.abc import Sequence
 from typing import Literal, TypeVar, Union  # noqa: F401
 
+import numpy as np
+from numpy.typing import ArrayLike  # noqa: F401
+
 from ._errors import UsageError
 from ._words import text_of
 
@@ -25,7 +28,13 @@ class Filters:
 
     def _with_filter(self: _Chain, name: str, *values: tuple[str, object]) -> _Chain:
         parts = [name]
-        for key, value in values:
+        given = dict(values)
+        if np.ndim(mask := np.asarray(given.get("mask"))) == 2 and given["rows"] in (
+            None,
+            len(mask),
+        ):
+            given |= {"mask": mask.ravel(), "rows": len(mask)}
+        for key, value in given.items():
             if value is None:
                 continue
             text = text_of(value)
