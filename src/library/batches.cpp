@@ -107,8 +107,13 @@ private:
         const auto has_room = [&] { return entry.number / size_ <= given_ + ahead_; };
         if (has_room())
             return;
-        before_waiting();
         std::unique_lock lock(mutex_);
+        // The next batch is mostly taken sooner, and the thread then still has its buffers.
+        if (given_changed_.wait_for(lock, stop_.get_token(), std::chrono::seconds(1), has_room))
+            return;
+        lock.unlock();
+        before_waiting();
+        lock.lock();
         if (!given_changed_.wait(lock, stop_.get_token(), has_room))
             throw Cancelled();
     }

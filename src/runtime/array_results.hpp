@@ -11,7 +11,7 @@ public:
     virtual ~ArrayResults() = default;
 
     /// Before the work on an entry. It may keep the job from running too far ahead of its caller,
-    /// but must call `before_waiting` first, and never waits for a later entry.
+    /// but must call `before_waiting` before a long wait, and never waits for a later entry.
     virtual void await_room(const Entry& /*entry*/,
                             const std::function<void()>& /*before_waiting*/) {}
     virtual ArrayRoom room_for(const Entry& entry, const ArrayForm& form) = 0;

@@ -15,7 +15,7 @@ namespace clfilter {
 void FileRunner::run(const Entry& entry, FileOutcome& outcome) {
     FileReport report(job_.call.reporter, settings_.write.strip, outcome.warnings);
     if (job_.arrays)
-        job_.arrays->await_room(entry, [&] { thread_.pages().give_up_memory(); });
+        job_.arrays->await_room(entry, [&] { thread_.pages().give_up_memory(false); });
     if (!job_.journals) {
         convert(entry, report, nullptr, false, outcome);
         return;

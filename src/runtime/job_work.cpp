@@ -80,8 +80,13 @@ JobSettings settings_for(Runtime& runtime, const Job& job, const ChainRequest& r
     // To fill an array is no work for a thread.
     settings.overlap = (files == 1 || job.destination.joins) && !job.destination.has_arrays() &&
                        affords_overlap(limits);
+    const bool has_coder =
+        !job.destination.has_arrays() || std::ranges::any_of(entries, [](const Entry& entry) {
+            return !entry.held || !entry.held->array;
+        });
     settings.write.threads =
-        affordable_encoder_threads(limits, std::min(job.jobs, usable_cores()) / jobs);
+        !has_coder ? 1
+                   : affordable_encoder_threads(limits, std::min(job.jobs, usable_cores()) / jobs);
     settings.read.threads = settings.write.threads;
     settings.write.spool_bytes = limits.spool_bytes();
     // While a user's kernel runs, the process's own descriptor leads nowhere, to drop its printf.

@@ -32,9 +32,10 @@ void MemoryShare::hold(const Footprint& needed, int pages, const Footprint& kept
     }
 }
 
-void MemoryShare::give_up() {
+void MemoryShare::give_up(bool trims) {
     free_kept_();
-    return_freed_memory();
+    if (trims)
+        return_freed_memory();
     device_.release();
     host_.release();
     holds_all_ = false;

@@ -30,8 +30,9 @@ public:
         return host_.try_grow(needed.host) && device_.try_grow(needed.device);
     }
 
-    /// Call before waiting for anything that a thread which needs memory may hold.
-    void give_up();
+    /// Call before waiting for anything that a thread which needs memory may hold. If it `trims`
+    /// the heap, that holds up all threads of the process.
+    void give_up(bool trims = true);
 
 private:
     Capacity& capacity_;

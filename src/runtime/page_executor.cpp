@@ -142,7 +142,10 @@ PageExecutor::Admission PageExecutor::admit(const ImageReader& reader, RowSource
             return; // What does not suit the whole picture may suit the part that is left.
         }
         const Footprint coders = page.coders(plan->result, plan->side);
-        const std::optional<Footprint> whole = shared_footprint(*plan);
+        const std::optional<Footprint> whole =
+            plan->codes_on_device() || outputs.main().writer.format().is_array
+                ? shared_footprint(*plan)
+                : std::nullopt;
         is_shared =
             whole && (coders + *whole).fits(capacity_.shared()) && page.options.strip_rows == 0;
         stages.push_back(is_shared ? Page::Stage{plan->result.height, coders + *whole}
@@ -231,7 +234,7 @@ void PageExecutor::hold(const Footprint& needed, const ImageReader& reader,
 std::optional<Footprint> PageExecutor::shared_footprint(const PagePlan& plan) const {
     // Rows in strips stay in the host's cache, which matters more for a large picture.
     constexpr std::size_t most_row_bytes = 4 * mebibyte;
-    if (!resources_.combiner || !plan.codes_on_device())
+    if (!resources_.combiner)
         return std::nullopt;
     // A shared kernel may return before its barriers, and PoCL 3.1 miscompiles that. The CPU shape
     // has none.

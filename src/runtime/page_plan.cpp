@@ -20,6 +20,8 @@ std::optional<Scalar> number_for(const Plane& plane, const Metadata& source) {
 /// `plane` in sRGB, if the file cannot say what it is. Numbers are never changed for their looks.
 Plane looking_the_same_in(const ImageWriter& writer, Graph& graph, const Plane& plane,
                           SideStreams& side) {
+    if (writer.format().is_for_numbers)
+        return plane;
     const auto [tagging, before_linear, is_hdr_light] = graph.colours_of(plane);
     if (!writer.loses(tagging, plane.format)) {
         if (before_linear && writer.format().numbers == FileFormat::Numbers::integers)
@@ -28,7 +30,7 @@ Plane looking_the_same_in(const ImageWriter& writer, Graph& graph, const Plane& 
                 "profile is ignored; end the chain with srgb");
         return plane;
     }
-    if (writer.format().is_for_numbers || plane.meaning != Meaning::shades)
+    if (plane.meaning != Meaning::shades)
         return plane;
     const auto space = ColourSpace::of(tagging);
     if (space->kind() == ColourSpace::Kind::unusable)

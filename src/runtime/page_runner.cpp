@@ -74,10 +74,10 @@ PageExecutor& PageRunner::executor() {
     return executor_ ? *executor_ : executor_.emplace(job_.resources.get(), job_.call);
 }
 
-void PageRunner::give_up_memory() {
+void PageRunner::give_up_memory(bool trims) {
     spent_.reset();
     if (executor_)
-        executor_->memory().give_up();
+        executor_->memory().give_up(trims);
 }
 
 void PageRunner::run(ImageReader& reader, Outputs& outputs, FileOutcome& outcome,

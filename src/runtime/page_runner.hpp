@@ -29,7 +29,7 @@ public:
     /// The first call waits for the job's resources.
     PageExecutor& executor();
     /// Call before waiting for anything that a thread that needs memory may hold.
-    void give_up_memory();
+    void give_up_memory(bool trims = true);
 
     /// Adds the reader's page to `outputs`, and says in `outcome` how that was done. With
     /// `overlap`, decoding begins before the device is ready.

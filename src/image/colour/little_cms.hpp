@@ -30,16 +30,20 @@ Transform transform(const Profile& from, std::uint32_t from_layout, const Profil
 /// What `make` gave for these `bytes` before, since a folder's files mostly share a few profiles.
 template <typename T, typename Make>
 std::shared_ptr<const T> remembered(std::string_view bytes, Make make) {
-    constexpr std::size_t most = 8;
+    constexpr std::size_t most = 32;
     static std::mutex mutex;
     static std::map<std::string, std::shared_ptr<const T>> known;
     const std::string key = digest(bytes);
-    const std::lock_guard lock(mutex);
+    std::unique_lock lock(mutex);
     if (const auto found = known.find(key); found != known.end())
         return found->second;
+    // This takes milliseconds, in which other threads can go on.
+    lock.unlock();
+    const std::shared_ptr<const T> made = make(key);
+    lock.lock();
     if (known.size() == most)
         known.clear();
-    return known.emplace(key, make(key)).first->second;
+    return known.emplace(key, made).first->second;
 }
 
 } // namespace clfilter::cms
