@@ -70,7 +70,7 @@ class _Comparison(NamedTuple):
         return _Mismatch(picture, (y, x), words)
 
     def smaller(self, found: _Mismatch, axis: int) -> _Mismatch | None:
-        """In the shortest part along an axis, at its start or around the bad pixel, that has one."""
+        """In the shortest part along an axis that has one: at its start, or around the pixel."""
         whole, bad = found.picture.shape[axis], found.place[axis]
         sides = [*range(1, 41), *(2**power + more for power in range(6, 20) for more in (0, 1))]
         for side in (each for each in sides if each < whole):
