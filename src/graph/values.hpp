@@ -36,6 +36,7 @@ struct FurtherBands {
     int other_pages = 0; ///< The further channels of a stack, which are out of reach.
     /// Adds the passes for one, counted from 1.
     std::function<Plane(Graph&, int band)> add;
+    bool are_named = false; ///< Whether it is the user, and not the file, who calls them bands.
 };
 
 /// A picture on the device. Its rows stream: only those that a pass still needs are kept.

@@ -24,8 +24,9 @@ std::shared_ptr<const FurtherBands> bands_of(const ImageReader& reader, SideStre
         return add_source(graph, *file, side);
     };
     const Metadata& metadata = reader.metadata();
-    return std::make_shared<const FurtherBands>(FurtherBands{
-        metadata.bands, metadata.bands_before_alpha, reader.stack().size_of('c') - 1, add});
+    return std::make_shared<const FurtherBands>(
+        FurtherBands{metadata.bands, metadata.bands_before_alpha, reader.stack().size_of('c') - 1,
+                     add, !reader.options().axes.empty()});
 }
 
 /// Ends the planning of a graph that is only to measure its page.

@@ -8,7 +8,7 @@ namespace clfilter {
 namespace {
 
 void doubt_bands(Graph& graph, const Plane& in, std::string_view filter) {
-    if (in.format.channels == 1 && in.bands && in.bands->count == 2)
+    if (in.format.channels == 1 && in.bands && in.bands->count == 2 && in.bands->are_named)
         graph.surroundings().warn(fmt::format(
             "its 3 bands are no colours, so {} leaves them as they are; in {}, colours are s",
             filter, Control::axes));
