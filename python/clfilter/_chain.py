@@ -167,7 +167,7 @@ class Chain(Filters):
             raise UsageError("batches takes a list of inputs, such as sorted(folder.glob('*.jpg'))")
         if size < 1:
             raise UsageError("a batch must have at least one picture")
-        shape = getattr(inputs, "shape", ())
+        shape: tuple[int, ...] = getattr(inputs, "shape", ())
         if len(shape) == 2 or (len(shape) == 3 and shape[2] <= 4):
             raise UsageError(f"batches takes a list of inputs, and {shape} is one picture")
         return self._batches(inputs, size, {**options, "errors": errors})
