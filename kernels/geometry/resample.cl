@@ -24,12 +24,13 @@
 typedef VEC(REAL) reals;
 
 #if defined(FIXED_POINT)
-#define NARROWED(sum) min(max(((sum) + (1 << 21)) >> 22, 0), WHITE)
+// Oclgrind gets a scalar bound wrong for a vector of integers.
+#define NARROWED(type, sum) min(max(((sum) + (1 << 21)) >> 22, (type)(0)), (type)(WHITE))
 #define TIMES_ALPHA(colour, alpha) (((colour) * (alpha) + 128) * 257 >> 16)
 #elif defined(FLOAT_SAMPLES)
-#define NARROWED(sum) (sum)
+#define NARROWED(type, sum) (sum)
 #else
-#define NARROWED(sum) clamp(sum, (REAL)0, (REAL)WHITE)
+#define NARROWED(type, sum) clamp(sum, (REAL)0, (REAL)WHITE)
 #endif
 #ifndef FIXED_POINT
 #define TIMES_ALPHA(colour, alpha) ((colour) * ((alpha) * ((REAL)1 / WHITE)))

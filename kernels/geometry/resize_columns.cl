@@ -8,10 +8,11 @@
 
 INLINE ints finished(reals sums) {
 #ifdef FIXED_POINT
-    const ints result = NARROWED(sums);
+    const ints result = NARROWED(ints, sums);
 #ifdef WEIGHTED
     const ints alpha = ALPHA_OF(result);
-    return ALPHA_LANES | (alpha == 0) ? result : min(result * WHITE / max(alpha, 1), WHITE);
+    return ALPHA_LANES | (alpha == 0) ? result
+                                      : min(result * WHITE / max(alpha, (ints)(1)), (ints)(WHITE));
 #else
     return result;
 #endif

@@ -41,7 +41,7 @@ kernel void resize_rows(global const uchar* restrict in_data, PlaneInfo in_info,
         }
         UNROLL
         for (int r = 0; r < TILE_ROWS; ++r) {
-            store_pixel(TILE_ROW(REAL, out, top + r), x, NARROWED(sums[r]));
+            store_pixel(TILE_ROW(REAL, out, top + r), x, NARROWED(PIXEL, sums[r]));
         }
     }
 }

@@ -35,7 +35,7 @@ INLINE void hold(local reals* held, const Source* source, int first, int count) 
 
 INLINE uints finish(const reals* made, int i) {
 #ifdef FIXED_POINT
-    return AS(uint, NARROWED(made[i]));
+    return AS(uint, NARROWED(ints, made[i]));
 #else
     return AS(uint, smaller(larger(made[i], (floats)(0)), (floats)(WHITE)));
 #endif

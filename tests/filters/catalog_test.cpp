@@ -22,14 +22,18 @@ Filters half(int which) {
     return which == 0 ? Filters(catalog().begin(), middle) : Filters(middle, catalog().end());
 }
 
-/// The first `count` cases that a sweep has for one of the filter's trials.
+/// The first `count` cases that a sweep has for one of the filter's trials, unless that refuses the
+/// sweep's format.
 std::vector<Case> cases_of(const Filter& filter, std::size_t trial, const Sweep& sweep,
                            std::size_t count) {
-    const std::vector<Case> cases = make_cases(filter, sweep);
-    const std::size_t per_trial = cases.size() / filter.trials.size();
-    REQUIRE(per_trial >= count);
-    const auto chosen = std::span(cases).subspan(trial * per_trial, count);
-    return {chosen.begin(), chosen.end()};
+    const Trial& wanted = filter.trials[trial];
+    if (wanted.only_8_bits && sweep.format.value().sample != Sample::u8)
+        return {};
+    std::vector<Case> cases = make_cases(filter, sweep);
+    std::erase_if(cases, [&](const Case& each) { return each.settings != wanted.settings; });
+    REQUIRE(cases.size() >= count);
+    cases.resize(count);
+    return cases;
 }
 
 void check_case(Executor& executor, const std::shared_ptr<const Filter>& filter, const Case& test) {
@@ -67,7 +71,10 @@ void simulate(Filters filters, Shape shape, const std::vector<const char*>& form
             for (const char* format : chosen) {
                 const Sweep sweep{
                     .format = pixel_format_named(format), .shape = shape, .most_pixels = 24};
-                Case test = cases_of(*filter, trial, sweep, 1).front();
+                const std::vector<Case> cases = cases_of(*filter, trial, sweep, 1);
+                if (cases.empty())
+                    continue;
+                Case test = cases.front();
                 // Guard bands would hide a stray access, and so would a buffer that is reused.
                 test.run.guard_seed.reset();
                 Executor executor(device.engine, device.reporter);
@@ -146,8 +153,9 @@ void check_gpu_shapes(Filters filters) {
         std::size_t turn = 0;
         for (const Trial& trial : filter->trials) {
             // A group covers up to 2048 samples of a row, or 64 rows.
-            const PixelFormat format =
-                turn++ % 4 == 3 ? PixelFormat{2, Sample::u16} : PixelFormat{3, Sample::u8};
+            const PixelFormat format = turn++ % 4 == 3 && !trial.only_8_bits
+                                           ? PixelFormat{2, Sample::u16}
+                                           : PixelFormat{3, Sample::u8};
             const bool slow = trial.most_pixels < 5000;
             if (trial.most_pixels < 500)
                 continue;
