@@ -3,7 +3,7 @@
 set(package "${PROJECT_BINARY_DIR}/python/clfilter")
 if(SKBUILD) # A wheel has the package, and in it the library and the program for its workers.
     install(DIRECTORY "${package}" DESTINATION . PATTERN __pycache__ EXCLUDE)
-    install(TARGETS clfilter libclfilter RUNTIME DESTINATION clfilter
+    install(TARGETS clfilter libclfilter layer RUNTIME DESTINATION clfilter
             LIBRARY DESTINATION clfilter NAMELINK_SKIP)
     return()
 endif()
@@ -12,6 +12,7 @@ set(pages "${PROJECT_BINARY_DIR}/src/cli/pages")
 set(share "${CMAKE_INSTALL_DATADIR}")
 
 install(TARGETS clfilter)
+install(TARGETS layer DESTINATION "${CMAKE_INSTALL_LIBDIR}/clfilter")
 install(DIRECTORY kernels/examples DESTINATION "${share}/clfilter" PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES README.md CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")

@@ -20,6 +20,6 @@ find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 foreach(folder base image codec source opencl graph filters device_codec engine user_kernel batch runtime verify
-               frontend cli library)
+               layer trace frontend cli library)
     add_subdirectory(${folder})
 endforeach()

@@ -34,6 +34,7 @@ enum class Control {
     out_axes,
     output,
     page,
+    recording_size,
     select,
     skip_existing,
     split,

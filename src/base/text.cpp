@@ -108,6 +108,29 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     }
 }
 
+SplitWords split_words(std::string_view text) {
+    std::vector<std::string> arguments;
+    bool in_word = false;
+    char open_quote = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        if (open_quote == 0 && is_blank(c)) {
+            in_word = false;
+            continue;
+        }
+        if (!std::exchange(in_word, true))
+            arguments.emplace_back();
+        if (c == open_quote)
+            open_quote = 0;
+        else if (open_quote == 0 && (c == '"' || c == '\''))
+            open_quote = c;
+        else
+            arguments.back() +=
+                open_quote == 0 && c == '\\' && at + 1 < text.size() ? text[++at] : c;
+    }
+    return {std::move(arguments), open_quote};
+}
+
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
     std::string result;
     for (std::size_t i = 0; i < items.size(); ++i)

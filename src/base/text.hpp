@@ -27,6 +27,12 @@ constexpr bool is_blank(int c) {
 std::string_view trim(std::string_view text);
 /// Always gives at least one piece, and keeps empty ones.
 std::vector<std::string_view> split(std::string_view text, char separator);
+struct SplitWords {
+    std::vector<std::string> words;
+    char open_quote = 0; ///< One that is never closed.
+};
+/// At blanks outside quotes, as a shell would, but nothing is expanded.
+SplitWords split_words(std::string_view text);
 std::string join(const std::vector<std::string>& items, std::string_view separator);
 /// "a, b or c"
 std::string one_of(const std::vector<std::string>& items);

@@ -7,6 +7,7 @@
 #include "filters/chain.hpp"
 #include "frontend/shared_options.hpp"
 #include "image/convert.hpp"
+#include "verify/suite.hpp"
 
 namespace clfilter {
 
@@ -41,6 +42,22 @@ Image PictureOptions::picture(std::span<const std::string> operands) const {
         throw Error(Fault::usage, "--size and --translucent are for noise, and not for a picture");
     const Image image = load_image(path);
     return format_ && format_ != image.format() ? converted(image, *format_) : image;
+}
+
+Option timed_suite_option(std::string& target) {
+    return text_option("--suite", "FILE.toml",
+                       "Time the launch of the case that is named, as trace records one", target);
+}
+
+KernelTest launch_case(const std::string& suite, const Operands& operands,
+                       const KernelTest& defaults) {
+    expect_operands(operands, 1, 1, "the name of a case");
+    KernelTest test = load_suite(suite, defaults, false, operands).at(0);
+    if (!std::holds_alternative<LaunchRequest>(test.reference))
+        throw Error(Fault::usage, About{printable(suite)}, "the case {} has no launch of its own",
+                    quote(test.name))
+            .with_hint("time its kernel, {}, on a picture", printable(test.subject[0].text));
+    return test;
 }
 
 std::string group_name(const TimedCommand& command) {

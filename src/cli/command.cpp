@@ -4,9 +4,10 @@ namespace clfilter {
 
 Commands all_commands() {
     Commands commands;
-    for (const auto make : {apply_command, filters_command, devices_command, sanitize_command,
-                            check_command, launch_command, verify_command, compare_command,
-                            stats_command, bench_command, tune_command, host_command})
+    for (const auto make :
+         {apply_command, filters_command, devices_command, sanitize_command, check_command,
+          launch_command, verify_command, compare_command, stats_command, bench_command,
+          tune_command, host_command, trace_command})
         commands.push_back(make());
     return commands;
 }

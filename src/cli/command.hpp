@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/os/subprocess.hpp"
 #include "cli/console.hpp"
 #include "frontend/option.hpp"
 
@@ -27,6 +28,16 @@ public:
     /// False if a file or a comparison failed and that has been reported. Other failures are
     /// Errors.
     virtual bool run(const Operands& operands, Console& console) = 0;
+    /// Whether its operands are another program's command line. Options end where that begins, and
+    /// the environment stays as the program would have had it.
+    [[nodiscard]] virtual bool runs_a_program() const { return false; }
+};
+
+/// Thrown by a command that ends as the program that it ran did.
+struct EndingPassedOn : std::exception {
+    explicit EndingPassedOn(Ending ending) : ending(std::move(ending)) {}
+
+    Ending ending;
 };
 
 using Commands = std::vector<std::unique_ptr<Command>>;
@@ -47,6 +58,7 @@ std::unique_ptr<Command> host_command();
 std::unique_ptr<Command> launch_command();
 std::unique_ptr<Command> sanitize_command();
 std::unique_ptr<Command> stats_command();
+std::unique_ptr<Command> trace_command();
 std::unique_ptr<Command> tune_command();
 std::unique_ptr<Command> verify_command();
 

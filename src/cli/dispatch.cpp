@@ -57,14 +57,34 @@ Command* take_command(const Commands& commands, std::vector<std::string>& argume
     return nullptr;
 }
 
-bool run_command(Command& command, const std::vector<std::string>& arguments, Console& console) {
+/// Takes all from the first operand on, or from behind a `--`, out of `arguments`.
+Operands take_command_line(std::vector<std::string>& arguments, const Options& options) {
+    auto word = arguments.begin();
+    for (; word != arguments.end() && word->starts_with('-') && *word != "--"; ++word) {
+        const auto takes_next = [&](const Option& option) {
+            return !option.value.empty() && std::ranges::count(option.name_list(), *word) > 0;
+        };
+        if (std::ranges::any_of(options, takes_next) && word + 1 != arguments.end() &&
+            word[1] != "--")
+            ++word;
+    }
+    Operands line(word + (word != arguments.end() && *word == "--" ? 1 : 0), arguments.end());
+    arguments.erase(word, arguments.end());
+    return line;
+}
+
+bool run_command(Command& command, std::vector<std::string> arguments, Console& console) {
     bool help = false;
     const Options options = all_options(command, console, help);
+    const Operands line =
+        command.runs_a_program() ? take_command_line(arguments, options) : Operands();
     const Operands operands = parse_arguments(arguments, options);
     if (help) {
         console.result(command_help(command.synopsis(), options));
         return true;
     }
+    if (command.runs_a_program())
+        return command.run(line, console);
     const DriverScratch scratch;
     return command.run(operands, console);
 }
@@ -109,6 +129,10 @@ int run_command_line(std::vector<std::string> arguments) {
         reserve_descriptors();
         take_over_signals();
         return dispatch(std::move(arguments), console) ? 0 : exit_code(Fault::file);
+    } catch (const EndingPassedOn& passed) {
+        if (passed.ending.signal != 0)
+            die_of(passed.ending.signal);
+        return passed.ending.code;
     } catch (const Error& error) {
         console.error(error.what());
         return exit_code(error.fault());

@@ -57,12 +57,15 @@ std::vector<Finding> KernelChecker::look_deeper(const KernelSource& source,
                                   fmt::format("{}", fmt::join(launch.global, ","))};
     if (!launch.local.empty())
         rest.insert(rest.end(), {"--local", fmt::format("{}", fmt::join(launch.local, ","))});
+    if (!launch.offset.empty())
+        rest.insert(rest.end(), {"--offset", fmt::format("{}", fmt::join(launch.offset, ","))});
     rest.insert(rest.end(), {"--", source.path});
     for (const Word& word : source.given.with(launch.values))
-        rest.push_back(word.name + "=" +
-                       (word.value.starts_with("file:") ? "file:" + word.path()
-                        : word.name == "@prelude"       ? word.path()
-                                                        : word.value));
+        rest.push_back(
+            word.name + "=" +
+            (word.name == "@prelude" || (word.names_array_file() && !after(word, "text:"))
+                 ? word.prefix() + word.path()
+                 : word.value));
     return check_under_oclgrind(simulated("launch", timeout, options, rest), source.program);
 }
 

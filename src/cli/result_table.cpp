@@ -42,6 +42,22 @@ void ResultTable::protect(const std::vector<FilterText>& chain, SourceOptions op
         protect(path);
 }
 
+void ResultTable::protect(const KernelTest& test) const {
+    protect(test.subject, test.source);
+    for (const std::string& input : test.inputs)
+        protect(input);
+    if (const auto* other = std::get_if<FilterText>(&test.reference))
+        protect({*other}, test.source);
+    if (const auto* golden = std::get_if<Golden>(&test.reference))
+        for (const std::string& picture : {golden->input, golden->expected})
+            protect(picture);
+    if (const auto* launch = std::get_if<LaunchRequest>(&test.reference))
+        for (const Words* words : {&launch->values, &launch->expected})
+            for (const Word& word : *words)
+                if (word.names_array_file())
+                    protect(word.path());
+}
+
 void ResultTable::add_property(const std::string& name, const std::string& value) {
     properties_ += fmt::format(R"(<property name="{}" value="{}"/>)", name, xml_text(value));
 }

@@ -2,7 +2,7 @@
 
 #include "filters/recipe.hpp"
 #include "frontend/option.hpp"
-#include "source/program_text.hpp"
+#include "verify/kernel_test.hpp"
 
 #include <array>
 #include <vector>
@@ -30,6 +30,7 @@ public:
     void protect(const std::string& input) const;
     /// The same for each file that a chain of filters, kernels and recipes reads.
     void protect(const std::vector<FilterText>& chain, SourceOptions options) const;
+    void protect(const KernelTest& test) const;
 
     void add(Row row) { rows_.push_back(std::move(row)); }
     void add_property(const std::string& name, const std::string& value);

@@ -8,6 +8,7 @@
 #include "runtime/host_request.hpp"
 #include "runtime/job_requests.hpp"
 #include "runtime/launch_request.hpp"
+#include "trace/recorded_case.hpp"
 #include "verify/timing.hpp"
 #include "verify/verification.hpp"
 
@@ -61,7 +62,8 @@ void serve_requests(const std::string& socket, const std::string& board) {
         return compile(request, compiler, call.reporter);
     });
     offer_on<RecallKernel, AssessKernel, FilterFiles, CheckChain, LaunchKernel, NameDevice,
-             VerifyKernel, DrawTestPictures, TimeChains, MeasureKernel, WriteHost>(runtime, server);
+             VerifyKernel, DrawTestPictures, TimeChains, MeasureKernel, TimeLaunches, MeasureLaunch,
+             WriteHost, WriteCase, TryCase>(runtime, server);
     server.run(parent, [&] { runtime.reset(); });
 }
 

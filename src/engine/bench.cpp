@@ -137,6 +137,10 @@ std::pair<double, double> summary(const Runs& runs, TimeOf time_of) {
             median > 0 ? (times[times.size() * 3 / 4] - times[times.size() / 4]) / 2 / median : 0};
 }
 
+bool wants_more_runs(std::size_t runs, const Stopwatch& watch, double time_allowed_ms) {
+    return runs < fewest_runs || (runs < most_runs && watch.ms() < time_allowed_ms);
+}
+
 BenchResult result_of(const std::vector<Run>& runs) {
     BenchResult result{.runs = static_cast<int>(runs.size()), .passes = runs[0].second};
     std::tie(result.kernel_ms, result.spread) = summary(runs, &Run::first);
@@ -153,6 +157,23 @@ BenchResult result_of(const std::vector<Run>& runs) {
 }
 
 } // namespace
+
+std::vector<BenchResult> bench_launches(std::size_t count,
+                                        const std::function<TimedCommand(std::size_t)>& time,
+                                        double time_allowed_ms) {
+    for (std::size_t i = 0; i < count; ++i)
+        time(i);
+    std::vector<std::vector<Run>> runs(count);
+    for (const Stopwatch watch; wants_more_runs(runs[0].size(), watch, time_allowed_ms);) {
+        for (std::size_t i = 0; i < count; ++i) {
+            const TimedCommand command = time(i);
+            runs[i].emplace_back(command.ms, std::vector<PassTime>{{command, 1}});
+        }
+    }
+    std::vector<BenchResult> results(count);
+    std::ranges::transform(runs, results.begin(), result_of);
+    return results;
+}
 
 Image bench_noise(const Extent& extent, bool translucent) {
     Image image(extent);
@@ -202,8 +223,7 @@ std::vector<BenchResult> bench_plans(Engine& engine, const Call& call,
         resident.review();
     runs.assign(subjects.size(), {});
     copies = {};
-    for (const Stopwatch watch; copies[0].size() < fewest_runs ||
-                                (copies[0].size() < most_runs && watch.ms() < time_allowed_ms);)
+    for (const Stopwatch watch; wants_more_runs(copies[0].size(), watch, time_allowed_ms);)
         round();
 
     std::vector<BenchResult> results;

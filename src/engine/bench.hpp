@@ -4,6 +4,8 @@
 
 namespace clfilter {
 
+constexpr double usual_bench_ms = 1500;
+
 /// The launches of one kernel, or the copies, of one pass.
 struct PassTime {
     TimedCommand command; ///< Its time and its bytes are those of all the launches.
@@ -22,6 +24,12 @@ struct BenchResult {
     std::vector<PassTime> passes;
 };
 
+/// The time of one launch, from `time`, which runs each of `count` in turn for about
+/// `time_allowed_ms`.
+std::vector<BenchResult> bench_launches(std::size_t count,
+                                        const std::function<TimedCommand(std::size_t)>& time,
+                                        double time_allowed_ms);
+
 /// Noise, which is the same each time.
 Image bench_noise(const Extent& extent, bool translucent);
 
@@ -34,6 +42,7 @@ struct BenchSubject {
 /// a warm-up, for about `time_allowed_ms`. Their doubts go to the call's reporter.
 std::vector<BenchResult> bench_plans(Engine& engine, const Call& call,
                                      const std::vector<BenchSubject>& subjects, const Image& image,
-                                     const RunOptions& options, double time_allowed_ms = 1500);
+                                     const RunOptions& options,
+                                     double time_allowed_ms = usual_bench_ms);
 
 } // namespace clfilter

@@ -24,20 +24,6 @@ Shard shard_value(const std::string& text) {
 }
 
 /// "512M", "1.5GiB" or plain bytes. The units are powers of 1024.
-std::size_t bytes_value(const std::string& text) {
-    const std::string lower = lower_case(text);
-    const std::size_t unit_start = lower.find_last_of("0123456789") + 1;
-    std::string_view unit = trim(std::string_view(lower).substr(unit_start));
-    const std::size_t power = unit.empty() ? 0 : std::string_view("kmgt").find(unit[0]) + 1;
-    unit.remove_prefix(power > 0 ? 1 : 0);
-    const double bytes =
-        parse_real(lower.substr(0, unit_start)).value_or(0) * std::pow(1024.0, power);
-    const bool is_unit = unit.empty() || unit == "b" || (power > 0 && unit == "ib");
-    expect_value(is_unit && bytes >= 1 && bytes <= largest_amount, "a size such as 512M or 2G",
-                 text);
-    return static_cast<std::size_t>(bytes);
-}
-
 /// "c=2", "z=5-20" or "t=1,3"
 AxisChoice choice_of_axis(const std::string& text) {
     const std::string lower = lower_case(text);
@@ -73,6 +59,20 @@ Option nodata_option(NoData& target) {
 }
 
 } // namespace
+
+std::size_t bytes_value(const std::string& text) {
+    const std::string lower = lower_case(text);
+    const std::size_t unit_start = lower.find_last_of("0123456789") + 1;
+    std::string_view unit = trim(std::string_view(lower).substr(unit_start));
+    const std::size_t power = unit.empty() ? 0 : std::string_view("kmgt").find(unit[0]) + 1;
+    unit.remove_prefix(power > 0 ? 1 : 0);
+    const double bytes =
+        parse_real(lower.substr(0, unit_start)).value_or(0) * std::pow(1024.0, power);
+    const bool is_unit = unit.empty() || unit == "b" || (power > 0 && unit == "ib");
+    expect_value(is_unit && bytes >= 1 && bytes <= largest_amount, "a size such as 512M or 2G",
+                 text);
+    return static_cast<std::size_t>(bytes);
+}
 
 Options read_options(ReadOptions& target) {
     return {

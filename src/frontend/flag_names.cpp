@@ -56,6 +56,8 @@ const char* flag_name(Control control) {
         return "-o";
     case Control::page:
         return "--page";
+    case Control::recording_size:
+        return "--max-size";
     case Control::select:
         return "--select";
     case Control::skip_existing:

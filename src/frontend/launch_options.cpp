@@ -19,6 +19,8 @@ Options LaunchOptions::options() {
     };
     return Options{{"--global", "X[,Y[,Z]]", "The number of work-items", sizes(request.global)},
                    {"--local", "X[,Y[,Z]]", "The size of a work-group", sizes(request.local)},
+                   {"--offset", "X[,Y[,Z]]", "The first global id",
+                    [this](const std::string& text) { request.offset = parse_sizes(text, 0); }},
                    timeout_option(timeout)} +
            source_options(source) + engine_options(engine);
 }

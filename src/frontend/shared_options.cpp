@@ -39,13 +39,11 @@ Options run_options(RunOptions& target) {
 }
 
 Options source_options(SourceOptions& target) {
-    // With any other flag the driver could open files, or get text, that nothing has sanitized.
     const auto take_flag = [&target](const std::string& text) {
         for (const std::string_view flag : split(trim(text), ' ')) {
             if (flag.empty() && !trim(text).empty())
                 continue;
-            if (!(flag.starts_with("-cl-") || flag.starts_with("-W") || flag == "-w") ||
-                std::ranges::any_of(flag, [](char c) { return c <= ' ' || c > '~'; }))
+            if (!is_harmless_flag(flag))
                 throw Error(
                     Fault::usage,
                     "must begin with -cl-, -W or -w, unlike {}; macros take -D, and folders -I",

@@ -10,14 +10,12 @@
 
 #include "base/error.hpp"
 #include "base/os/launch_watch.hpp"
+#include "opencl/status_name.hpp"
 
 #include <string>
 #include <string_view>
 
 namespace clfilter {
-
-/// Such as "CL_OUT_OF_RESOURCES".
-std::string status_name(cl_int status);
 
 /// Throws the Error for a call that failed. Lack of memory is a file Error whatever `fault` is,
 /// since a smaller image may still fit.

@@ -39,14 +39,9 @@ bool abbreviates(const std::string& name, const std::string& library) {
            (file_name(library) + ".").starts_with(name + ".");
 }
 
-/// A variable's value, if the loader reads it. Loaders differ in that, and asking one who it is
-/// starts every driver. But none can read a variable whose name it does not hold.
 std::string loader_setting(const char* name, const std::string& otherwise = "") {
     const std::string value = environment_variable(name);
-    const auto holds_name = [&](std::string_view segment) { return contains(segment, name); };
-    return !value.empty() && std::ranges::any_of(segments_of_library("libOpenCL."), holds_name)
-               ? value
-               : otherwise;
+    return !value.empty() && loader_reads(name) ? value : otherwise;
 }
 
 /// Loaders take off a line feed, and nothing else.
@@ -96,6 +91,12 @@ bool offers(const std::string& library, cl_device_type type) {
 }
 
 } // namespace
+
+bool loader_reads(const char* variable) {
+    return std::ranges::any_of(segments_of_library("libOpenCL."), [&](std::string_view segment) {
+        return contains(segment, variable);
+    });
+}
 
 InstalledDrivers installed_drivers() {
     InstalledDrivers drivers;

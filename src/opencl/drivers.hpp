@@ -17,6 +17,10 @@ struct InstalledDrivers {
 
 InstalledDrivers installed_drivers();
 
+/// Loaders differ in that, and asking one who it is starts every driver. But none can read a
+/// variable whose name it does not hold.
+bool loader_reads(const char* variable);
+
 /// Whether one of them, or the CUDA driver beneath NVIDIA's, is in this process already.
 bool is_any_driver_loaded();
 

@@ -6,6 +6,7 @@
 #include "opencl/driver_needs.hpp"
 #include "opencl/driver_scratch.hpp"
 #include "opencl/launch_gate.hpp"
+#include "opencl/parameter_info.hpp"
 #include "opencl/quirks.hpp"
 
 namespace clfilter {
@@ -14,29 +15,12 @@ namespace {
 /// The items of a cache entry. A signature for each kernel follows them.
 enum CachedItem : std::size_t { binary_item, log_item, files_item, first_signature };
 
-AddressSpace address_space(cl_kernel_arg_address_qualifier qualifier) {
-    switch (qualifier) {
-    case CL_KERNEL_ARG_ADDRESS_GLOBAL:
-        return AddressSpace::global;
-    case CL_KERNEL_ARG_ADDRESS_CONSTANT:
-        return AddressSpace::constant;
-    case CL_KERNEL_ARG_ADDRESS_LOCAL:
-        return AddressSpace::local;
-    default:
-        return AddressSpace::private_value;
-    }
-}
-
 ParameterInfo read_parameter(const cl::Kernel& kernel, cl_uint index) {
-    const auto access = kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index);
-    const auto qualifiers = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index);
-    const AddressSpace space =
-        address_space(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index));
-    return {as_written(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)),
-            kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index), space,
-            access == CL_KERNEL_ARG_ACCESS_READ_ONLY || space == AddressSpace::constant ||
-                (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0,
-            access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY};
+    return parameter_info(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index),
+                          kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index),
+                          kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index),
+                          kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index),
+                          kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index));
 }
 
 std::vector<Signature> read_signatures(const cl::Program& program) {

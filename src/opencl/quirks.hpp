@@ -51,6 +51,11 @@ inline bool needs_no_mapping(const DeviceInfo& device) {
            (device.name.starts_with("pthread") || device.name.starts_with("cpu"));
 }
 
+/// PoCL 3.1 crashes if a sub-buffer is copied by rectangles, or to or from an image.
+inline bool mishandles_sub_buffers(const DeviceInfo& device) {
+    return device.platform == pocl_platform;
+}
+
 /// PoCL renames its built-in functions with macros, which also put "_cl_" before a kernel or a
 /// parameter that has such a name, as `rotate` and `step` do.
 inline std::string as_written(const std::string& name) {

@@ -20,8 +20,9 @@ Texture::Texture(const Context& context, const TextureFormat& format) : format_(
                 format.width, format.height, printable(context.info().name), widest, tallest);
         return std::make_shared<cl::Image2D>(
             context.handle(), CL_MEM_READ_WRITE,
-            cl::ImageFormat(format.channels == 1 ? CL_R : CL_RGBA,
-                            types.at(static_cast<int>(format.texel))),
+            format.stated ? cl::ImageFormat(format.stated->order, format.stated->type)
+                          : cl::ImageFormat(format.channels == 1 ? CL_R : CL_RGBA,
+                                            types.at(static_cast<int>(format.texel))),
             format.width, format.height);
     });
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "base/scalar.hpp"
 #include "opencl/context.hpp"
+
+#include <optional>
 
 namespace clfilter {
 
@@ -12,16 +15,68 @@ enum class Texel {
     float32, ///< read_imagef, neither rounded nor clipped
 };
 
+// The formats that a program may ask for, with the names and the codes that OpenCL gives them.
+
+struct ChannelOrder {
+    const char* name;
+    unsigned code;
+    int channels;
+};
+
+inline constexpr std::array<ChannelOrder, 11> channel_orders{{{"r", 0x10B0, 1},
+                                                              {"a", 0x10B1, 1},
+                                                              {"rg", 0x10B2, 2},
+                                                              {"ra", 0x10B3, 2},
+                                                              {"rgba", 0x10B5, 4},
+                                                              {"bgra", 0x10B6, 4},
+                                                              {"argb", 0x10B7, 4},
+                                                              {"intensity", 0x10B8, 1},
+                                                              {"luminance", 0x10B9, 1},
+                                                              {"srgba", 0x10C1, 4},
+                                                              {"abgr", 0x10C3, 4}}};
+
+struct ChannelType {
+    const char* name;
+    unsigned code;
+    Scalar sample;
+};
+
+inline constexpr std::array<ChannelType, 12> channel_types{{{"snorm_int8", 0x10D0, Scalar::i8},
+                                                            {"snorm_int16", 0x10D1, Scalar::i16},
+                                                            {"unorm_int8", 0x10D2, Scalar::u8},
+                                                            {"unorm_int16", 0x10D3, Scalar::u16},
+                                                            {"signed_int8", 0x10D7, Scalar::i8},
+                                                            {"signed_int16", 0x10D8, Scalar::i16},
+                                                            {"signed_int32", 0x10D9, Scalar::i32},
+                                                            {"unsigned_int8", 0x10DA, Scalar::u8},
+                                                            {"unsigned_int16", 0x10DB, Scalar::u16},
+                                                            {"unsigned_int32", 0x10DC, Scalar::u32},
+                                                            {"half_float", 0x10DD, Scalar::f16},
+                                                            {"float", 0x10DE, Scalar::f32}}};
+
 struct TextureFormat {
+    struct Stated {
+        unsigned order = 0;
+        unsigned type = 0;
+        Scalar sample = Scalar::u8;
+    };
+
     int width = 0;
     int height = 0;
-    int channels = 4; ///< 1 or 4.
+    int channels = 4; ///< 1 or 4, unless it is stated.
     Texel texel = Texel::unorm8;
+    std::optional<Stated> stated; ///< In place of `texel`.
 
     [[nodiscard]] std::size_t bytes() const {
-        return std::size_t{texel < Texel::int32 ? 1U : 4U} * width * height * channels;
+        const std::size_t sample = stated ? size_of(stated->sample) : texel < Texel::int32 ? 1 : 4;
+        return sample * width * height * channels;
     }
 };
+
+inline TextureFormat stated_texture(int width, int height, const ChannelOrder& order,
+                                    const ChannelType& type) {
+    return {width, height, order.channels, Texel::unorm8, {{order.code, type.code, type.sample}}};
+}
 
 /// An `image2d_t`. Copies refer to the same memory.
 class Texture {

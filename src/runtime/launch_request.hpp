@@ -11,10 +11,12 @@ struct LaunchKernel {
 
     KernelSource source;
     LaunchRequest launch;
+    bool is_test = false;
 
     Reply serve(Runtime& runtime, const Call& call) const {
         Executor executor(runtime.device(call).engine, call);
-        return {executor.engine().device().name, run_plain_launch(executor, source, launch)};
+        return {executor.engine().device().name,
+                run_plain_launch(executor, source, launch, is_test)};
     }
 };
 

@@ -108,8 +108,9 @@ private:
             if (const auto file = std::ranges::find(translation_->files, path, &SourceFile::path);
                 file != translation_->files.end())
                 return loaded_[identity] = add_file(*file);
-        const std::string bytes = options_.tree ? std::string(options_.tree->at(path))
-                                                : read_file(path, largest_source, Fault::kernel);
+        const std::string bytes = options_.content && files_.empty() ? *options_.content
+                                  : options_.tree ? std::string(options_.tree->at(path))
+                                                  : read_file(path, largest_source, Fault::kernel);
         return loaded_[identity] = add_file(
                    options_.is_plain ? plain_source(path, bytes)
                                      : sanitize(path, bytes, options_.encoding, program_.renaming));
@@ -321,6 +322,11 @@ private:
 };
 
 } // namespace
+
+bool is_harmless_flag(std::string_view flag) {
+    return (flag.starts_with("-cl-") || flag.starts_with("-W") || flag == "-w") &&
+           std::ranges::none_of(flag, [](char c) { return c <= ' ' || c > '~'; });
+}
 
 std::optional<int> ProgramText::file_named(std::string_view name) const {
     const std::size_t at = name.rfind(line_name_prefix);

@@ -22,6 +22,7 @@ struct SourceOptions {
     /// The tree needs no sanitizing: it is ASCII, with only line comments, and no // in a literal.
     bool is_plain = false;
     std::string prelude; ///< The path of a file that is compiled ahead of the source.
+    std::optional<std::string> content; ///< If set, the source itself is this, and no file.
     /// If set, it is told each path that the result depends on, before that is opened. Some of them
     /// may not exist.
     std::function<void(const std::string&)> on_path;
@@ -31,6 +32,9 @@ struct SourceOptions {
             on_path(path);
     }
 };
+
+/// Whether a flag for the compiler is sure to make it open no file, and to give it no text.
+bool is_harmless_flag(std::string_view flag);
 
 /// A user's program as the compiler gets it: one ASCII text, with each include sanitized and put
 /// in place. The driver opens no file, so nothing reaches it unsanitized, and the text alone

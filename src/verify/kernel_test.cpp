@@ -308,7 +308,7 @@ Verdict run_kernel_test(Executor& executor, const ChainRequest& subject, const C
         return Tester(executor, subject, other, test).run();
     const auto hush = executor.reporter().hush(Chatter::trial);
     const auto mismatches =
-        run_plain_launch(executor, subject.kernels().at(0)->source(), *launch).mismatches;
+        run_plain_launch(executor, subject.kernels().at(0)->source(), *launch, true).mismatches;
     if (mismatches.empty())
         return {test.name, 1};
     return single_failure(test.name, "its launch", join(mismatches, "; "));

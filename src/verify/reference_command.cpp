@@ -18,28 +18,10 @@ ReferenceCommand::ReferenceCommand(std::vector<std::string> arguments, std::stri
 }
 
 std::vector<std::string> ReferenceCommand::split_arguments(std::string_view text) {
-    std::vector<std::string> arguments;
-    bool in_word = false;
-    char open_quote = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char c = text[at];
-        if (open_quote == 0 && is_blank(c)) {
-            in_word = false;
-            continue;
-        }
-        if (!std::exchange(in_word, true))
-            arguments.emplace_back();
-        if (c == open_quote)
-            open_quote = 0;
-        else if (open_quote == 0 && (c == '"' || c == '\''))
-            open_quote = c;
-        else
-            arguments.back() +=
-                open_quote == 0 && c == '\\' && at + 1 < text.size() ? text[++at] : c;
-    }
+    auto [words, open_quote] = split_words(text);
     if (open_quote != 0)
         throw Error(Fault::usage, "the reference command has a {} that is not closed", open_quote);
-    return arguments;
+    return std::move(words);
 }
 
 bool ReferenceCommand::mentions(std::string_view placeholder) const {

@@ -114,12 +114,17 @@ void read_tolerance(TableReader& reader, Tolerance& tolerance) {
         tolerance.relative = relative;
 }
 
-LaunchRequest read_launch(TableReader& reader, const std::string& folder) {
+LaunchRequest read_launch(TableReader& reader, const std::string& folder,
+                          const Tolerance& tolerance) {
     LaunchRequest launch{.values = reader.words("arguments", folder),
-                         .expected = reader.words("expect", folder)};
+                         .expected = reader.words("expect", folder),
+                         .tolerance = tolerance,
+                         .varying = reader.list("varies"),
+                         .is_recorded = reader.text("recorded-on").has_value()};
     read_tolerance(reader, launch.tolerance);
     const auto global = reader.list("global");
     const auto local = reader.list("local");
+    const auto offset = reader.list("offset");
     reader.refuse_others("a case with global");
     return reader.placed([&] {
         try {
@@ -129,8 +134,17 @@ LaunchRequest read_launch(TableReader& reader, const std::string& folder) {
         } catch (const Error& error) {
             throw Error(Fault::usage, "global and local {}", error.what());
         }
+        try {
+            if (!offset.empty())
+                launch.offset = parse_sizes(join(offset, ","), 0);
+        } catch (const Error& error) {
+            throw Error(Fault::usage, "offset {}", error.what());
+        }
         launch.require_valid_range();
-        if (launch.expected.size() == 0)
+        for (const std::string& name : launch.varying)
+            if (!launch.expected.find(name))
+                throw Error(Fault::usage, "varies names {}, which expect does not", quote(name));
+        if (launch.expected.size() == 0 && !launch.is_recorded)
             throw Error(Fault::usage, "a case with global needs something to expect");
         return launch;
     });
@@ -196,13 +210,20 @@ KernelTest read_case(const std::string& path, const toml::table& table, KernelTe
         test.source.defines.push_back(define);
     for (const std::string& included : reader.list("include"))
         test.source.include_folders.push_back(fs::path(folder) / included);
+    for (const std::string& flag : reader.list("build-options")) {
+        if (!is_harmless_flag(flag))
+            reader.fail(*table.get("build-options"),
+                        "each of build-options must begin with -cl-, -W or -w, unlike " +
+                            quote(flag));
+        test.source.build_options.push_back(flag);
+    }
     if (const toml::node* deep = reader.take("deep")) {
         if (!deep->is_boolean())
             reader.fail(*deep, "deep must be true or false");
         test.deep = deep->ref<bool>();
     }
     if (table.contains("global"))
-        test.reference = read_launch(reader, folder);
+        test.reference = read_launch(reader, folder, test.tolerance);
     else
         read_picture_test(reader, table, folder, test);
     if (recipe ? kernel.has_value() : !kernel_path(kernel.value_or("")))
@@ -212,27 +233,41 @@ KernelTest read_case(const std::string& path, const toml::table& table, KernelTe
     return test;
 }
 
+/// The files that a case reads and must keep, and those that it may rewrite.
+std::pair<std::vector<std::string>, std::vector<std::string>> files_of(const KernelTest& test) {
+    if (const auto* golden = std::get_if<Golden>(&test.reference))
+        return {{golden->input}, {golden->expected}};
+    std::vector<std::string> kept;
+    std::vector<std::string> rewritten;
+    if (const auto* launch = std::get_if<LaunchRequest>(&test.reference))
+        for (const Words* words : {&launch->values, &launch->expected})
+            for (const Word& word : *words)
+                if (word.names_array_file())
+                    (launch->updates && words == &launch->expected ? rewritten : kept)
+                        .push_back(word.path());
+    return {kept, rewritten};
+}
+
 /// `--update` must not overwrite an input, nor write two results to one file.
 void require_own_goldens(const std::string& path, const std::vector<KernelTest>& tests) {
-    std::set<fs::path> inputs;
+    std::set<fs::path> taken;
     std::error_code unresolved;
     for (const KernelTest& test : tests)
-        if (const auto* golden = std::get_if<Golden>(&test.reference))
-            inputs.insert(fs::weakly_canonical(golden->input, unresolved));
+        for (const std::string& input : files_of(test).first)
+            taken.insert(fs::weakly_canonical(input, unresolved));
     for (const KernelTest& test : tests)
-        if (const auto* golden = std::get_if<Golden>(&test.reference))
-            if (golden->update &&
-                !inputs.insert(fs::weakly_canonical(golden->expected, unresolved)).second)
+        for (const std::string& golden : files_of(test).second)
+            if (!taken.insert(fs::weakly_canonical(golden, unresolved)).second)
                 throw Error(
                     Fault::usage, About{printable(path)},
                     "{} cannot rewrite {}, which is also an input or another case's golden image",
-                    Control::update, printable(golden->expected));
+                    Control::update, printable(golden));
 }
 
 } // namespace
 
-std::vector<KernelTest> load_suite(const std::string& path, const KernelTest& defaults,
-                                   bool update) {
+std::vector<KernelTest> load_suite(const std::string& path, KernelTest defaults, bool update,
+                                   const std::vector<std::string>& wanted) {
     toml::table document;
     try {
         document = toml::parse(unmarked_text(read_file(path, largest_suite, Fault::usage)));
@@ -245,6 +280,7 @@ std::vector<KernelTest> load_suite(const std::string& path, const KernelTest& de
         version.value_or(1) != newest_version)
         reader.fail(*document.get("version"),
                     fmt::format("this clfilter reads only suites of version {}", newest_version));
+    read_tolerance(reader, defaults.tolerance);
     const toml::node* cases = reader.take("case");
     reader.refuse_others("a suite");
     if (!cases || !cases->is_array_of_tables())
@@ -259,8 +295,18 @@ std::vector<KernelTest> load_suite(const std::string& path, const KernelTest& de
                                            quote(test.name)));
         if (auto* golden = std::get_if<Golden>(&test.reference))
             golden->update = update;
+        if (auto* launch = std::get_if<LaunchRequest>(&test.reference))
+            launch->updates = update && launch->is_recorded;
     }
-    require_own_goldens(path, tests);
+    if (update)
+        require_own_goldens(path, tests);
+    for (const std::string& name : wanted)
+        if (!names.contains(name))
+            throw Error(Fault::usage, "{} has no case {}{}", printable(path), quote(name),
+                        suggestion(name, {names.begin(), names.end()}));
+    std::erase_if(tests, [&](const KernelTest& test) {
+        return !wanted.empty() && std::ranges::count(wanted, test.name) == 0;
+    });
     return tests;
 }
 

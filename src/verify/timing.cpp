@@ -1,7 +1,10 @@
 #include "verify/timing.hpp"
 
+#include "user_kernel/run/plain_launch.hpp"
 #include "verify/picture_match.hpp"
 #include "verify/test_image.hpp"
+
+#include <deque>
 
 namespace clfilter {
 namespace {
@@ -48,7 +51,55 @@ std::vector<Image> results_of(Executor& executor, const BoundChain& chain, std::
     return results;
 }
 
+std::vector<BenchResult> time_launches(Executor& executor, const std::deque<BoundLaunch>& launches,
+                                       double time_allowed_ms) {
+    std::deque<StagedLaunch> staged;
+    for (const BoundLaunch& bound : launches)
+        staged.emplace_back(executor, bound.kernel().entry, bound.launch());
+    const auto time = [&](std::size_t which) {
+        const UserLaunch& launch = launches[which].launch();
+        for (int index = 0; index < std::ssize(launch.arguments); ++index)
+            if (launch.arguments[index].writable)
+                staged[which].fill_argument(index, launch.arguments[index]);
+        executor.queue().take_timeline();
+        staged[which].run();
+        if (const auto overrun = staged[which].overrun())
+            throw Error(Fault::kernel, "{}",
+                        describe(*overrun, launches[which].kernel().entry, launch));
+        const auto commands = executor.queue().take_timeline().commands;
+        return *std::ranges::find_if(commands, &TimedCommand::is_users);
+    };
+    return bench_launches(launches.size(), time, time_allowed_ms);
+}
+
 } // namespace
+
+TimeLaunches::Reply TimeLaunches::serve(Runtime& runtime, const Call& call) const {
+    Engine& engine = runtime.device(call).engine;
+    Executor executor(engine, call, Queue::Timing::on);
+    std::deque<BoundLaunch> bound;
+    for (const auto& [source, launch] : launches)
+        bound.emplace_back(executor, source, launch);
+    return {engine.device().name, engine.shape(), time_launches(executor, bound, usual_bench_ms)};
+}
+
+Measurement MeasureLaunch::serve(Runtime& runtime, const Call& call) const {
+    Executor executor(runtime.device(call).engine, call, Queue::Timing::on);
+    std::deque<BoundLaunch> bound;
+    const BuiltKernel& built =
+        bound.emplace_back(executor, spelled.source, spelled.launch).kernel();
+    Measurement found{.device = executor.engine().device().name,
+                      .dimensions = built.required_group.empty()
+                                        ? static_cast<int>(spelled.launch.global.size())
+                                        : 0,
+                      .has_own_group = built.usage.needs_groups && !built.usage.tile.empty()};
+    const auto hush = call.reporter.hush(Chatter::trial);
+    if (const auto wrong = mismatches_of(bound[0], run_checked(executor, bound[0])); !wrong.empty())
+        found.mismatch = wrong.begin()->second;
+    else
+        found.time = time_launches(executor, bound, time_for_a_variant_ms)[0].passes[0];
+    return found;
+}
 
 TimeChains::Reply TimeChains::serve(Runtime& runtime, const Call& call) const {
     Engine& engine = runtime.device(call).engine;

@@ -3,6 +3,7 @@
 #include "engine/bench.hpp"
 #include "image/measure/tolerance.hpp"
 #include "runtime/chain_request.hpp"
+#include "user_kernel/run/bound_launch.hpp"
 
 namespace clfilter {
 
@@ -43,6 +44,29 @@ struct MeasureKernel {
     RunOptions run;
     Tolerance tolerance;
     std::vector<Image> expected; ///< Empty if it is to be the reference.
+
+    Reply serve(Runtime& runtime, const Call& call) const;
+};
+
+struct SpelledLaunch {
+    KernelSource source;
+    LaunchRequest launch;
+};
+
+/// Times the launches of cases in turns, each run from the memory that its case begins with.
+struct TimeLaunches {
+    using Reply = TimeChains::Reply;
+
+    std::vector<SpelledLaunch> launches;
+
+    Reply serve(Runtime& runtime, const Call& call) const;
+};
+
+/// Checks a case's launch, and times it if it is right.
+struct MeasureLaunch {
+    using Reply = Measurement;
+
+    SpelledLaunch spelled;
 
     Reply serve(Runtime& runtime, const Call& call) const;
 };

@@ -31,7 +31,9 @@ public:
             for (const Variant& variant : variants)
                 measure(variant);
         if (!reference_)
-            throw Error(first_error_.value());
+            throw first_error_ ? Error(*first_error_)
+                               : Error(Fault::kernel, About{printable(source_.path)},
+                                       "it fails its case: {}", tuning_.variants[0].cause);
         if (const Knob groups = usual_groups(); !groups.values.empty())
             for (const Variant& variant : turned(variants, groups, true))
                 measure(variant);
@@ -91,10 +93,42 @@ private:
             reference_measurement_.dimensions == 0 ||
             (!request_.knobs.empty() && source_.given.find("@local")))
             return {};
+        Knob groups{"@local",
+                    {"8x8", "16x8", "16x16", "32x4", "32x8", "32x16", "64x4", "128x1", "256x1"}};
         if (reference_measurement_.dimensions == 1)
-            return {"@local", {"32", "64", "128", "256", "512"}};
-        return {"@local",
-                {"8x8", "16x8", "16x16", "32x4", "32x8", "32x16", "64x4", "128x1", "256x1"}};
+            groups.values = {"32", "64", "128", "256", "512"};
+        // A case's range is as it is.
+        std::erase_if(groups.values, [&](const std::string& group) {
+            const auto sides = parse_sizes(group, 1);
+            return request_.launch &&
+                   !std::equal(
+                       sides.begin(), sides.end(), request_.launch->global.begin(),
+                       [](std::size_t side, std::size_t items) { return items % side == 0; });
+        });
+        return groups;
+    }
+
+    /// The words that are tried count over those of the case.
+    [[nodiscard]] SpelledLaunch spelled(const Variant& variant, LaunchRequest launch) const {
+        KernelSource source = load_kernel_source(variant.kernel, variant.source, given_.folder);
+        launch.values = launch.values.without([&](const Word& word) {
+            return source.given.value(word.name) != source_.given.value(word.name);
+        });
+        if (const auto group = source.given.value("@local")) {
+            launch.local = *group == "driver" ? std::vector<std::size_t>() : parse_sizes(*group, 1);
+            if (!launch.local.empty() && launch.local.size() < launch.global.size())
+                launch.local.resize(launch.global.size(), 1);
+            launch.require_valid_range();
+        }
+        return {std::move(source), std::move(launch)};
+    }
+
+    Measurement measurement_of(const Variant& variant, const Call& call) {
+        if (request_.launch)
+            return runtime_.ask(MeasureLaunch{spelled(variant, *request_.launch)},
+                                {printable(source_.path), timeout_}, call);
+        measuring_.chain = settled(variant, call);
+        return runtime_.ask(measuring_, measuring_.chain.supervision(timeout_), call);
     }
 
     ChainRequest settled(const Variant& variant, const Call& call) const {
@@ -111,15 +145,13 @@ private:
         // What is doubtful about the reference is doubtful about them all.
         const Call& call = reference_ ? hushed_ : call_;
         try {
-            measuring_.chain = settled(variant, call);
-            Measurement found =
-                runtime_.ask(measuring_, measuring_.chain.supervision(timeout_), call);
+            Measurement found = measurement_of(variant, call);
             variant.status =
                 found.mismatch.empty() ? Variant::Status::timed : Variant::Status::wrong;
             variant.cause = found.mismatch;
             variant.time = found.time;
             variant.pass = found.pass;
-            if (!reference_)
+            if (!reference_ && found.mismatch.empty())
                 take_as_reference(variant, std::move(found));
         } catch (const Error& error) {
             if (error.fault() == Fault::device)
@@ -142,12 +174,19 @@ private:
 
     /// Times from different processes could differ by chance, so the best is timed again.
     double speedup_of(const Variant& best) {
-        const TimeChains both{{settled(best, hushed_), settled(reference_.value(), hushed_)},
-                              measuring_.picture,
-                              request_.run};
+        const Variant& reference = reference_.value();
+        const Supervision supervision{printable(source_.path), timeout_};
+        const auto& launch = request_.launch;
         const auto results =
-            runtime_.ask(both, both.chains[0].supervision(timeout_), hushed_).results;
-        return results.at(1).passes.at(reference_->pass).command.ms /
+            (launch
+                 ? runtime_.ask(TimeLaunches{{spelled(best, *launch), spelled(reference, *launch)}},
+                                supervision, hushed_)
+                 : runtime_.ask(TimeChains{{settled(best, hushed_), settled(reference, hushed_)},
+                                           measuring_.picture,
+                                           request_.run},
+                                supervision, hushed_))
+                .results;
+        return results.at(1).passes.at(reference.pass).command.ms /
                results[0].passes.at(best.pass).command.ms;
     }
 

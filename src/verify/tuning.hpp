@@ -5,6 +5,7 @@
 #include "image/measure/tolerance.hpp"
 #include "runtime/runtime.hpp"
 #include "source/program_text.hpp"
+#include "user_kernel/run/bound_launch.hpp"
 
 namespace clfilter {
 
@@ -22,6 +23,8 @@ struct TuningRequest {
     SourceOptions source;
     RunOptions run;
     double timeout = 60;
+    /// If set, the chain is one kernel, and this is its launch in place of a picture.
+    std::optional<LaunchRequest> launch;
 };
 
 /// One setting of all knobs, and how it has fared.

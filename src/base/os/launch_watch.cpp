@@ -4,6 +4,8 @@
 
 #include <unistd.h>
 
+#include <csignal>
+
 namespace clfilter {
 namespace {
 
@@ -66,6 +68,15 @@ std::string LaunchWatch::fault_message(const std::string& kernel, const std::str
     return fmt::format("{} faulted on the device ({}); the usual cause is an index far outside a "
                        "buffer",
                        kernel, status);
+}
+
+std::string LaunchWatch::crash_message(const std::string& kernel, const Ending& ending) {
+    return fmt::format(
+        "{} crashed ({}); the usual cause is {}", kernel, ending.words,
+        ending.signal == SIGFPE ? "a division by zero"
+        : ending.signal == SIGSEGV || ending.signal == SIGBUS
+            ? "an index far outside a buffer, such as an unsigned one below 0"
+            : "undefined behaviour, such as a null pointer or a loop that cannot end");
 }
 
 } // namespace clfilter

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/os/subprocess.hpp"
+
 #include <array>
 #include <atomic>
 #include <mutex>
@@ -44,6 +46,7 @@ public:
     /// that it does not report the effect ahead of the cause.
     static void let_launch_end();
     static std::string fault_message(const std::string& kernel, const std::string& status);
+    static std::string crash_message(const std::string& kernel, const Ending& ending);
 
 private:
     std::unique_lock<std::recursive_mutex> one_at_a_time_;

@@ -1,16 +1,19 @@
 #include "base/os/machine.hpp"
 
+#include "base/os/descriptor.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 
 #include <fmt/core.h>
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -156,6 +159,27 @@ std::shared_ptr<std::uint8_t> allocate_fenced(std::size_t size, std::size_t fenc
     const std::shared_ptr<std::uint8_t> inside(static_cast<std::uint8_t*>(start) + fence,
                                                [=](void*) { ::munmap(start, total); });
     return ::mprotect(inside.get(), size, PROT_READ | PROT_WRITE) == 0 ? inside : nullptr;
+}
+
+std::string peek_memory(const void* address, std::size_t most) {
+    // A write from a wrong address fails, where a read would crash.
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0)
+        return "";
+    const Descriptor reading(ends[0]);
+    const Descriptor writing(ends[1]);
+    std::string bytes;
+    for (std::array<char, 4 * kibibyte> page{}; bytes.size() < most;) {
+        const char* const next = static_cast<const char*>(address) + bytes.size();
+        const std::size_t size =
+            std::min(most - bytes.size(),
+                     page.size() - reinterpret_cast<std::uintptr_t>(next) % page.size());
+        if (!write_fully(writing.get(), next, size))
+            break;
+        bytes.append(page.data(),
+                     std::max<std::ptrdiff_t>(read_fully(reading.get(), page.data(), size), 0));
+    }
+    return bytes;
 }
 
 void allocate_frugally() {

@@ -29,6 +29,9 @@ std::shared_ptr<std::uint8_t> allocate_at_once(std::size_t size);
 /// space. Null if there is too little of that.
 std::shared_ptr<std::uint8_t> allocate_fenced(std::size_t size, std::size_t fence);
 
+/// Up to `most` bytes of this process at an address that may be wrong: as many as can be read.
+std::string peek_memory(const void* address, std::size_t most);
+
 // The C library keeps freed memory for reuse, up to 64 MiB for each thread. That is faster, but
 // breaks a tight limit.
 

@@ -15,6 +15,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace clfilter {
@@ -24,6 +25,8 @@ struct Scratch {
     std::shared_mutex held;
     std::mutex mutex;
     std::atomic<bool> is_taken_over = false;
+    std::atomic<int> interrupted_child = 0;
+    std::atomic<bool> has_interrupted_child = false;
     std::vector<const std::function<void()>*> actions;
     std::set<const ScratchName*> names;
 };
@@ -52,7 +55,16 @@ void remove_quietly(const std::string& path) {
 
 void await_interrupt(sigset_t interrupts) {
     int number = 0;
-    sigwait(&interrupts, &number);
+    while (number <= 0) {
+        siginfo_t origin{};
+        number = sigwaitinfo(&interrupts, &origin);
+        if (const int child = scratch().interrupted_child; number > 0 && child != 0) {
+            scratch().has_interrupted_child = true;
+            if (origin.si_code != SI_KERNEL) // A terminal signals the child too.
+                ::kill(child, number);
+            number = 0;
+        }
+    }
     const std::lock_guard no_holder(scratch().held);
     const std::lock_guard lock(scratch().mutex);
     std::for_each(scratch().actions.rbegin(), scratch().actions.rend(),
@@ -60,11 +72,7 @@ void await_interrupt(sigset_t interrupts) {
     for (const ScratchName* name : scratch().names)
         remove_quietly(name->path());
     // Dying of the signal, rather than exiting, tells a calling shell to stop its loop too.
-    std::signal(number, SIG_DFL);
-    sigemptyset(&interrupts); // Another may be waiting by now.
-    sigaddset(&interrupts, number);
-    pthread_sigmask(SIG_UNBLOCK, &interrupts, nullptr);
-    std::raise(number);
+    die_of(number);
 }
 
 } // namespace
@@ -93,6 +101,28 @@ void pass_on_interrupt(int signal) {
         ::kill(::getpid(), signal);
         std::this_thread::sleep_for(std::chrono::seconds(1));
     }
+}
+
+void die_of(int signal) {
+    const rlimit none{};
+    ::setrlimit(RLIMIT_CORE, &none);
+    std::signal(signal, SIG_DFL);
+    const sigset_t only = set_of(signal); // Another may be waiting by now.
+    pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+    std::raise(signal);
+    ::_exit(128 + signal); // The first process of a container ignores it.
+}
+
+InterruptsForChild::InterruptsForChild(int child) {
+    scratch().interrupted_child = child;
+}
+
+InterruptsForChild::~InterruptsForChild() {
+    scratch().interrupted_child = 0;
+}
+
+bool InterruptsForChild::has_any_come() {
+    return scratch().has_interrupted_child;
 }
 
 std::shared_lock<std::shared_mutex> hold_interrupts() {

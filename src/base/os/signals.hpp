@@ -16,6 +16,21 @@ void take_over_signals();
 /// If this process has taken over its signals, an interrupt that has ended a child ends it too.
 void pass_on_interrupt(int signal);
 
+/// Ends this process as that signal would, but with no core file.
+[[noreturn]] void die_of(int signal);
+
+/// While this object lives, an interrupt is for `child` to deal with, and does not end this
+/// process.
+class InterruptsForChild {
+public:
+    explicit InterruptsForChild(int child);
+    InterruptsForChild(const InterruptsForChild&) = delete;
+    InterruptsForChild& operator=(const InterruptsForChild&) = delete;
+    ~InterruptsForChild();
+
+    [[nodiscard]] static bool has_any_come();
+};
+
 /// An interrupt waits for as long as the result is held, so hold it only for a moment.
 [[nodiscard]] std::shared_lock<std::shared_mutex> hold_interrupts();
 

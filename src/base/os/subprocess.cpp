@@ -22,14 +22,42 @@ namespace {
 
 constexpr std::size_t kept_output = 4 * kibibyte;
 
+/// They end in a null.
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+    std::vector<char*> pointers(texts.size() + 1);
+    std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+    return pointers;
+}
+
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& changes) {
+    std::vector<std::string> entries;
+    for (char* const* entry = environ; *entry; ++entry)
+        if (!changes.contains(std::string(*entry, std::strcspn(*entry, "="))))
+            entries.emplace_back(*entry);
+    for (const auto& [name, value] : changes)
+        entries.push_back(fmt::format("{}={}", name, value));
+    return entries;
+}
+
+std::optional<Ending> ending_of(int child, int options) {
+    int status = 0;
+    pid_t ended = 0;
+    while ((ended = ::waitpid(child, &status, options)) < 0)
+        if (errno != EINTR)
+            return Ending{.words = "its status is lost", .code = 1};
+    if (ended == 0)
+        return std::nullopt;
+    if (WIFSIGNALED(status))
+        return Ending{false, WTERMSIG(status), ::strsignal(WTERMSIG(status))};
+    return Ending{status == 0, 0, fmt::format("exit status {}", WEXITSTATUS(status)),
+                  WEXITSTATUS(status)};
+}
+
 } // namespace
 
 int spawn(const std::string& program, std::vector<std::string> arguments,
           const SpawnOptions& options) {
-    std::vector<char*> pointers(arguments.size() + 1);
-    std::ranges::transform(arguments, pointers.begin(),
-                           [](std::string& text) { return text.data(); });
-
+    std::vector<std::string> environment = environment_with(options.environment);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (options.output >= 0) {
@@ -56,21 +84,30 @@ int spawn(const std::string& program, std::vector<std::string> arguments,
 
     pid_t child = 0;
     const int failure =
-        ::posix_spawnp(&child, program.c_str(), &actions, &attributes, pointers.data(), environ);
+        ::posix_spawnp(&child, program.c_str(), &actions, &attributes,
+                       pointers_to(arguments).data(), pointers_to(environment).data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = failure;
     return failure == 0 ? child : -1;
 }
 
+bool Ending::is_crash() const {
+    return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP},
+                              signal) > 0;
+}
+
 Ending await_ending(int child) {
-    int status = 0;
-    while (::waitpid(child, &status, 0) < 0)
-        if (errno != EINTR)
-            return {.words = "its status is lost"};
-    if (WIFSIGNALED(status))
-        return {false, WTERMSIG(status), ::strsignal(WTERMSIG(status))};
-    return {status == 0, 0, fmt::format("exit status {}", WEXITSTATUS(status))};
+    return ending_of(child, 0).value_or(Ending());
+}
+
+std::optional<Ending> ending_so_far(int child) {
+    return ending_of(child, WNOHANG);
+}
+
+void kill_process(int process) {
+    if (process > 0) // Other numbers stand for whole groups.
+        ::kill(process, SIGKILL);
 }
 
 std::string own_program() {

@@ -2,6 +2,7 @@
 
 #include "base/os/signals.hpp"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,7 @@ struct SpawnOptions {
     int output = -1;         ///< If set, it takes stdout and stderr, and there is no input.
     std::vector<int> passed; ///< Descriptors that the child has too, under the same numbers.
     bool is_apart = false;   ///< It gets no signal that is meant for our group, such as Ctrl-C.
+    std::map<std::string, std::string> environment; ///< What it has over our own.
 };
 
 /// Starts a program from PATH, with no shell. It gives the child's number, or -1 with `errno` set.
@@ -23,9 +25,16 @@ struct Ending {
     bool succeeded = false;
     int signal = 0;
     std::string words; ///< Such as "exit status 2".
+    int code = 0;      ///< Its exit status, if no signal ended it.
+
+    /// Whether the signal is one that a process brings on itself.
+    [[nodiscard]] bool is_crash() const;
 };
 
 Ending await_ending(int child);
+/// Nothing while it still runs.
+std::optional<Ending> ending_so_far(int child);
+void kill_process(int process);
 
 /// A path by which this very program can be started again.
 std::string own_program();

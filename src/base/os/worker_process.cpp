@@ -4,6 +4,7 @@
 #include "base/numbers.hpp"
 #include "base/os/limits.hpp"
 #include "base/os/signals.hpp"
+#include "base/os/socket.hpp"
 #include "base/os/subprocess.hpp"
 #include "base/reporter.hpp"
 #include "base/stopwatch.hpp"
@@ -38,47 +39,13 @@ LaunchBoard* map_board(int fd) {
     return static_cast<LaunchBoard*>(memory);
 }
 
-/// If the other end has gone, the next read shows it.
-void send_message(int socket, std::string_view message) {
-    const std::uint64_t size = message.size();
-    for (std::string_view left : {{reinterpret_cast<const char*>(&size), sizeof size}, message}) {
-        while (!left.empty()) {
-            const ssize_t count = ::send(socket, left.data(), left.size(), MSG_NOSIGNAL);
-            if (count < 0 && errno != EINTR)
-                return;
-            left.remove_prefix(std::max<ssize_t>(count, 0));
-        }
-    }
-}
-
-/// An empty message stands for the end, as the end itself does.
-std::optional<std::string> receive_message(int socket) {
-    constexpr std::uint64_t largest = std::uint64_t{1} << 40;
-    std::uint64_t size = 0;
-    if (read_fully(socket, &size, sizeof size) != sizeof size || size == 0 || size > largest)
-        return std::nullopt;
-    std::string message(size, '\0');
-    if (read_fully(socket, message.data(), size) != std::ssize(message))
-        return std::nullopt;
-    return message;
-}
-
-/// Waits until the other end has closed, without reading.
-bool await_hangup(int socket, int milliseconds) {
-    pollfd wish{socket, POLLRDHUP, 0};
-    int ready = 0;
-    while ((ready = ::poll(&wish, 1, milliseconds)) < 0 && errno == EINTR) {
-    }
-    return ready > 0;
-}
-
 std::string crash_message(const Ending& ending, const LaunchBoard& board,
                           const std::string& subject) {
-    const auto& [succeeded, signal, how] = ending;
+    const std::string& how = ending.words;
     const std::string kernel = board.kernel.data();
     if (board.fault[0] != '\0')
         return LaunchWatch::fault_message(kernel, board.fault.data());
-    if (signal == SIGKILL)
+    if (ending.signal == SIGKILL)
         return fmt::format("{} was killed, perhaps for lack of memory",
                            kernel.empty() ? subject : kernel);
     if (kernel.empty())
@@ -89,12 +56,7 @@ std::string crash_message(const Ending& ending, const LaunchBoard& board,
         return fmt::format(
             "{} ran, and then the process crashed ({}); it may have written far outside a buffer",
             kernel, how);
-    return fmt::format(
-        "{} crashed ({}); the usual cause is {}", kernel, how,
-        signal == SIGFPE ? "a division by zero"
-        : signal == SIGSEGV || signal == SIGBUS
-            ? "an index far outside a buffer, such as an unsigned one below 0"
-            : "undefined behaviour, such as a null pointer or a loop that cannot end");
+    return LaunchWatch::crash_message(kernel, ending);
 }
 
 } // namespace

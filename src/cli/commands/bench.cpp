@@ -71,21 +71,25 @@ public:
     [[nodiscard]] Synopsis synopsis() const override {
         return {
             "bench",
-            "[PICTURE] -f FILTER...",
+            "[PICTURE] -f FILTER... | --suite FILE.toml CASE",
             "Time a chain on the device",
             {"bench -f laplacian", "bench -f laplacian --size 1920x1080 --pixels gray16 --json",
-             "bench photo.jpg -f fast.cl --against slow.cl --build-option=-cl-fast-relaxed-math"}};
+             "bench photo.jpg -f fast.cl --against slow.cl --build-option=-cl-fast-relaxed-math",
+             "bench --suite launches/suite.toml blur-1"}};
     }
 
     Options options() override {
         return chain_.options() + picture_.options() +
                Options{text_option("--against", "FILTER",
                                    "Also time this filter, kernel or recipe, in turns", against_),
-                       timeout_option(timeout_), json_option(json_)} +
+                       timed_suite_option(suite_), timeout_option(timeout_), json_option(json_)} +
                run_options(run_) + source_options(source_) + engine_options(engine_);
     }
 
     bool run(const Operands& operands, Console& console) override {
+        console.drops_kernel_printf = true;
+        if (!suite_.empty())
+            return time_case(operands, console);
         const std::vector<FilterText> filters = chain_.filters();
         for (const FilterText& filter : filters)
             filters_.push_back(filter.text);
@@ -96,7 +100,6 @@ public:
             plain.build_options.clear();
             request.chains.emplace_back(filters_in({against_}), plain, console);
         }
-        console.drops_kernel_printf = true;
         Runtime runtime = make_runtime(engine_);
         bool has_kernels = false;
         for (ChainRequest& chain : request.chains) {
@@ -110,6 +113,32 @@ public:
     }
 
 private:
+    bool time_case(const Operands& operands, Console& console) const {
+        if (!chain_.arguments().empty() || picture_.is_given() || !against_.empty())
+            throw Error(Fault::usage,
+                        "a case of a --suite has its own kernel and data, and takes no --against");
+        const KernelTest test = launch_case(suite_, operands, {.source = source_});
+        const KernelSource source =
+            load_kernel_source(test.subject[0].text, test.source, test.subject[0].folder);
+        const auto timed = make_runtime(engine_).ask(
+            TimeLaunches{{{source, std::get<LaunchRequest>(test.reference)}}},
+            {printable(source.path), timeout_}, console);
+        const BenchResult& result = timed.results[0];
+        Json json{{"device", timed.device}, {"case", test.name}, {"runs", result.runs}};
+        json.update(to_json(result));
+        json.erase("copy_ms");
+        const TimedCommand& launch = result.passes[0].command;
+        console.result(
+            json_ ? json_line(json)
+                  : fmt::format("device     {}\ncase       {}, median of {} runs\nkernel_ms  "
+                                "{:.4g}, spread {:.0f}%\n"
+                                "group      {}, {} B of local and {} B of private memory\n",
+                                printable(timed.device), printable(test.name), result.runs,
+                                result.kernel_ms, 100 * result.spread, group_name(launch),
+                                launch.local_bytes, launch.private_bytes));
+        return true;
+    }
+
     void print(const TimeChains::Reply& timed, const Extent& extent, Console& console) const {
         const std::vector<BenchResult>& results = timed.results;
         const BenchResult& own = results.front();
@@ -149,6 +178,7 @@ private:
     PictureOptions picture_;
     std::vector<std::string> filters_;
     std::string against_;
+    std::string suite_;
     RunOptions run_;
     SourceOptions source_;
     EngineOptions engine_ = default_engine_options();

@@ -6,6 +6,8 @@
 #include "frontend/chain_options.hpp"
 #include "frontend/json.hpp"
 #include "frontend/shared_options.hpp"
+#include "runtime/launch_request.hpp"
+#include "verify/suite.hpp"
 
 namespace clfilter {
 namespace {
@@ -48,9 +50,15 @@ public:
         : console_(console),
           as_json_(as_json), row_{subject}, json_{{"device", nullptr}, {"file", subject}} {}
 
+    void name_device(const std::string& device) {
+        print(fmt::format("device: {}\n", printable(device)));
+        json_["device"] = device;
+    }
+
+    void name_case() { print(fmt::format("case: {}\n", printable(row_.subject))); }
+
     void bound(const ChainCheck& check) {
-        print(fmt::format("device: {}\n", printable(check.device)));
-        json_["device"] = check.device;
+        name_device(check.device);
         json_.update(to_json(check.kernels.front()));
         for (const CheckedKernel& kernel : check.kernels) {
             print(describe(kernel));
@@ -99,11 +107,11 @@ class Check : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
         return {"check",
-                "FILE.cl[:...]... | RECIPE...",
+                "FILE.cl[:...]... | RECIPE... | --suite FILE.toml [CASE...]",
                 "Build a kernel, print how it binds, and test it for common bugs",
                 {"check my.cl", "check my.cl:gain=2:@layout=gray --deep --input photo.png",
                  "check class/*.cl --set 3=w --set 4=h --csv marks.csv",
-                 "check --recipe canny.recipe"}};
+                 "check --recipe canny.recipe", "check --deep --suite launches/suite.toml blur-1"}};
     }
 
     Options options() override {
@@ -112,40 +120,39 @@ public:
                            "Also run it under Oclgrind, for races, unset memory and source lines",
                            deep_),
                        text_option("--input", "PICTURE", "Also run it on this picture", picture_),
-                       common_words_option(common_), timeout_option(timeout_), json_option(json_)} +
+                       text_option("--suite", "FILE.toml",
+                                   "Check its cases, or those that are named", suite_),
+                       common_words_option(common_),
+                       timeout_option(timeout_),
+                       json_option(json_)} +
                table_.options() + chain_.options() + source_options(source_) +
                engine_options(engine_);
     }
 
     bool run(const Operands& operands, Console& console) override {
-        const bool has_chain = !chain_.arguments().empty();
-        expect_operands(operands, has_chain ? 0 : 1, has_chain ? 0 : operands.size(),
-                        "a kernel source or a recipe");
+        const std::vector<KernelTest> subjects =
+            suite_.empty() ? subjects_of(operands) : cases_of(operands);
         table_.protect(picture_);
-        for (const std::string& word : operands)
-            expect_kernel_or_recipe(word);
-        const Operands subjects = has_chain ? Operands{join(chain_.arguments(), " ")} : operands;
-        if (has_chain)
-            table_.protect(with_common_words(chain_.filters([&](const std::string& path) {
-                               table_.protect(path);
-                           }),
-                                             common_),
-                           source_);
-        for (const std::string& word : operands)
-            table_.protect(with_common_words({{word}}, common_), source_);
+        for (KernelTest subject : subjects) {
+            subject.subject = with_common_words(subject.subject, common_);
+            table_.protect(subject);
+        }
 
         Runtime runtime = make_runtime(engine_);
         const Call call(console);
         const KernelChecker checker{runtime, timeout_, call};
-        for (const std::string& subject : subjects) {
-            CheckReport report(console, json_, subject);
+        for (const KernelTest& subject : subjects) {
+            CheckReport report(console, json_, subject.name);
             try {
-                check(checker, has_chain ? chain_.filters() : filters_in({subject}), report);
+                if (const auto* launch = std::get_if<LaunchRequest>(&subject.reference))
+                    check_launch(checker, subject, *launch, report);
+                else
+                    check(checker, subject, report);
             } catch (const Error& error) {
                 if (error.fault() == Fault::device || error.fault() == Fault::file)
                     throw;
                 if (subjects.size() == 1) {
-                    table_.add({subject, false, {1, 0}, error.what(), error.what()});
+                    table_.add({subject.name, false, {1, 0}, error.what(), error.what()});
                     if (error.fault() == Fault::kernel)
                         table_.write_files();
                     throw;
@@ -164,9 +171,55 @@ public:
     }
 
 private:
-    void check(const KernelChecker& checker, const std::vector<FilterText>& filters,
-               CheckReport& report) {
-        ChainRequest request(with_common_words(filters, common_), source_, checker.call.reporter);
+    [[nodiscard]] std::vector<KernelTest> subjects_of(const Operands& operands) const {
+        const bool has_chain = !chain_.arguments().empty();
+        expect_operands(operands, has_chain ? 0 : 1, has_chain ? 0 : operands.size(),
+                        "a kernel source or a recipe");
+        if (has_chain)
+            return {{join(chain_.arguments(), " "),
+                     chain_.filters([&](const std::string& path) { table_.protect(path); }),
+                     source_}};
+        std::vector<KernelTest> subjects;
+        for (const std::string& word : operands) {
+            expect_kernel_or_recipe(word);
+            subjects.push_back({word, {{word}}, source_});
+        }
+        return subjects;
+    }
+
+    [[nodiscard]] std::vector<KernelTest> cases_of(const Operands& names) const {
+        if (!chain_.arguments().empty())
+            throw Error(Fault::usage, "a case of a --suite has its own kernel");
+        table_.protect(suite_);
+        return load_suite(suite_, {.source = source_}, false, names);
+    }
+
+    /// Whether it gives what its case expects is for `verify` to say.
+    void check_launch(const KernelChecker& checker, const KernelTest& test, LaunchRequest launch,
+                      CheckReport& report) {
+        const FilterText kernel = with_common_words(test.subject, common_).at(0);
+        const KernelSource source = load_kernel_source(kernel.text, test.source, kernel.folder);
+        failed_ = printable(test.name);
+        launch.expected = {};
+        report.name_case();
+        try {
+            report.name_device(checker.runtime
+                                   .ask(LaunchKernel{source, launch, true},
+                                        {printable(source.path), timeout_}, checker.call)
+                                   .first);
+        } catch (const Error& error) {
+            // Oclgrind can tell the line of a write outside a buffer.
+            if (error.fault() != Fault::kernel || contains(error.what(), "error: "))
+                throw;
+            report.add({{Severity::error, error.what()}});
+        }
+        if (deep_)
+            report.add(checker.look_deeper(source, launch, test.source));
+    }
+
+    void check(const KernelChecker& checker, const KernelTest& test, CheckReport& report) {
+        ChainRequest request(with_common_words(filters_in_all(test.subject), common_), test.source,
+                             checker.call.reporter);
         if (request.kernels().empty())
             throw Error(Fault::usage, "the chain has no kernel of your own to check");
         failed_ = request.supervision(timeout_).subject;
@@ -175,7 +228,7 @@ private:
             checker.check(request, picture_, [&](const ChainCheck& bound) { report.bound(bound); });
         report.add(found.findings);
         if (deep_)
-            report.add(checker.look_deeper(request, found, source_, picture_));
+            report.add(checker.look_deeper(request, found, test.source, picture_));
     }
 
     ChainOptions chain_;
@@ -184,6 +237,7 @@ private:
     ResultTable table_{"check", {"errors", "warnings"}};
     Words common_;
     std::string picture_;
+    std::string suite_;
     std::string failed_; ///< The files of the latest subject.
     double timeout_ = default_timeout;
     bool deep_ = false;

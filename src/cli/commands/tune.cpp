@@ -43,13 +43,14 @@ std::string name_of(const std::string& settings) {
     return settings.empty() ? "(as given)" : printable(settings);
 }
 
-std::string describe(const Tuning& tuning, const Extent& extent) {
+/// `subject` is the line that says what was timed. For a case, the winner is given by its settings.
+std::string describe(const Tuning& tuning, const std::string& subject, bool is_case) {
     std::size_t width = 0;
     for (const Variant& variant : tuning.variants)
         width = std::max(width, name_of(variant.settings).size());
     std::string text =
-        fmt::format("device  {}\nimage   {}\n  {:{}} {:>9} {:>6} {:>7}\n", printable(tuning.device),
-                    extent.name(), "variant", width, "ms", "spread", "group");
+        fmt::format("device  {}\n{}\n  {:{}} {:>9} {:>6} {:>7}\n", printable(tuning.device),
+                    subject, "variant", width, "ms", "spread", "group");
     for (const Variant& variant : tuning.variants) {
         text += fmt::format("  {:{}} ", name_of(variant.settings), width);
         if (variant.status == Variant::Status::timed)
@@ -60,16 +61,17 @@ std::string describe(const Tuning& tuning, const Extent& extent) {
                                 printable(variant.cause));
     }
     const Variant& winner = tuning.variants[tuning.winner];
-    text += winner.settings == tuning.reference
-                ? fmt::format(
-                      "Nothing is clearly faster than {}, whose picture the others had to give:\n",
-                      name_of(tuning.reference))
-                : fmt::format("The winner is {:.2f}x as fast as {}, and gives the same picture:\n",
-                              tuning.speedup, name_of(tuning.reference));
-    return text + printable(pasted(winner)) + "\n";
+    const char* result = is_case ? "result" : "picture";
+    text +=
+        winner.settings == tuning.reference
+            ? fmt::format("Nothing is clearly faster than {}, whose {} the others had to give:\n",
+                          name_of(tuning.reference), result)
+            : fmt::format("The winner is {:.2f}x as fast as {}, and gives the same {}:\n",
+                          tuning.speedup, name_of(tuning.reference), result);
+    return text + (is_case ? name_of(winner.settings) : printable(pasted(winner))) + "\n";
 }
 
-Json to_json(const Tuning& tuning, const Extent& extent) {
+Json to_json(const Tuning& tuning, const Json& subject) {
     Json variants = Json::array();
     for (const Variant& variant : tuning.variants) {
         const bool is_timed = variant.status == Variant::Status::timed;
@@ -81,10 +83,13 @@ Json to_json(const Tuning& tuning, const Extent& extent) {
                             {"spread", is_timed ? Json(variant.time.spread) : Json()},
                             {"group", is_timed ? Json(group_name(variant.time.command)) : Json()}});
     }
-    return {{"device", tuning.device},       {"width", extent.width},
-            {"height", extent.height},       {"pixels", extent.format.name()},
-            {"reference", tuning.reference}, {"winner", variants[tuning.winner]},
-            {"speedup", tuning.speedup},     {"variants", variants}};
+    Json json{{"device", tuning.device}};
+    json.update(subject);
+    json.update({{"reference", tuning.reference},
+                 {"winner", variants[tuning.winner]},
+                 {"speedup", tuning.speedup},
+                 {"variants", variants}});
+    return json;
 }
 
 /// The place in `chain` of the one kernel that `wanted` names, or of its only one.
@@ -114,10 +119,11 @@ class Tune : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
         return {"tune",
-                "FILE.cl[:...] | RECIPE [PICTURE]",
+                "FILE.cl[:...] | RECIPE [PICTURE] | --suite FILE.toml CASE",
                 "Find the fastest macros, arguments and work-groups that give a kernel's picture",
                 {"tune my.cl", "tune my.cl photo.jpg --try TILE=8,16,32 --try @local=16x16,32x8",
-                 "tune canny.recipe photo.jpg --kernel thin"}};
+                 "tune canny.recipe photo.jpg --kernel thin",
+                 "tune --suite launches/suite.toml blur-1 --try UNROLL=2,4,8"}};
     }
 
     Options options() override {
@@ -135,25 +141,52 @@ public:
                            "Which kernel of a recipe: its name, its file, or its number among them",
                            wanted_)} +
                picture_.options() + tolerance_options(request_.tolerance) +
-               Options{timeout_option(request_.timeout), json_option(json_)} +
+               Options{timed_suite_option(suite_), timeout_option(request_.timeout),
+                       json_option(json_)} +
                source_options(request_.source) + engine_options(engine_);
     }
 
     bool run(const Operands& operands, Console& console) override {
+        console.drops_kernel_printf = true;
+        if (!suite_.empty())
+            return tune_case(operands, console);
         expect_operands(operands, 1, 2, "a kernel source");
         expect_kernel_or_recipe(operands[0]);
         request_.chain = filters_in({operands[0]});
         request_.step = step_named(wanted_, request_.chain);
-        console.drops_kernel_printf = true;
         const Image picture = picture_.picture(std::span(operands).subspan(1));
         Runtime runtime = make_runtime(engine_);
         const Tuning tuning = tune_kernel(runtime, request_, picture, console);
-        console.result(json_ ? json_line(to_json(tuning, picture.extent()))
-                             : describe(tuning, picture.extent()));
+        const Extent& extent = picture.extent();
+        console.result(json_ ? json_line(to_json(tuning, {{"width", extent.width},
+                                                          {"height", extent.height},
+                                                          {"pixels", extent.format.name()}}))
+                             : describe(tuning, "image   " + extent.name(), false));
         return true;
     }
 
 private:
+    bool tune_case(const Operands& operands, Console& console) {
+        if (picture_.is_given() || !wanted_.empty())
+            throw Error(Fault::usage, "a case of a --suite has its own kernel and data");
+        const KernelTest test = launch_case(
+            suite_, operands, {.source = request_.source, .tolerance = request_.tolerance});
+        request_.chain = test.subject;
+        request_.source = test.source;
+        const LaunchRequest& launch =
+            request_.launch.emplace(std::get<LaunchRequest>(test.reference));
+        if (launch.expected.size() == launch.varying.size())
+            throw Error(Fault::usage, About{printable(suite_)},
+                        "the case {} compares no output, so a wrong variant could win",
+                        quote(test.name));
+        Runtime runtime = make_runtime(engine_);
+        const Tuning tuning = tune_kernel(runtime, request_, {}, console);
+        console.result(json_ ? json_line(to_json(tuning, {{"case", test.name}}))
+                             : describe(tuning, "case    " + printable(test.name), true));
+        return true;
+    }
+
+    std::string suite_;
     EngineOptions engine_ = default_engine_options();
     TuningRequest request_{.timeout = default_timeout};
     std::string wanted_;

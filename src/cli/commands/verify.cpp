@@ -80,7 +80,7 @@ public:
         const std::vector<KernelTest> tests =
             suite_.empty() ? tests_of(operands) : suite_tests(operands);
         for (const KernelTest& test : tests)
-            protect_inputs(test);
+            table_.protect(test);
         const Call call(console);
         const KernelChecker checker{runtime, timeout_, call};
         const bool is_class = suite_.empty() && tests.size() > 1;
@@ -92,22 +92,6 @@ public:
     }
 
 private:
-    void protect_inputs(const KernelTest& test) const {
-        table_.protect(test.subject, test.source);
-        for (const std::string& input : test.inputs)
-            table_.protect(input);
-        if (const auto* other = std::get_if<FilterText>(&test.reference))
-            table_.protect({*other}, test.source);
-        if (const auto* golden = std::get_if<Golden>(&test.reference))
-            for (const std::string& picture : {golden->input, golden->expected})
-                table_.protect(picture);
-        if (const auto* launch = std::get_if<LaunchRequest>(&test.reference))
-            for (const Words* words : {&launch->values, &launch->expected})
-                for (const Word& word : *words)
-                    if (word.names_array_file())
-                        table_.protect(word.path());
-    }
-
     Options sweep_options() {
         return {integer_option<std::int64_t>("--seed",
                                              "Choose other sizes and contents (default 1)", 0,
@@ -136,7 +120,8 @@ private:
             flag_option("--deep", "Also fail it for the errors of check --deep", given_.deep),
             common_words_option(common_),
             text_option("--suite", "FILE.toml", "Run its cases, or those that are named", suite_),
-            flag_option("--update", "Rewrite the suite's golden images", update_),
+            flag_option("--update", "Rewrite the suite's golden images and recorded results",
+                        update_),
             timeout_option(timeout_)};
     }
 
@@ -195,19 +180,9 @@ private:
     }
 
     [[nodiscard]] std::vector<KernelTest> suite_tests(const Operands& wanted) const {
-        std::vector<KernelTest> tests = load_suite(suite_, given_, update_);
-        Operands names;
-        for (KernelTest& test : tests) {
-            names.push_back(test.name);
+        std::vector<KernelTest> tests = load_suite(suite_, given_, update_, wanted);
+        for (KernelTest& test : tests)
             test.subject = with_common_words(test.subject, common_);
-        }
-        for (const std::string& name : wanted)
-            if (std::count(names.begin(), names.end(), name) == 0)
-                throw Error(Fault::usage, "{} has no case {}{}", printable(suite_), quote(name),
-                            suggestion(name, names));
-        std::erase_if(tests, [&](const KernelTest& test) {
-            return !wanted.empty() && std::count(wanted.begin(), wanted.end(), test.name) == 0;
-        });
         return tests;
     }
 

@@ -14,6 +14,8 @@ namespace {
 
 constexpr int widest_border = 10000;
 constexpr int most_repeats = 1'000'000;
+constexpr std::array sampler_words{"clamp-to-edge", "clamp",      "repeat",  "mirror", "none",
+                                   "unnormalized",  "normalized", "nearest", "linear"};
 
 int choose(std::string_view text, const std::vector<std::string>& choices) {
     const auto found = std::find(choices.begin(), choices.end(), lower_case(trim(text)));
@@ -51,23 +53,6 @@ std::string sizes_from(const std::string& text, const std::vector<std::string>& 
     return text;
 }
 
-SamplerMode sampler_from(const std::string& text) {
-    SamplerMode mode;
-    for (const std::string_view item : split(text, ',')) {
-        const int choice = choose(item, {"clamp-to-edge", "clamp", "repeat", "mirror", "none",
-                                         "unnormalized", "normalized", "nearest", "linear"});
-        if (choice < 5)
-            mode.address = static_cast<SamplerMode::Address>(choice);
-        else
-            (choice < 7 ? mode.normalized : mode.linear) = choice % 2 == 0;
-    }
-    using enum SamplerMode::Address;
-    if (!mode.normalized && (mode.address == repeat || mode.address == mirror))
-        throw Error(Fault::usage,
-                    "needs 'normalized' too, as OpenCL repeats only such coordinates");
-    return mode;
-}
-
 ImageSize size_from(const std::string& text) {
     const auto size = parse_size(text);
     if (!size || std::max(size->first, size->second) > longest_side)
@@ -95,6 +80,28 @@ std::vector<std::size_t> multiple_from(const std::string& text) {
 }
 
 } // namespace
+
+SamplerMode sampler_from(const std::string& text) {
+    SamplerMode mode;
+    for (const std::string_view item : split(text, ',')) {
+        const int choice = choose(item, {sampler_words.begin(), sampler_words.end()});
+        if (choice < 5)
+            mode.address = static_cast<SamplerMode::Address>(choice);
+        else
+            (choice < 7 ? mode.normalized : mode.linear) = choice % 2 == 0;
+    }
+    using enum SamplerMode::Address;
+    if (!mode.normalized && (mode.address == repeat || mode.address == mirror))
+        throw Error(Fault::usage,
+                    "needs 'normalized' too, as OpenCL repeats only such coordinates");
+    return mode;
+}
+
+std::string sampler_text(const SamplerMode& mode) {
+    return fmt::format("{},{},{}", sampler_words.at(static_cast<int>(mode.address)),
+                       sampler_words.at(mode.normalized ? 6 : 5),
+                       sampler_words.at(mode.linear ? 8 : 7));
+}
 
 std::vector<std::size_t> parse_sizes(std::string_view text, int least) {
     std::vector<std::size_t> sizes;

@@ -47,6 +47,11 @@ struct BindingOptions {
     static BindingOptions parse(const Words& words);
 };
 
+/// Such as "clamp,normalized,linear", and back. A usage Error that completes "NAME ..." if it is
+/// not.
+SamplerMode sampler_from(const std::string& text);
+std::string sampler_text(const SamplerMode& mode);
+
 /// One to three whole numbers of at least `least`, with commas or x between them. A usage Error
 /// that completes "NAME ..." if not.
 std::vector<std::size_t> parse_sizes(std::string_view text, int least);

@@ -108,6 +108,13 @@ std::vector<Number> ElementType::decode(const Bytes& bytes) const {
     return numbers;
 }
 
+Error unknown_type(const EntryPoint& entry, const KernelParameter& parameter) {
+    return {Fault::kernel,
+            "{} has an argument of a type that cannot be bound: {}; numbers, vectors, "
+            "structs of numbers of one size, pointers to those, image2d_t and sampler_t can",
+            entry.label, quote(parameter.declaration())};
+}
+
 std::vector<KernelParameter> type_parameters(Executor& executor, const EntryPoint& entry,
                                              const Signature& signature, const ProgramText& program,
                                              const Outline& outline) {
@@ -130,13 +137,8 @@ std::vector<KernelParameter> type_parameters(Executor& executor, const EntryPoin
             element = struct_type(*fields);
         else if (!element)
             element = ask_compiler(executor, entry, base);
-        if (!element)
-            throw Error(
-                Fault::kernel,
-                "{} has an argument of a type that cannot be bound: {}; numbers, vectors, "
-                "structs of numbers of one size, pointers to those, image2d_t and sampler_t can",
-                entry.label, quote(parameter.declaration()));
-        parameter.element = *element;
+        parameter.is_opaque = !element;
+        parameter.element = element.value_or(ElementType());
     }
     return parameters;
 }

@@ -27,6 +27,7 @@ struct KernelParameter {
     ParameterInfo info; ///< With the user's spelling of names.
     UserArgument::Kind kind = UserArgument::Kind::value;
     ElementType element;
+    bool is_opaque = false;        ///< Its type is none of those, so `element` is a byte.
     Role supposed = Role::unknown; ///< A role that is on trial, since its name gives none.
 
     [[nodiscard]] const std::string& name() const { return info.name; }
@@ -34,7 +35,10 @@ struct KernelParameter {
     [[nodiscard]] std::string declaration() const { return info.type + " " + info.name; }
 };
 
-/// Sees through typedefs. A kernel Error for a type that cannot be given a value.
+/// The kernel Error for a parameter that `is_opaque`.
+Error unknown_type(const EntryPoint& entry, const KernelParameter& parameter);
+
+/// Sees through typedefs.
 std::vector<KernelParameter> type_parameters(Executor& executor, const EntryPoint& entry,
                                              const Signature& signature, const ProgramText& program,
                                              const Outline& outline);

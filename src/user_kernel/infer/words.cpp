@@ -28,12 +28,22 @@ std::size_t equals_of(std::string_view text) {
 
 } // namespace
 
+std::string Word::prefix() const {
+    int parts = value.starts_with("image:")                                 ? 3
+                : value.starts_with("file:") || value.starts_with("bytes:") ? 1
+                                                                            : 0;
+    std::size_t size = 0;
+    for (; parts > 0 && size < value.size(); ++size)
+        parts -= value[size] == ':' ? 1 : 0;
+    return value.substr(0, size);
+}
+
 std::string Word::path() const {
-    return std::filesystem::path(folder) / value.substr(value.starts_with("file:") ? 5 : 0);
+    return std::filesystem::path(folder) / value.substr(prefix().size());
 }
 
 bool Word::names_array_file() const {
-    return value.starts_with("file:") || lower_case(value).ends_with(".npy");
+    return !prefix().empty() || lower_case(value).ends_with(".npy");
 }
 
 Words Words::parse(std::string_view text, bool blanks_separate, const std::string& folder) {

@@ -16,9 +16,11 @@ struct Word {
     std::string folder; ///< Where a relative path in the value starts.
 
     [[nodiscard]] bool is_option() const { return name.starts_with('@'); }
-    /// The value as a path, without any `file:` before it.
+    /// The `file:`, `bytes:` or `image:ORDER:TYPE:` before a path, if there is one.
+    [[nodiscard]] std::string prefix() const;
+    /// The value as a path, without that.
     [[nodiscard]] std::string path() const;
-    /// Whether it asks for the numbers in a file: `file:PATH`, or the path of an `.npy`.
+    /// Whether it asks for the numbers in a file: by a prefix, or as the path of an `.npy`.
     [[nodiscard]] bool names_array_file() const;
 };
 

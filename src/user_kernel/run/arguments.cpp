@@ -90,4 +90,11 @@ NumberArray as_elements(const BuiltKernel& kernel, const std::string& name, Numb
     return array;
 }
 
+NumberArray plain_array(const ElementType& element, const Bytes& bytes) {
+    const bool is_plain = element.values == element.lanes && element.fields.empty();
+    return {element.scalar,
+            {},
+            is_plain ? bytes : ElementType{element.scalar}.encode(element.decode(bytes))};
+}
+
 } // namespace clfilter

@@ -21,4 +21,7 @@ NumberArray load_elements(const BuiltKernel& kernel, const Word& word, const Ele
 NumberArray as_elements(const BuiltKernel& kernel, const std::string& name, NumberArray array,
                         const std::string& origin, const ElementType& element);
 
+/// The way back, with no shape yet.
+NumberArray plain_array(const ElementType& element, const Bytes& bytes);
+
 } // namespace clfilter

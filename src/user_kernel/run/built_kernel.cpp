@@ -129,7 +129,7 @@ std::vector<Number> BuiltKernel::evaluate(const Word& word, Scalar type,
     }
 }
 
-BuiltKernel build_kernel(Executor& executor, const KernelSource& source) {
+BuiltKernel build_kernel(Executor& executor, const KernelSource& source, Types types) {
     const Outline outline(source.program);
     const Program& program = build(executor, source, outline);
     const Signature& signature = choose_kernel(program, source);
@@ -144,6 +144,9 @@ BuiltKernel build_kernel(Executor& executor, const KernelSource& source) {
                        .own_local_bytes = compiled.own_local_bytes(),
                        .context = source.context};
     kernel.parameters = type_parameters(executor, kernel.entry, signature, source.program, outline);
+    for (const KernelParameter& parameter : kernel.parameters)
+        if (parameter.is_opaque && types == Types::known)
+            throw unknown_type(kernel.entry, parameter);
     if (const auto& group = compiled.required_group(); group[0] != 0) {
         kernel.required_group = {group.begin(), group.end()};
         kernel.usage.needs_groups = true;

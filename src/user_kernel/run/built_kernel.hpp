@@ -30,7 +30,11 @@ struct BuiltKernel {
                                                const std::optional<ImageSize>& size) const;
 };
 
+/// Whether a parameter that `is_opaque` is a kernel Error.
+enum class Types { known, any };
+
 /// Compiler warnings go to the engine's reporter; errors, with hints, are a kernel Error.
-BuiltKernel build_kernel(Executor& executor, const KernelSource& source);
+BuiltKernel build_kernel(Executor& executor, const KernelSource& source,
+                         Types types = Types::known);
 
 } // namespace clfilter

@@ -1,27 +1,9 @@
 #pragma once
 
-#include "codec/npy/array.hpp"
-#include "image/measure/tolerance.hpp"
-#include "user_kernel/run/built_kernel.hpp"
+#include "user_kernel/check/guarded_run.hpp"
+#include "user_kernel/run/bound_launch.hpp"
 
 namespace clfilter {
-
-/// One launch of any kernel, over values that the user spells out.
-struct LaunchRequest {
-    std::vector<std::size_t> global;
-    std::vector<std::size_t> local; ///< Empty if any will do.
-    /// Numbers, `text:STRING`, `file:PATH` or `out:COUNT[:text]`, by argument.
-    Words values;
-    Words expected; ///< Numbers, `text:STRING` or `file:PATH`.
-    Words saved;    ///< The path of an `.npy` for each buffer that is to be written to one.
-    Tolerance tolerance;
-    /// By argument, in place of its value, which may be any.
-    std::map<std::string, NumberArray> arrays;
-    bool gives_arrays = false; ///< In place of `LaunchResult::outputs`.
-
-    /// A usage Error unless the sizes make an NDRange.
-    void require_valid_range() const;
-};
 
 /// A buffer that was asked for with `out:`, or that the kernel changed.
 struct LaunchOutput {
@@ -40,8 +22,14 @@ struct LaunchResult {
 /// The shortest text that reads back as the same value of `type`.
 std::string format_number(Number value, Scalar type);
 
+/// By argument, a sentence for each expectation of the request that `result` fails.
+std::map<std::string, std::string> mismatches_of(const BoundLaunch& bound, const RunResult& result);
+
 /// A write outside a buffer, or a result that depends on memory outside one, is a kernel Error.
+RunResult run_checked(Executor& executor, const BoundLaunch& bound);
+
+/// The same. With `is_test` the result has only its mismatches.
 LaunchResult run_plain_launch(Executor& executor, const KernelSource& source,
-                              const LaunchRequest& request);
+                              const LaunchRequest& request, bool is_test = false);
 
 } // namespace clfilter

@@ -24,6 +24,15 @@ std::vector<NdRange> split_launch(const Ids& ids, bool gpu, std::size_t largest_
     if (std::count(whole.global.begin(), whole.global.begin() + whole.dimensions, 0) > 0)
         return {};
     const bool stated = whole.local[0] != 0;
+    if (ids.in_halves) {
+        const int d = whole.dimensions - 1;
+        const std::size_t step = stated ? whole.local[d] : 1;
+        NdRange first = whole;
+        first.global[d] = whole.global[d] / step / 2 * step;
+        whole.global[d] -= first.global[d];
+        whole.offset[d] += first.global[d];
+        return first.global[d] == 0 ? std::vector{whole} : std::vector{whole, first};
+    }
     if (ids.driver_groups || (!ids.may_split && (stated || gpu)))
         return {whole};
     if (!stated)

@@ -12,6 +12,7 @@ struct Ids {
     bool may_split = false;
     bool driver_groups = false; ///< One launch with a null local size.
     bool backward = false;      ///< The launches in reverse order, which only a race can notice.
+    bool in_halves = false;     ///< The same for the two halves of the range.
 };
 
 /// Launches that cover each of `ids` once and no other, in groups that suit the device. An empty

@@ -44,7 +44,8 @@ StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const Us
             allocate(index, launch, fill, memory);
         switch (argument.kind) {
         case UserArgument::Kind::value:
-            arguments_.push_back(Argument::of_bytes(argument.bytes));
+            arguments_.push_back(argument.same_as ? Argument(arguments_.at(*argument.same_as))
+                                                  : Argument::of_bytes(argument.bytes));
             break;
         case UserArgument::Kind::buffer:
             arguments_.emplace_back(argument.planes.empty() ? buffer(index)

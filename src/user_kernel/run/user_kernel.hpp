@@ -72,6 +72,7 @@ struct UserArgument {
     bool writable = false;
     /// If its content is three planes, the arguments that get one each. It is itself the first.
     std::vector<int> planes;
+    std::optional<int> same_as; ///< An earlier argument, whose memory this value is.
 
     [[nodiscard]] bool has_memory() const { return kind == Kind::buffer || kind == Kind::image; }
 };

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "layer/messages.hpp"
+
+// The line to `clfilter trace`. Any thread may use it, and a forked process gets its own. If trace
+// has gone, messages are dropped.
+
+namespace clfilter::layer {
+
+/// False, with `errno` set, if trace cannot be reached.
+bool open_link();
+bool is_recording();
+
+/// Gives the answer, if the message has one.
+bool tell(const Message& message);
+/// A warning that this process gives once for each `key`.
+void warn_once(const std::string& kind, const std::string& key, const std::string& message);
+
+} // namespace clfilter::layer

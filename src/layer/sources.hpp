@@ -1,0 +1,39 @@
+#pragma once
+
+#include "layer/driver.hpp"
+#include "source/program_text.hpp"
+
+namespace clfilter::layer {
+
+/// What a program gave to clCreateProgramWithSource.
+class Source {
+public:
+    /// It reports what the sanitizer finds, and a length that counts characters.
+    Source(cl_uint count, const char* const* strings, const std::size_t* lengths);
+
+    /// "source-1", for the first of this process.
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] const std::string& given() const { return given_; }
+    /// Sanitized, unless that would change a name by which the host asks for something.
+    [[nodiscard]] const std::string& for_driver() const { return ascii_.empty() ? given_ : ascii_; }
+    /// With the text that follows each stated length in the program's memory. Empty if none does,
+    /// or if that has been reported.
+    [[nodiscard]] const std::string& whole() const { return whole_; }
+
+private:
+    void sanitize_given();
+
+    std::string name_;
+    std::string given_;
+    std::string ascii_;
+    std::string whole_;
+};
+
+struct BuildOptions {
+    SourceOptions source;            ///< Its folders are absolute, and the last is the current one.
+    std::vector<std::string> others; ///< Those that only some drivers take.
+};
+
+BuildOptions parse_build_options(std::string_view text);
+
+} // namespace clfilter::layer

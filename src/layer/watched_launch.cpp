@@ -1,0 +1,264 @@
+#include "layer/watched_launch.hpp"
+
+#include "base/os/launch_watch.hpp"
+#include "layer/calls.hpp"
+#include "layer/geometry.hpp"
+#include "layer/link.hpp"
+#include "layer/recording.hpp"
+#include "opencl/status_name.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace clfilter::layer {
+namespace {
+
+constexpr std::size_t largest_compared_picture = 256 * mebibyte;
+
+cl_int state_of(cl_event event) {
+    cl_int state = CL_COMPLETE;
+    const cl_int status = next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                              sizeof state, &state, nullptr);
+    return status == CL_SUCCESS ? state : status;
+}
+
+} // namespace
+
+WatchedLaunch::WatchedLaunch(cl_command_queue queue, Kernel kernel, const NdRange& range,
+                             const Setting& setting)
+    : handle_(queue), queue_(queue_of(queue)), kernel_(std::move(kernel)), range_(range),
+      setting_(setting), after_{setting.id} {
+    for (const Slot& slot : kernel_.slots) {
+        if (!slot.may_be_written() || !slot.memory->is_buffer())
+            continue;
+        const Memory& memory = *slot.memory;
+        if (memory.unguarded)
+            warn_once("unguarded", memory.unguarded,
+                      fmt::format("{} of kernel {} has no guard bands, like any buffer that {}",
+                                  slot.label(), quote(kernel_.name), memory.unguarded));
+        if (memory.surround && std::ranges::count(bands_, memory.surround, &Band::surround) == 0)
+            for (const int side : {0, 1})
+                bands_.push_back(
+                    {memory.surround, slot.index, side,
+                     std::make_unique_for_overwrite<std::array<std::uint8_t, band_bytes>>()});
+        if (setting.is_new && setting.is_alone && memory.size <= largest_compared_picture &&
+            could_hide_wrong_pitch(kernel_, range, slot))
+            pictures_[slot.index] = {Bytes(memory.size), Bytes(memory.size)};
+    }
+    if (is_recording())
+        record_ = begin_record(kernel_, range, queue_->device_name);
+}
+
+WatchedLaunch::~WatchedLaunch() {
+    for (cl_event event : events_)
+        next.clReleaseEvent(event);
+}
+
+template <typename Add>
+bool WatchedLaunch::follow(Add add) {
+    cl_event event = nullptr;
+    if (add(static_cast<cl_uint>(awaited_.size()), awaited_.empty() ? nullptr : awaited_.data(),
+            &event) != CL_SUCCESS)
+        return false;
+    events_.push_back(event);
+    awaited_ = {event};
+    return true;
+}
+
+bool WatchedLaunch::read(const Slot& slot, Bytes& bytes) {
+    return follow([&](auto... events) {
+        if (slot.memory->is_buffer()) {
+            const auto [buffer, start] = slot.memory->place();
+            return next.clEnqueueReadBuffer(handle_, buffer, CL_FALSE, start, bytes.size(),
+                                            bytes.data(), events...);
+        }
+        cl_mem image = slot.memory->handle;
+        const std::array<std::size_t, 3> origin{};
+        const std::array<std::size_t, 3> region{
+            info<std::size_t>(next.clGetImageInfo, image, CL_IMAGE_WIDTH),
+            info<std::size_t>(next.clGetImageInfo, image, CL_IMAGE_HEIGHT), 1};
+        return next.clEnqueueReadImage(handle_, image, CL_FALSE, origin.data(), region.data(), 0, 0,
+                                       bytes.data(), events...);
+    });
+}
+
+bool WatchedLaunch::look_before() {
+    bool is_taken = true;
+    // An earlier launch that is still under way may spoil a band.
+    for (const Band& band : bands_)
+        if (!band.surround->has_patterns || !setting_.is_alone)
+            is_taken &= follow([&](auto... events) {
+                return next.clEnqueueWriteBuffer(
+                    handle_, band.surround->outer, CL_FALSE, band.surround->band_offset(band.side),
+                    band_bytes, band.surround->pattern(band.side).data(), events...);
+            });
+    for (auto picture = pictures_.begin(); picture != pictures_.end();)
+        picture = read(kernel_.slots[picture->first], picture->second.first)
+                      ? std::next(picture)
+                      : pictures_.erase(picture);
+    for (std::size_t i = 0; record_ && i < kernel_.slots.size(); ++i) {
+        const Slot& slot = kernel_.slots[i];
+        Bytes& bytes = record_->launch.arguments[i].bytes;
+        if (!slot.memory || bytes.empty())
+            continue;
+        is_taken &= read(slot, bytes);
+        if (is_written(kernel_, slot))
+            after_.memory[i].resize(bytes.size());
+    }
+    return is_taken;
+}
+
+bool WatchedLaunch::look_after() {
+    bool is_taken = true;
+    for (const Band& band : bands_)
+        is_taken &= follow([&](auto... events) {
+            return next.clEnqueueReadBuffer(handle_, band.surround->outer, CL_FALSE,
+                                            band.surround->band_offset(band.side), band_bytes,
+                                            band.found->data(), events...);
+        });
+    for (auto& [index, picture] : pictures_)
+        is_taken &= read(kernel_.slots[index], picture.second);
+    for (auto& [index, bytes] : after_.memory)
+        is_taken &= read(kernel_.slots[index], bytes);
+    return is_taken;
+}
+
+void WatchedLaunch::announce(bool is_held) const {
+    tell(LaunchBegun{setting_.id, kernel_.name, queue_->device_name, setting_.number, is_held,
+                     setting_.is_new ? hints_on_crash(kernel_, range_) : ""});
+}
+
+void WatchedLaunch::send_before() {
+    if (record_ && has_looked_) {
+        record_->id = setting_.id;
+        tell(*std::exchange(record_, std::nullopt));
+    }
+}
+
+cl_int WatchedLaunch::enqueue(std::span<const cl_event> after, const Enqueue& launch,
+                              cl_event* event) {
+    awaited_.assign(after.begin(), after.end());
+    has_looked_ = look_before();
+    if (!setting_.is_alone && follow([&](auto... events) {
+            return next.clEnqueueMarkerWithWaitList(handle_, events...);
+        }))
+        ready_ = events_.back();
+    // A launch that crashes is recorded too.
+    if (setting_.is_alone && record_ &&
+        (events_.empty() || next.clWaitForEvents(1, &events_.back()) == CL_SUCCESS))
+        send_before();
+    // PoCL compiles a kernel again for a new work-group, before its event says that it runs.
+    is_held_ = !setting_.is_alone || (queue_->is_cpu && setting_.is_new);
+    announce(is_held_);
+    cl_int status = CL_SUCCESS;
+    if (follow([&](cl_uint, const cl_event*, cl_event* own) {
+            return status = launch(awaited_, own);
+        })) {
+        launched_ = events_.back();
+        if (event)
+            next.clRetainEvent(*event = launched_);
+        has_looked_ &= look_after();
+    }
+    next.clFlush(handle_);
+    return status;
+}
+
+void WatchedLaunch::settle() {
+    while (is_held_ && launched_ && state_of(launched_) > CL_RUNNING)
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+    if (is_held_)
+        announce(false);
+    if (!events_.empty() && next.clWaitForEvents(1, &events_.back()) != CL_SUCCESS)
+        next.clFinish(handle_);
+    conclude();
+}
+
+bool WatchedLaunch::try_settle() {
+    if (is_held_ && launched_ && (!ready_ || state_of(ready_) <= CL_COMPLETE) &&
+        (!queue_->is_cpu || state_of(launched_) <= CL_RUNNING))
+        announce(is_held_ = false);
+    if (std::ranges::any_of(events_, [](cl_event event) { return state_of(event) > CL_COMPLETE; }))
+        return false;
+    conclude();
+    return true;
+}
+
+void WatchedLaunch::report(const char* kind, const Slot* slot, const std::string& predicate,
+                           Severity severity) const {
+    const std::string argument = slot ? slot->name() : "";
+    tell(Notice{severity, kind, launch_label(kernel_.name, setting_.number) + " " + predicate,
+                kernel_.name, setting_.number, argument,
+                fmt::format("{} {} {}", kind, kernel_.name, slot ? slot->label() : "")});
+}
+
+bool WatchedLaunch::check_band(const Band& band) const {
+    const auto pattern = band.surround->pattern(band.side);
+    const auto& found = *band.found;
+    if (std::memcmp(found.data(), pattern.data(), band_bytes) == 0)
+        return true;
+    const std::size_t reach =
+        band.side == 0
+            ? found.end() - std::ranges::mismatch(found, pattern).in1
+            : found.rend() - std::mismatch(found.rbegin(), found.rend(), pattern.rbegin()).first;
+    const Slot& slot = kernel_.slots[band.slot];
+    report("overrun", &slot,
+           fmt::format("writes {} {} {} of {}{}", reach > band_bytes / 2 ? "at least" : "up to",
+                       counted(reach, "byte"), band.side == 0 ? "before the start" : "past the end",
+                       slot.label(),
+                       band.side == 0 ? "\nhint: an index is below 0, as x - 1 is at the left edge"
+                                      : hints_on_overrun(kernel_, range_, slot)));
+    return false;
+}
+
+void WatchedLaunch::check_pitch() const {
+    for (const auto& [index, picture] : pictures_) {
+        const auto& [before, after] = picture;
+        const auto changed = std::mismatch(before.rbegin(), before.rend(), after.rbegin()).first;
+        const Slot& slot = kernel_.slots[index];
+        if (const auto seen =
+                changed == before.rend()
+                    ? std::nullopt
+                    : wrong_pitch_seen(kernel_, range_, slot, before.rend() - changed - 1))
+            return report("pitch", &slot, *seen);
+    }
+    if (const auto named = wrong_pitch_named(kernel_, range_))
+        report("pitch", nullptr, *named, Severity::warning);
+}
+
+void WatchedLaunch::conclude() {
+    const bool is_cancelled = !launched_ || (ready_ && state_of(ready_) < 0);
+    const cl_int state =
+        is_cancelled ? CL_COMPLETE : std::min(state_of(launched_), state_of(events_.back()));
+    const auto time = [&](cl_profiling_info what) {
+        return is_cancelled ? 0 : info<cl_ulong>(next.clGetEventProfilingInfo, launched_, what);
+    };
+    const cl_ulong start = time(CL_PROFILING_COMMAND_START);
+    const double ms =
+        static_cast<double>(std::max(time(CL_PROFILING_COMMAND_END), start) - start) / 1e6;
+    if (state < 0) {
+        // The label comes before it.
+        report("device-fault", nullptr,
+               LaunchWatch::fault_message("", status_name(state)).substr(1) +
+                   hints_on_crash(kernel_, range_));
+        note_device_fault();
+    } else if (!is_cancelled && has_looked_) {
+        for (const Band& band : bands_)
+            band.surround->has_patterns = true;
+        bool is_intact = true;
+        for (const Band& band : bands_)
+            if (!check_band(band))
+                band.surround->has_patterns = is_intact = false;
+        if (is_intact && setting_.is_new)
+            check_pitch();
+        send_before();
+        if (is_recording())
+            tell(std::move(after_));
+    } else if (!is_cancelled) {
+        warn_once("unguarded", "refused",
+                  fmt::format("{} is not checked, since the driver refuses to read its memory",
+                              launch_label(kernel_.name, setting_.number)));
+    }
+    tell(LaunchEnded{setting_.id, !is_cancelled, ms});
+}
+
+} // namespace clfilter::layer

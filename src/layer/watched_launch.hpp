@@ -1,0 +1,79 @@
+#pragma once
+
+#include "layer/kernels.hpp"
+#include "layer/messages.hpp"
+#include "layer/queues.hpp"
+
+#include <functional>
+
+namespace clfilter::layer {
+
+/// A program's launch, between the commands that look at its memory before and after it. None of
+/// them blocks, and each waits for the one before it.
+class WatchedLaunch {
+public:
+    /// The program's own call, with another list to wait for.
+    using Enqueue = std::function<cl_int(std::span<const cl_event> after, cl_event* event)>;
+
+    struct Setting {
+        std::uint64_t id = 0;
+        std::size_t number = 0; ///< Among the launches of its kernel.
+        bool is_new = false;    ///< None of them had this range and these sizes.
+        bool is_alone = false;  ///< No other is under way, and this thread will wait for it.
+    };
+
+    WatchedLaunch(cl_command_queue queue, Kernel kernel, const NdRange& range,
+                  const Setting& setting);
+    WatchedLaunch(const WatchedLaunch&) = delete;
+    WatchedLaunch& operator=(const WatchedLaunch&) = delete;
+    ~WatchedLaunch();
+
+    /// Gives the status of the program's call. Whatever that is, this object must stay until it has
+    /// been settled.
+    cl_int enqueue(std::span<const cl_event> after, const Enqueue& launch, cl_event* event);
+    /// Waits for it, and reports what it has done.
+    void settle();
+    /// The same if it has ended. Otherwise it gives false at once.
+    bool try_settle();
+
+private:
+    struct Band {
+        std::shared_ptr<Surround> surround;
+        std::size_t slot = 0;
+        int side = 0;
+        std::unique_ptr<std::array<std::uint8_t, band_bytes>> found;
+    };
+
+    /// Adds a command that `add` enqueues. False if the driver refuses it.
+    template <typename Add>
+    bool follow(Add add);
+    bool read(const Slot& slot, Bytes& bytes);
+    bool look_before();
+    bool look_after();
+    void announce(bool is_held) const;
+    void send_before();
+    void report(const char* kind, const Slot* slot, const std::string& predicate,
+                Severity severity = Severity::error) const;
+    bool check_band(const Band& band) const;
+    void check_pitch() const;
+    void conclude();
+
+    cl_command_queue handle_;
+    std::shared_ptr<const Queue> queue_;
+    Kernel kernel_; ///< With the arguments that it had at the launch.
+    NdRange range_;
+    Setting setting_;
+    std::vector<cl_event> awaited_; ///< By the next command.
+    std::vector<cl_event> events_;  ///< Of all its commands.
+    cl_event ready_ = nullptr;      ///< It is complete once the kernel waits for nothing.
+    cl_event launched_ = nullptr;
+    bool is_held_ = false;
+    bool has_looked_ = true; ///< The driver has taken every command.
+    std::vector<Band> bands_;
+    std::optional<RecordBefore> record_;
+    RecordAfter after_;
+    /// Before and after, by argument, of the buffers whose rows may overlap.
+    std::map<std::size_t, std::pair<Bytes, Bytes>> pictures_;
+};
+
+} // namespace clfilter::layer

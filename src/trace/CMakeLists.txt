@@ -1,0 +1,7 @@
+find_package(tomlplusplus REQUIRED)
+
+# Of the layer it has only the messages.
+clfilter_library(trace USES verify LINKS tomlplusplus::tomlplusplus)
+file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+set_source_files_properties(environment.cpp PROPERTIES COMPILE_DEFINITIONS
+    "CLFILTER_LIBRARIES=\"${libraries}\";CLFILTER_ARCHITECTURE=\"${CMAKE_LIBRARY_ARCHITECTURE}\"")
