@@ -22,7 +22,7 @@ build_packages=(
 
 # shellcheck disable=SC2034 # The scripts use it.
 test_packages=(
-    acl attr time jq fonts-dejavu-core ffmpeg parallel bsdutils libtiff-tools libimage-exiftool-perl libheif-examples libavif-bin
+    acl attr time jq fonts-dejavu-core ffmpeg gegl parallel bsdutils libtiff-tools libimage-exiftool-perl libheif-examples libavif-bin
     python3-gdal python3-numpy python3-opencv python3-pil python3-pyopencl python3-scipy python3-skimage python3-tifffile
     python3-pytest python3-distributed python3-torchvision
 )

@@ -81,7 +81,7 @@ if(NOT CLFILTER_STB_ONLY)
     endforeach()
     set_tests_properties(interop:device_deflate interop:device_jpeg interop:kernel_habits
                          interop:kernel_tools interop:kernel_bugs interop:kernel_proofs interop:hosts
-                         interop:memory interop:system_limits
+                         interop:memory interop:system_limits interop:traced_programs
                          PROPERTIES LABELS slow)
     file(GLOB modules CONFIGURE_DEPENDS python/test_*.py)
     foreach(module IN LISTS modules)

@@ -3,6 +3,7 @@
 #include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "batch/output_conflicts.hpp"
+#include "source/build_options.hpp"
 
 #include <cstdlib>
 

@@ -56,10 +56,17 @@ cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
         register_kernel(handle, program);
     if (*status != CL_INVALID_KERNEL_NAME || !name)
         return handle;
+    // PyOpenCL looks for a kernel of the name of any attribute that it lacks, such as `_source`.
+    if (name[0] == '_')
+        throw Failure(*status, "");
     std::vector<std::string> names;
     const std::string all = text_info(next.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
     for (const std::string_view each : split(all, ';'))
         names.push_back(printable(each));
+    if (std::ranges::count(names, name, as_written) > 0)
+        throw Failure(*status, fmt::format("{} is also a built-in function, which this driver "
+                                           "renames; give the kernel another name",
+                                           quote(name)));
     throw Failure(*status, fmt::format("the program has no kernel {}, but {}", quote(name),
                                        all.empty() ? "none at all; one begins with '__kernel void'"
                                                    : join(names, ", ") + suggestion(name, names)));

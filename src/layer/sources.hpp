@@ -1,7 +1,7 @@
 #pragma once
 
 #include "layer/driver.hpp"
-#include "source/program_text.hpp"
+#include "source/build_options.hpp"
 
 namespace clfilter::layer {
 
@@ -28,12 +28,5 @@ private:
     std::string ascii_;
     std::string whole_;
 };
-
-struct BuildOptions {
-    SourceOptions source;            ///< Its folders are absolute, and the last is the current one.
-    std::vector<std::string> others; ///< Those that only some drivers take.
-};
-
-BuildOptions parse_build_options(std::string_view text);
 
 } // namespace clfilter::layer

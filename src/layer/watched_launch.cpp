@@ -38,9 +38,10 @@ WatchedLaunch::WatchedLaunch(cl_command_queue queue, Kernel kernel, const NdRang
                                   slot.label(), quote(kernel_.name), memory.unguarded));
         if (memory.surround && std::ranges::count(bands_, memory.surround, &Band::surround) == 0)
             for (const int side : {0, 1})
-                bands_.push_back(
-                    {memory.surround, slot.index, side,
-                     std::make_unique_for_overwrite<std::array<std::uint8_t, band_bytes>>()});
+                bands_.push_back({memory.surround, slot.index, side,
+                                  memory.surround->host && setting.is_alone
+                                      ? nullptr
+                                      : std::make_unique_for_overwrite<BandBytes>()});
         if (setting.is_new && setting.is_alone && memory.size <= largest_compared_picture &&
             could_hide_wrong_pitch(kernel_, range, slot))
             pictures_[slot.index] = {Bytes(memory.size), Bytes(memory.size)};
@@ -111,7 +112,7 @@ bool WatchedLaunch::look_before() {
 bool WatchedLaunch::look_after() {
     bool is_taken = true;
     for (const Band& band : bands_)
-        is_taken &= follow([&](auto... events) {
+        is_taken &= !band.found || follow([&](auto... events) {
             return next.clEnqueueReadBuffer(handle_, band.surround->outer, CL_FALSE,
                                             band.surround->band_offset(band.side), band_bytes,
                                             band.found->data(), events...);
@@ -193,7 +194,10 @@ void WatchedLaunch::report(const char* kind, const Slot* slot, const std::string
 
 bool WatchedLaunch::check_band(const Band& band) const {
     const auto pattern = band.surround->pattern(band.side);
-    const auto& found = *band.found;
+    const std::span found(band.found
+                              ? band.found->data()
+                              : band.surround->host.get() + band.surround->band_offset(band.side),
+                          band_bytes);
     if (std::memcmp(found.data(), pattern.data(), band_bytes) == 0)
         return true;
     const std::size_t reach =

@@ -37,11 +37,13 @@ public:
     bool try_settle();
 
 private:
+    using BandBytes = std::array<std::uint8_t, band_bytes>;
+
     struct Band {
         std::shared_ptr<Surround> surround;
         std::size_t slot = 0;
         int side = 0;
-        std::unique_ptr<std::array<std::uint8_t, band_bytes>> found;
+        std::unique_ptr<BandBytes> found; ///< Null if it is looked at in place.
     };
 
     /// Adds a command that `add` enqueues. False if the driver refuses it.

@@ -323,11 +323,6 @@ private:
 
 } // namespace
 
-bool is_harmless_flag(std::string_view flag) {
-    return (flag.starts_with("-cl-") || flag.starts_with("-W") || flag == "-w") &&
-           std::ranges::none_of(flag, [](char c) { return c <= ' ' || c > '~'; });
-}
-
 std::optional<int> ProgramText::file_named(std::string_view name) const {
     const std::size_t at = name.rfind(line_name_prefix);
     if (at == std::string_view::npos)

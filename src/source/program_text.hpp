@@ -33,9 +33,6 @@ struct SourceOptions {
     }
 };
 
-/// Whether a flag for the compiler is sure to make it open no file, and to give it no text.
-bool is_harmless_flag(std::string_view flag);
-
 /// A user's program as the compiler gets it: one ASCII text, with each include sanitized and put
 /// in place. The driver opens no file, so nothing reaches it unsanitized, and the text alone
 /// decides what is built.

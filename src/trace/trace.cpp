@@ -33,6 +33,13 @@ struct TracedProcess {
     std::jthread thread;
 };
 
+/// To be woken for each message would take a core from a program with short launches.
+std::optional<std::string> next_message(int socket) {
+    if (!await_ready(socket, Ready::to_read, 0))
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return receive_message(socket);
+}
+
 class Tracer {
 public:
     Tracer(const TraceRequest& request, const HearNotice& hear)
@@ -105,7 +112,7 @@ private:
     void listen(TracedProcess& process) {
         const int socket = process.caller.socket.get();
         try {
-            while (const auto bytes = receive_message(socket)) {
+            while (const auto bytes = next_message(socket)) {
                 auto message = from_wire<layer::Message>(*bytes);
                 const std::lock_guard lock(mutex_);
                 std::visit(

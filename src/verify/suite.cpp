@@ -4,6 +4,7 @@
 #include "base/os/descriptor.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "source/build_options.hpp"
 
 #include <toml++/toml.h>
 

@@ -89,6 +89,18 @@ class Program(InFreshFolder):
         )
         self.assertEqual([json.loads(report)[key] for key in ("passed", "failed")], [1, 0])
 
+    def test_trace_finds_its_layer(self):
+        launch = [
+            "launch",
+            EXAMPLES / "text.cl",
+            "--global=1",
+            "lines=out:64",
+            "first=1",
+            "radix=10",
+        ]
+        output_of("clfilter", "trace", "--json", "report.json", "clfilter", *launch)
+        self.assertEqual(len(json.loads(Path("report.json").read_text())["kernels"]), 1)
+
     def test_the_man_page_has_every_option_and_filter(self):
         self.assertTrue(output_of("man", "-w", "clfilter").startswith(str(PREFIX)))
         page = subprocess.run(

@@ -1,0 +1,313 @@
+"""`clfilter trace` on small host programs with one fault each, and on sound ones."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+from support import tool
+from tracing import Traced
+
+SIMULATOR = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+
+
+def launches(report):
+    return {each["kernel"]: each["launches"] for each in report["kernels"]}
+
+
+class Story(Traced):
+    def test_a_source_that_a_comment_cuts_short(self):
+        cut, build, _ = self.trace(self.compiled("cut_source", "characters"), status=3)["findings"]
+        self.mentions(
+            cut["message"], "given as 84", "has 94 bytes", "line 1 is not ASCII", "in bytes"
+        )
+        self.mentions(build["message"], "source-1:3:", "    data[get_global_id(0)\n")
+
+    def test_any_other_length_that_cuts_it_short(self):
+        report = self.trace(self.compiled("cut_source", "pointer"), status=3)
+        (build,) = (each for each in report["findings"] if each["kind"] == "build")
+        self.assertIn("given as 48, which cuts it short: with all its 94 bytes", build["message"])
+
+    def test_a_whole_source_is_sanitized(self):
+        report = self.trace(self.compiled("cut_source", "bytes"))
+        self.assertEqual(report["stdout"], "110\n")
+        self.assertIn("line 1", self.only_finding(report, "not-ascii", "warning")["message"])
+
+    def test_what_would_have_broken_the_build(self):
+        command = self.script("""
+            data = buffer(numbers)
+            build(TWICE.replace("2;", "2\\uff1b")).twice(queue, (100,), None, data)
+            print(read(data, numbers).sum())
+        """)
+        self.assertNotEqual(self.plain(command).returncode, 0)
+        report = self.trace(command)
+        self.assertEqual(report["stdout"], "10100.0\n")
+        self.mentions(report["findings"][0]["message"], "source-1:1:68", "U+FF1B")
+
+    def test_a_host_pointer(self):
+        self.assertEqual(self.trace(self.compiled("host_pointer", "right"))["findings"], [])
+        for how, words in {
+            "pointer": "argument 0 (float* data) of kernel 'twice' is given a host pointer",
+            "array": "is given 40 bytes, but takes a cl_mem",
+            "content": "make a buffer with clCreateBuffer",
+            "handle": "write & before it",
+            "released": "has been released as argument 0",
+            "read": "clEnqueueReadBuffer fails with CL_INVALID_MEM_OBJECT: it is given a host pointer",
+        }.items():
+            with self.subTest(how):
+                report = self.trace(self.compiled("host_pointer", how), status=3)
+                self.assertIn(words, report["findings"][0]["message"])
+                self.assertEqual(report["exit_code"], 0)
+
+    def test_the_height_for_the_pitch(self):
+        for kernel, width, height, kind in [
+            ("both", 64, 48, "pitch"),
+            ("both", 45, 60, "overrun"),
+            ("both", 480, 640, "overrun"),
+            ("own", 61, 43, "pitch"),
+            ("own", 43, 61, "overrun"),
+        ]:
+            with self.subTest((kernel, width, height)):
+                command = self.compiled("wrong_pitch", kernel, width, height, height)
+                finding = self.only_finding(self.trace(command, status=3), kind)
+                self.mentions(finding["message"], f"{height}, the height", f"the width, {width}")
+        report = self.trace(self.compiled("wrong_pitch", "reads", 60, 45, 45))
+        self.assertIn("'pitch'", self.only_finding(report, "pitch", "warning")["message"])
+
+    def test_a_right_pitch(self):
+        for kernel in ("both", "reads", "transpose"):
+            for width, height in [(60, 45), (45, 60), (64, 32), (32, 64), (48, 48)]:
+                report = self.trace(self.compiled("wrong_pitch", kernel, width, height, width))
+                self.assertEqual(report["findings"], [])
+
+    def test_a_range_that_is_rounded_up(self):
+        report = self.trace(self.compiled("rounded_range", 128, 1000, 64, 100), status=3)
+        finding = self.only_finding(report, "overrun")
+        where = [finding[key] for key in ("kernel", "launch", "argument", "count")]
+        self.assertEqual(where, ["twice", 2, "out", 2])
+        self.mentions(
+            finding["message"], "96 bytes past the end", "1024 items", "1000 elements", "return"
+        )
+        self.assertEqual(launches(report), {"twice": 4})
+
+
+class Calls(Traced):
+    def test_each_failure_is_explained_and_keeps_its_code(self):
+        command = self.compiled("failing_calls")
+        done = self.clfilter("trace", *command, status=3)
+        self.assertEqual(done.stdout, self.plain(command).stdout)
+        self.mentions(
+            done.stderr,
+            "source-1:2:12: error: use of undeclared identifier 'b'\n    a[0] = b\n           ^\n",
+            "did you mean 'scale'?",
+            "argument 1 (float gain) of kernel 'scale' is given 8 bytes, but has 4",
+            "argument 3 (float* spare) of kernel 'scale' is local memory",
+            "none has the index 4",
+            "lacks argument 1 (float gain), whose clSetKernelArg has failed, and argument 2 (int n)",
+            "a range of 100x30, which its work-group of 16x10 does not divide. Round the range up to 112x30",
+            "404 bytes from 0 on go past the end of a buffer of 400",
+            "the row pitch is 20",
+            "CL_INVALID_BUFFER_SIZE",
+            "CL_INVALID_HOST_PTR",
+        )
+
+    def test_an_error_in_an_include_is_shown_there(self):
+        Path("my folder").mkdir()
+        Path("my folder/part.cl").write_text("\nint one() { return uno; }\n")
+        command = self.script("""
+            os.chdir("my folder")
+            build('#line 50\\n#include "part.cl"\\n' + TWICE, "-I", ".")
+        """)
+        message = self.trace(command, status=3)["findings"][0]["message"]
+        self.mentions(message, "part.cl:2:20: error", "int one() { return uno; }")
+
+
+class Unnoticed(Traced):
+    def test_buffers_look_and_work_as_without(self):
+        command = self.compiled("buffers")
+        without = self.plain(command)
+        self.assertEqual((without.returncode, len(without.stdout.splitlines())), (0, 37))
+        report = self.trace(command)
+        self.assertEqual(report["stdout"], without.stdout)
+        self.assertEqual([each["kind"] for each in report["findings"]], ["not-ascii", "unguarded"])
+
+    def test_the_same_with_sub_buffers_as_on_a_gpu(self):
+        if not SIMULATOR.exists():
+            self.skipTest("Oclgrind is not installed")
+        command = self.compiled("buffers")
+        expected = self.plain(command).stdout
+        self.with_environment(OCL_ICD_VENDORS=str(SIMULATOR), PLATFORM="0")
+        report = self.trace(command)
+        self.assertEqual(report["kernels"][0]["device"], "Oclgrind Simulator")
+        # Oclgrind calls destructors in another order.
+        self.assertCountEqual(report["stdout"].splitlines(), expected.splitlines())
+        self.only_finding(self.trace(self.compiled("rounded_range", 100), status=3), "overrun")
+
+    def test_input_output_and_the_exit_code(self):
+        line = "read word; echo $word $# $1 $2; echo err >&2; exit 7"
+        done = self.shell(f"echo in | $CLFILTER trace -q -- sh -c '{line}' sh -- --help", status=7)
+        self.assertEqual((done.stdout, done.stderr), ("in 2 -- --help\n", "err\n"))
+        self.clfilter("trace", "sh", "-c", "kill -USR1 $$", status=-signal.SIGUSR1)
+        self.assertIn("cannot be started", self.clfilter("trace", "./absent", status=2).stderr)
+
+    def test_the_environment_gains_only_what_the_manual_names(self):
+        added = set(self.clfilter("trace", "env").stdout.split("\n")) - set(
+            tool("env").decode().split("\n")
+        )
+        self.assertEqual(
+            {line.split("=")[0] for line in added},
+            {"OPENCL_LAYERS", "CLFILTER_TRACE", "OPENCV_OPENCL_CACHE_ENABLE", "PYOPENCL_NO_CACHE"},
+        )
+
+    def test_the_table(self):
+        done = self.clfilter("trace", *self.compiled("rounded_range", 64, 128))
+        self.assertRegex(
+            done.stderr, r"^kernel +launches +total ms +mean ms +device\ntwice +2 +[\d.]+ "
+        )
+
+    def test_an_interrupt_is_the_programs(self):
+        command = self.script("""
+            import signal
+            build(TWICE).twice(queue, (100,), None, buffer(numbers))
+            signal.signal(signal.SIGTERM, lambda *_: os._exit(9))
+            print(flush=True)
+            while True:
+                threading.Event().wait(0.05)
+        """)
+        words = [os.environ["CLFILTER"], "trace", "-q", "--record", "kept", *command]
+        with subprocess.Popen(words, stdout=subprocess.PIPE) as tracing:
+            tracing.stdout.readline()
+            tracing.terminate()
+        self.assertEqual(tracing.returncode, 9)
+        self.clfilter("verify", "--suite", "kept/suite.toml")
+
+
+class Blame(Traced):
+    def test_a_write_before_the_start_and_of_the_same_value(self):
+        report = self.trace(
+            self.script("""
+                a, b = buffer(numbers), buffer(numbers)
+                program = build(
+                    "kernel void left(global float* a, global float* b) { b[-2] = 0; }"
+                    "kernel void copy(global float* a, global float* b) { a[100] = b[100]; }")
+                program.left(queue, (100,), None, a, b)
+                program.copy(queue, (1,), None, a, b)
+            """),
+            status=3,
+        )
+        left, copy = (each["message"] for each in report["findings"])
+        self.assertIn("'left' writes up to 8 bytes before the start of argument 1 (float* b)", left)
+        self.assertRegex(copy, r"'copy' writes up to [34] bytes past the end of argument 0")
+
+    def test_a_crash(self):
+        command = self.compiled("host_pointer", "null")
+        finding = self.only_finding(self.trace(command, status=3), "crash")
+        self.mentions(finding["message"], "launch 1 of kernel 'twice' crashed", "is a null pointer")
+        report = self.trace(["sh", "-c", '"$@"; true', "sh", *command], status=3)
+        self.assertIn(
+            "child process died in launch 1", self.only_finding(report, "crash")["message"]
+        )
+
+    def test_a_crash_of_the_host_is_no_kernels(self):
+        command = self.script(
+            "build(TWICE).twice(queue, (100,), None, buffer(numbers)); os.abort()"
+        )
+        self.only_finding(self.trace(command, status=-signal.SIGABRT), "crash", "warning")
+
+    def test_a_hang(self):
+        command = self.script("""
+            spin = build("kernel void spin(volatile global float* a, int n) { while (a[0] == n) {} }").spin
+            for n in (0, 1):
+                spin(queue, (1,), None, buffer(numbers), np.int32(n))
+            queue.finish()
+        """)
+        finding = self.only_finding(self.trace(command, "--timeout", "2", status=3), "hang")
+        self.assertIn("launch 2 of kernel 'spin' was stopped after 2 s", finding["message"])
+
+    def test_threads_and_queues(self):
+        body = """
+            program = build(TWICE + TWICE.replace("twice", "other"))
+            def work(name, last, properties):
+                own = cl.CommandQueue(context, properties=properties)
+                kernel, data, done = cl.Kernel(program, name), buffer(numbers), []
+                for items in [100] * 19 + [last]:
+                    done = [kernel(own, (items,), None, data, wait_for=done)]
+                done[0].wait()
+                os.write(1, b"%d\\n" % read(data, numbers)[0])
+            unordered = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
+            jobs = [("twice", 100, 0), ("twice", 100, unordered), ("other", int(sys.argv[1]), unordered)]
+            for job in jobs:
+                threading.Thread(target=work, args=job).start()
+        """
+        report = self.trace([*self.script(body), "100"])
+        self.assertEqual((report["stdout"], report["findings"]), ("1048576\n" * 3, []))
+        self.assertEqual(launches(report), {"twice": 40, "other": 20})
+        finding = self.only_finding(self.trace([*self.script(body), "101"], status=3), "overrun")
+        self.assertEqual((finding["kernel"], finding["launch"]), ("other", 20))
+
+    def test_launches_that_wait_for_a_user_event(self):
+        command = self.script("""
+            twice, data, gate = build(TWICE).twice, buffer(numbers), cl.UserEvent(context)
+            for items in (100, 102, 100):
+                twice(queue, (items,), None, data, wait_for=[gate])
+            threading.Event().wait(1.5)
+            gate.set_status(cl.command_execution_status.COMPLETE)
+            print(read(data, numbers)[0])
+        """)
+        report = self.trace(command, "--timeout", "1", status=3)
+        finding = self.only_finding(report, "overrun")
+        self.assertEqual((report["stdout"], finding["launch"], finding["count"]), ("8.0\n", 2, 1))
+        self.assertEqual(launches(report), {"twice": 3})
+
+    def test_child_processes(self):
+        self.compiled("rounded_range")
+        report = self.trace(
+            ["sh", "-c", "./rounded_range 64 & ./rounded_range 64 100; wait"], status=3
+        )
+        self.assertEqual((report["processes"], launches(report)), (2, {"twice": 3}))
+
+    def test_what_cannot_be_guarded_is_said_once(self):
+        report = self.trace(
+            self.script("""
+                twice = build(TWICE).twice
+                shared = cl.csvm_empty(context, 100, "f4")
+                for _ in range(3):
+                    twice(queue, (100,), None, cl.Buffer(context, flags.USE_HOST_PTR, hostbuf=numbers))
+                    twice(queue, (100,), None, cl.SVM(shared))
+                queue.finish()
+            """)
+        )
+        own, shared = report["findings"]
+        self.assertEqual((own["count"], shared["count"]), (1, 1))
+        self.assertIn("CL_MEM_USE_HOST_PTR", own["message"])
+        self.assertIn("shared virtual memory", shared["message"])
+
+
+class Loaders(Traced):
+    def without_layers(self, folder):
+        """A copy of the loader that looks for its layers under another name."""
+        usual = re.search(r"libOpenCL\S* => (\S+)", tool("ldd", os.environ["CLFILTER"]).decode())[1]
+        Path(folder).mkdir()
+        patched = Path(usual).read_bytes().replace(b"OPENCL_LAYERS", b"OPENCL_NOTHIN")
+        Path(folder, "libOpenCL.so.1").write_bytes(patched)
+        return str(Path(folder).resolve())
+
+    def test_the_usual_one_is_worked_around(self):
+        command = self.compiled("rounded_range", 100)
+        self.with_environment(LD_LIBRARY_PATH=self.without_layers("old"))
+        loader, overrun = self.trace(command, status=3)["findings"]
+        self.mentions(loader["message"], "old/libOpenCL.so.1 has no layers, so the program gets")
+        self.assertEqual(overrun["kind"], "overrun")
+
+    def test_a_programs_own_is_named(self):
+        own = f"LD_LIBRARY_PATH={self.without_layers('own')}"
+        report = self.trace(["env", own, *self.compiled("rounded_range", 64)])
+        self.assertIn(
+            "no OpenCL call was seen", self.only_finding(report, "loader", "warning")["message"]
+        )
+
+    def test_a_missing_layer(self):
+        shutil.copy(os.environ["CLFILTER"], "alone")
+        self.assertIn("libclfilter-layer.so", self.shell("./alone trace true", status=4).stderr)
