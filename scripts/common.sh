@@ -17,12 +17,12 @@ build_packages=(
     libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev libtomlplusplus-dev libpugixml-dev
     libutfcpp-dev
     libjpeg-dev libpng-dev libtiff-dev libwebp-dev libisal-dev libdeflate-dev zlib1g-dev
-    liblcms2-dev libheif-dev libaom-dev
+    liblcms2-dev libheif-dev libaom-dev libgif-dev libpango1.0-dev
 )
 
 # shellcheck disable=SC2034 # The scripts use it.
 test_packages=(
-    acl attr time jq fonts-dejavu-core ffmpeg gegl parallel bsdutils libtiff-tools libimage-exiftool-perl libheif-examples libavif-bin
+    acl attr time jq fonts-dejavu-core poppler-utils qpdf ffmpeg gegl parallel bsdutils libtiff-tools libimage-exiftool-perl libheif-examples libavif-bin
     python3-gdal python3-numpy python3-opencv python3-pil python3-pyopencl python3-scipy python3-skimage python3-tifffile
     python3-pytest python3-distributed python3-torchvision
 )

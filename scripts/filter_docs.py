@@ -37,8 +37,8 @@ A filter is `name[:value][:key=value]...`. Repeat `-f` for a chain, which stays 
   `900raw`.
 - Arithmetic is on stored values. In integers each filter rounds to nearest and saturates, so a
   chain gives the same bytes as its filters run one at a time through PNG files. Even so, a run of
-  `gamma`, `levels`, `brightness`, `invert`, `contrast` about a level and 1D `lut` costs one
-  look-up.
+  `gamma`, `levels`, `curves`, `brightness`, `invert`, `contrast` about a level and 1D `lut` costs
+  one look-up.
 - Integer filters are exact on every device. The others are within one stored value of a float64
   evaluation, without bias. Where `unsharp` or Sauvola's method compares a real number with a
   threshold, a sample within 0.001 level of it may fall on either side.
@@ -50,7 +50,7 @@ A filter is `name[:value][:key=value]...`. Repeat `-f` for a chain, which stays 
   most filters is `mirror`.
 - Rows stream, except through the filters that need the whole image first: `canny`, `autocontrast`,
   `normalize`, `colormap`, `equalize`, `clahe`, `threshold` without a level, `contrast` about the
-  mean,
+  mean, `white-balance` without a colour,
   `binarize`, `deskew`, `despeckle`, `trim`, `rotate`, a mirrored `pad` and a vertical `flip`.
 - A `picture` is `@input`, `@NAME` or a file; see [several pictures](pictures.md).
 

@@ -1,6 +1,6 @@
-// Maps each colour of a float picture through (v - origin) * slope + offset, and then through what
-// the host defines, if anything: CLIPPED, STEP, ABSOLUTE or POWER. `lines` has those three numbers
-// for each of three colours.
+// Maps each colour through (v - origin) * slope + offset, and then through what the host defines,
+// if anything: CLIPPED, STEP, ABSOLUTE or POWER. `lines` has those three numbers for each of three
+// colours.
 
 #include "prelude/pixels.cl"
 

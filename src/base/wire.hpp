@@ -25,7 +25,7 @@ struct AnyMember {
     operator T() const;
 };
 
-constexpr std::size_t most_members = 19;
+constexpr std::size_t most_members = 21;
 
 template <typename T, std::size_t... index>
 constexpr std::size_t count_members(std::index_sequence<index...> /*tried*/) {
@@ -54,6 +54,8 @@ auto members_of(T& value) {
     TIE(17, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
     TIE(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
     TIE(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
+    TIE(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
+    TIE(21, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u)
     if constexpr (std::is_empty_v<T>) return std::tie();
     // clang-format on
 #undef TIE

@@ -25,7 +25,8 @@ enum class Skip {
     folder,
     seen_folder,
     exists,
-    replaced
+    replaced,
+    up_to_date
 };
 
 /// A file, or a folder that is not entered.

@@ -82,7 +82,7 @@ std::vector<Claim> claims_of(std::vector<Entry>& entries, const Destination& des
                              const ChainFiles& chain) {
     std::vector<Claim> claims;
     for (Entry& entry : entries) {
-        if (!entry.is_wanted() || (destination.joins && !claims.empty()))
+        if (!entry.is_wanted() || ((destination.joins || destination.gathers) && !claims.empty()))
             continue;
         bool is_saved = false;
         for (std::string& name : names_for(entry.output, chain.savings))
@@ -172,9 +172,11 @@ void protect_inputs(std::vector<Entry>& entries, const std::vector<Claim>& claim
                     .with_hint("write to another name, or move that file");
             if (destination.in_place)
                 continue;
-            // A run that wrote beside its inputs is being resumed. Nothing will be replaced.
-            if (!destination.skip_existing || input == claim.entry ||
-                (destination.suffix.empty() && !destination.splits))
+            // A run that wrote beside its inputs is being repeated. No original will be replaced.
+            const bool is_resumed =
+                destination.skip_existing && (!destination.suffix.empty() || destination.splits);
+            if (input == claim.entry ||
+                !(is_resumed || (chain.is_own_result && chain.is_own_result(claim.name))))
                 throw Error(Fault::usage, About{printable(claim.name)},
                             "the output is the input {}", quote(path))
                     .with_hint("write to another name{}",

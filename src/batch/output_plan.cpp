@@ -5,6 +5,7 @@
 #include "batch/output_conflicts.hpp"
 #include "batch/output_names.hpp"
 #include "codec/formats.hpp"
+#include "codec/image_reader.hpp"
 
 #include <filesystem>
 
@@ -13,9 +14,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool is_animation(const Entry& entry) {
+    try {
+        Reporter silent;
+        return !entry.held && !entry.is_pipe() && ImageReader(entry.path, {}, silent).pages() > 1;
+    } catch (const Error&) {
+        return true; // It keeps its name, and the work reports why it cannot be read.
+    }
+}
+
 std::string name_in_folder(const Entry& entry, const Destination& destination) {
-    const std::string_view relative = entry.relative();
-    const bool needs_png = destination.extension.empty() && is_only_read(extension_of(relative));
+    const std::string_view relative =
+        entry.path == standard_stream ? "frame.png" : entry.relative();
+    const FileFormat* own = writable_format(extension_of(relative));
+    const bool needs_png =
+        destination.extension.empty() &&
+        (is_only_read(extension_of(relative)) ||
+         (own && own->is_indexed &&
+          (destination.splits || destination.takes_one_page || !is_animation(entry))));
     return saved_name(
         fmt::format("{}{}{}", destination.path, destination.path.ends_with('/') ? "" : "/",
                     relative),
@@ -27,10 +43,18 @@ std::string name_in_folder(const Entry& entry, const Destination& destination) {
 bool Destination::is_folder(const Selection& selection) const {
     const bool from_stdin =
         selection.is_one_file() && selection.given.empty() && selection.paths[0] == standard_stream;
+    if (updates && (in_place || skip_existing || AtomicFile::names_stream(path)))
+        throw Error(
+            Fault::usage,
+            "{} compares output files with their inputs, so it does not go with {}, {} or a stream",
+            Control::update, Control::in_place, Control::skip_existing);
+    if (gathers)
+        return false;
+    const Control joiner = sheet_columns ? Control::sheet : Control::join;
     if (in_place) {
         if (joins || splits)
             throw Error(Fault::usage, "{} keeps each file's pages, so it does not go with {} or {}",
-                        Control::in_place, Control::join, Control::split);
+                        Control::in_place, joiner, Control::split);
         if (!path.empty() || !extension.empty() || !suffix.empty() || skip_existing || from_stdin)
             throw Error(Fault::usage,
                         "{} replaces each input file in its own format, so it does not go with {}, "
@@ -47,11 +71,11 @@ bool Destination::is_folder(const Selection& selection) const {
         path != standard_stream && (path.ends_with('/') || fs::is_directory(path, absent));
     if (joins) {
         if (splits || !suffix.empty() || named_so)
-            throw Error(
-                Fault::usage,
-                "{} writes one file, such as {} stack.tif, so it does not go with a folder as "
-                "the output, {} or {}",
-                Control::join, Control::output, Control::suffix, Control::split);
+            throw Error(Fault::usage,
+                        "{} writes one file, such as {} {}, so it does not go with a folder as "
+                        "the output, {} or {}",
+                        joiner, Control::output, sheet_columns ? "sheet.png" : "stack.tif",
+                        Control::suffix, Control::split);
         return false;
     }
     if (selection.is_one_file() && !named_so) {
@@ -60,9 +84,14 @@ bool Destination::is_folder(const Selection& selection) const {
                         Control::suffix, Control::output);
         return false;
     }
-    if (from_stdin)
+    if (from_stdin && !splits)
         throw Error(Fault::usage, "standard input has no name to keep")
-            .with_hint("give {} the name of a file", Control::output);
+            .with_hint("give {} the name of a file, or add {} for a file of each frame",
+                       Control::output, Control::split);
+    if (const FileFormat* named = writable_format(extension_of(path));
+        !named_so && named && named->is_document)
+        throw Error(Fault::usage, About{printable(path)},
+                    "several inputs become one document only with {}", Control::join);
     if (!named_so &&
         (path == standard_stream || has_image_extension(path) || fs::exists(path, absent)))
         throw Error(Fault::usage, About{printable(path)},
@@ -92,7 +121,7 @@ std::vector<Entry> plan_outputs(const Selection& selection, const Destination& d
             Fault::usage,
             "save does not go with {}, since a repeated run would take its files for inputs",
             Control::in_place);
-    if (to_stream && !chain.savings.empty())
+    if (to_stream && !chain.savings.empty() && !destination.sheet_columns)
         throw Error(Fault::usage,
                     "save makes its name from the output's, so it needs a file as the output");
     std::vector<Entry> entries =

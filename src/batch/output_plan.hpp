@@ -23,7 +23,13 @@ struct Destination {
     bool splits = false;   ///< Each page gets a file.
     bool measures = false; ///< Nothing is written: each file's outcome has its statistics.
     int first_page = 1;
+    bool takes_one_page = false;
     Arrays arrays = Arrays::none;
+    bool updates = false; ///< Only the outputs that are out of date are written.
+    bool gathers = false; ///< The results of several inputs are the frames of the stream `path`.
+    /// If set, `joins` is too, and the results are the cells of one picture. 0 leaves their columns
+    /// open.
+    std::optional<int> sheet_columns;
 
     [[nodiscard]] bool has_arrays() const { return arrays != Arrays::none; }
 
@@ -35,6 +41,8 @@ struct Destination {
 struct ChainFiles {
     std::set<std::string> pictures;
     std::vector<Saving> savings;
+    /// If set, whether a file is as an earlier run has written it, and so is no original.
+    std::function<bool(const std::string&)> is_own_result;
 };
 
 /// Whether a folder takes names that differ only in case for one.

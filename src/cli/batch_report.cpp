@@ -31,6 +31,8 @@ std::string skipped_text(Skip skip, std::size_t count) {
         return counted(count, "link") + " back into the tree";
     case Skip::replaced:
         return fmt::format("{} replaced by an unfinished run of this chain", count);
+    case Skip::up_to_date:
+        return fmt::format("{} up to date", count);
     default:
         return fmt::format("{} already there", count);
     }

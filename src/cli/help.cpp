@@ -57,10 +57,15 @@ std::string help_row(std::string_view label, std::size_t column, std::string_vie
 std::string command_help(const Synopsis& synopsis, const Options& options) {
     std::string text = help_row("", 0, synopsis.summary + ".") + "\n" +
                        filled("Usage: ", {"clfilter", synopsis.name, synopsis.operands}, 7, "") +
-                       "\nOptions:\n";
-    for (const Option& option : options)
-        text += help_row("  " + option.names + (option.value.empty() ? "" : " ") + option.value, 30,
-                         option.help);
+                       (options.at(0).heading.empty() ? "\nOptions:\n" : "");
+    for (const Option& option : options) {
+        const std::string value = !option.optional_value.empty()
+                                      ? "[=" + option.optional_value + "]"
+                                  : option.value.empty() ? ""
+                                                         : " " + option.value;
+        text += (option.heading.empty() ? "" : "\n" + option.heading + ":\n") +
+                help_row("  " + option.names + value, 30, option.help);
+    }
     text += "\nExamples:\n";
     for (const std::string& example : synopsis.examples)
         text += example_lines(example);

@@ -24,13 +24,6 @@ std::string resize_settings(std::string geometry) {
     return geometry.substr(0, geometry.find('x')) + limit;
 }
 
-/// From WxH or WxH+X+Y.
-std::string crop_settings(const std::string& geometry) {
-    const std::vector<std::string_view> parts = split(geometry, '+');
-    return parts.size() == 3 ? fmt::format("{}:{}:size={}", parts[1], parts[2], parts[0])
-                             : "size=" + geometry;
-}
-
 /// Empty for an option that is not known here, or takes no value.
 std::string with_value(std::string_view name, const std::string& value) {
     const std::string after_x = value.substr(value.find('x') + 1);
@@ -41,7 +34,7 @@ std::string with_value(std::string_view name, const std::string& value) {
     if (name == "sharpen" || name == "unsharp")
         return "unsharp:" + after_x.substr(0, after_x.find('+'));
     if (name == "crop")
-        return "crop:" + crop_settings(value);
+        return "crop:" + value;
     if (name == "extent")
         return "pad:size=" + value;
     if (name == "border")

@@ -5,9 +5,9 @@ set(library_codecs
     jpeg/band_decoder.cpp jpeg/band_encoder.cpp jpeg/compressor.cpp jpeg/jpeg.cpp jpeg/reader.cpp
     deflate/deflate.cpp deflate/piece_queue.cpp
     png/copier.cpp png/metadata_chunks.cpp png/plain_reader.cpp
-    png/prediction.cpp png/reader.cpp png/reconstruction.cpp png/writer.cpp
+    png/prediction.cpp png/reader.cpp png/reconstruction.cpp png/row_coder.cpp png/writer.cpp
     ${tiff_codec}
-    webp.cpp)
+    gif/writer.cpp pdf/document.cpp pdf/picture_coders.cpp pdf/writer.cpp webp/reader.cpp webp/writer.cpp)
 set(heif_codec heif/decoder.cpp heif/encoder.cpp heif/reader.cpp heif/writer.cpp)
 
 clfilter_library(codec USES image LINKS pugixml::pugixml
@@ -30,7 +30,9 @@ else()
     pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET GLOBAL libisal)
     pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
     pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET GLOBAL libwebp libwebpdemux libwebpmux)
+    find_path(GIF_INCLUDE_DIR gif_lib.h REQUIRED)
     add_library(library_codecs OBJECT ${library_codecs})
+    target_include_directories(library_codecs SYSTEM PRIVATE "${GIF_INCLUDE_DIR}")
     target_link_libraries(library_codecs PRIVATE clfilter_image pugixml::pugixml
         JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::ISAL PkgConfig::DEFLATE
         PkgConfig::WEBP)

@@ -97,10 +97,23 @@ struct WriteOptions {
     bool is_measured = false; ///< Whether that sink wants only the Statistics of each page.
     std::shared_ptr<const Descriptor>
         stream; ///< The output, if it is a stream that is open already.
+    /// The most colours of a PNG or a GIF, which then has a palette. With `kept_palette`, only one
+    /// whose source had a palette does.
+    std::optional<int> palette;
+
+    static constexpr int kept_palette = 0;
+    static constexpr int largest_palette = 256;
+
+    /// Nothing unless the user asks for a palette for such a picture.
+    [[nodiscard]] std::optional<int> palette_for(const Metadata& source) const {
+        if (palette != kept_palette)
+            return palette;
+        return source.has_palette ? std::optional(largest_palette) : std::nullopt;
+    }
 
     /// Whether any option that concerns the pixels' coding is given.
     [[nodiscard]] bool sets_coding() const {
-        return quality || depth || subsampling || needs_own_tables() ||
+        return quality || depth || subsampling || palette > kept_palette || needs_own_tables() ||
                compression != usual_compression;
     }
     /// Whether a JPEG gets tables that only all of its blocks can tell.
@@ -128,6 +141,8 @@ public:
     [[nodiscard]] const Metadata& metadata() const { return metadata_; }
     /// The pages or frames of the file.
     [[nodiscard]] int pages() const { return pages_; }
+    /// Whether they are frames that each have a time.
+    [[nodiscard]] bool is_animation() const { return is_animation_; }
     /// Empty unless the file tells how its pages lie, and is read from the first.
     [[nodiscard]] const Axes& page_axes() const { return page_axes_; }
     /// What the page's stored numbers are, if its pixels are not those, or may not hold them.
@@ -137,8 +152,8 @@ public:
     /// The first damage that a lenient reader passed over.
     [[nodiscard]] const std::string& damage() const { return damage_; }
 
-    /// Goes on to a page, counted from 0, and reads its header. It must be a later one, unless the
-    /// format `holds_pages`.
+    /// Goes on to a page, counted from 0, and reads its header. An earlier frame of an animation
+    /// is decoded from the first on.
     virtual void turn_to(int /*page*/) {}
     /// Begins the page again. Band 0 is the picture, and those from 1 are the `Metadata::bands`, in
     /// grey. With nothing, a page of three bands, or an array of four, is read as one picture of
@@ -160,6 +175,7 @@ protected:
     Extent extent_;
     Metadata metadata_;
     int pages_ = 1;
+    bool is_animation_ = false;
     Axes page_axes_;
     std::vector<int> taken_bands_;
     std::optional<Codes> codes_;
@@ -171,8 +187,10 @@ protected:
 class WholeImageReader : public RowReader {
 public:
     void read(Rows rows) final {
-        if (!decoded_)
+        if (!decoded_) {
+            last_decoded_ = page_;
             decoded_.emplace(decode());
+        }
         decoded_->read(rows);
         rows_done_ += rows.count;
         if (rows_done_ == extent_.height && page_ + 1 == pages_)
@@ -180,20 +198,36 @@ public:
     }
 
     void turn_to(int page) final {
+        if (page <= last_decoded_)
+            rewind();
         page_ = page;
         decoded_.reset();
         rows_done_ = 0;
+        if (page < std::ssize(timings_))
+            metadata_.timing = timings_[page];
     }
 
 protected:
     [[nodiscard]] int page() const { return page_; }
+    /// Once the constructor has the metadata.
+    void set_timings(std::vector<Timing> timings, std::uint32_t plays) {
+        timings_ = std::move(timings);
+        is_animation_ = timings_.size() > 1;
+        for (Timing& timing : timings_)
+            timing.plays = plays;
+        turn_to(0);
+    }
 
 private:
     /// The rows must last until the next call, or `release`.
     virtual ConstRows decode() = 0;
     /// Frees what `decode` took. It is called after the last row of the last page.
     virtual void release() {}
+    /// The next call to `decode` begins at the first frame again.
+    virtual void rewind() {}
 
+    std::vector<Timing> timings_;
+    int last_decoded_ = -1;
     std::optional<MemorySource> decoded_;
     int page_ = 0;
     int rows_done_ = 0;
@@ -236,8 +270,22 @@ class RowWriter : public RowSink {
 public:
     /// Call after the last row of a page.
     virtual void finish() {}
-    /// Begins another page, in a format that `holds_pages`.
+    /// Begins another page, in a format that `holds_pages` or `holds_frames`.
     virtual void add(const Page& /*page*/) {}
+    /// Call after the last page is finished.
+    virtual void close() {}
+
+    /// What it has found that it cannot store, so far.
+    [[nodiscard]] const std::vector<Loss>& losses() const { return losses_; }
+
+protected:
+    void lose(const Loss& loss) {
+        if (std::ranges::count(losses_, loss) == 0)
+            losses_.push_back(loss);
+    }
+
+private:
+    std::vector<Loss> losses_;
 };
 
 /// The metadata that a format's writer stores, beside a profile. All else is reported as lost.
@@ -301,6 +349,11 @@ struct FileFormat {
                                 const WriteOptions&) = nullptr;
     /// Whether the `copier` takes this file; null if it takes all.
     bool (*can_copy)(InputFile&, const ReadOptions&) = nullptr;
+    /// Its writer takes the frames of an animation, which are alike, and whose count it is told.
+    bool holds_frames = false;
+    bool takes_palette = false;
+    bool is_document = false; ///< It is only written, and one in a folder is no input.
+    bool is_indexed = false;  ///< Each picture has a palette, so it is no default for other work.
 };
 
 template <typename Reader>

@@ -9,13 +9,14 @@
 #include "codec/image_writer.hpp"
 #include "codec/jpeg/jpeg.hpp"
 #include "codec/npy/npy.hpp"
+#include "codec/pdf/pdf.hpp"
 #include "codec/pfm.hpp"
 #include "codec/png/png.hpp"
 #include "codec/pnm/pnm.hpp"
 #include "codec/stb.hpp"
 #include "codec/tga/tga.hpp"
 #include "codec/tiff/tiff.hpp"
-#include "codec/webp.hpp"
+#include "codec/webp/webp.hpp"
 
 #include <algorithm>
 
@@ -38,8 +39,13 @@ const std::vector<FileFormat>& formats() {
         list.insert(list.end(), {heic_without_codec(), avif_without_codec()});
 #endif
         std::ranges::move(pnm_formats(), std::back_inserter(list));
-        list.insert(list.end(),
-                    {pfm_format(), npy_format(), bmp_format(), gif_format(), tga_format()});
+        list.insert(list.end(), {pfm_format(), npy_format(), bmp_format()});
+#ifdef CLFILTER_STB_ONLY
+        list.insert(list.end(), {gif_format(), pdf_without_codec()});
+#else
+        list.insert(list.end(), {with_gif_writer(gif_format()), pdf_format()});
+#endif
+        list.push_back(tga_format());
         return list;
     }();
     return all;
@@ -65,9 +71,8 @@ std::optional<std::string> why_unwritable(std::string_view extension) {
         return format->reader ? format->name + " can be read, but not written" : lack_of(*format);
     if (const auto name = foreign_format_with(lower))
         return *name + " cannot be written";
-    if (lower == "pdf" || lower == "svg" || lower == "ico" || lower == "eps")
-        return fmt::format("{} cannot be written",
-                           lower == "pdf" ? "PDF" : "a ." + lower + " file");
+    if (lower == "svg" || lower == "ico" || lower == "eps")
+        return fmt::format("a .{} file cannot be written", lower);
     return std::nullopt;
 }
 
@@ -79,7 +84,7 @@ const FileFormat& format_of(InputFile& file) {
     if (const auto name = foreign_format(file.head()))
         refuse_format(file, *name);
     for (const FileFormat& format : formats()) {
-        if (!format.recognizes(file.head()))
+        if (format.is_document || !format.recognizes(file.head()))
             continue;
         if (!format.reader)
             file.fail(lack_of(format));
@@ -145,7 +150,8 @@ std::string extension_of(std::string_view path) {
 
 bool has_image_extension(std::string_view path) {
     const std::string extension = extension_of(path);
-    return format_with(extension) || foreign_format_with(extension);
+    const FileFormat* format = format_with(extension);
+    return (format && !format->is_document) || foreign_format_with(extension);
 }
 
 Image load_image(const std::string& path) {

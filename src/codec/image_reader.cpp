@@ -64,11 +64,15 @@ void ImageReader::expect_one_page(std::optional<int> made) const {
         throw Error(Fault::file, About{file_.name()}, "it {} {} {}",
                     count == pages() ? "has" : "makes", count,
                     format_.holds_pages ? "pages" : "frames")
-            .with_hint("choose one with {} N, from 1 (apply can also write them all, {}with {})",
-                       Control::page,
-                       format_.holds_pages ? "to a TIFF or "
-                                           : fmt::format("with {} or ", Control::join),
-                       Control::split);
+            .with_hint(
+                "choose one with {} N, from 1 (apply can also write them all, {}with {})",
+                Control::page,
+                format_.holds_pages
+                    ? "to a TIFF or a PDF, or "
+                    : fmt::format("{}with {} or ",
+                                  reader_->is_animation() ? "to a GIF, a WebP or a PNG, or " : "",
+                                  Control::join),
+                Control::split);
 }
 
 void ImageReader::warn_of_unread_bands() const {

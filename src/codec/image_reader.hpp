@@ -29,7 +29,9 @@ public:
     [[nodiscard]] const InputFile& file() const { return file_; }
     /// See `InputFile::while_waiting`.
     void while_waiting(std::function<void()> notice) { file_.while_waiting(std::move(notice)); }
-    [[nodiscard]] bool is_in(const FileFormat& format) { return format.recognizes(file_.head()); }
+    [[nodiscard]] bool is_in(const FileFormat& format) {
+        return !format.is_document && format.recognizes(file_.head());
+    }
     [[nodiscard]] const ReadOptions& options() const { return options_; }
     [[nodiscard]] const FileFormat& format() const { return format_; }
     [[nodiscard]] const Extent& extent() const { return extent_; }
@@ -43,6 +45,11 @@ public:
     [[nodiscard]] const Stack& stack() const { return *stack_; }
     [[nodiscard]] int pages() const { return stack_->pages(); }
     [[nodiscard]] int page() const { return page_; }
+    /// Whether one file of the format `output` can stand for all its pages or frames.
+    [[nodiscard]] bool fits_into(const FileFormat& output) const {
+        return format_.holds_pages ? output.holds_pages
+                                   : reader_->is_animation() && output.holds_frames;
+    }
     /// An Error that names --page, unless the file makes one page: by default `pages`.
     void expect_one_page(std::optional<int> made = {}) const;
     /// See `RowReader::turn_to`. It counts the pages of `stack`.

@@ -1,5 +1,6 @@
 #include "codec/image_writer.hpp"
 
+#include "base/controls.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "codec/companions.hpp"
@@ -9,6 +10,7 @@
 #include "codec/metadata_size.hpp"
 #include "codec/taken_codes.hpp"
 #include "codec/xmp/xmp.hpp"
+#include "image/palette.hpp"
 
 #include <algorithm>
 
@@ -52,6 +54,8 @@ std::size_t ImageWriter::memory(const Extent& extent, const Metadata& metadata) 
                              : options_.spool_bytes;
     if (format_.writer_pixel_bytes)
         bytes += extent.pixels() * format_.writer_pixel_bytes(metadata, options_);
+    if (gets_palette(metadata) || format_.is_indexed)
+        bytes += palette_memory(extent);
     if (format_.writer_memory)
         bytes += format_.writer_memory(stored, options_);
     return bytes;
@@ -67,8 +71,9 @@ void ImageWriter::check_size(const Extent& extent) const {
 std::any ImageWriter::coding(const Extent& extent, const Metadata& metadata) const {
     const bool are_other_numbers =
         extent.format.is_float() && metadata.number.value_or(Scalar::f32) != Scalar::f32;
-    if (!format_.coding || metadata.codes || metadata.view || are_other_numbers ||
-        (metadata.bands > 0 && format_.holds_bands) || has_two_levels(options_.depth) ||
+    if (!format_.coding || gets_palette(metadata) || metadata.codes || metadata.view ||
+        are_other_numbers || (metadata.bands > 0 && format_.holds_bands) ||
+        has_two_levels(options_.depth) ||
         format_.stores(wanted_format(extent.format, metadata, options_.depth)) != extent.format)
         return {};
     return format_.coding(extent, metadata, options_);
@@ -83,6 +88,16 @@ void ImageWriter::begin_page(const Extent& extent, const Metadata& metadata,
     Page page{metadata.codes ? extent : extent.with(stored_format(extent.format, metadata, depth)),
               metadata, two_levels && format_.bilevel != FileFormat::Bilevel::never, pages_,
               !writer_};
+    if (format_.holds_frames && page.extent != first_.value_or(page.extent))
+        file_.fail(
+            fmt::format("the frames of an animation must be alike, but one is {} and another {}",
+                        first_->name(), page.extent.name()),
+            fmt::format("give the filter a fixed size, or use {}", Control::split));
+    first_ = page.extent;
+    if (options_.palette > WriteOptions::kept_palette && !format_.takes_palette)
+        warn(fmt::format("has no palette: {} is for PNG and GIF", Control::palette));
+    if (!gets_palette(metadata))
+        options.palette.reset();
     if (options_.depth)
         page.metadata.tiff.black_is_zero = false;
     if (metadata.codes && !format_.is_memory)
@@ -117,6 +132,8 @@ void ImageWriter::begin_page(const Extent& extent, const Metadata& metadata,
 
 Clipping ImageWriter::end_page() {
     writer_->finish();
+    for (const Loss& loss : writer_->losses())
+        reporter_.loss(loss);
     bands_.clear();
     return std::exchange(clipping_, {});
 }
@@ -124,6 +141,8 @@ Clipping ImageWriter::end_page() {
 void ImageWriter::commit() {
     if (!format_.has_file)
         return;
+    if (writer_)
+        writer_->close();
     // A new output tells that all is there. In place, a world file that went first would be moved
     // twice by a run that is repeated.
     if (world_file_ && options_.in_place)
@@ -135,10 +154,23 @@ void ImageWriter::commit() {
         world_file_->commit();
 }
 
+bool ImageWriter::gets_palette(const Metadata& source) const {
+    // The frames of a PNG would have to share one.
+    const bool is_possible = format_.is_indexed || pages_ == 1;
+    if (!is_possible && format_.takes_palette && options_.palette > WriteOptions::kept_palette)
+        file_.fail(fmt::format("{} is for a still {}, and this is an animation", Control::palette,
+                               format_.name),
+                   "write a GIF");
+    return format_.takes_palette && is_possible && !source.codes &&
+           !has_two_levels(options_.depth) && options_.palette_for(source);
+}
+
 PixelFormat ImageWriter::wanted_format(PixelFormat given, const Metadata& source,
                                        std::optional<int> depth) const {
     if (has_two_levels(depth))
         return {1, Sample::u8};
+    if (gets_palette(source))
+        return {given.has_alpha() ? 4 : 3, Sample::u8};
     const Sample sample = !depth        ? given.sample
                           : depth == 32 ? Sample::f32
                                         : integer_sample(*depth);

@@ -19,7 +19,7 @@ public:
         own_numbers, ///< The very numbers that a kernel wrote.
     };
 
-    /// Any other number of `pages` than 1 needs a format that `holds_pages`; 0 if it is not known.
+    /// Any other number of `pages` than 1 needs a format that holds them; 0 if it is not known.
     ImageWriter(const std::string& path, const FileFormat& format, const WriteOptions& options,
                 Reporter& reporter, int pages = 1);
 
@@ -65,6 +65,7 @@ private:
     [[nodiscard]] bool has_two_levels(std::optional<int> depth) const {
         return depth == 1 || format_.bilevel == FileFormat::Bilevel::always;
     }
+    [[nodiscard]] bool gets_palette(const Metadata& source) const;
     [[nodiscard]] PixelFormat wanted_format(PixelFormat given, const Metadata& source,
                                             std::optional<int> depth) const;
     [[nodiscard]] PixelFormat stored_format(PixelFormat given, const Metadata& source,
@@ -78,6 +79,7 @@ private:
     Reporter& reporter_;
     int pages_;
     std::unique_ptr<RowWriter> writer_;
+    std::optional<Extent> first_;
     WaitingBands bands_{file_};
     std::optional<StoredForm> form_;
     Clipping clipping_;

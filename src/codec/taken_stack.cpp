@@ -40,6 +40,7 @@ TakenStack taken_stack(const InputFile& file, const FileFormat& format, const Ro
         stack.parts.push_back({axis});
     if (stack.parts.empty() && reader.pages() > 1)
         stack.parts.push_back({{.size = reader.pages()}});
+    stack.is_animation = reader.is_animation();
     stack.elsewhere = axes_elsewhere(reader.metadata().tiff);
     if (!options.axes.empty() && !format.is_array)
         name_axes(taken, file, reader, options.axes);

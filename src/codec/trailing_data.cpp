@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "codec/file_parts.hpp"
 #include "codec/png/chunks.hpp"
-#include "codec/webp.hpp"
+#include "codec/webp/webp.hpp"
 
 #include <algorithm>
 

@@ -91,4 +91,22 @@ Image Canvas::turned(double degrees, int width, int height, const PixelRules& ru
     });
 }
 
+Image overlaid(const Image& image, const Image& top, const Box& box, double opacity) {
+    const PixelFormat format = image.format();
+    const int colours = std::max(format.colours(), top.format().colours());
+    const Extent result = image.extent().with_channels(colours + (format.has_alpha() ? 1 : 0));
+    return generate(result, [&](int x, int y, int c) {
+        const int u = x - box.x;
+        const int v = y - box.y;
+        const bool is_inside = u >= 0 && v >= 0 && u < top.width() && v < top.height();
+        const double over = is_inside ? alpha(top, u, v) / format.white() * opacity : 0;
+        const double under = alpha(image, x, y) / format.white() * (1 - over);
+        if (c == colours)
+            return (over + under) * format.white();
+        if (over == 0 || under == 0)
+            return over == 0 ? colour(image, x, y, c) : colour(top, u, v, c);
+        return (over * colour(top, u, v, c) + under * colour(image, x, y, c)) / (over + under);
+    });
+}
+
 } // namespace clfilter::reference

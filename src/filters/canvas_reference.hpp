@@ -35,4 +35,7 @@ private:
     PixelFormat format_;
 };
 
+/// `top`, which has the sample type of `image`, laid over it at `box`.
+Image overlaid(const Image& image, const Image& top, const Box& box, double opacity);
+
 } // namespace clfilter::reference

@@ -40,9 +40,12 @@
     ENTRY(abs) \
     ENTRY(gamma) \
     ENTRY(levels) \
+    ENTRY(curves) \
     ENTRY(brightness) \
     ENTRY(contrast) \
     ENTRY(saturation) \
+    ENTRY(hue) \
+    ENTRY(white_balance) \
     ENTRY(sepia) \
     ENTRY(color_matrix) \
     ENTRY(lut) \
@@ -93,6 +96,7 @@
     ENTRY(blend) \
     ENTRY(mask) \
     ENTRY(overlay) \
+    ENTRY(text) \
     ENTRY(project)
 // clang-format on
 
@@ -100,10 +104,11 @@ namespace clfilter {
 
 /// What other tools call a filter.
 constexpr std::pair<std::string_view, std::string_view> other_names[] = {
-    {"grayscale", "gray"},    {"negate", "invert"},     {"edge", "laplacian"},
-    {"scale", "resize"},      {"flop", "flip"},         {"composite", "overlay"},
-    {"watermark", "overlay"}, {"extent", "pad"},        {"border", "pad"},
-    {"autocrop", "trim"},     {"straighten", "deskew"}, {"colorspace", "srgb"}};
+    {"grayscale", "gray"},    {"negate", "invert"},  {"edge", "laplacian"},
+    {"scale", "resize"},      {"flop", "flip"},      {"composite", "overlay"},
+    {"watermark", "overlay"}, {"extent", "pad"},     {"border", "pad"},
+    {"caption", "text"},      {"annotate", "text"},  {"autocrop", "trim"},
+    {"straighten", "deskew"}, {"colorspace", "srgb"}};
 
 #define DECLARE(name) Filter name##_filter();
 #define IGNORE(text)
@@ -113,9 +118,10 @@ namespace {
 
 Filter with_common_parameters(Filter filter) {
     if (filter.takes_statistics)
-        filter.definition.parameters.push_back(Parameter::choice(
-            "over", {"auto", "page", "stack"},
-            "what its statistics cover; auto is the pages along z and t. Channels stay apart"));
+        filter.definition.parameters.push_back(
+            Parameter::choice("over", {"auto", "page", "stack"},
+                              "what its statistics cover; auto is the pages along z and t, or the "
+                              "frames. Channels stay apart"));
     return filter;
 }
 

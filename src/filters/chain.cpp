@@ -24,8 +24,13 @@ Step parse_step(const std::shared_ptr<const Filter>& filter, std::string_view se
             labels ? filter->parameters() : std::vector<Parameter>();
         for (Parameter& parameter : for_labels)
             parameter.takes_classes = true;
-        const Values values =
-            parse_values(labels ? for_labels : filter->parameters(), settings, folder);
+        const std::size_t first = std::min(settings.find(':'), settings.size());
+        const Values values = parse_values(
+            labels ? for_labels : filter->parameters(),
+            filter->respell
+                ? filter->respell(settings.substr(0, first)).append(settings.substr(first))
+                : std::string(settings),
+            folder);
         Action action = filter->definition.bind(values);
         if (labels && (filter->labels == LabelRule::refuses ||
                        (filter->labels == LabelRule::picks && action.links.computes)))

@@ -36,6 +36,8 @@ public:
         return std::tie(self.text_, self.folder_, self.labels_, self.files_);
     }
     void arrived();
+    /// By path.
+    [[nodiscard]] const std::map<std::string, std::string>& files() const { return files_; }
 
 private:
     std::string text_;

@@ -154,6 +154,10 @@ struct Filter {
     std::vector<Trial> trials{Trial{}};
     /// Draws into a test image what the filter looks for, if random content would not have it.
     std::function<void(Image&, Random&)> draw_for_test;
+    /// If set, why it cannot be used on this machine, or empty.
+    std::string (*obstacle)() = nullptr;
+    /// If set, it gives our form of a first value that is written as other tools have it.
+    std::string (*respell)(std::string_view value) = nullptr;
 
     [[nodiscard]] const std::vector<Parameter>& parameters() const { return definition.parameters; }
 };

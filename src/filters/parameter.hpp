@@ -25,6 +25,7 @@ struct Parameter {
     std::vector<std::string> other_names;
     bool takes_percent = false; ///< For a factor: 50% is 0.5.
     bool takes_classes = false; ///< For a colour: one level may be any whole number.
+    bool is_prose = false; ///< For a first text: it goes on until a colon, a name and = follow.
 
     /// The first of `choices` is the default.
     static Parameter choice(std::string name, std::vector<std::string> choices, std::string help);

@@ -60,6 +60,33 @@ std::optional<std::size_t> whole_first_value(const std::vector<Parameter>& table
     return std::nullopt;
 }
 
+/// Takes the words of a first parameter that `is_prose` off `text`.
+std::string take_prose(const std::vector<Parameter>& table, std::string_view& text) {
+    if (text.starts_with(table[0].name + "="))
+        text.remove_prefix(table[0].name.size() + 1);
+    std::string words;
+    for (; !text.empty(); text.remove_prefix(1)) {
+        if (text.starts_with("\\:")) {
+            text.remove_prefix(1);
+        } else if (text.starts_with(':')) {
+            const std::string_view item = text.substr(1, text.find(':', 1) - 1);
+            const std::size_t name = item.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
+            if (name > 0 && name < item.size() && item[name] == '=') {
+                text.remove_prefix(1);
+                break;
+            }
+            for (const Parameter& other : table)
+                if (name == std::string_view::npos && other.recognizes(item))
+                    throw Error(Fault::usage, "{} could be a setting, or a part of its {}",
+                                quote(item), table[0].name)
+                        .with_hint("write {}={}, or \\: for the colon before it", other.name,
+                                   printable(item));
+        }
+        words += text[0];
+    }
+    return words;
+}
+
 Value value_of(const Parameter& parameter, std::string_view text, std::span<const Parameter> others,
                const std::string& folder) {
     Value value{std::string(text), parameter.parse(text, others)};
@@ -79,7 +106,9 @@ Values parse_values(const std::vector<Parameter>& table, std::string_view text,
         throw Error(Fault::usage, "it takes no parameters");
     Values values(table.size());
     std::size_t bare = 0;
-    if (const auto size = whole_first_value(table, text, folder)) {
+    if (!table.empty() && table[0].is_prose) {
+        values[bare++] = Value{take_prose(table, text)};
+    } else if (const auto size = whole_first_value(table, text, folder)) {
         std::string_view first = text.substr(0, *size);
         if (table.size() == 1 && first.starts_with(table[0].name + "="))
             first.remove_prefix(table[0].name.size() + 1);

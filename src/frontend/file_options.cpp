@@ -23,7 +23,6 @@ Shard shard_value(const std::string& text) {
     return {static_cast<int>(number), static_cast<int>(count)};
 }
 
-/// "512M", "1.5GiB" or plain bytes. The units are powers of 1024.
 /// "c=2", "z=5-20" or "t=1,3"
 AxisChoice choice_of_axis(const std::string& text) {
     const std::string lower = lower_case(text);

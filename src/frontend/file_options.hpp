@@ -26,7 +26,7 @@ Option jobs_option(int& target);
 /// Gives `selection` its operands. A usage Error if it is then empty.
 void select_paths(Selection& selection, const std::vector<std::string>& operands);
 
-/// For an option's `take`: "512M" or "2G".
+/// For an option's `take`: "512M", "1.5GiB" or plain bytes. The units are powers of 1024.
 std::size_t bytes_value(const std::string& text);
 
 } // namespace clfilter

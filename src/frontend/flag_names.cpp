@@ -56,6 +56,10 @@ const char* flag_name(Control control) {
         return "-o";
     case Control::page:
         return "--page";
+    case Control::palette:
+        return "--palette";
+    case Control::sheet:
+        return "--sheet";
     case Control::recording_size:
         return "--max-size";
     case Control::select:

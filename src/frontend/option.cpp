@@ -18,6 +18,11 @@ Options operator+(Options first, const Options& second) {
     return first;
 }
 
+Options headed(std::string heading, Options options) {
+    options.at(0).heading = std::move(heading);
+    return options;
+}
+
 Option flag_option(std::string names, std::string help, bool& target) {
     return {std::move(names), "", std::move(help),
             [&target](const std::string&) { target = true; }};

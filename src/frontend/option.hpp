@@ -19,6 +19,9 @@ struct Option {
     bool repeats = false;
     /// Values that a shell may offer, where `value` does not list them as "a|b|c".
     std::vector<std::string> offers;
+    std::string heading; ///< If set, help begins a group of options with it.
+    /// For a flag: what help calls a value that may follow it after an equals sign.
+    std::string optional_value;
 
     /// Each of `names`, the longest last.
     [[nodiscard]] std::vector<std::string> name_list() const;
@@ -27,6 +30,9 @@ struct Option {
 using Options = std::vector<Option>;
 
 Options operator+(Options first, const Options& second);
+
+/// With `heading` on the first.
+Options headed(std::string heading, Options options);
 
 Option flag_option(std::string names, std::string help, bool& target);
 Option text_option(std::string names, std::string value, std::string help, std::string& target);

@@ -46,6 +46,16 @@ struct Joining {
     bool are_alike = true; ///< Whether all have the same axes, size and format.
 };
 
+/// Of a frame of an animation.
+struct Timing {
+    /// For how many seconds it is shown, as a fraction.
+    std::uint32_t numerator = 0;
+    std::uint32_t denominator = 1000;
+    std::uint32_t plays = 0; ///< How often the whole is shown, or 0 for ever.
+
+    [[nodiscard]] double ms() const { return 1000.0 * numerator / denominator; }
+};
+
 inline const Loss cmyk_inks{Loss::Kind::coding, "the CMYK inks"};
 
 /// The pixels to one chroma sample, across and down.
@@ -99,6 +109,7 @@ struct Metadata {
     /// for the samples of a pixel, or 1 if that axis has a single one.
     std::string array_order;
     std::optional<Joining> joining;
+    Timing timing;
     /// What the reader had to assume, for the user to hear.
     std::vector<std::string> assumptions;
 

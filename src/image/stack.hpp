@@ -53,7 +53,8 @@ struct Stack {
     };
 
     std::vector<Part> parts;
-    std::string elsewhere; ///< The letters of the axes that go on in other files.
+    std::string elsewhere;     ///< The letters of the axes that go on in other files.
+    bool is_animation = false; ///< Its one axis is time, though it has no name.
 
     [[nodiscard]] int pages() const;
     /// Whether any page of the file is left out or merged.
@@ -67,6 +68,12 @@ struct Stack {
     [[nodiscard]] std::optional<std::size_t> find_or_sole(char letter) const;
     /// The places that are taken along the axis with this letter; 1 if there is none.
     [[nodiscard]] int size_of(char letter) const;
+
+    /// Whether statistics cover the pages along a part unless a filter is told otherwise.
+    [[nodiscard]] bool pools_along(const Part& part) const {
+        return part.size() > 1 && (part.letter == 'z' || part.letter == 't' ||
+                                   (is_animation && part.letter == Axis::unnamed));
+    }
 
     /// Where `page` lies along a part.
     [[nodiscard]] int place_of(int page, std::size_t part) const;

@@ -30,7 +30,7 @@ void take_words(const char* const* words, const Options& options,
         }
         const std::string name = word.substr(0, word.find('='));
         const Option& option = option_named(options, name);
-        if (option.value.empty() != (name == word))
+        if (option.value.empty() != (name == word) && option.optional_value.empty())
             throw Error(Fault::usage, "{} {}", name,
                         name == word ? fmt::format("needs a value, as in {}={}", name, option.value)
                                      : "takes no value");

@@ -55,6 +55,15 @@ void ChainRequest::add(const FilterText& filter, const SourceOptions& options, R
     context_.names = ChainContext().names;
 }
 
+std::string ChainRequest::tables() const {
+    std::string digests;
+    for (const auto& step : steps_)
+        if (const auto* builtin = std::get_if<SendableStep>(&step))
+            for (const auto& [path, bytes] : builtin->files())
+                digests += digest(bytes);
+    return digests;
+}
+
 void ChainRequest::add_kernel(KernelRequest kernel) {
     auto* before = steps_.empty() ? nullptr : std::get_if<KernelRequest>(&steps_.back());
     if (before)

@@ -29,6 +29,8 @@ public:
 
     /// The files that it takes pictures from.
     [[nodiscard]] const std::set<std::string>& pictures() const { return pictures_; }
+    /// A digest of the masks and the tables that its built-in filters have read.
+    [[nodiscard]] std::string tables() const;
     /// Its further outputs, in its order.
     [[nodiscard]] const std::vector<Saving>& savings() const { return savings_; }
 

@@ -17,23 +17,27 @@ void expect_readable(const std::string& path) {
 /// What a split would write, as far as a file that is no pipe can tell.
 std::vector<std::string> page_names(const RunningJob& running, const Entry& entry,
                                     const ChainFiles& chain, bool skips_existing) {
-    Reporter silent;
     std::vector<std::string> all;
-    const ReadOptions& options = running.settings.read;
-    FrameReader frames(entry.path, options, silent);
-    int number = std::max(options.page, 1);
-    while (std::optional<InputFile> frame = frames.next()) {
-        const ImageReader reader(std::move(*frame), options, silent);
-        for (int left = result_stack(running.settings, reader).pages(); left > 0; --left) {
-            const auto names = names_for(page_name(entry.unnumbered, number++), chain.savings);
-            if (!skips_existing || !all_exist(names))
-                all.insert(all.end(), names.begin(), names.end());
-        }
+    const int first = std::max(running.settings.read.page, 1);
+    for (int page = 0, pages = count_pages(running.settings, entry); page < pages; ++page) {
+        const auto names = names_for(page_name(entry.unnumbered, first + page), chain.savings);
+        if (!skips_existing || !all_exist(names))
+            all.insert(all.end(), names.begin(), names.end());
     }
     return all;
 }
 
 } // namespace
+
+int count_pages(const JobSettings& settings, const Entry& entry) {
+    Reporter silent;
+    int pages = 0;
+    FrameReader frames(entry.path, settings.read, silent);
+    while (std::optional<InputFile> frame = frames.next())
+        pages +=
+            result_stack(settings, ImageReader(std::move(*frame), settings.read, silent)).pages();
+    return pages;
+}
 
 bool dry_run(const RunningJob& running, const Job& job, const ChainFiles& chain,
              const std::vector<Entry>& entries, BatchListener& listener) {

@@ -10,4 +10,7 @@ namespace clfilter {
 bool dry_run(const RunningJob& running, const Job& job, const ChainFiles& chain,
              const std::vector<Entry>& entries, BatchListener& listener);
 
+/// The results that a file makes, by its headers. It must be no pipe.
+int count_pages(const JobSettings& settings, const Entry& entry);
+
 } // namespace clfilter

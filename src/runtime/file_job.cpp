@@ -97,7 +97,7 @@ bool FileRunner::convert(const Entry& entry, FileReport& report, const Replaceme
     const FileFormat* copied = settings_.copied_format(entry.output, reader);
     const FileFormat& format = copied ? *copied : settings_.format_for(entry.output, reader);
     const int pages = result_stack(settings_, reader).pages();
-    if (!copied && (!format.holds_pages || !reader.format().holds_pages))
+    if (!copied && !reader.fits_into(format))
         reader.expect_one_page(pages);
     if (const auto& world = reader.metadata().world;
         world && replacement && (settings_.write.strip || settings_.write.strips_location))
@@ -161,6 +161,8 @@ void FileRunner::split(const Entry& entry, FileOutcome& outcome, bool skips_exis
     };
     PageSequence sequence(job_, entry, options, report, write_page);
     thread_.run_in_order(std::bind_front(&PageSequence::next, &sequence), !job_.is_batch);
+    if (settings_.is_preview)
+        report.forget_losses();
     if (outcome.device.empty())
         outcome.skip = Skip::exists;
     else

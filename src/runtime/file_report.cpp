@@ -68,6 +68,11 @@ void FileReport::withdraw(const std::vector<Loss>& losses) {
     });
 }
 
+void FileReport::forget_losses() {
+    const std::lock_guard lock(mutex_);
+    losses_.clear();
+}
+
 void FileReport::count(const Clipping& clipping) {
     const std::lock_guard lock(mutex_);
     clipping_.add(clipping);

@@ -24,6 +24,7 @@ public:
 
     /// Takes back these losses, but for damage, of a file that turns out to be copied.
     void withdraw(const std::vector<Loss>& losses);
+    void forget_losses();
     void count(const Clipping& clipping);
     /// See `Surroundings::doubt_level`. The input's samples have reached `highest` so far.
     void doubt_level(double stored, const std::string& level, int highest);

@@ -1,15 +1,18 @@
 #include "runtime/frame_stream.hpp"
 
 #include "base/controls.hpp"
+#include "base/stopwatch.hpp"
+#include "codec/formats.hpp"
 #include "codec/frames.hpp"
 #include "runtime/whole_stack.hpp"
 
 namespace clfilter {
 namespace {
 
-class Stream {
+/// One input of a stream.
+class StreamInput {
 public:
-    Stream(const RunningJob& job, const Entry& entry, bool splits, FileOutcome& outcome)
+    StreamInput(const RunningJob& job, const Entry& entry, bool splits, FileOutcome& outcome)
         : job_(job), entry_(entry), splits_(splits), outcome_(outcome),
           report_(job.call.reporter, job.settings.write.strip, outcome.warnings),
           companions_(job.settings.read_for(entry).companions),
@@ -34,7 +37,11 @@ public:
         };
     }
 
-    void finish() { report_.warn_of_losses(frames_.name()); }
+    void finish() {
+        report_.warn_of_losses(frames_.name());
+        outcome_.ms = watch_.ms();
+        ++job_.files_done;
+    }
 
 private:
     void filter(InputFile frame, bool follows_another, PageThread& thread) {
@@ -44,14 +51,16 @@ private:
         options.companions = companions_;
         frame.while_waiting(thread.watch_pool());
         auto first = std::make_unique<ImageReader>(std::move(frame), options, report_);
-        if (follows_another)
+        if (follows_another || job_.is_batch)
             expect_no_stack_of_files(settings, *first);
-        const FileFormat& format = settings.format_for(entry_.output, *first);
+        const FileFormat& own = settings.format_for(entry_.output, *first);
+        const FileFormat& format =
+            splits_ && own.is_indexed && !settings.format ? *writable_format("png") : own;
         if (format.holds_pages && splits_)
             throw Error(Fault::usage, "{} files cannot follow one another in a stream", format.name)
                 .with_hint("choose another with {}", Control::format);
         const int pages = result_stack(settings, *first).pages();
-        if (!splits_ && (!format.holds_pages || !first->format().holds_pages))
+        if (!splits_ && (job_.is_batch || !first->fits_into(format)))
             first->expect_one_page(pages);
         const bool is_copied = pages == 1 && settings.copied_format(entry_.output, *first);
         const std::shared_ptr<PageReaders> readers = ready_pages(
@@ -84,6 +93,7 @@ private:
     FileReport report_;
     std::shared_ptr<const Companions> companions_;
     FrameReader frames_;
+    Stopwatch watch_;
 };
 
 } // namespace
@@ -94,17 +104,41 @@ bool streams_frames(const Entry& entry, const JobSettings& settings) {
            (!format || !format->holds_pages);
 }
 
-void stream_frames(const RunningJob& job, const Entry& entry, bool splits, FileOutcome& outcome) {
+void stream_frames(const RunningJob& job, const std::vector<Entry>& entries, bool splits,
+                   const std::function<void(const Entry&, const FileOutcome&)>& finished) {
+    struct Open {
+        Open(const RunningJob& job, const Entry& entry, bool splits)
+            : input(job, entry, splits, outcome) {}
+
+        FileOutcome outcome;
+        StreamInput input;
+    };
     const JobSettings& settings = job.settings;
-    Stream stream(job, entry, splits, outcome);
     // Each frame opens and closes a named pipe, whose reader would take that for the end.
     const auto output = settings.write.stream
                             ? settings.write.stream
-                            : std::make_shared<Descriptor>(AtomicFile::open_stream(entry.output));
+                            : std::make_shared<Descriptor>(AtomicFile::open_stream(
+                                  std::ranges::find_if(entries, &Entry::is_wanted)->output));
     widen_pipe(output->get());
-    PageThread(job).run_in_order(std::bind_front(&Stream::next, &stream), true);
-    stream.finish();
-    ++job.files_done;
+    auto entry = entries.begin();
+    std::shared_ptr<Open> open;
+    const auto next = [&](const std::function<void()>& while_waiting) -> PageTask {
+        if (entry == entries.end())
+            return {};
+        entry->expect_listed();
+        if (entry->is_wanted()) {
+            open = open ? open : std::make_shared<Open>(job, *entry, splits);
+            if (PageTask task = open->input.next(while_waiting))
+                return [open, task](PageThread& thread) { task(thread); };
+        }
+        return [&, &ended = *entry++, last = std::exchange(open, nullptr)](PageThread& thread) {
+            thread.wait_for_turn();
+            if (last)
+                last->input.finish();
+            finished(ended, last ? last->outcome : FileOutcome{.skip = ended.skip});
+        };
+    };
+    PageThread(job).run_in_order(next, true);
 }
 
 } // namespace clfilter

@@ -23,7 +23,7 @@ struct Job {
 
     /// Whether its one input is no batch.
     [[nodiscard]] bool has_lone_file() const {
-        return selection.is_one_file() && !destination.joins &&
+        return selection.is_one_file() && !destination.joins && !destination.sheet_columns &&
                destination.arrays != Destination::Arrays::several;
     }
 };

@@ -19,7 +19,9 @@ const FileFormat& JobSettings::format_for(const std::string& output, ImageReader
     if (const FileFormat* named = writable_format(extension_of(output));
         named && input.is_in(*named))
         return *named;
-    if (input.format().writer)
+    // A still picture need not lose colours to a palette.
+    if (input.format().writer &&
+        (!input.format().is_indexed || input.pages() > 1 || write.in_place))
         return input.format();
     if (write.in_place)
         throw Error(Fault::file, About{input.file().name()},
@@ -44,7 +46,7 @@ ReadOptions JobSettings::read_for(const std::string& output) const {
     options.finds_highest = first.compares_levels;
     CodeWish& codes = options.codes;
     codes.only_moved = first.only_moves && !(known && known->is_memory);
-    codes.converts = write.depth.has_value();
+    codes.converts = write.depth || write.palette > WriteOptions::kept_palette;
     codes.fills = first.fills;
     if (first.projection) // Its results wait in memory.
         return options;

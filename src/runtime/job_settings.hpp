@@ -22,6 +22,7 @@ struct JobSettings {
     std::optional<Site> codec;
     bool is_unfiltered = false; ///< Whether the user gave no filter, not even `copy`.
     bool make_folders = false;
+    bool is_preview = false; ///< The outputs are only looked at, so what they lack is not told.
     /// Whether decoder and encoder get threads of their own. That costs two copies of each row,
     /// so it pays only if cores would otherwise be idle.
     bool overlap = false;

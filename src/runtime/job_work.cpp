@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/wire.hpp"
 #include "batch/output_conflicts.hpp"
+#include "codec/formats.hpp"
 #include "codec/memory.hpp"
 #include "codec/npy/npy.hpp"
 #include "runtime/device_rule.hpp"
@@ -38,11 +39,20 @@ bool may_have_pages(const Job& job, const JobSettings& settings,
            (format && format->holds_pages);
 }
 
+/// A stream has one format: the inputs' own if that is JPEG, and else one that loses nothing.
+const FileFormat& format_for_frames(const std::vector<Entry>& entries) {
+    const FileFormat* jpeg = writable_format("jpg");
+    const auto is_jpeg = [&](const Entry& entry) {
+        return !entry.is_wanted() || writable_format(extension_of(entry.path)) == jpeg;
+    };
+    return std::ranges::all_of(entries, is_jpeg) ? *jpeg : *writable_format("png");
+}
+
 /// Whether EarlyPictures may serve the job. In place, a file may be replaced before its turn.
 bool decodes_early(const Job& job, const JobSettings& settings, const std::vector<Entry>& entries) {
     const Destination& to = job.destination;
     const int jobs = most_jobs(job.jobs, entries);
-    return jobs > 1 && !to.in_place && !to.joins && !to.splits && !to.measures &&
+    return jobs > 1 && !to.in_place && !to.joins && !to.gathers && !to.splits && !to.measures &&
            !to.has_arrays() && affordable_ample_jobs(settings.read.limits, jobs) == jobs &&
            affordable_encoder_threads(settings.read.limits, jobs) == jobs;
 }
@@ -58,6 +68,8 @@ JobSettings settings_for(Runtime& runtime, const Job& job, const ChainRequest& r
     settings.savings = request.savings();
     settings.stage = request.stages().back();
     settings.earlier_stages.assign(request.stages().begin(), request.stages().end() - 1);
+    if (job.destination.gathers && !settings.format)
+        settings.format = &format_for_frames(entries);
     settings.read.codes.is_joined = job.destination.joins;
     settings.write.is_measured = job.destination.measures;
     if (job.destination.measures)
@@ -113,7 +125,7 @@ JobResources resources_on(OpenDevice& device, const RunningJob& running, const J
         // A lane spends much of its time on copying arrays, which are far larger than files.
         lanes = are_small && !(settings.format && settings.format->is_array) ? 2 : lanes;
     }
-    if (job.destination.joins)
+    if (job.destination.joins || job.destination.gathers)
         jobs = affordable_ample_jobs(settings.read.limits, std::max(jobs, job.jobs));
     if (may_have_pages(job, settings, entries)) {
         jobs = affordable_ample_jobs(settings.read.limits, std::min(job.jobs, 16));
@@ -267,16 +279,27 @@ bool run_files(Runtime& runtime, const FileWork& work, const Call& call) {
         join_files(running, entries, work.listener.batch, work.listener.only_file);
         return true;
     }
+    if (BatchListener& batch = work.listener.batch; job.destination.gathers && files > 0) {
+        batch.begin(files);
+        stream_frames(running, entries, job.destination.splits,
+                      [&](const Entry& entry, const FileOutcome& outcome) {
+                          if (entry.is_wanted())
+                              batch.progress();
+                          batch.finished(entry, outcome);
+                      });
+        batch.end();
+        return true;
+    }
     if (files != 1 || !job.has_lone_file() || job.destination.measures)
         return run_each_file(running, work);
+    if (is_stream(job, entries)) {
+        stream_frames(running, entries, job.destination.splits, work.listener.only_file);
+        return true;
+    }
     const Stopwatch watch;
     FileOutcome outcome;
-    if (is_stream(job, entries)) {
-        stream_frames(running, entries[0], job.destination.splits, outcome);
-    } else {
-        FileRunner runner(running);
-        run_file(runner, job, entries[0], outcome);
-    }
+    FileRunner runner(running);
+    run_file(runner, job, entries[0], outcome);
     outcome.ms = watch.ms();
     work.listener.only_file(entries[0], outcome);
     return true;

@@ -17,6 +17,11 @@ struct FileWork {
     const JobListener& listener;
 };
 
+/// `run_job`, once the outputs have their names. The listener hears of the entries in any order.
+bool run_entries(Runtime& runtime, const Job& job, ChainRequest& chain,
+                 const ChainFiles& chain_files, const std::vector<Entry>& entries, const Call& call,
+                 const JobListener& listener);
+
 /// Chooses the device and the threads, and connects the job's source of pages to its sink.
 bool run_files(Runtime& runtime, const FileWork& work, const Call& call);
 

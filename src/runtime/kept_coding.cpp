@@ -14,7 +14,9 @@ bool asks_for_other_coding(const ImageReader& reader, const WriteOptions& option
                                           : reader.extent().format.bits();
     const bool is_other_depth =
         options.depth && (options.depth != depth || metadata.number.has_value());
-    return is_other_depth || !options.axes.empty() || (options.quality && format.takes_quality) ||
+    return is_other_depth ||
+           (options.palette > WriteOptions::kept_palette && format.takes_palette) ||
+           !options.axes.empty() || (options.quality && format.takes_quality) ||
            (options.subsampling && format.takes_subsampling &&
             options.subsampling != metadata.subsampling && metadata.subsampling) ||
            (options.compression != WriteOptions::usual_compression && !metadata.lossy);
@@ -33,7 +35,8 @@ void report_unkept_coding(const ImageReader& reader, const WriteOptions& options
                           Reporter& reporter) {
     const Metadata& metadata = reader.metadata();
     const FileFormat& format = reader.format();
-    if (metadata.has_palette && !options.depth)
+    if (metadata.has_palette && !options.depth && !format.is_indexed &&
+        !(format.takes_palette && options.palette && reader.pages() == 1))
         reporter.loss({Loss::Kind::coding, "its palette"});
     if (metadata.bits > 0 && !format.keeps_bits && !options.depth)
         reporter.loss({Loss::Kind::coding, "its depth of " + counted(metadata.bits, "bit")});

@@ -24,14 +24,14 @@ std::string with_folder(const std::string& output, bool makes_it) {
 
 Outputs::Outputs(const std::string& path, const FileFormat& format, const JobSettings& settings,
                  FileReport& report, int pages)
-    : allows_loss_(settings.allow_loss), report_(report),
+    : allows_loss_(settings.allow_loss), is_preview_(settings.is_preview), report_(report),
       main_(with_folder(path, settings.make_folders && format.has_file), format, settings.write,
             report, pages) {
     bool has_array = format.is_array;
     for (const Saving& saving : settings.savings) {
         const std::string name = saved_name(path, saving);
         const FileFormat& own = saving.format.empty() ? format : *writable_format(saving.format);
-        if (pages != 1 && !own.holds_pages)
+        if (pages != 1 && !own.holds_pages && !(own.holds_frames && format.holds_frames))
             throw Error(Fault::file, About{printable(name)}, "{} holds only one page", own.name)
                 .with_hint("save a TIFF, or use {}", Control::split);
         WriteOptions options = settings.write;
@@ -79,8 +79,12 @@ void Outputs::commit(std::atomic<std::size_t>* count) {
         if (count)
             ++*count;
     }
-    for (Saved& saved : saved_)
-        saved.report.warn_of_losses(printable(saved.writer.file().path()));
+    for (Saved& saved : saved_) {
+        if (is_preview_)
+            saved.report.forget_losses();
+        saved.report.warn_of_losses(is_preview_ ? "a saved cell"
+                                                : printable(saved.writer.file().path()));
+    }
 }
 
 } // namespace clfilter

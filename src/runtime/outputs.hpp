@@ -60,6 +60,7 @@ private:
     };
 
     bool allows_loss_;
+    bool is_preview_;
     FileReport& report_;
     ImageWriter main_;
     std::deque<Saved> saved_;

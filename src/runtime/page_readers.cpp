@@ -13,10 +13,9 @@ constexpr std::size_t largest_idle_reader = 16 * mebibyte;
 } // namespace
 
 PageReaders::PageReaders(std::unique_ptr<ImageReader> first, Reporter& reporter)
-    : pages_(first->pages()), name_(first->file().name()),
+    : pages_(first->pages()),
       open_(pages_ > 1 || first->options().limits.before_header_grows ? first->opener() : nullptr),
-      can_go_back_(first->format().holds_pages),
-      is_shared_(open_ && can_go_back_ && first->memory() <= largest_idle_reader),
+      is_shared_(open_ && first->format().holds_pages && first->memory() <= largest_idle_reader),
       reporter_(reporter) {
     idle_.push_back({std::move(first)});
 }
@@ -54,14 +53,9 @@ PageReaders::Open PageReaders::take(int page) {
         if (found != idle_.end()) {
             Open open = std::move(*found);
             idle_.erase(found);
-            if (can_go_back_ || open.first_unread <= page)
-                return open;
+            return open;
         }
     }
-    if (!open_)
-        throw Error(Fault::file, About{name_},
-                    "statistics over its frames need it twice, and a pipe can be read only once")
-            .with_hint("save it in a file");
     return {open_(reporter_)};
 }
 

@@ -32,9 +32,7 @@ private:
     Open take(int page);
 
     int pages_;
-    std::string name_;
     ImageReader::Opener open_;
-    bool can_go_back_;
     bool is_shared_; ///< Whether each thread has a reader of its own.
     Reporter& reporter_;
     std::shared_ptr<const StackStatistics> statistics_;

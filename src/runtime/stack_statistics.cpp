@@ -28,7 +28,7 @@ std::optional<StackStatistics::Group> StackStatistics::group_of(const ImageReade
     for (std::size_t part = 0; part < stack.parts.size(); ++part) {
         const char letter = stack.parts[part].letter;
         if (over == Over::page || letter == 'c' ||
-            (over == Over::automatic && letter != 'z' && letter != 't'))
+            (over == Over::automatic && !stack.pools_along(stack.parts[part])))
             continue;
         has_others |= stack.parts[part].size() > 1;
         first -= stack.page_along(part, 0, stack.place_of(reader.page(), part));

@@ -10,7 +10,8 @@ namespace {
 /// Whether a filter of the stage may take its statistics over several of these pages.
 bool pools(const Stage& stage, const Stack& stack) {
     return (stage.must_pool && stack.pages() > 1) ||
-           (stage.may_pool && stack.size_of('z') * stack.size_of('t') > 1);
+           (stage.may_pool &&
+            std::ranges::any_of(stack.parts, std::bind_front(&Stack::pools_along, &stack)));
 }
 
 bool must_pool(const JobSettings& settings) {

@@ -94,10 +94,11 @@ TEST_CASE("a clash of names is exit 2 before any work") {
     const Names before = tree.files();
     for (const std::string arguments :
          {"in -o out/ --format png", "in other -o out/", "in -o in", "in -o link/", "in -o soft/",
-          "in -o hard/", "in -o twice/", "in soft --in-place", "in -o out.png", "in -o -",
-          "in --in-place -o out/", "in --in-place --format png", "in --in-place --page 1",
-          "in -o out/ --shard 0/2", "in -o out/ --shard 3/2", "in -o out/ --suffix /x",
-          "- in -o out/", "- -o in/a.png <in/a.png", "in/a.png -o - --json"}) {
+          "in -o hard/", "in -o twice/", "in soft --in-place", "in -o out.png",
+          "in -o - --format tif", "in --in-place -o out/", "in --in-place --format png",
+          "in --in-place --page 1", "in -o out/ --shard 0/2", "in -o out/ --shard 3/2",
+          "in -o out/ --suffix /x", "- in -o out/", "- -o in/a.png <in/a.png",
+          "in/a.png -o - --json"}) {
         CAPTURE(arguments);
         CHECK(tree.run("copy " + arguments).status == 2);
     }

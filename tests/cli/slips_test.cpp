@@ -25,10 +25,10 @@ TEST_CASE("a slip that would do other work is refused before any") {
           {"a.png b.jpg", "clfilter apply a.png -o b.jpg"},
           {"apply a.png -resize 50% -o b.png", "'-resize 50%'; here that is -f 'resize:50%'"},
           {"apply a.png -resize '80x60>' -o b.png", "-f resize:fit=80x60:enlarge=no"},
-          {"apply a.png -crop 8x6+1+2 -o b.png", "-f crop:1:2:size=8x6"},
+          {"apply a.png -crop 8x6+1+2 -o b.png", "-f crop:8x6+1+2"},
           {"apply a.png -rotate -5 -o b.png", "'-rotate -5'; here that is -f rotate:-5"},
           {"apply a.png -flip -o b.png", "-f flip:vertical"},
-          {"apply a.png -o b.gif", "GIF can be read, but not written"},
+          {"apply a.png -o b.heic", "HEIC"},
           {"apply a.png -o out/ --format jxl", "JPEG XL cannot be written"},
           {"bench k.cl -f copy", "put -f before a kernel"},
           {"verify k.cl --against copy --junit ./k.cl", "would replace an input"}}) {

@@ -149,7 +149,10 @@ TEST_CASE("a file that is cut at any point is refused") {
         save_image(folder / name, make_test_image({12, 9, {3, Sample::u8}}, Content::noise, 1));
         const std::string whole = read_bytes(folder / name);
         // Without its end marker a JPEG still has every pixel, which libjpeg can tell.
-        const std::size_t needed = whole.size() - (extension == "jpg" && !stb_only() ? 2 : 0);
+        // So has a GIF without its end code, its last block and its trailer.
+        const std::size_t needed = whole.size() - (extension == "gif"                  ? 3
+                                                   : extension == "jpg" && !stb_only() ? 2
+                                                                                       : 0);
         for (std::size_t size = 0; size < whole.size(); ++size) {
             INFO(name, " cut at ", size);
             const std::string cut = folder.write("cut", whole.substr(0, size));

@@ -24,7 +24,8 @@ def choices_in(text):
 
 def flags(help_text):
     result = {}
-    for line in section(help_text, "Options"):
+    titles = re.findall(r"^(\S.*):\n  -", help_text, re.MULTILINE)
+    for line in (row for title in titles for row in section(help_text, title)):
         names, value, meaning = re.match(r"  (\S+) ?(\S*)\s+(.*)", line).groups()
         choices = value.split("|") if "|" in value else []
         if names == "--format":

@@ -28,8 +28,14 @@ TEST_CASE("a run of tone curves is one launch that equals its filters run singly
     const TempFolder folder;
     const std::string tint =
         "lut:" + folder.write("tint.cube", "LUT_1D_SIZE 3\n0 0.1 1\n0.7 0.4 0.5\n1 0.9 0\n");
-    const std::vector<std::string> filters{
-        "gamma:0.3", "contrast:1.7:100", tint, "brightness:0.8:9", tint, "invert"};
+    const std::vector<std::string> filters{"gamma:0.3",
+                                           "contrast:1.7:100",
+                                           tint,
+                                           "brightness:0.8:9",
+                                           tint,
+                                           "curves:40,90,200,180",
+                                           "curves:99,50:green",
+                                           "invert"};
     Chain chain;
     for (const std::string& filter : filters)
         chain.push_back(parse_step(filter).plan);

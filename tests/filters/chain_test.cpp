@@ -80,7 +80,7 @@ TEST_CASE("a wrong filter is refused with the way to mend it") {
 }
 
 TEST_CASE("a suggestion is a near one or none") {
-    for (const char* text : {"hue", "fog", "wave", "paint", "glow", "solarize"})
+    for (const char* text : {"dye", "fog", "wave", "paint", "glow", "solarize"})
         CHECK_HAS(refusal(text), "lists them");
     CHECK_HAS(refusal("gary"), "did you mean 'gray'?");
     CHECK_HAS(refusal("gauss"), "did you mean 'gaussian'?");

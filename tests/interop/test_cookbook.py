@@ -17,7 +17,10 @@ from scipy import ndimage
 from skimage.exposure import rescale_intensity
 from skimage.metrics import peak_signal_noise_ratio
 from support import IMAGES, photo, read, tool
+from test_animations import TIMES, moving, save, shown
 from test_missing import heights, mean_of_valid, read_map, write_map
+from test_pdf import pictures_of
+from test_sheets import place_of
 from test_whole_stacks import cells, write_stack
 from tiff_support import planes
 
@@ -132,8 +135,8 @@ class Cookbook(test_docs.Page):
                 mask, given.resize((width, 512), Image.NEAREST).crop((left, 0, left + 512, 512))
             )
             self.assertEqual(mask.getpalette(), given.getpalette())
-            shown, picture = np.array(mask.convert("RGB")), Image.open(f"pairs/photos/{name}.jpg")
-            self.assertGreater(peak_signal_noise_ratio(shown, np.array(picture)), 33)
+            colours, picture = np.array(mask.convert("RGB")), Image.open(f"pairs/photos/{name}.jpg")
+            self.assertGreater(peak_signal_noise_ratio(colours, np.array(picture)), 33)
 
     def test_projection(self):
         stack = cells()
@@ -167,20 +170,16 @@ class Cookbook(test_docs.Page):
     def test_scans(self):
         pages = make_scans()
         self.cook("scans/")
-        with Image.open("document.tif") as document:
-            self.assertEqual(document.n_frames, len(pages))
-            for i, (dpi, clean) in enumerate(pages):
-                document.seek(i)
-                self.assertEqual((document.mode, document.info["compression"]), ("1", "group4"))
-                scale = 2 if clean.height < 1800 else 1
-                self.assertEqual(document.info["dpi"], (scale * dpi, scale * dpi))
-                np.testing.assert_allclose(np.divide(document.size, scale), clean.size, rtol=0.01)
-                self.assertLess(abs(skew_of(document)), 0.1)
-                ink, margin = ~np.array(document), scale * dpi // 2
-                dust = ink.sum() - ink[margin:-margin, margin:-margin].sum()
-                self.assertLess(dust / scale**2, 20)
-                weight = ink.sum() / scale**2 / (np.array(clean) < 128).sum()
-                self.assertAlmostEqual(weight, 1.2, delta=0.3)
+        for (dpi, clean), (row, document) in zip(pages, pictures_of("document.pdf"), strict=True):
+            scale = 2 if clean.height < 1800 else 1
+            self.assertEqual((row[8], row[12:14]), ("ccitt", [str(scale * dpi)] * 2))
+            np.testing.assert_allclose(np.divide(document.size, scale), clean.size, rtol=0.01)
+            self.assertLess(abs(skew_of(document)), 0.1)
+            ink, margin = ~np.array(document), scale * dpi // 2
+            dust = ink.sum() - ink[margin:-margin, margin:-margin].sum()
+            self.assertLess(dust / scale**2, 20)
+            weight = ink.sum() / scale**2 / (np.array(clean) < 128).sum()
+            self.assertAlmostEqual(weight, 1.2, delta=0.3)
 
         # A level page in black and white stays as it is, with its dotted lines.
         for path in Path("scans").iterdir():
@@ -189,8 +188,32 @@ class Cookbook(test_docs.Page):
         sheet[600:602, 130:740] = np.arange(610) % 13 > 1
         Image.fromarray(sheet).save("scans/contents.png")
         self.cook("scans/")
-        with Image.open("document.tif") as document:
-            self.equal(np.array(document), sheet)
+        self.equal(np.array(pictures_of("document.pdf")[0][1]), sheet)
+
+    def test_site(self):
+        os.makedirs("originals/2019")
+        save("originals/2019/a.gif", moving(), loop=0)
+        photo().save("originals/b.png")
+        self.cook("originals/")
+        before = os.stat("site/2019/a.webp")
+        ImageOps.mirror(photo()).save("originals/b.png")
+        os.utime("originals/b.png", (1, 1))
+        self.cook("originals/")
+        self.assertEqual(os.stat("site/2019/a.webp").st_ino, before.st_ino)
+        self.same(Image.open("site/b.webp"), ImageOps.mirror(photo()))
+        frames, *timing = shown("site/2019/a.webp")
+        self.same(frames, shown("originals/2019/a.gif")[0])
+        self.assertEqual(timing, [TIMES, 0])
+
+    def test_edges(self):
+        self.cook("--sheet")
+        cat = Image.open(IMAGES / "chelsea.png").convert("RGB")
+        grey = self.through(np.array(cat), "gray").astype(int)
+        edges = ndimage.correlate(grey, [[-1, -1, -1], [-1, 8, -1], [-1, -1, -1]], mode="nearest")
+        cells = (np.array(cat), np.dstack([edges.clip(0, 255).astype(np.uint8)] * 3))
+        first, second = (place_of(each, read("edges.png")) for each in cells)
+        self.assertEqual(second[0], first[0])
+        self.assertGreater(second[1], first[1] + cat.width)
 
     def test_data_set(self):
         sharp = make_data_set()

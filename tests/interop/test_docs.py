@@ -70,7 +70,9 @@ class Page(Case):
                     self.watch_until_written(line, Path(named[1]))
                 else:
                     self.assertEqual(self.run_line(line)[: len(shown)], shown)
-                if named:
+                if named and named[1].endswith(".pdf"):
+                    self.run_line(f"qpdf --check {named[1]}")
+                elif named:
                     self.clfilter("stats", "-r", "--page=1", named[1])
 
 

@@ -19,7 +19,9 @@ class Parts(BytesCase):
             with self.subTest(codec):
                 self.assertEqual(self.messages(tool(*source, "1", "-c", codec, "-")), "")
                 stream = tool(*source, "3", "-c", codec, "-")
-                self.assertRegex(self.messages(stream, status=1), "several pictures|3 frames")
+                self.assertRegex(
+                    self.messages(stream, output="out.bmp", status=1), "several pictures|3 frames"
+                )
         self.refused(b"P2 1 1 255 7\nP2 1 1 255 8\n", "several pictures")
 
     def test_what_follows_an_image(self):

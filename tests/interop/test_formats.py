@@ -123,7 +123,7 @@ class Reading(Case):
             ImageDraw.Draw(frame).rectangle((10 * i, 5, 10 * i + 20, 30), fill=(255, 0, 90 * i))
         for name in ["a.gif", "a.png", "a.webp", "a.tif"]:
             frames[0].save(name, save_all=True, append_images=frames[1:], lossless=True)
-            self.assertIn("--page N", self.copy(name, "out.png", status=1))
+            self.assertIn("--page N", self.copy(name, "out.jpg", status=1))
             self.assertIn("the last is 3", self.copy(name, "out.png", "--page", "4", status=1))
             for i, frame in enumerate(frames):
                 self.same(self.decoded(name, "--page", str(i + 1))[..., :3], frame)

@@ -19,6 +19,12 @@ class Geometry(Case):
         self.same(self.through(pixels, "thumbnail:cover=48x48:east"), covered[:, 16:], 1)
         self.same(self.through(pixels, "thumbnail:cover=500x500"), pixels[:, 16:112])
 
+    def test_the_forms_of_other_programs(self):
+        pixels = np.array(photo())
+        self.same(self.through(pixels, "crop:40x30+10+5"), pixels[5:35, 10:50])
+        for words in ("resize:64x", "resize:x48"):
+            self.same(self.through(pixels, words), self.through(pixels, "resize:50%"))
+
     def test_crop_by_gravity(self):
         pixels = noise(3)
         self.same(self.through(pixels, "crop:size=10x8"), pixels[6:14, 13:23])

@@ -6,8 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PORTABLE = re.compile(
-    r"(?!csignal)\w+|(aom|CL|CLI|fmt|isa-l|libheif|nlohmann|stb|toml\+\+|webp)/.*"
-    r"|(jerror|jpeglib|lcms2|libdeflate|png|stb_image\w*|tiffio|utf8|xxhash|zlib)\.h|pugixml\.hpp"
+    r"(?!csignal)\w+|(aom|CL|CLI|fmt|isa-l|libheif|nlohmann|pango|stb|toml\+\+|webp)/.*"
+    r"|(gif_lib|jerror|jpeglib|lcms2|libdeflate|png|stb_image\w*|tiffio|utf8|xxhash|zlib)\.h|pugixml\.hpp"
     r"|clfilter\.h(pp)?"
 )
 

@@ -120,6 +120,16 @@ class Streams(Case):
             found.append(int(Path("usage").read_text()) / 1024)
         self.assertLess(found[2], found[1] + 20)
 
+    def test_a_folder_goes_into_a_stream_and_back(self):
+        os.mkdir("in")
+        pictures = [noise(3, seed=seed) for seed in range(3)]
+        for name, pixels in zip(("a.png", "b.bmp", "c.tif"), pictures, strict=True):
+            Image.fromarray(pixels).save(f"in/{name}")
+        self.shell("$CLFILTER apply in -f invert -o - | $CLFILTER apply - --split -o out/")
+        self.assertEqual(sorted(os.listdir("out")), [f"frame-000{n}.png" for n in (1, 2, 3)])
+        for number, pixels in enumerate(pictures, 1):
+            self.same(Image.open(f"out/frame-000{number}.png"), 255 - pixels)
+
     def test_frames_are_split_and_joined(self):
         stack = np.stack([noise(3, seed=seed) for seed in range(5)])
         data = b"".join(encoded(page, "PNG") for page in stack)

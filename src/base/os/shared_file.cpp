@@ -44,9 +44,13 @@ bool sync_content(const Descriptor& file) {
     return ::fdatasync(file.get()) == 0 || errno == EINVAL;
 }
 
+bool make_empty(const Descriptor& file) {
+    return ::ftruncate(file.get(), 0) == 0;
+}
+
 void remove_or_empty(const Descriptor& file, const std::string& path) {
     if (::unlink(path.c_str()) != 0)
-        std::ignore = ::ftruncate(file.get(), 0);
+        std::ignore = make_empty(file);
 }
 
 void share_with_owner(const Descriptor& file, const std::string& other) {

@@ -21,6 +21,9 @@ void await_lock(const Descriptor& file, std::uint64_t place, Lock lock);
 /// Waits until its content is on the disk. False, with `errno` set, if that fails.
 [[nodiscard]] bool sync_content(const Descriptor& file);
 
+/// False, with `errno` set, if that fails.
+[[nodiscard]] bool make_empty(const Descriptor& file);
+
 /// Removes it, or empties it if its folder cannot be written.
 void remove_or_empty(const Descriptor& file, const std::string& path);
 

@@ -27,6 +27,13 @@ private:
     std::string problem_;
 };
 
+/// In a class derived from SharedLibrary: a pointer to the function `prefix_name`, called `name`.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define LIBRARY_FUNCTION(prefix, name) NAMED_LIBRARY_FUNCTION(prefix##_##name, name)
+#define NAMED_LIBRARY_FUNCTION(function, name)                                                     \
+    decltype(&function) name = find<decltype(&function)>(#function)
+// NOLINTEND(bugprone-macro-parentheses)
+
 /// The paths of those that this process has.
 std::vector<std::string> loaded_libraries();
 /// The path of the library, or the program, that this code is part of.

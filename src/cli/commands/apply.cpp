@@ -18,25 +18,27 @@ namespace {
 class Apply : public Command {
 public:
     [[nodiscard]] Synopsis synopsis() const override {
-        return {"apply",
-                "INPUT... [-f FILTER]... -o OUTPUT",
-                "Run a chain of filters over files or folders",
-                {"apply photo.jpg -f laplacian -o edges.png", "apply photo.heic -o photo.jpg",
-                 ("apply scans/ -f gray -f trim:frame -f deskew:edges -f trim:frame -f "
-                  "binarize:double-below=1800 "
-                  "-f despeckle:32:apart=50 --depth 1 --join -o clean.tif"),
-                 "apply photos/ -f thumbnail:1600x1600 -f srgb -o web/ --format webp --strip",
-                 "apply stack.tif -f depth:float:raw=yes -f tophat:15 -o flat.npy",
-                 "apply photo.png -f my.cl:gain=2 -o out.png --watch"}};
+        return {
+            "apply",
+            "INPUT... [-f FILTER]... -o OUTPUT",
+            "Run a chain of filters over files or folders",
+            {"apply photo.jpg -f laplacian -o edges.png", "apply photo.heic -o photo.jpg",
+             ("apply scans/ -f gray -f trim:frame -f deskew:edges -f trim:frame -f "
+              "binarize:double-below=1800 "
+              "-f despeckle:32:apart=50 --depth 1 --join -o clean.tif"),
+             "apply photos/ -f thumbnail:1600x1600 -f srgb -o web/ --format webp --strip --update",
+             "apply photos/ --sheet=6 -o sheet.jpg",
+             "apply stack.tif -f depth:float:raw=yes -f tophat:15 -o flat.npy",
+             "apply photo.png -f my.cl:gain=2 -o out.png --watch"}};
     }
 
     Options options() override {
-        return given_.chain.options() + given_.for_files() +
+        return headed("The chain", given_.chain.options()) + given_.for_files() +
+               given_.for_pictures() +
                Options{flag_option("--watch",
                                    "Run again whenever a kernel, a recipe or an input changes",
                                    watch_),
-                       json_option(json_)} +
-               given_.for_pictures();
+                       json_option(json_)};
     }
 
     bool run(const Operands& operands, Console& console) override {
@@ -90,10 +92,11 @@ private:
             print(entry, outcome, console);
         };
         BatchReport report(console,
-                           job_.dry_run              ? "to write"
-                           : job_.destination.joins  ? "joined"
-                           : job_.destination.splits ? "split"
-                                                     : "written",
+                           job_.dry_run                     ? "to write"
+                           : job_.destination.sheet_columns ? "on the sheet"
+                           : job_.destination.joins         ? "joined"
+                           : job_.destination.splits        ? "split"
+                                                            : "written",
                            job_.selection.is_one_file(), print_result);
         const auto only_file = [&](const Entry& entry, const FileOutcome& outcome) {
             if (outcome.skip == Skip::replaced)
@@ -102,11 +105,12 @@ private:
             print_result(entry, outcome);
         };
         const auto interrupted = [&](std::size_t done, std::size_t files) {
-            console.last_words(
-                fmt::format("interrupted with {} of {} done{}", done, counted(files, "file"),
-                            files < 2 || job_.destination.joins ? ""
-                            : job_.destination.in_place         ? "; the same command does the rest"
-                                                        : "; --skip-existing does the rest"));
+            console.last_words(fmt::format("interrupted with {} of {} done{}", done,
+                                           counted(files, "file"),
+                                           files < 2 || job_.destination.joins ? ""
+                                           : job_.destination.in_place || job_.destination.updates
+                                               ? "; the same command does the rest"
+                                               : "; --skip-existing does the rest"));
         };
         const auto left_unfinished = [&](const std::string& journals) {
             console.note(fmt::format("the same command tries only the files that are left, for as "

@@ -73,7 +73,8 @@ public:
                             std::bind_front(&Verify::repeat_command, this));
         Runtime runtime = make_runtime(engine_);
         if (references == 0) {
-            verify_filters(runtime, filters_among(operands), sweep_, diff_folder_, console, report);
+            verify_filters(runtime, filters_among(operands, console), sweep_, diff_folder_, console,
+                           report);
             return report.finish(false);
         }
         given_.sweep = sweep_;
@@ -125,10 +126,15 @@ private:
             timeout_option(timeout_)};
     }
 
-    [[nodiscard]] Operands filters_among(Operands subjects) const {
+    [[nodiscard]] Operands filters_among(Operands subjects, Console& console) const {
         if (subjects.empty()) {
-            for (const auto& filter : catalog())
-                subjects.push_back(filter->name);
+            for (const auto& filter : catalog()) {
+                if (const std::string obstacle = filter->obstacle ? filter->obstacle() : "";
+                    obstacle.empty())
+                    subjects.push_back(filter->name);
+                else
+                    console.warning(fmt::format("{} is not verified: {}", filter->name, obstacle));
+            }
             for (const std::string_view codec : codec_subjects)
                 if (has_cases(std::string(codec), sweep_))
                     subjects.emplace_back(codec);

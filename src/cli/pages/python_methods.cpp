@@ -41,6 +41,8 @@ std::string type_of(const Parameter& parameter) {
     case text:
         break;
     }
+    if (parameter.is_prose)
+        return "str";
     return parameter.paths == Parameter::Paths::several ? "Path | Sequence[Path]" : "Path";
 }
 
@@ -65,13 +67,14 @@ std::string method_of(const Filter& filter) {
     for (const Parameter& parameter : filter.parameters()) {
         const std::string name = python_name(parameter.name);
         // Without its name, such a value may hold colons.
-        const bool is_bare =
-            heading.empty() && parameter.type == Parameter::Type::text &&
-            (filter.parameters().size() == 1 || parameter.paths == Parameter::Paths::one);
+        const bool is_bare = heading.empty() && parameter.type == Parameter::Type::text &&
+                             (filter.parameters().size() == 1 || parameter.is_prose ||
+                              parameter.paths == Parameter::Paths::one);
         heading += fmt::format("        {}: {} | None = None,\n", name, type_of(parameter));
-        values +=
-            fmt::format("            (\"{}\", {}),\n", is_bare ? "" : parameter.name,
-                        parameter.type == Parameter::Type::size ? "_size(" + name + ")" : name);
+        values += fmt::format("            (\"{}\", {}),\n", is_bare ? "" : parameter.name,
+                              parameter.type == Parameter::Type::size ? "_size(" + name + ")"
+                              : parameter.is_prose                    ? "_prose(" + name + ")"
+                                                                      : name);
     }
     return fmt::format("\n    def {}(\n        self: _Chain,\n{}    ) -> _Chain:\n        "
                        "r\"\"\"{}        \"\"\"\n"

@@ -69,7 +69,7 @@ std::optional<GifFrame> GifBlocks::next_frame() {
 void GifBlocks::check_open_end(bool frame_announced) {
     if (frames_ == 0 || frame_announced || (cut_in_frame_ && frames_ > 1))
         file_.fail_truncated();
-    if (loops_ && frames_ == 1)
+    if (plays_ != 1 && frames_ == 1)
         lose(Loss::Kind::damage, "it is an animation, but breaks off after its first frame");
 }
 
@@ -101,6 +101,7 @@ void GifBlocks::read_control(GifFrame& frame) {
     if (fields.size() < 4)
         return;
     frame.transparent = (fields[0] & 1) != 0 ? bytes_of(fields)[3] : -1;
+    frame.timing.numerator = number(fields, 1);
     const int disposal = fields[0] >> 2 & 7;
     frame.disposal = disposal == 2   ? GifFrame::Disposal::clear
                      : disposal == 3 ? GifFrame::Disposal::restore
@@ -130,9 +131,13 @@ void GifBlocks::read_application() {
     const bool is_xmp = name == "XMP DataXMP";
     const bool is_profile = name == "ICCRGBG1012";
     const auto data = read_chain(is_xmp || is_profile ? largest_carried_part : 255, is_xmp);
-    if (name == "NETSCAPE2.0" || name == "ANIMEXTS1.0")
-        loops_ = true;
-    else if (data && is_xmp && metadata_->xmp.empty())
+    if (name == "NETSCAPE2.0" || name == "ANIMEXTS1.0") {
+        // It counts the times after the first.
+        if (const int repeats = number(data.value_or(""), 1); data && data->starts_with('\1'))
+            plays_ = repeats == 0 ? 0 : repeats + 1;
+        return;
+    }
+    if (data && is_xmp && metadata_->xmp.empty())
         metadata_->xmp = data->substr(0, data->rfind("\x01\xFF\xFE"));
     else if (data && is_profile && metadata_->icc.empty())
         metadata_->icc = *data;

@@ -16,6 +16,7 @@ struct GifFrame {
     bool interlaced = false;
     int transparent = -1; ///< The index that draws nothing, if any.
     Disposal disposal = Disposal::keep;
+    Timing timing{0, 100};
     std::string palette;    ///< Its own or else the file's: red, green and blue.
     std::uint64_t data = 0; ///< The offset of its compressed pixels.
 };
@@ -28,6 +29,8 @@ public:
 
     /// The size that the file claims.
     [[nodiscard]] const Extent& screen() const { return screen_; }
+    /// As in Timing, by what has been read so far.
+    [[nodiscard]] std::uint32_t plays() const { return plays_; }
     /// Nothing at the end. A first frame that is cut short fails only when it is decoded.
     std::optional<GifFrame> next_frame();
 
@@ -48,7 +51,7 @@ private:
     Extent screen_;
     std::string palette_;
     int frames_ = 0;
-    bool loops_ = false;
+    std::uint32_t plays_ = 1;
     bool cut_in_frame_ = false;
 };
 

@@ -4,8 +4,10 @@
 
 namespace clfilter {
 
-/// GIF, which is only read. stb is not used: it refuses some valid codings, makes up the pixels
-/// that a frame lacks, and disposes of frames wrongly.
+/// stb does not read it: it refuses some valid codings, makes up the pixels that a frame lacks, and
+/// disposes of frames wrongly.
 FileFormat gif_format();
+/// The same, written through giflib, which is loaded on first use.
+FileFormat with_gif_writer(FileFormat format);
 
 } // namespace clfilter

@@ -33,10 +33,14 @@ public:
         bool opaque = first->transparent < 0 && first->width == extent_.width &&
                       first->height == extent_.height &&
                       first->disposal == GifFrame::Disposal::keep;
+        std::vector timings{first->timing};
         forgiving([&] {
-            for (; const auto frame = blocks.next_frame(); ++pages_)
+            for (; const auto frame = blocks.next_frame(); ++pages_) {
                 opaque &= frame->disposal == GifFrame::Disposal::keep;
+                timings.push_back(frame->timing);
+            }
         });
+        set_timings(std::move(timings), blocks.plays());
         extent_.format.channels = opaque ? 3 : 4;
         metadata_.has_palette = true;
         // Every GIF has a palette, so it is no sign that the indices mean something.
@@ -106,6 +110,13 @@ private:
 
     void release() override { canvas_ = {}; }
 
+    void rewind() override {
+        blocks_.reset();
+        last_.reset();
+        before_last_ = {};
+        next_ = 0;
+    }
+
     /// The canvas under row `y` of a frame.
     std::span<std::uint8_t> visible_row(const GifFrame& frame, int y) {
         if (frame.top + y >= extent_.height || frame.left >= extent_.width)
@@ -173,7 +184,8 @@ FileFormat gif_format() {
     return {.name = "GIF",
             .extensions = {"gif"},
             .recognizes = [](std::string_view head) { return head.starts_with("GIF8"); },
-            .reader = make_reader<GifReader>};
+            .reader = make_reader<GifReader>,
+            .is_indexed = true};
 }
 
 } // namespace clfilter

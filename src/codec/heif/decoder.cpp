@@ -1,9 +1,9 @@
 #include "codec/heif/decoder.hpp"
 
+#include "base/os/shared_library.hpp"
 #include "base/side_by_side.hpp"
 #include "base/sizes.hpp"
 #include "codec/heif/builder.hpp"
-#include "codec/heif/library.hpp"
 #include "codec/heif/ycbcr.hpp"
 
 #include <libheif/heif.h>

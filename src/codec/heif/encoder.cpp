@@ -1,6 +1,6 @@
 #include "codec/heif/encoder.hpp"
 
-#include "codec/heif/library.hpp"
+#include "base/os/shared_library.hpp"
 
 #include <aom/aomcx.h>
 

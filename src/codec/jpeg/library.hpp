@@ -2,6 +2,7 @@
 
 #include "base/sizes.hpp"
 #include "codec/codec.hpp"
+#include "codec/jpeg/coding.hpp"
 
 #include <cstdio> // jpeglib.h needs FILE.
 

@@ -15,11 +15,17 @@ public:
         extent_ = header_.extent.with({4, header_.extent.format.sample});
         metadata_ = std::move(metadata);
         pages_ = header_.frames;
+        set_timings(std::move(header_.timings), header_.plays);
         memory_ = 6 * extent_.pixels() * extent_.format.pixel_bytes() + 6 * header_.largest_frame;
     }
 
 private:
     void release() override { canvas_ = passing_ = {}; }
+
+    void rewind() override {
+        next_ = 0;
+        offset_ = png_signature.size();
+    }
 
     ConstRows decode() override {
         if (next_ == 0) {

@@ -110,13 +110,21 @@ PngHeader read_png_header(InputFile& file, const ReadOptions& options) {
             file.fail("damaged PNG: a chunk has no valid name");
         }
         pictures.add(chunk, header);
+        if (chunk.type == "fcTL" && std::ssize(header.timings) < header.frames) {
+            const std::string delay = file.bytes_at(chunk.data + 20, 4);
+            const std::uint32_t denominator = big_endian(delay, 2, 2);
+            header.timings.push_back(
+                {big_endian(delay, 0, 2), denominator == 0 ? 100 : denominator});
+        }
         if (chunk.type != "IDAT" && chunk.type != "fdAT" && chunk.type != "fcTL")
             add_other(header, chunk);
         if (header.first_data != 0)
             continue;
-        if (chunk.type == "acTL")
-            header.frames =
-                std::max(side_from_header(big_endian(file.bytes_at(chunk.data, 4), 0, 4)), 1);
+        if (chunk.type == "acTL") {
+            const std::string fields = file.bytes_at(chunk.data, 8);
+            header.frames = std::max(side_from_header(big_endian(fields, 0, 4)), 1);
+            header.plays = big_endian(fields, 4, 4);
+        }
         if (chunk.type == "tRNS" && !header.extent.format.has_alpha()) {
             ++header.extent.format.channels;
             header.plain = false;

@@ -30,6 +30,8 @@ struct PngHeader {
     int colour_type = 0;
     bool plain = false; ///< Its rows are the image's own: nothing to expand or to interleave.
     int frames = 1;
+    std::uint32_t plays = 0; ///< As in Timing.
+    std::vector<Timing> timings;
     std::uint64_t first_data = 0; ///< The offset of the first IDAT chunk.
     /// The chunks that are not pixels. Those behind the pixels count: some programs put EXIF there.
     std::vector<ChunkPlace> others;

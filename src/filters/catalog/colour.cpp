@@ -1,4 +1,3 @@
-#include "base/controls.hpp"
 #include "base/error.hpp"
 #include "filters/filter.hpp"
 #include "filters/passes/tone.hpp"
@@ -6,13 +5,6 @@
 
 namespace clfilter {
 namespace {
-
-void doubt_bands(Graph& graph, const Plane& in, std::string_view filter) {
-    if (in.format.channels == 1 && in.bands && in.bands->count == 2 && in.bands->are_named)
-        graph.surroundings().warn(fmt::format(
-            "its 3 bands are no colours, so {} leaves them as they are; in {}, colours are s",
-            filter, Control::axes));
-}
 
 struct Saturation {
     double factor;

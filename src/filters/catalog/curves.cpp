@@ -1,273 +1,182 @@
 #include "base/error.hpp"
 #include "filters/filter.hpp"
-#include "filters/passes/ranges.hpp"
+#include "filters/passes/lines.hpp"
 #include "filters/passes/tone.hpp"
 #include "filters/reference.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace clfilter {
 namespace {
 
-struct Levels {
-    Level black;
-    Level white{255};
-    double gamma = 1;
+enum class Channel { all, red, green, blue };
+
+struct Settings {
+    std::vector<double> points;
+    Channel channel;
+    std::vector<double> x;
+    std::vector<double> y;
 };
 
-struct Brightness {
-    double factor;
-    Level offset;
-};
+/// 64 to a level, so that whole levels are among them.
+constexpr int float_points = 64 * 255 + 1;
 
-struct Contrast {
-    double factor;
-    std::optional<Level> pivot; ///< Nothing for the mean.
-};
-
-Plane plan_invert(Graph& graph, const Plane& in, NoSettings /*none*/) {
-    if (in.format.is_float())
-        return add_line(graph, in, {1, -1});
-    return add_curves(graph, in,
-                      {[white = in.format.maximum()](int value) { return white - value; }});
+void prepare(Settings& settings) {
+    std::vector<double> points = settings.points;
+    if (points.empty() || points.size() % 2 != 0)
+        throw Error(Fault::usage,
+                    "it needs pairs of an old and a new level, as in curves:64,50,192,205");
+    if (points.front() > 0)
+        points.insert(points.begin(), {0, 0});
+    if (points[points.size() - 2] < 255)
+        points.insert(points.end(), {255, 255});
+    for (std::size_t i = 0; i < points.size(); i += 2) {
+        if (i > 0 && points[i] < points[i - 2] + 1)
+            throw Error(Fault::usage,
+                        "the old levels must rise by at least 1, and {:g} follows {:g}", points[i],
+                        points[i - 2]);
+        settings.x.push_back(points[i]);
+        settings.y.push_back(points[i + 1]);
+    }
 }
 
-Image invert(const Image& image, NoSettings /*none*/, const PixelRules& /*rules*/) {
-    return reference::map_levels(image, [](double level) { return 255 - level; });
-}
-
-Plane plan_gamma(Graph& graph, const Plane& in, const Levels& settings) {
-    if (in.format.is_float())
-        return add_line(graph, in, {}, Bend::power, 1 / settings.gamma).as_fractions();
-    return add_level_curve(graph, in, [power = 1 / settings.gamma](double level) {
-        return 255 * std::pow(level / 255, power);
-    });
-}
-
-void prepare_levels(Levels& settings) {
-    if (settings.black.is_raw == settings.white.is_raw &&
-        settings.black.number >= settings.white.number)
-        throw Error(Fault::usage, "black must be below white");
-}
-
-Plane plan_levels(Graph& graph, const Plane& in, const Levels& settings) {
-    const PixelFormat format = in.format;
-    const double black = settings.black.levels(format);
-    const double slope = 1 / (settings.white.levels(format) - black);
-    if (black >= settings.white.levels(format))
-        throw Error(Fault::file, "levels: black is not below white in a picture of {}",
-                    format.name());
-    const double power = 1 / settings.gamma;
-    if (format.is_float())
-        return add_line(graph, in,
-                        Line::between(settings.black.stored(format), settings.white.stored(format)),
-                        Bend::power, power)
-            .as_shades();
-    return add_level_curve(graph, in, [&](double level) {
-        return 255 * std::pow(std::clamp((level - black) * slope, 0.0, 1.0), power);
-    });
-}
-
-Image levels(const Image& image, const Levels& settings, const PixelRules& /*rules*/) {
-    const double black = settings.black.levels(image.format());
-    const double white = settings.white.levels(image.format());
-    return reference::map_levels(image, [&](double level) {
-        const double part = (level - black) / (white - black);
-        return (part < 0 ? -255 : 255) * std::exp(std::log(std::abs(part)) / settings.gamma);
-    });
-}
-
-Plane plan_brightness(Graph& graph, const Plane& in, const Brightness& settings) {
-    const double offset = settings.offset.stored(in.format);
-    if (in.format.is_float())
-        return add_line(graph, in, {0, settings.factor, offset});
-    return add_curves(graph, in, {[&](int value) { return value * settings.factor + offset; }});
-}
-
-Image brightness(const Image& image, const Brightness& settings, const PixelRules& /*rules*/) {
-    return reference::map_levels(image, [&](double level) {
-        return level * settings.factor + settings.offset.levels(image.format());
-    });
-}
-
-Plane plan_float_contrast(Graph& graph, const Plane& in, const Contrast& settings) {
-    const auto about = [factor = settings.factor](double pivot) {
-        return Line{pivot, factor, pivot};
+/// The curve's slope at each point, by Fritsch and Butland's rule.
+std::vector<double> slopes_of(const Settings& settings) {
+    const auto& [points, channel, x, y] = settings;
+    const std::size_t last = x.size() - 1;
+    std::vector<double> widths(last);
+    std::vector<double> secants(last);
+    for (std::size_t i = 0; i < last; ++i)
+        secants[i] = (y[i + 1] - y[i]) / (widths[i] = x[i + 1] - x[i]);
+    std::vector<double> slopes(last + 1, secants[0]);
+    for (std::size_t i = 1; i < last; ++i) {
+        const double before = 2 * widths[i] + widths[i - 1];
+        const double after = widths[i] + 2 * widths[i - 1];
+        slopes[i] = secants[i - 1] * secants[i] > 0
+                        ? (before + after) / (before / secants[i - 1] + after / secants[i])
+                        : 0;
+    }
+    const auto at_end = [&](std::size_t own, std::size_t other) {
+        const double slope = secants[own] + (secants[own] - secants[other]) * widths[own] /
+                                                (widths[own] + widths[other]);
+        return std::clamp(slope, std::min(3 * secants[own], 0.0), std::max(3 * secants[own], 0.0));
     };
-    if (settings.pivot)
-        return add_line(graph, in, about(settings.pivot->stored(in.format)));
-    const Array ranges = add_ranges(graph, add_gray(graph, in), Colours::together);
-    return add_lines(graph, in, add_lines_from(graph, ranges, [about](const Range& range) {
-                         return about(range.mean);
-                     }));
+    if (last > 1) {
+        slopes.front() = at_end(0, 1);
+        slopes.back() = at_end(last - 1, last - 2);
+    }
+    return slopes;
 }
 
-Plane plan_contrast(Graph& graph, const Plane& in, const Contrast& settings) {
-    if (in.format.is_float())
-        return plan_float_contrast(graph, in, settings);
-    const auto about = [factor = settings.factor](double pivot) -> Curve {
-        return [=](int value) { return value * factor + pivot * (1 - factor); };
+Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
+    const std::vector<double> slopes = slopes_of(settings);
+    const auto curve = [&](int colour, double level) {
+        if (settings.channel != Channel::all && colour != static_cast<int>(settings.channel) - 1)
+            return level;
+        const std::vector<double>& x = settings.x;
+        const std::size_t i = std::upper_bound(x.begin() + 1, x.end() - 1, level) - x.begin() - 1;
+        const double width = x[i + 1] - x[i];
+        const double secant = (settings.y[i + 1] - settings.y[i]) / width;
+        const double t = (level - x[i]) / width;
+        return settings.y[i] + width * t *
+                                   (slopes[i] + t * (3 * secant - 2 * slopes[i] - slopes[i + 1] +
+                                                     t * (slopes[i] + slopes[i + 1] - 2 * secant)));
     };
-    if (settings.pivot)
-        return add_curves(graph, in, {about(settings.pivot->stored(in.format))});
-    return add_curves_from(graph, in, add_gray(graph, in), [about](const Histogram& histogram) {
-        std::int64_t sum = 0;
-        for (std::int64_t value = 0; value < std::ssize(histogram); ++value)
-            sum += value * histogram[value];
-        const std::int64_t count =
-            std::max<std::int64_t>(std::reduce(histogram.begin(), histogram.end()), 1);
-        const std::int64_t mean = (sum + count / 2) / count;
-        return about(static_cast<double>(mean));
-    });
+    const int colours = settings.channel == Channel::all ? in.format.colours() : 3;
+    if (in.format.is_float()) {
+        constexpr float last = float_points - 1;
+        std::vector<float> table(std::size_t{3} * float_points);
+        for (int i = 0; i < std::ssize(table); ++i)
+            table[i] = static_cast<float>(curve(i % 3, (i - i % 3) / 3.0 * 255 / last) / 255);
+        return add_interpolation(graph, in, colours, Table::of(table), float_points,
+                                 {last, last, last, 0, 0, 0});
+    }
+    std::vector<Curve> curves(settings.channel == Channel::all ? 1 : 3);
+    const double unit = in.format.level();
+    for (int c = 0; c < std::ssize(curves); ++c)
+        curves[c] = [&, c](int value) { return unit * curve(c, value / unit); };
+    return add_curves(graph,
+                      colours > in.format.colours()
+                          ? add_colour_matrix(graph, in, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0})
+                          : in,
+                      curves);
 }
 
-Image contrast(const Image& image, const Contrast& settings, const PixelRules& rules) {
-    const PixelFormat format = image.format();
-    const std::vector<double> greys =
-        reference::sorted_samples(reference::gray(image, rules.missing), 0, rules.missing);
-    const double mean =
-        std::reduce(greys.begin(), greys.end()) / std::max(static_cast<double>(greys.size()), 1.0);
-    const double pivot =
-        settings.pivot.value_or(Level{format.is_float() ? mean : std::round(mean), true})
-            .levels(format);
-    const double factor = settings.factor;
-    return reference::map_levels(image,
-                                 [&](double level) { return pivot + (level - pivot) * factor; });
+/// As SciPy's manual states it.
+double reference_slope(const std::vector<double>& x, const std::vector<double>& y, int k) {
+    const int last = static_cast<int>(x.size()) - 1;
+    const auto h = [&](int i) { return x[i + 1] - x[i]; };
+    const auto d = [&](int i) { return (y[i + 1] - y[i]) / h(i); };
+    if (last == 1)
+        return d(0);
+    if (k > 0 && k < last)
+        return d(k - 1) * d(k) <= 0
+                   ? 0
+                   : 3 * (h(k - 1) + h(k)) * d(k - 1) * d(k) /
+                         ((2 * h(k) + h(k - 1)) * d(k) + (h(k) + 2 * h(k - 1)) * d(k - 1));
+    const int near = k == 0 ? 0 : last - 1;
+    const int far = k == 0 ? 1 : last - 2;
+    const double slope = ((2 * h(near) + h(far)) * d(near) - h(near) * d(far)) / (h(near) + h(far));
+    return slope * d(near) <= 0 ? 0 : std::abs(slope) > 3 * std::abs(d(near)) ? 3 * d(near) : slope;
 }
 
-Parameter gamma_parameter(const char* default_value) {
-    return Parameter::real("gamma", 0.01, 100, default_value, "above 1 brightens the middle tones");
+Image curves(const Image& image, const Settings& settings, const PixelRules& /*rules*/) {
+    const std::vector<double>& x = settings.x;
+    const std::vector<double>& y = settings.y;
+    const bool is_for_all = settings.channel == Channel::all;
+    const double unit = image.format().unit();
+    return reference::map_colours(
+        image, is_for_all ? image.format().colours() : 3, [&](int u, int v, int c) {
+            const double level = std::clamp(reference::colour(image, u, v, c) / unit, 0.0, 255.0);
+            if (!is_for_all && c + 1 != static_cast<int>(settings.channel))
+                return level * unit;
+            int k = 0;
+            while (level > x[k + 1])
+                ++k;
+            // As a Bezier curve, whose inner points lie on the tangents.
+            const double third = (x[k + 1] - x[k]) / 3;
+            std::array heights{y[k], y[k] + third * reference_slope(x, y, k),
+                               y[k + 1] - third * reference_slope(x, y, k + 1), y[k + 1]};
+            for (int left = 3; left > 0; --left)
+                for (int i = 0; i < left; ++i)
+                    heights[i] += (heights[i + 1] - heights[i]) * (level - x[k]) / (3 * third);
+            return heights[0] * unit;
+        });
 }
 
 } // namespace
 
-Filter abs_filter() {
+Filter curves_filter() {
     return {
-        .name = "abs",
-        .summary = "Make negative floats positive",
-        .details = "Integers stay as they are.",
-        .missing = MissingRule::by_sample,
-        .is_local = true,
-        .definition = Definition<>{
-            .plan =
-                [](Graph& graph, const Plane& in, NoSettings) {
-                    return in.format.is_float() ? add_line(graph, in, {}, Bend::absolute) : in;
-                },
-            .reference =
-                [](const Image& image, NoSettings, const PixelRules&) {
-                    return reference::map_colours(
-                        image, [&](int x, int y, int c) { return std::abs(image.value(x, y, c)); });
-                },
-        },
-        .float_error = 0,
-    };
-}
-
-Filter invert_filter() {
-    return {
-        .name = "invert",
-        .summary = "The negative",
+        .name = "curves",
+        .summary = "Change the tones by a smooth curve through your own points",
+        .details = "It is SciPy's PchipInterpolator, which never overshoots. Black and white stay "
+                   "unless a point "
+                   "for 0 or 255 moves them. Floats are clipped to that range.",
+        .example = "64,40,192,215",
         .missing = MissingRule::by_sample,
         .is_local = true,
         .definition =
-            Definition<>{
-                .plan = plan_invert,
-                .reference = invert,
-            },
-    };
-}
-
-Filter gamma_filter() {
-    return {
-        .name = "gamma",
-        .summary = "Brighten or darken the middle tones",
-        .details = "With white as 1, v^(1 / gamma). A negative float keeps its sign.",
-        .missing = MissingRule::by_sample,
-        .is_local = true,
-        .definition =
-            Definition<Levels>{
-                .parameters = {{&Levels::gamma, gamma_parameter("2.2")}},
-                .plan = plan_gamma,
-                .reference = levels,
+            Definition<Settings>{
+                .parameters = {{&Settings::points,
+                                Parameter::list(
+                                    "points", 0, 255,
+                                    "pairs of an old level and a new one, from dark to light")},
+                               {&Settings::channel,
+                                Parameter::choice("channel", {"all", "red", "green", "blue"},
+                                                  "with one of them, grey becomes colour")}},
+                .prepare = prepare,
+                .plan = plan,
+                .reference = curves,
+                .links =
+                    [](const Settings& settings) {
+                        return Links{.picks_colours = settings.channel != Channel::all};
+                    },
             },
         .tolerance = 1,
-        .trials = {{""}, {"0.4"}},
-    };
-}
-
-Filter levels_filter() {
-    return {
-        .name = "levels",
-        .summary = "Stretch a range of levels to black and white",
-        .example = "40:200",
-        .missing = MissingRule::by_sample,
-        .compares_levels = true,
-        .is_local = true,
-        .definition =
-            Definition<Levels>{
-                .parameters = {{&Levels::black, Parameter::level("black", 0, 255, "0",
-                                                                 "the level that becomes black")},
-                               {&Levels::white, Parameter::level("white", 0, 255, "255",
-                                                                 "the level that becomes white")},
-                               {&Levels::gamma, gamma_parameter("1")}},
-                .prepare = prepare_levels,
-                .plan = plan_levels,
-                .reference = levels,
-            },
-        .tolerance = 1,
-        .trials = {{"30:221"}, {"10.5:100:1.6"}},
-    };
-}
-
-Filter brightness_filter() {
-    return {
-        .name = "brightness",
-        .summary = "Multiply the colours, and add to them",
-        .details = "v x factor + offset. The factor is that of Pillow's ImageEnhance.Brightness.",
-        .example = "1.5",
-        .missing = MissingRule::by_sample,
-        .is_local = true,
-        .definition =
-            Definition<Brightness>{
-                .parameters = {{&Brightness::factor,
-                                Parameter::real("factor", 0, 10, "1",
-                                                "0 gives black, and 1 no change")},
-                               {&Brightness::offset,
-                                Parameter::level("offset", -255, 255, "0", "levels to add")}},
-                .plan = plan_brightness,
-                .reference = brightness,
-            },
-        .tolerance = 1,
-        .trials = {{"1.37"}, {"0.61:-20"}, {.settings = "offset=40", .exact = true}},
-    };
-}
-
-Filter contrast_filter() {
-    Parameter pivot = Parameter::level("pivot", 0, 255, "mean",
-                                       "the level that stays; a number lets rows stream");
-    pivot.choices = {"mean"};
-    return {
-        .name = "contrast",
-        .summary = "Move the colours away from a middle level, or toward it",
-        .details = "pivot + (v - pivot) x factor. As in Pillow's ImageEnhance.Contrast, the pivot "
-                   "is the image's mean grey unless it is given.",
-        .example = "1.7",
-        .missing = MissingRule::by_sample,
-        .takes_statistics = true,
-        .is_local = true,
-        .definition =
-            Definition<Contrast>{
-                .parameters = {{&Contrast::factor,
-                                Parameter::real("factor", 0, 10, "1",
-                                                "0 gives flat grey, and 1 no change")},
-                               {&Contrast::pivot, pivot}},
-                .plan = plan_contrast,
-                .reference = contrast,
-            },
-        .tolerance = 1,
-        .trials = {{"3.21"}, {"0.43:128"}},
+        .rescales = true,
+        .trials = {{"64,40,192,215"}, {"0,255,255,0"}, {"0,30,50,200,100,20,130,20,240,250:green"}},
     };
 }
 

@@ -1,4 +1,5 @@
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 #include "filters/canvas_reference.hpp"
 #include "filters/filter.hpp"
 #include "filters/gravity.hpp"
@@ -25,6 +26,14 @@ struct Flip {
     enum class Direction { horizontal, vertical, both };
     Direction direction;
 };
+
+/// WxH+X+Y
+std::string respell_crop(std::string_view value) {
+    const auto parts = split(value, '+');
+    return parts.size() == 3 && parse_size(trim(parts[0]))
+               ? fmt::format("size={}:x={}:y={}", parts[0], parts[1], parts[2])
+               : std::string(value);
+}
 
 void prepare_crop(Crop& settings) {
     if (!settings.size.empty() && (settings.width || settings.height))
@@ -104,7 +113,8 @@ Filter crop_filter() {
     return {
         .name = "crop",
         .summary = "Keep a rectangle",
-        .details = "A rectangle that does not fit in the image is an error.",
+        .details =
+            "A rectangle that does not fit in the image is an error. crop:WxH+X+Y works too.",
         .example = "60:20:120:100",
         .missing = MissingRule::moves,
         .labels = LabelRule::moves,
@@ -147,6 +157,7 @@ Filter crop_filter() {
                    {"size=6x5"},
                    {"size=9x30:southeast:exact=no"},
                    {"size=7x12:like=torchvision"}},
+        .respell = respell_crop,
     };
 }
 

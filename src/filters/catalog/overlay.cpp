@@ -1,5 +1,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "filters/canvas_reference.hpp"
 #include "filters/chain.hpp"
 #include "filters/gravity.hpp"
 #include "filters/passes/light.hpp"
@@ -33,28 +34,13 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     Plane top = add_in_space_of(graph, graph.picture(settings.picture), in);
     if (settings.scale)
         top = scaling(in, *settings.scale).plan(graph, top);
-    const int colours = std::max(in.format.colours(), top.format.colours());
-    const Plane under =
-        add_reformat(graph, in, {colours + (in.format.has_alpha() ? 1 : 0), in.format.sample});
-    top = add_reformat(graph, top, {colours + 1, in.format.sample});
-    const Box box = box_within(top, under, settings.gravity, settings.margin);
+    const Box box = box_within(top, in, settings.gravity, settings.margin);
     if (box.x >= in.width || box.y >= in.height || box.x + top.width <= 0 ||
         box.y + top.height <= 0)
         graph.surroundings().warn(
             fmt::format("overlay: the margin puts {} outside a picture of {}x{}",
                         quote(settings.picture), in.width, in.height));
-    const Reach shifted{[upper = box.y](RowRange rows) {
-        return RowRange{rows.begin - upper, rows.end - upper};
-    }};
-    return graph
-        .add({.call =
-                  graph.run_call("mix/overlay", under, under.format.channels, graph.light_rows()),
-              .inputs = {{"in", under}, {"top", top, shifted}},
-              .constants = {{"left", box.x},
-                            {"upper", box.y},
-                            {"opacity", static_cast<float>(settings.opacity)}},
-              .output = under})
-        .as_fractions();
+    return add_overlay(graph, in, top, box, settings.opacity);
 }
 
 Image overlay(const Image& image, const Settings& settings, const PixelRules& rules) {
@@ -63,24 +49,9 @@ Image overlay(const Image& image, const Settings& settings, const PixelRules& ru
     const Image top = reference::in_type(
         settings.scale ? scaling(image.extent(), *settings.scale).reference(given, rules) : given,
         format.sample);
-    const int colours = std::max(format.colours(), top.format().colours());
-    const Box box = box_within(top.extent(), image.extent(), settings.gravity, settings.margin);
-    const Extent result = image.extent().with_channels(colours + (format.has_alpha() ? 1 : 0));
-    return reference::generate(result, [&](int x, int y, int c) {
-        const int u = x - box.x;
-        const int v = y - box.y;
-        const bool is_inside = u >= 0 && v >= 0 && u < top.width() && v < top.height();
-        const double over =
-            is_inside ? reference::alpha(top, u, v) / format.white() * settings.opacity : 0;
-        const double under = reference::alpha(image, x, y) / format.white() * (1 - over);
-        if (c == colours)
-            return (over + under) * format.white();
-        if (over == 0 || under == 0)
-            return over == 0 ? reference::colour(image, x, y, c) : reference::colour(top, u, v, c);
-        return (over * reference::colour(top, u, v, c) +
-                under * reference::colour(image, x, y, c)) /
-               (over + under);
-    });
+    return reference::overlaid(
+        image, top, box_within(top.extent(), image.extent(), settings.gravity, settings.margin),
+        settings.opacity);
 }
 
 } // namespace

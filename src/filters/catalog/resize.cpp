@@ -1,5 +1,6 @@
 #include "base/controls.hpp"
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 #include "filters/canvas_reference.hpp"
 #include "filters/filter.hpp"
 #include "filters/gravity.hpp"
@@ -24,6 +25,15 @@ struct Settings {
     std::optional<int> short_side;
     Like like;
 };
+
+/// Wx and xH
+std::string respell(std::string_view value) {
+    const std::string lower = lower_case(trim(value));
+    if (lower.ends_with('x') && parse_integer(lower.substr(0, lower.size() - 1)))
+        return "width=" + lower.substr(0, lower.size() - 1);
+    return lower.starts_with('x') && parse_integer(lower.substr(1)) ? "height=" + lower.substr(1)
+                                                                    : std::string(value);
+}
 
 void prepare(Settings& settings) {
     const std::array ways{settings.width || settings.height, settings.scale.has_value(),
@@ -168,7 +178,7 @@ Filter resize_filter() {
                    "along columns. Weights are renormalized at the edges, so " +
                    name_of(Control::border) +
                    " has no "
-                   "effect. One side alone keeps the aspect.",
+                   "effect. One side alone keeps the aspect; it may be written as 400x or x300.",
         .example = "50%",
         .missing = MissingRule::marked,
         .labels = LabelRule::moves,
@@ -226,6 +236,7 @@ Filter resize_filter() {
                    {.settings = "41:7:lanczos:like=torchvision",
                     .exact = true,
                     .only_8_bits = true}},
+        .respell = respell,
     };
 }
 

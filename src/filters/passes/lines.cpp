@@ -32,6 +32,13 @@ Plane add_line(Graph& graph, const Plane& in, const Line& line, Bend bend, doubl
     return graph.add(pass);
 }
 
+Plane add_lines(Graph& graph, const Plane& in, const std::array<Line, 3>& lines) {
+    Pass pass = line_pass(graph, in, Bend::none, 1);
+    pass.constants.push_back(
+        {"lines", Table::of(std::vector{lines[0].floats(), lines[1].floats(), lines[2].floats()})});
+    return graph.add(pass);
+}
+
 Plane add_lines(Graph& graph, const Plane& in, const Array& lines, Bend bend) {
     Pass pass = line_pass(graph, in, bend, 1);
     pass.inputs.emplace_back("lines", lines);

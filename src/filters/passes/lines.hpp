@@ -2,7 +2,7 @@
 
 #include "graph/graph.hpp"
 
-// Passes that change the colours of floats, for which no table has room.
+// Passes that change colours by arithmetic, mostly of floats, for which no table has room.
 
 namespace clfilter {
 
@@ -32,7 +32,9 @@ enum class Bend {
 /// Maps all colours through one line.
 Plane add_line(Graph& graph, const Plane& in, const Line& line, Bend bend = Bend::none,
                double power = 1);
-/// The same through a line for each of three colours, which are made as the graph runs.
+/// The same through a line for each of three colours.
+Plane add_lines(Graph& graph, const Plane& in, const std::array<Line, 3>& lines);
+/// The same through lines that are made as the graph runs.
 Plane add_lines(Graph& graph, const Plane& in, const Array& lines, Bend bend = Bend::none);
 
 /// Maps the colours through three curves of `size` points. `curves` has the first point of each,

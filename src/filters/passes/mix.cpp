@@ -50,4 +50,23 @@ Sample wider_sample(PixelFormat a, PixelFormat b) {
     return (a.bits() > b.bits() ? a : b).sample;
 }
 
+Plane add_overlay(Graph& graph, const Plane& in, Plane top, const Box& box, double opacity) {
+    const int colours = std::max(in.format.colours(), top.format.colours());
+    const Plane under =
+        add_reformat(graph, in, {colours + (in.format.has_alpha() ? 1 : 0), in.format.sample});
+    top = add_reformat(graph, top, {colours + 1, in.format.sample});
+    const Reach shifted{[upper = box.y](RowRange rows) {
+        return RowRange{rows.begin - upper, rows.end - upper};
+    }};
+    return graph
+        .add({.call =
+                  graph.run_call("mix/overlay", under, under.format.channels, graph.light_rows()),
+              .inputs = {{"in", under}, {"top", top, shifted}},
+              .constants = {{"left", box.x},
+                            {"upper", box.y},
+                            {"opacity", static_cast<float>(opacity)}},
+              .output = under})
+        .as_fractions();
+}
+
 } // namespace clfilter

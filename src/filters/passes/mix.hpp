@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/graph.hpp"
+#include "filters/passes/remap.hpp"
 #include "mix/operation.h"
 
 // Passes that move channels, and that combine two planes.
@@ -21,5 +21,8 @@ Plane add_arithmetic(Graph& graph, const Plane& in, const Plane& other, Operatio
 Plane picture_like(Graph& graph, const Plane& in, const std::string& text, std::string_view filter);
 /// The type that holds the samples of both.
 Sample wider_sample(PixelFormat a, PixelFormat b);
+
+/// Lays `top`, which has the colour space of `in`, over it at `box`.
+Plane add_overlay(Graph& graph, const Plane& in, Plane top, const Box& box, double opacity);
 
 } // namespace clfilter

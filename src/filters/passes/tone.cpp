@@ -1,5 +1,6 @@
 #include "filters/passes/tone.hpp"
 
+#include "base/controls.hpp"
 #include "base/sizes.hpp"
 #include "filters/passes/missing.hpp"
 #include "filters/passes/ranges.hpp"
@@ -92,6 +93,13 @@ Plane add_on_bins(Graph& graph, const Plane& grey, const Plan& plan) {
 }
 
 } // namespace
+
+void doubt_bands(Graph& graph, const Plane& in, std::string_view filter) {
+    if (in.format.channels == 1 && in.bands && in.bands->count == 2 && in.bands->are_named)
+        graph.surroundings().warn(fmt::format(
+            "its 3 bands are no colours, so {} leaves them as they are; in {}, colours are s",
+            filter, Control::axes));
+}
 
 Plane add_gray(Graph& graph, const Plane& in, bool keep_alpha) {
     const int channels = keep_alpha && in.format.has_alpha() ? 2 : 1;

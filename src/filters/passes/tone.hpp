@@ -6,6 +6,9 @@
 
 namespace clfilter {
 
+/// Warns if `filter`, which changes colours, is given three bands that the user calls none.
+void doubt_bands(Graph& graph, const Plane& in, std::string_view filter);
+
 /// `in` as grey. Alpha stays unless `keep_alpha` is false. It is missing where any colour is.
 Plane add_gray(Graph& graph, const Plane& in, bool keep_alpha = true);
 /// Three rows of red, green, blue and an offset in levels. Grey becomes colour.

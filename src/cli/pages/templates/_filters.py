@@ -20,6 +20,11 @@ def _size(size: Sequence[int] | str | None) -> str | None:
     return None if size is None else text_of(size).replace(",", "x")
 
 
+def _prose(words: str | None) -> str | None:
+    # A backslash at its end would take the colon that follows.
+    return words and "words=" + words.replace(":", "\\:") + (" " if words.endswith("\\") else "")
+
+
 class Filters:
     """Each method gives a new chain that has one more filter."""
 

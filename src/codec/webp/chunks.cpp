@@ -4,7 +4,7 @@
 #include "codec/photoshop.hpp"
 #include "codec/thumbnails.hpp"
 #include "codec/vp8_header.hpp"
-#include "codec/webp.hpp"
+#include "codec/webp/webp.hpp"
 
 #include <algorithm>
 
