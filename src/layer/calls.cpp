@@ -14,6 +14,7 @@ std::atomic<bool> has_device_faulted = false;
 bool is_want_of_device(cl_int status) {
     return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
            status == CL_IMAGE_FORMAT_NOT_SUPPORTED || status == CL_INVALID_QUEUE_PROPERTIES ||
+           status == CL_DEVICE_NOT_FOUND || status == CL_DEVICE_NOT_AVAILABLE ||
            status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 }
 
@@ -40,7 +41,10 @@ std::string usual_cause(cl_int status) {
     case CL_INVALID_QUEUE_PROPERTIES:
         return "the device has no queues with those properties";
     case CL_INVALID_DEVICE:
-        return "the device is null, or is not one of the context's";
+        return "the device is null, as when clGetDeviceIDs has found none of the type that was "
+               "asked for, or it is not one of the context's";
+    case CL_DEVICE_NOT_FOUND:
+        return "the platform has no device of that type; 'clfilter devices' lists what there is";
     case CL_INVALID_CONTEXT:
         return "the context is null, or the queue, the memory and the kernel are of different ones";
     case CL_INVALID_COMMAND_QUEUE:

@@ -51,7 +51,7 @@ struct Question {
     [[nodiscard]] cl_int answer_bytes(const void* bytes, std::size_t count) const {
         if (value && room < count)
             return CL_INVALID_VALUE;
-        if (value)
+        if (value && count > 0)
             std::memcpy(value, bytes, count);
         if (size)
             *size = count;

@@ -13,6 +13,8 @@ namespace {
 /// By how many items a range may exceed a picture's side, and by how many leave out its border.
 constexpr std::size_t most_rounding = 256;
 constexpr std::size_t widest_skipped_border = 2;
+/// In a lower one, a right kernel ends where a wrong one would by chance.
+constexpr std::size_t lowest_judged_picture = 12;
 
 std::string sides_text(const std::array<std::size_t, 3>& sides, int dimensions) {
     return fmt::format("{}", fmt::join(std::span(sides).first(dimensions), "x"));
@@ -96,14 +98,6 @@ std::string about_wrong_pitch(const Slot* culprit, const Grid& grid) {
         grid.width);
 }
 
-/// The grid with its longer side as the width, as it is if rows overlap.
-std::optional<Grid> wide_grid_of(const Kernel& kernel, const NdRange& range, const Slot& slot) {
-    auto grid = grid_of(kernel, range, slot);
-    if (grid && grid->width < grid->height)
-        std::swap(grid->width, grid->height);
-    return grid;
-}
-
 std::string why_no_groups(cl_kernel handle, cl_device_id device, const NdRange& range) {
     using Sides = std::array<std::size_t, 3>;
     const std::string group = sides_text(range.local, range.dimensions);
@@ -168,7 +162,8 @@ std::string why_no_launch(const Kernel& kernel, cl_kernel handle, cl_device_id d
     }
 }
 
-std::string hints_on_overrun(const Kernel& kernel, const NdRange& range, const Slot& slot) {
+std::string hints_on_overrun(const Kernel& kernel, const NdRange& range, const Slot& slot,
+                             std::size_t reach) {
     std::string hints;
     const auto grid = grid_of(kernel, range, slot);
     if (grid && grid->height > grid->width) {
@@ -183,6 +178,14 @@ std::string hints_on_overrun(const Kernel& kernel, const NdRange& range, const S
     const std::size_t elements =
         grid ? grid->width * grid->height
              : slot.memory->size / std::max<std::size_t>(slot.element_size(), 1);
+    const auto counts_bytes = [&](const Slot& other) { return other.count() == slot.memory->size; };
+    if (slot.element_size() > 1 && std::ranges::any_of(kernel.slots, counts_bytes))
+        return fmt::format(
+            "{}\nhint: {} has {} bytes, and the kernel is given that as a count. A buffer's size "
+            "counts bytes, so multiply it by {}, the size of an element",
+            hints, slot.short_label(), slot.memory->size, slot.element_size());
+    if (reach > 0 && reach <= slot.element_size() && items > elements + 1)
+        return hints + "\nhint: that is just one element, as when a check has > in place of >=";
     // A buffer of far fewer elements is not meant to have one for each item.
     if (items > elements && items - elements <= std::max(3 * elements, 4 * most_rounding))
         hints += fmt::format("\nhint: the range has {} items, and {} has {} bytes, which is {}. If "
@@ -208,48 +211,60 @@ std::string hints_on_crash(const Kernel& kernel, const NdRange& range) {
 }
 
 bool could_hide_wrong_pitch(const Kernel& kernel, const NdRange& range, const Slot& slot) {
-    const auto grid = slot.may_be_written() ? wide_grid_of(kernel, range, slot) : std::nullopt;
-    return grid && grid->height > 2 * widest_skipped_border &&
-           (factor_of(kernel, *grid, grid->height) ||
-            (kernel.usage() && kernel.usage()->mentions("get_global_size")));
+    const auto grid = slot.may_be_written() ? grid_of(kernel, range, slot) : std::nullopt;
+    return grid && grid->width > grid->height && grid->height >= lowest_judged_picture;
 }
 
 std::optional<std::string> wrong_pitch_seen(const Kernel& kernel, const NdRange& range,
-                                            const Slot& slot, std::size_t last_changed) {
+                                            const Slot& slot, const Bytes& before,
+                                            const Bytes& after) {
     // The last few pixels may have been given the values that they had.
     constexpr std::size_t most_unchanged = 8;
-    const auto grid = wide_grid_of(kernel, range, slot);
+    const auto grid = grid_of(kernel, range, slot);
     if (!grid)
         return std::nullopt;
     const auto [width, height, pixel, is_oriented] = *grid;
-    const std::size_t end = last_changed / pixel + 1;
+    const std::size_t end = divide_up(
+        static_cast<std::size_t>(
+            before.rend() - std::mismatch(before.rbegin(), before.rend(), after.rbegin()).first),
+        pixel);
+    const Slot* culprit = factor_of(kernel, *grid, height);
     for (std::size_t border = 0; border <= widest_skipped_border; ++border) {
         const std::size_t expected = (height - 1 - border) * height + width - border;
-        // One that ends with a whole row of `height` may fill a square on purpose.
-        if (end <= expected && end + most_unchanged >= expected &&
-            end > (height - border) * height && end != height * height)
-            return fmt::format(
-                "writes the rows of {} only {} pixels apart, although it holds a picture of "
-                "{}x{}. So they overlap, and its last {}% is never written\nhint: {}",
-                slot.short_label(), height, width, height, 100 - 100 * expected / (width * height),
-                about_wrong_pitch(factor_of(kernel, *grid, height), *grid));
+        if (end > expected || end + most_unchanged < expected || end <= (height - border) * height)
+            continue;
+        std::size_t changed = 0;
+        for (std::size_t at = 0; at < end * pixel; at += pixel)
+            changed += std::memcmp(&before[at], &after[at], pixel) != 0 ? 1 : 0;
+        // A right kernel may fill some of the rows, or of the columns, or draw a few pixels.
+        const bool ends_a_row =
+            (end + border) % width == 0 || end % width == 0 || end % height == 0;
+        if (2 * changed < end || end == height * height || (ends_a_row && !culprit))
+            break;
+        return fmt::format(
+            "writes the rows of {} only {} pixels apart, although it holds a picture of "
+            "{}x{}. So they overlap, and its last {}% is never written\nhint: {}",
+            slot.short_label(), height, width, height, 100 - 100 * expected / (width * height),
+            about_wrong_pitch(culprit, *grid));
     }
     return std::nullopt;
 }
 
 std::optional<std::string> wrong_pitch_named(const Kernel& kernel, const NdRange& range) {
+    // What an output is given shows in what is written.
     std::optional<Grid> grid;
     for (const Slot& buffer : kernel.slots)
-        grid = grid ? grid : grid_of(kernel, range, buffer);
+        grid = grid || buffer.may_be_written() ? grid : grid_of(kernel, range, buffer);
     if (!grid || !grid->is_oriented)
         return std::nullopt;
     const Slot* culprit = nullptr;
     for (const Slot& slot : kernel.slots) {
-        const auto number = role_of(slot) == Role::stride ? slot.count() : std::nullopt;
+        const NameMeaning meaning = meaning_of(slot.name());
+        const auto number = meaning.role == Role::stride ? slot.count() : std::nullopt;
         // With a pitch for each side it may be a transposition.
         if (number && grid->measures(*number, grid->width))
             return std::nullopt;
-        if (number && grid->measures(*number, grid->height))
+        if (number && grid->measures(*number, grid->height) && meaning.direction != Direction::out)
             culprit = &slot;
     }
     // A buffer may have been made for rows that are padded to that pitch.

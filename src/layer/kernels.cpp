@@ -59,6 +59,13 @@ cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
     // PyOpenCL looks for a kernel of the name of any attribute that it lacks, such as `_source`.
     if (name[0] == '_')
         throw Failure(*status, "");
+    if (const auto build = Builds::find(program); build && build->source &&
+                                                  contains(build->source->whole(), name) &&
+                                                  !contains(build->source->given(), name))
+        throw Failure(*status, fmt::format("the length of {} is given as {}, which cuts it short "
+                                           "before kernel {}; it has {} bytes",
+                                           build->source->name(), build->source->given().size(),
+                                           quote(name), build->source->whole().size()));
     std::vector<std::string> names;
     const std::string all = text_info(next.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
     for (const std::string_view each : split(all, ';'))

@@ -14,6 +14,7 @@ using Drivers = Registry<const void*, bool>;
 std::shared_ptr<Memory> describe_memory(cl_mem handle, const char* unguarded) {
     auto memory = std::make_shared<Memory>();
     memory->handle = handle;
+    memory->context = info<cl_context>(next.clGetMemObjectInfo, handle, CL_MEM_CONTEXT);
     memory->type = info<cl_mem_object_type>(next.clGetMemObjectInfo, handle, CL_MEM_TYPE);
     memory->size = info<std::size_t>(next.clGetMemObjectInfo, handle, CL_MEM_SIZE);
     memory->unguarded = unguarded;

@@ -7,6 +7,7 @@ namespace clfilter::layer {
 /// A program's buffer or image.
 struct Memory {
     cl_mem handle = nullptr;
+    cl_context context = nullptr;
     cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
     std::size_t size = 0;
     cl_mem_flags flags = 0; ///< As the program gave them, if it has a surround of its own.

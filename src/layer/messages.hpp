@@ -27,6 +27,10 @@ struct Hello {
 /// The process is ending in the ordinary way.
 struct Goodbye {};
 
+inline constexpr std::array error_kinds{"build",    "cut-source", "lost-line",    "host-pointer",
+                                        "argument", "launch",     "call",         "overrun",
+                                        "pitch",    "crash",      "device-fault", "hang"};
+
 struct Notice {
     static constexpr bool is_answered = true;
 

@@ -119,6 +119,18 @@ std::string explain_build(cl_program program, cl_device_id device, const Build& 
     throw Failure(status, "");
 }
 
+void check_includes(const Build& build) {
+    if (!contains(build.source->given(), "include"))
+        return;
+    try {
+        const ProgramText text = text_of_build(build, build.source->given());
+        for (const SourceFile& file : std::span(text.files).subspan(1))
+            check_include(file.path);
+    } catch (const Error&) {
+        return; // If the driver cannot find or read one either, its build says so.
+    }
+}
+
 /// `run` gets the options for the driver. The build is waited for, so that its failure is seen.
 template <typename Run>
 cl_int build_by(cl_program program, const char* options, BuildCallback callback, void* data,
@@ -127,8 +139,10 @@ cl_int build_by(cl_program program, const char* options, BuildCallback callback,
     Build build = known ? *known : Build();
     build.given_options = options ? options : "";
     build.options = parse_build_options(build.given_options);
-    if (build.source)
+    if (build.source) {
         build.hash = hash64(build.source->given() + '\0' + build.given_options);
+        check_includes(build);
+    }
     registered_program(program, build);
     // Only this option promises the names and the types of a kernel's arguments.
     const std::string extended = build.given_options + " -cl-kernel-arg-info";
@@ -164,9 +178,15 @@ cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* de
 cl_program link_program(cl_context context, cl_uint count, const cl_device_id* devices,
                         const char* options, cl_uint part_count, const cl_program* parts,
                         BuildCallback callback, void* data, cl_int* status) {
+    const auto link = [&](const char* text) {
+        return next.clLinkProgram(context, count, devices, text, part_count, parts, callback, data,
+                                  status);
+    };
+    // PoCL tells of a kernel's arguments only if the linker is asked to, which others may refuse.
+    cl_program program =
+        link((std::string(options ? options : "") + " -cl-kernel-arg-info").c_str());
     return registered_program(
-        next.clLinkProgram(context, count, devices, options, part_count, parts, callback, data,
-                           status),
+        *status == CL_INVALID_LINKER_OPTIONS ? link(options) : program,
         {.origin =
              "is linked from parts, and only one that clBuildProgram builds can be replayed"});
 }

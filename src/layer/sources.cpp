@@ -1,6 +1,7 @@
 #include "layer/sources.hpp"
 
 #include "base/error.hpp"
+#include "base/os/descriptor.hpp"
 #include "base/os/machine.hpp"
 #include "layer/link.hpp"
 #include "source/decode.hpp"
@@ -69,7 +70,62 @@ void report_cut(const std::string& name, const std::string& whole, std::size_t l
             counted(lost.size(), "byte"))});
 }
 
+/// In Shift-JIS, GBK and Big5 a character may end in the byte of a backslash.
+void report_lost_lines(const SourceFile& file, std::string_view bytes) {
+    const auto lines = split(bytes, '\n');
+    for (std::size_t i = 0; lines.size() == file.lines.size() && i + 1 < lines.size(); ++i)
+        if (trim(lines[i]).ends_with('\\') && !trim(file.lines[i].original).ends_with('\\') &&
+            !file.lines[i].continues && !trim(file.lines[i + 1].code).empty())
+            tell(Notice{
+                .kind = "lost-line",
+                .message = fmt::format(
+                    "a driver never sees line {} of {}: the comment before it ends in a character "
+                    "whose last byte is a backslash, which joins the two\n    {}\nhint: save the "
+                    "file as UTF-8, or end that comment with a full stop",
+                    i + 2, printable(file.path), printable(trim(file.lines[i + 1].original)))});
+}
+
+/// Gives the source in ASCII if the driver `may_get` that and it can be had, and otherwise nothing.
+std::string report_encoding(const std::string& name, const std::string& bytes, bool may_get) {
+    std::string message = fmt::format(
+        "{} is not ASCII, first in line {}, which makes some drivers fail with an error "
+        "that seems unrelated. ",
+        printable(name), first_line_beyond_ascii(bytes));
+    std::string ascii;
+    try {
+        if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+            throw Error(
+                Fault::kernel,
+                "It is in UTF-16, of which a driver reads only the bytes before the first zero");
+        const SourceFile file = sanitize(name, bytes);
+        report_lost_lines(file, bytes);
+        if (may_get && !file.has_errors() && !file.has_renamed)
+            ascii = file.ascii();
+        message += !may_get        ? "The driver reads it as it is"
+                   : ascii.empty() ? "It cannot be mended for the driver"
+                                   : "The driver gets it sanitized";
+        if (may_get && file.has_renamed)
+            message += ", since it has such names, or no zero byte at its end";
+        if (!file.diagnostics.empty())
+            message += ". These would break the build, or change it:\n" + file.render_diagnostics();
+    } catch (const Error& error) {
+        message += error.what();
+    }
+    tell(Notice{.severity = Severity::warning,
+                .kind = "not-ascii",
+                .message = std::string(trim(message)) +
+                           "\nhint: 'clfilter sanitize' prints a source in pure ASCII",
+                .key = bytes});
+    return ascii;
+}
+
 } // namespace
+
+void check_include(const std::string& path) {
+    if (const std::string bytes = read_file(path, largest_source, Fault::file);
+        std::ranges::any_of(bytes, is_beyond_ascii))
+        report_encoding(path, bytes, false);
+}
 
 Source::Source(cl_uint count, const char* const* strings, const std::size_t* lengths) {
     static std::atomic<int> made = 0;
@@ -91,32 +147,7 @@ Source::Source(cl_uint count, const char* const* strings, const std::size_t* len
     if (is_explained || whole_ == given_)
         whole_.clear();
     if (!is_explained && std::ranges::any_of(given_, is_beyond_ascii))
-        sanitize_given();
-}
-
-void Source::sanitize_given() {
-    std::string message = fmt::format(
-        "{} is not ASCII, first in line {}, which makes some drivers fail with an error "
-        "that seems unrelated. ",
-        name_, first_line_beyond_ascii(given_));
-    try {
-        const SourceFile file = sanitize(name_, given_);
-        if (!file.has_errors() && !file.has_renamed)
-            ascii_ = file.ascii();
-        message +=
-            ascii_.empty() ? "It cannot be mended for the driver" : "The driver gets it sanitized";
-        if (file.has_renamed)
-            message += ", since it has such names";
-        if (!file.diagnostics.empty())
-            message += ". These would break the build, or change it:\n" + file.render_diagnostics();
-    } catch (const Error& error) {
-        message += error.what();
-    }
-    tell(Notice{.severity = Severity::warning,
-                .kind = "not-ascii",
-                .message = std::string(trim(message)) +
-                           "\nhint: 'clfilter sanitize' prints a source in pure ASCII",
-                .key = given_});
+        ascii_ = report_encoding(name_, given_, true);
 }
 
 } // namespace clfilter::layer

@@ -21,12 +21,13 @@ public:
     [[nodiscard]] const std::string& whole() const { return whole_; }
 
 private:
-    void sanitize_given();
-
     std::string name_;
     std::string given_;
     std::string ascii_;
     std::string whole_;
 };
+
+/// Reports the same of a file that a source includes.
+void check_include(const std::string& path);
 
 } // namespace clfilter::layer

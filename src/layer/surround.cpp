@@ -16,8 +16,10 @@ const Bytes& band_noise() {
     static const auto* const noise = [] {
         auto* bytes = new Bytes(band_bytes + (phases + 1) * phase_step);
         Random random(1);
+        // The highest byte of a real: of both signs, and both below 1 and above.
+        constexpr std::array tops{0x38, 0x3B, 0x41, 0x43, 0xB8, 0xBB, 0xC1, 0xC3};
         for (std::size_t at = 0; at < bytes->size(); ++at)
-            (*bytes)[at] = static_cast<std::uint8_t>(at % 4 == 3   ? random.between(0x38, 0x3B)
+            (*bytes)[at] = static_cast<std::uint8_t>(at % 4 == 3   ? tops.at(random.between(0, 7))
                                                      : at % 4 == 1 ? random.between(1, 0x7B)
                                                                    : random.between(1, 0xFE));
         return bytes;

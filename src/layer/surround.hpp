@@ -25,7 +25,8 @@ public:
         return side == 0 ? 0 : band_bytes + inner_size;
     }
     /// What a band must hold. It differs between buffers, so that a copy from one band to another
-    /// shows. As reals it is small and finite, so that a stray read times zero stays zero.
+    /// shows. As reals it is finite, so that a stray read times zero stays zero, and a clamp
+    /// changes it.
     [[nodiscard]] std::span<const std::uint8_t> pattern(int side) const;
 
     cl_mem outer;

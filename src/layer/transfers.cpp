@@ -113,6 +113,13 @@ constexpr auto map_range = [](cl_command_queue queue, cl_mem buffer, cl_bool blo
     return next.clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, size, rest...);
 };
 
+constexpr auto unmap = [](cl_command_queue queue, cl_mem mapped, auto... rest) {
+    // What the host has written past its end is no launch's fault.
+    if (const auto surround = live_memory(mapped)->surround)
+        surround->has_patterns = false;
+    return next.clEnqueueUnmapMemObject(queue, mapped, rest...);
+};
+
 void require_pixels_inside(cl_mem buffer, std::size_t offset, cl_mem image, Triple region) {
     if (region)
         require_inside(buffer, offset,
@@ -172,7 +179,7 @@ void replace_transfer_calls(cl_icd_dispatch& table) {
     EXPLAIN(table, clEnqueueCopyImage);
     EXPLAIN(table, clEnqueueFillImage);
     EXPLAIN(table, clEnqueueMapImage);
-    EXPLAIN(table, clEnqueueUnmapMemObject);
+    REPLACE(table, clEnqueueUnmapMemObject, unmap);
 }
 
 } // namespace clfilter::layer

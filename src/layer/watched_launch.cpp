@@ -42,7 +42,14 @@ WatchedLaunch::WatchedLaunch(cl_command_queue queue, Kernel kernel, const NdRang
                                   memory.surround->host && setting.is_alone
                                       ? nullptr
                                       : std::make_unique_for_overwrite<BandBytes>()});
-        if (setting.is_new && setting.is_alone && memory.size <= largest_compared_picture &&
+        // Of the sub-buffers of one buffer, the nearest has most likely spoilt a band.
+        for (Band& band : bands_)
+            if (const Memory& other = *kernel_.slots[band.slot].memory;
+                band.surround == memory.surround &&
+                (band.side == 0 ? memory.origin < other.origin
+                                : memory.origin + memory.size > other.origin + other.size))
+                band.slot = slot.index;
+        if (setting.is_new && memory.size <= largest_compared_picture &&
             could_hide_wrong_pitch(kernel_, range, slot))
             pictures_[slot.index] = {Bytes(memory.size), Bytes(memory.size)};
     }
@@ -210,21 +217,16 @@ bool WatchedLaunch::check_band(const Band& band) const {
                        counted(reach, "byte"), band.side == 0 ? "before the start" : "past the end",
                        slot.label(),
                        band.side == 0 ? "\nhint: an index is below 0, as x - 1 is at the left edge"
-                                      : hints_on_overrun(kernel_, range_, slot)));
+                                      : hints_on_overrun(kernel_, range_, slot, reach)));
     return false;
 }
 
 void WatchedLaunch::check_pitch() const {
-    for (const auto& [index, picture] : pictures_) {
-        const auto& [before, after] = picture;
-        const auto changed = std::mismatch(before.rbegin(), before.rend(), after.rbegin()).first;
-        const Slot& slot = kernel_.slots[index];
-        if (const auto seen =
-                changed == before.rend()
-                    ? std::nullopt
-                    : wrong_pitch_seen(kernel_, range_, slot, before.rend() - changed - 1))
+    for (const auto& [index, picture] : pictures_)
+        if (const Slot& slot = kernel_.slots[index];
+            const auto seen =
+                wrong_pitch_seen(kernel_, range_, slot, picture.first, picture.second))
             return report("pitch", &slot, *seen);
-    }
     if (const auto named = wrong_pitch_named(kernel_, range_))
         report("pitch", nullptr, *named, Severity::warning);
 }

@@ -183,7 +183,8 @@ RecordedCase Recorder::write_case(Runtime& runtime, const Kept& kept, const std:
     }
     for (const std::string& output : recorded.launch.varying)
         hear_({Severity::warning, "varies",
-               fmt::format("{} of kernel {} varies between runs, so its cases do not compare it",
+               fmt::format("{} of kernel {} varies between runs, or from the program's own result, "
+                           "so its cases do not compare it",
                            quote(output), quote(launch.kernel)),
                launch.kernel, 0, output});
     return recorded;

@@ -220,7 +220,9 @@ private:
         add({Severity::warning, kind, message});
     }
 
-    void add(const Notice& notice) {
+    void add(Notice notice) {
+        if (std::ranges::count(request_.allowed, notice.kind) > 0)
+            notice.severity = Severity::warning;
         std::vector<TraceFinding>& findings = result_.findings;
         std::vector<std::size_t>& alike = kinds_[{notice.kind, notice.severity}];
         const std::string& key = notice.key.empty() ? notice.message : notice.key;

@@ -8,6 +8,7 @@ struct TraceRequest {
     std::vector<std::string> command;
     double timeout = 60; ///< Seconds that one launch may take.
     RecordingOptions recording;
+    std::vector<std::string> allowed; ///< The kinds of error that count as warnings.
 };
 
 struct TraceFinding {

@@ -193,6 +193,21 @@ class Replay(Recorded):
         self.assertEqual(np.load("kept/twice-1/data.before.npy")[0], 1)
         self.clfilter("verify", *SUITE)
 
+    def test_faults_that_large_numbers_could_hide(self):
+        self.record("""
+            build("kernel void hit(global float* a) { int i = get_global_id(0); a[i] = i % 9 ? FLT_MAX : i; }"
+            ).hit(queue, (100,), None, buffer(numbers * 0))
+            build("kernel void move(global float* a) { a[get_global_id(0)] += 0.001f; }"
+            ).move(queue, (100,), None, buffer(numbers * 10))
+            build("kernel void root(global double* a) { int i = get_global_id(0); a[i] = sqrt(a[i]); }"
+            ).root(queue, (100,), None, buffer(numbers.astype("f8")))
+        """)
+        self.clfilter("verify", *SUITE)
+        self.edit("hit.cl", ": i;", ": -77;")
+        self.edit("move.cl", "+=", "-=")
+        self.edit("root.cl", "sqrt(a[i])", "sqrt((float)a[i])")
+        self.assertEqual(self.clfilter("verify", *SUITE, status=1).stdout.count(" differ"), 3)
+
     def test_an_output_that_varies(self):
         report = self.record("""
             build("kernel void append(global int* count, global int* list) {"

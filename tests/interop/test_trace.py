@@ -46,6 +46,18 @@ class Story(Traced):
         self.assertEqual(report["stdout"], "10100.0\n")
         self.mentions(report["findings"][0]["message"], "source-1:1:68", "U+FF1B")
 
+    def test_a_comment_that_swallows_the_next_line(self):
+        lines = "kernel void k(global float* a) {\n// \u6027\u80fd\na[0] = 2;\n}\n"
+        Path("part.cl").write_bytes(lines.encode("shift_jis"))
+        for source, name in [
+            ('open("part.cl", "rb").read()', "source-1"),
+            ("""'#include "part.cl"'""", "part.cl"),
+        ]:
+            command = self.script(f"cl._cl._Program(context, {source}).build(b'-I.')")
+            lost, _ = self.trace(command, status=3)["findings"]
+            self.assertEqual(lost["kind"], "lost-line")
+            self.mentions(lost["message"], "never sees line 3 of", name, "a[0] = 2;")
+
     def test_a_host_pointer(self):
         self.assertEqual(self.trace(self.compiled("host_pointer", "right"))["findings"], [])
         for how, words in {
@@ -81,6 +93,33 @@ class Story(Traced):
             for width, height in [(60, 45), (45, 60), (64, 32), (32, 64), (48, 48)]:
                 report = self.trace(self.compiled("wrong_pitch", kernel, width, height, width))
                 self.assertEqual(report["findings"], [])
+
+    def grids(self, *cases):
+        """Each case is a kernel's statement, and the sides of its picture."""
+        return self.script(f"""
+            for number, (statement, width, height) in enumerate({cases!r}):
+                source = f'''int at(int x, int y, int step) {{{{ return y * step + x; }}}}
+                    kernel void k{{number}}(global const float* in, global float* out, int width, int height, int out_pitch) {{{{
+                        int x = get_global_id(0), y = get_global_id(1); {{statement}}; }}}}'''
+                ones = np.ones(width * height, "f4")
+                sides = map(np.int32, (width, height, height))
+                build(source).all_kernels()[0](queue, (width, height), None, buffer(ones), buffer(ones * 2), *sides)
+        """)
+
+    def test_the_height_for_the_pitch_however_it_is_written(self):
+        forms = ["at(x, y, height)", "mad24(y, height, x)", "y * (size_t)height + x", "y * 48 + x"]
+        report = self.trace(self.grids(*[(f"out[{form}] = 1", 64, 48) for form in forms]), status=3)
+        self.assertEqual([each["kind"] for each in report["findings"]], ["pitch"] * 4)
+
+    def test_right_kernels_that_write_a_part_or_transpose(self):
+        command = self.grids(
+            ("if (y == 8) out[y * width + x] = 0", 8, 16),
+            ("if (y < 33) out[y * width + x] = 0", 32, 64),
+            ("if (y < 33) out[y * width + x] = 0", 48, 40 - 1),
+            ("if (y * width + x == 47 * 48 + 63) out[y * width + x] = height * x", 64, 48),
+            ("out[x * out_pitch + y] = in[y * width + x]", 40, 24),
+        )
+        self.assertEqual(self.trace(command)["findings"], [])
 
     def test_a_range_that_is_rounded_up(self):
         report = self.trace(self.compiled("rounded_range", 128, 1000, 64, 100), status=3)
@@ -200,6 +239,44 @@ class Blame(Traced):
         left, copy = (each["message"] for each in report["findings"])
         self.assertIn("'left' writes up to 8 bytes before the start of argument 1 (float* b)", left)
         self.assertRegex(copy, r"'copy' writes up to [34] bytes past the end of argument 0")
+
+    def test_writes_that_leave_many_numbers_as_they_are(self):
+        statements = ["fmax(a[i], 0)", "clamp(a[i], -1.f, 1.f)", "fabs(a[i])", "fmin(a[i], 0)"]
+        command = self.script(f"""
+            for number, value in enumerate({statements}):
+                source = "kernel void k%d(global float* a) {{ int i = get_global_id(0); a[i] = %s; }}"
+                build(source % (number, value)).all_kernels()[0](queue, (128,), None, buffer(numbers))
+        """)
+        self.assertEqual(self.trace(command, status=3)["errors"], 4)
+
+    def test_hints_on_a_size_in_elements_and_a_loose_check(self):
+        command = self.script("""
+            body = "(global float* a, int n) { int i = get_global_id(0); if (i %s n) return; a[i] = 1; }"
+            program = build("kernel void right" + body % ">=" + "kernel void loose" + body % ">")
+            program.right(queue, (128,), None, cl.Buffer(context, 0, 128), np.int32(128))
+            program.loose(queue, (128,), None, buffer(numbers), np.int32(100))
+        """)
+        small, loose = self.trace(command, status=3)["findings"]
+        self.assertIn("multiply it by 4", small["message"])
+        self.assertIn("> in place of >=", loose["message"])
+
+    def test_of_two_sub_buffers_the_one_at_the_end(self):
+        command = self.script("""
+            whole = buffer(np.zeros(512, "f4"))
+            build("kernel void k(global float* a, global float* b) { a[0] = b[256] = 1; }").k(
+                queue, (1,), None, whole.get_sub_region(0, 1024), whole.get_sub_region(1024, 1024))
+        """)
+        self.assertEqual(self.trace(command, status=3)["findings"][-1]["argument"], "b")
+
+    def test_a_kind_that_is_allowed(self):
+        command = self.compiled("rounded_range", 100)
+        self.only_finding(self.trace(command, "--allow", "overrun"), "overrun", "warning")
+        self.trace(command, "--allow", "launch", status=3)
+        self.clfilter("trace", "--allow", "all", "true", status=2)
+
+    def test_a_callback_that_wants_the_lock_of_a_launch(self):
+        report = self.trace(["timeout", "60", *self.compiled("locked_callback")])
+        self.assertEqual((report["stdout"], report["findings"]), ("2\n", []))
 
     def test_a_crash(self):
         command = self.compiled("host_pointer", "null")

@@ -79,6 +79,16 @@ public:
                            1'000'000, launches_),
             {"--max-size", "SIZE", "The most that a recording may take, such as 2G (default 256M)",
              [this](const std::string& text) { size_ = bytes_value(text); }},
+            {"--allow", "KIND",
+             "Take errors of this kind, such as launch, for warnings; it may be repeated",
+             [this](const std::string& kind) {
+                 const std::vector<std::string> kinds(layer::error_kinds.begin(),
+                                                      layer::error_kinds.end());
+                 if (std::ranges::count(kinds, kind) == 0)
+                     throw Error(Fault::usage, "must be {}, not {}", one_of(kinds), quote(kind));
+                 request_.allowed.push_back(kind);
+             },
+             true},
             text_option("--json", "FILE", "Write the report there, and not to standard error",
                         json_file_),
             timeout_option(request_.timeout)};

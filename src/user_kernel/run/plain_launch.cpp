@@ -12,7 +12,37 @@
 namespace clfilter {
 namespace {
 
-constexpr double recorded_reals_tolerance = 1e-5;
+/// How far the reals of a replay may be from the recorded ones, if no tolerance is given. It goes
+/// by what the kernel has done to each, so that neither a huge mark for "none" nor a large number
+/// that it has changed a little hides a fault.
+class ReplayTolerance {
+public:
+    explicit ReplayTolerance(Scalar type) : share_(type == Scalar::f64 ? 1e-10 : 1e-5) {}
+
+    void add(Number before, Number after) {
+        if (std::isfinite(after) && after != before)
+            effects_.push_back(effect(before, after));
+    }
+    /// Call after the last `add`. A value that stands many times counts once.
+    void settle() {
+        std::ranges::sort(effects_);
+        const auto distinct = std::ranges::unique(effects_).begin() - effects_.begin();
+        usual_ = distinct == 0 ? 0 : effects_[(distinct - 1) * 9 / 10];
+    }
+    [[nodiscard]] double of(Number before, Number after) const {
+        return share_ * (std::max(effect(before, after), usual_) +
+                         std::abs(static_cast<double>(after)) / 10);
+    }
+
+private:
+    static double effect(Number before, Number after) {
+        return static_cast<double>(std::fmin(std::abs(after), std::abs(after - before)));
+    }
+
+    double share_;
+    std::vector<double> effects_;
+    double usual_ = 0;
+};
 
 std::string text_of(const Bytes& bytes) {
     std::string text(bytes.begin(), bytes.end());
@@ -40,20 +70,28 @@ std::optional<std::string> differing_numbers(const BoundLaunch& bound, int index
     if (found == wanted)
         return std::nullopt;
 
-    Tolerance allowed = request.tolerance;
-    if (request.is_recorded && is_real(element.scalar) && !allowed.absolute && !allowed.relative)
-        allowed.relative = recorded_reals_tolerance;
+    const Tolerance& allowed = request.tolerance;
+    std::optional<ReplayTolerance> replay;
+    if (request.is_recorded && is_real(element.scalar) && !allowed.absolute && !allowed.relative) {
+        replay.emplace(element.scalar);
+        for (std::size_t at = 0; at < count; ++at)
+            replay->add(number_in(before, at), number_in(wanted, at));
+        replay->settle();
+    }
     Number largest = 0;
     for (std::size_t at = 0; allowed.relative && at < count; ++at)
         if (const Number number = number_in(wanted, at);
             std::isfinite(number) && !(request.is_recorded && number == number_in(before, at)))
             largest = std::max(largest, std::abs(number));
-    const double tolerance = allowed.for_numbers_up_to(static_cast<double>(largest));
+    const double common = allowed.for_numbers_up_to(static_cast<double>(largest));
     std::size_t first = 0;
     std::size_t wrong = 0;
     for (std::size_t at = 0; at < count; ++at) {
         const Number got = number_in(found, at);
         const Number expected = number_in(wanted, at);
+        const double tolerance = replay && std::isfinite(expected)
+                                     ? replay->of(number_in(before, at), expected)
+                                     : common;
         if (got != expected && !(std::isnan(got) && std::isnan(expected)) &&
             !(std::abs(got - expected) <= tolerance) && wrong++ == 0)
             first = at;
@@ -130,6 +168,10 @@ LaunchResult run_plain_launch(Executor& executor, const KernelSource& source,
     const BoundLaunch bound(executor, source, request);
     const RunResult run = run_checked(executor, bound);
     const auto mismatches = mismatches_of(bound, run);
+    if (is_test && request.expected.size() <= request.varying.size())
+        executor.reporter().warning(
+            bound.kernel().entry.label +
+            " has no output that is compared, so only a crash or a stray access fails it");
     LaunchResult result;
     for (int index = 0; index < std::ssize(run.memory); ++index) {
         const UserArgument& given = bound.launch().arguments[index];
