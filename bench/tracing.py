@@ -18,7 +18,8 @@ import sys, numpy as np, pyopencl as cl
 platform, side, launches = map(int, sys.argv[1:])
 context = cl.Context(cl.get_platforms()[platform].get_devices()[:1])
 queue = cl.CommandQueue(context)
-relax = cl.Program(context, '''kernel void relax(global const float* a, global float* b, int width) {
+relax = cl.Program(context, '''kernel void relax(global const float* a, global float* b,
+    int width) {
     int i = (get_global_id(1) + 1) * width + get_global_id(0) + 1;
     b[i] = (a[i - 1] + a[i + 1] + a[i - width] + a[i + width]) / 4; }''').build().relax
 grid = np.ones((side + 2, side + 2), "f4")
@@ -52,7 +53,8 @@ def programs() -> dict[str, list[str]]:
     }
     found["OpenCV: a blur and Canny of 150 frames"] = [sys.executable, "-c", OPENCV]
     found["FFmpeg: `unsharp_opencl` of 60 frames"] = (
-        f"ffmpeg -init_hw_device opencl=cl:{PLATFORM}.0 -filter_hw_device cl -f lavfi -i testsrc=1920x1080"
+        f"ffmpeg -init_hw_device opencl=cl:{PLATFORM}.0 -filter_hw_device cl "
+        "-f lavfi -i testsrc=1920x1080"
         " -frames:v 60 -vf format=rgba,hwupload,unsharp_opencl,hwdownload,format=rgba -f null -"
     ).split()
     return found

@@ -1,6 +1,6 @@
 // Linear interpolation of floats in three curves, whose `size` points stand side by side in
 // `curves`. `axes` holds the scale and then the offset that take a colour to a place along its
-// curve.
+// curve. With KEEPS_EXCESS, what a colour has below 0 or above 1 is added to its result.
 
 #include "prelude/pixels.cl"
 
@@ -29,8 +29,11 @@ kernel void lut_1d(global const uchar* restrict in_data, PlaneInfo in_info,
                 global const float* upper = lower + 3;
                 const floats from = (floats)(BY_LANE_WITH(POINT, lower, cells));
                 const floats to = (floats)(BY_LANE_WITH(POINT, upper, cells));
-                mapped.channel[c] = quantize(
-                    value != value ? value : from + (to - from) * (place - TO(float, cell)));
+                floats result = from + (to - from) * (place - TO(float, cell));
+#ifdef KEEPS_EXCESS
+                result += value - smaller(larger(value, (floats)(0)), (floats)(1));
+#endif
+                mapped.channel[c] = quantize(value != value ? value : result);
             }
             store_pixels(ROW(sample, out, y), x, mapped);
         }

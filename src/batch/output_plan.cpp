@@ -1,6 +1,7 @@
 #include "batch/output_plan.hpp"
 
 #include "base/controls.hpp"
+#include "base/os/file_status.hpp"
 #include "base/text.hpp"
 #include "batch/output_conflicts.hpp"
 #include "batch/output_names.hpp"
@@ -134,6 +135,12 @@ std::vector<Entry> plan_outputs(const Selection& selection, const Destination& d
                                               : destination.path;
         if (destination.splits && !to_stream)
             entry.unnumbered = std::exchange(entry.output, page_name(entry.output, 1));
+        // An earlier run has made it from another input.
+        if (chain.is_own_result && chain.is_own_result(entry.output) &&
+            is_same_file(entry.path, entry.output)) {
+            entry.skip = Skip::exists;
+            entry.output.clear();
+        }
     }
     settle_conflicts(entries, destination, folds, chain);
 

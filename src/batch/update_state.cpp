@@ -91,7 +91,8 @@ void UpdateState::write_at(std::uint64_t offset, const std::string& text) const 
 
 void UpdateState::open() {
     constexpr std::size_t tolerated_lines = 100;
-    if (!(file_ = open_shared(path_, true)))
+    file_ = open_shared(path_, true);
+    if (!file_)
         throw Error(Fault::file, About{printable(path_)}, "cannot write: {}", system_cause());
     const auto lock = locked(file_, Lock::exclusive);
     const std::string text = content_of(file_);

@@ -73,9 +73,9 @@ TakenStack taken_stack(const InputFile& file, const FileFormat& format, const Ro
                       fmt::format("{} names them", Control::axes));
         const bool is_in_order = std::ranges::is_sorted(*places);
         if (part && !is_in_order)
-            file.fail(
-                fmt::format("{} keeps pages in their order, so give the places along {} in that",
-                            Control::select, choice.letter));
+            file.fail(fmt::format(
+                "{} keeps pages in their order, so give the places along {} in that order",
+                Control::select, choice.letter));
         if (part)
             part->taken = *places;
         else if (is_of_pixels && (std::ssize(*places) < size || !is_in_order))

@@ -23,7 +23,8 @@ template <typename T, typename Get, typename... Arguments>
 T info(Get get, Arguments... arguments) {
     T value{};
     // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer.
-    return get(arguments..., sizeof(T), &value, nullptr) == CL_SUCCESS ? value : T{};
+    return get(arguments..., sizeof(T), static_cast<void*>(&value), nullptr) == CL_SUCCESS ? value
+                                                                                           : T{};
 }
 
 template <typename T, typename Get, typename... Arguments>
@@ -62,7 +63,8 @@ struct Question {
     }
     template <typename T>
     [[nodiscard]] cl_int answer(const T& number) const {
-        return answer_bytes(&number, sizeof(T)); // NOLINT(bugprone-sizeof-expression)
+        // NOLINTNEXTLINE(bugprone-sizeof-expression)
+        return answer_bytes(static_cast<const void*>(&number), sizeof(T));
     }
 };
 

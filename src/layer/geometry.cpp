@@ -37,7 +37,7 @@ Role role_of(const Slot& slot) {
     return meaning_of(slot.name()).role;
 }
 
-std::optional<Grid> grid_of(const Kernel& kernel, const NdRange& range, const Slot& buffer) {
+std::optional<Grid> grid_of(const KernelState& kernel, const NdRange& range, const Slot& buffer) {
     if (range.dimensions != 2 || !buffer.memory || !buffer.memory->is_buffer())
         return std::nullopt;
     // Each with the role of its name.
@@ -76,7 +76,7 @@ std::optional<Grid> grid_of(const Kernel& kernel, const NdRange& range, const Sl
 }
 
 /// An argument that is `side`, and by which the kernel multiplies.
-const Slot* factor_of(const Kernel& kernel, const Grid& grid, std::size_t side) {
+const Slot* factor_of(const KernelState& kernel, const Grid& grid, std::size_t side) {
     const auto& usage = kernel.usage();
     const auto found = std::ranges::find_if(kernel.slots, [&](const Slot& slot) {
         const auto number = slot.count();
@@ -128,7 +128,7 @@ std::string why_no_groups(cl_kernel handle, cl_device_id device, const NdRange& 
                    range.dimensions));
 }
 
-std::string why_unset(const Kernel& kernel) {
+std::string why_unset(const KernelState& kernel) {
     std::vector<std::string> unset;
     for (const Slot& slot : kernel.slots)
         if (slot.state == Slot::State::unset || slot.state == Slot::State::refused)
@@ -140,7 +140,7 @@ std::string why_unset(const Kernel& kernel) {
 
 } // namespace
 
-std::string why_no_launch(const Kernel& kernel, cl_kernel handle, cl_device_id device,
+std::string why_no_launch(const KernelState& kernel, cl_kernel handle, cl_device_id device,
                           const NdRange& range, cl_int status) {
     const auto local_bytes =
         info<cl_ulong>(next.clGetKernelWorkGroupInfo, handle, device, CL_KERNEL_LOCAL_MEM_SIZE);
@@ -162,7 +162,7 @@ std::string why_no_launch(const Kernel& kernel, cl_kernel handle, cl_device_id d
     }
 }
 
-std::string hints_on_overrun(const Kernel& kernel, const NdRange& range, const Slot& slot,
+std::string hints_on_overrun(const KernelState& kernel, const NdRange& range, const Slot& slot,
                              std::size_t reach) {
     std::string hints;
     const auto grid = grid_of(kernel, range, slot);
@@ -199,7 +199,7 @@ std::string hints_on_overrun(const Kernel& kernel, const NdRange& range, const S
     return hints;
 }
 
-std::string hints_on_crash(const Kernel& kernel, const NdRange& range) {
+std::string hints_on_crash(const KernelState& kernel, const NdRange& range) {
     std::string hints;
     for (const Slot& slot : kernel.slots) {
         if (slot.state == Slot::State::memory && !slot.memory)
@@ -210,12 +210,12 @@ std::string hints_on_crash(const Kernel& kernel, const NdRange& range) {
     return hints;
 }
 
-bool could_hide_wrong_pitch(const Kernel& kernel, const NdRange& range, const Slot& slot) {
+bool could_hide_wrong_pitch(const KernelState& kernel, const NdRange& range, const Slot& slot) {
     const auto grid = slot.may_be_written() ? grid_of(kernel, range, slot) : std::nullopt;
     return grid && grid->width > grid->height && grid->height >= lowest_judged_picture;
 }
 
-std::optional<std::string> wrong_pitch_seen(const Kernel& kernel, const NdRange& range,
+std::optional<std::string> wrong_pitch_seen(const KernelState& kernel, const NdRange& range,
                                             const Slot& slot, const Bytes& before,
                                             const Bytes& after) {
     // The last few pixels may have been given the values that they had.
@@ -250,7 +250,7 @@ std::optional<std::string> wrong_pitch_seen(const Kernel& kernel, const NdRange&
     return std::nullopt;
 }
 
-std::optional<std::string> wrong_pitch_named(const Kernel& kernel, const NdRange& range) {
+std::optional<std::string> wrong_pitch_named(const KernelState& kernel, const NdRange& range) {
     // What an output is given shows in what is written.
     std::optional<Grid> grid;
     for (const Slot& buffer : kernel.slots)

@@ -40,7 +40,7 @@ std::optional<ParameterInfo> declaration_of(cl_kernel kernel, cl_uint index) {
 
 void register_kernel(cl_kernel handle, cl_program program) {
     note_driver_of(handle);
-    auto kernel = std::make_shared<Kernel>();
+    auto kernel = std::make_shared<KernelState>();
     kernel->name = as_written(text_info(next.clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME));
     kernel->build = Builds::find(program);
     if (!kernel->build)
@@ -92,11 +92,11 @@ cl_int create_all_kernels(cl_program program, cl_uint room, cl_kernel* handles, 
 cl_kernel clone_kernel(cl_kernel original, cl_int* status) {
     cl_kernel handle = next.clCloneKernel(original, status);
     if (const auto kernel = Kernels::find(original); handle && kernel)
-        Kernels::set(handle, std::make_shared<Kernel>(*kernel));
+        Kernels::set(handle, std::make_shared<KernelState>(*kernel));
     return handle;
 }
 
-Failure wrong_argument(const Kernel& kernel, const Slot& slot, cl_int status,
+Failure wrong_argument(const KernelState& kernel, const Slot& slot, cl_int status,
                        const std::string& cause, const char* kind = "argument") {
     return {status, Notice{.kind = kind,
                            .message = fmt::format("{} of kernel {} {}", slot.label(),
@@ -113,7 +113,7 @@ cl_mem handle_at(const void* value) {
 }
 
 /// Some drivers take any pointer for a buffer, and crash at the launch.
-std::shared_ptr<Memory> memory_given(const Kernel& kernel, const Slot& slot, std::size_t size,
+std::shared_ptr<Memory> memory_given(const KernelState& kernel, const Slot& slot, std::size_t size,
                                      const void* value) {
     if (const auto memory = Memories::find(value); memory && !memory->is_released())
         throw wrong_argument(kernel, slot, CL_INVALID_MEM_OBJECT,
@@ -179,7 +179,7 @@ cl_int set_argument(cl_kernel handle, cl_uint index, std::size_t size, const voi
     slot.memory = memory;
     slot.local_bytes = slot.state == State::local ? size : 0;
     const auto* const bytes = static_cast<const std::uint8_t*>(value);
-    slot.value.assign(bytes, bytes + (slot.state == State::value ? size : 0));
+    slot.value = bytes && slot.state == State::value ? Bytes(bytes, bytes + size) : Bytes();
     return CL_SUCCESS;
 }
 
@@ -222,7 +222,7 @@ std::optional<std::size_t> Slot::count() const {
     return number > 0 ? std::optional(static_cast<std::size_t>(number)) : std::nullopt;
 }
 
-const std::optional<Usage>& Kernel::usage() const {
+const std::optional<Usage>& KernelState::usage() const {
     static std::mutex mutex;
     static auto* const known =
         new std::map<std::pair<std::uint64_t, std::string>, std::optional<Usage>>;

@@ -32,7 +32,7 @@ struct Slot {
     [[nodiscard]] std::optional<std::size_t> count() const;
 };
 
-struct Kernel {
+struct KernelState {
     std::string name;
     std::shared_ptr<const Build> build;
     std::vector<Slot> slots;
@@ -41,6 +41,6 @@ struct Kernel {
     [[nodiscard]] const std::optional<Usage>& usage() const;
 };
 
-using Kernels = Registry<cl_kernel, Kernel>;
+using Kernels = Registry<cl_kernel, KernelState>;
 
 } // namespace clfilter::layer

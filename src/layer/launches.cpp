@@ -36,7 +36,7 @@ public:
         return *instance;
     }
 
-    cl_int run(cl_command_queue queue, const Kernel& kernel, const NdRange& range,
+    cl_int run(cl_command_queue queue, const KernelState& kernel, const NdRange& range,
                std::span<const cl_event> after, const WatchedLaunch::Enqueue& enqueue,
                cl_event* event) {
         std::unique_lock alone(one_at_a_time_, std::defer_lock);
@@ -66,7 +66,7 @@ private:
         std::set<std::uint64_t> shapes;
     };
 
-    WatchedLaunch::Setting number(const Kernel& kernel, const NdRange& range, bool is_alone) {
+    WatchedLaunch::Setting number(const KernelState& kernel, const NdRange& range, bool is_alone) {
         std::vector<std::size_t> sizes{kernel.build->hash};
         for (const Slot& slot : kernel.slots)
             sizes.push_back(slot.memory             ? slot.memory->size
@@ -89,7 +89,8 @@ private:
     void watch() {
         for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
             const std::lock_guard lock(mutex_);
-            if (!(has_watcher_ = settle_ended()))
+            has_watcher_ = settle_ended();
+            if (!has_watcher_)
                 return;
         }
     }

@@ -72,7 +72,7 @@ TextureFormat texture_of(const Slot& slot) {
 }
 
 /// Of memory, it has the size in `number`.
-RecordedArgument argument_of(const Kernel& kernel, const Slot& slot) {
+RecordedArgument argument_of(const KernelState& kernel, const Slot& slot) {
     switch (slot.state) {
     case Slot::State::value:
         if (slot.declared && slot.declared->type == "sampler_t")
@@ -112,13 +112,13 @@ bool has_content(const RecordedArgument& argument) {
 
 } // namespace
 
-bool is_written(const Kernel& kernel, const Slot& slot) {
+bool is_written(const KernelState& kernel, const Slot& slot) {
     return std::ranges::any_of(kernel.slots, [&](const Slot& other) {
         return other.may_be_written() && is_same_memory(*other.memory, *slot.memory);
     });
 }
 
-std::optional<RecordBefore> begin_record(const Kernel& kernel, const NdRange& range,
+std::optional<RecordBefore> begin_record(const KernelState& kernel, const NdRange& range,
                                          const std::string& device) {
     const Build& build = *kernel.build;
     RecordBefore record{.asked = {kernel.name, build.hash},

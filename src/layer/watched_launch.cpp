@@ -24,7 +24,7 @@ cl_int state_of(cl_event event) {
 
 } // namespace
 
-WatchedLaunch::WatchedLaunch(cl_command_queue queue, Kernel kernel, const NdRange& range,
+WatchedLaunch::WatchedLaunch(cl_command_queue queue, KernelState kernel, const NdRange& range,
                              const Setting& setting)
     : handle_(queue), queue_(queue_of(queue)), kernel_(std::move(kernel)), range_(range),
       setting_(setting), after_{setting.id} {

@@ -22,7 +22,7 @@ public:
         bool is_alone = false;  ///< No other is under way, and this thread will wait for it.
     };
 
-    WatchedLaunch(cl_command_queue queue, Kernel kernel, const NdRange& range,
+    WatchedLaunch(cl_command_queue queue, KernelState kernel, const NdRange& range,
                   const Setting& setting);
     WatchedLaunch(const WatchedLaunch&) = delete;
     WatchedLaunch& operator=(const WatchedLaunch&) = delete;
@@ -62,7 +62,7 @@ private:
 
     cl_command_queue handle_;
     std::shared_ptr<const Queue> queue_;
-    Kernel kernel_; ///< With the arguments that it had at the launch.
+    KernelState kernel_; ///< With the arguments that it had at the launch.
     NdRange range_;
     Setting setting_;
     std::vector<cl_event> awaited_; ///< By the next command.

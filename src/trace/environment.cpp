@@ -39,7 +39,7 @@ std::optional<fs::path> loader_with_layers() {
     const std::string folders =
         in_front("/usr/lib/" CLFILTER_ARCHITECTURE ":/usr/lib64:/usr/lib", "LD_LIBRARY_PATH");
     for (const std::string_view folder : split(folders, ':'))
-        if (const fs::path path = fs::path(folder) / loader_name;
+        if (fs::path path = fs::path(folder) / loader_name;
             path.is_absolute() && may(Right::read, path) &&
             contains(read_file(path, 64 * mebibyte, Fault::device), layers_variable))
             return path;

@@ -46,7 +46,7 @@ std::optional<PictureShape> picture_in(const layer::RecordedLaunch& launch,
         for (const std::uint64_t width : widths)
             for (const std::uint64_t height : heights)
                 for (const std::uint64_t channels : {4, 3, 1})
-                    if (const PictureShape picture{width, height, channels};
+                    if (PictureShape picture{width, height, channels};
                         width > 1 && height > 1 && channels % element.values == 0 &&
                         (is_exact
                              ? picture.samples() == samples

@@ -29,7 +29,7 @@ void write_whole(const fs::path& path, std::string_view bytes) {
 /// The name by which a file was included, if that stays inside its folder.
 std::optional<fs::path> name_within(const fs::path& file, const std::vector<std::string>& folders) {
     for (const std::string& folder : folders)
-        if (const fs::path name =
+        if (fs::path name =
                 file.lexically_normal().lexically_relative(fs::path(folder).lexically_normal());
             !name.empty() && *name.begin() != "..")
             return name;

@@ -176,8 +176,10 @@ private:
     void pass_time(double ms) {
         for (TracedProcess& process : processes_) {
             for (auto& [id, launch] : process.launches) {
-                if (launch.begun.is_held || process.has_left || process.has_ended ||
-                    (launch.ms += ms) < 1000 * request_.timeout)
+                if (launch.begun.is_held || process.has_left || process.has_ended)
+                    continue;
+                launch.ms += ms;
+                if (launch.ms < 1000 * request_.timeout)
                     continue;
                 blame(
                     launch, "hang",

@@ -73,6 +73,15 @@ class Animations(Case):
         self.same(frames, shown("in/a.gif")[0])
         self.assertEqual((times, plays), (TIMES, 1))
 
+    def test_an_animation_that_turns_clear_later(self):
+        frames = np.concatenate([moving()[:2], moving(True)[2:]])
+        save("in.webp", frames)
+        self.copy("in.webp", "out.gif")
+        self.same(shown("out.gif")[0], frames)
+        with Image.open("out.gif") as picture:
+            picture.seek(3)
+            self.same(np.array(picture.convert("RGBA"))[..., 3], frames[3, ..., 3])
+
     def test_statistics_cover_all_frames(self):
         frames = np.tile(np.arange(50, 100, dtype=np.uint8), (2, 8, 1))
         frames[1, 0, 0] = 200

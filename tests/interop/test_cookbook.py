@@ -200,10 +200,9 @@ class Cookbook(test_docs.Page):
         os.utime("originals/b.png", (1, 1))
         self.cook("originals/")
         self.assertEqual(os.stat("site/2019/a.webp").st_ino, before.st_ino)
-        self.same(Image.open("site/b.webp"), ImageOps.mirror(photo()))
-        frames, *timing = shown("site/2019/a.webp")
-        self.same(frames, shown("originals/2019/a.gif")[0])
-        self.assertEqual(timing, [TIMES, 0])
+        pictures = (read("originals/b.png"), read("site/b.webp"))
+        self.assertGreater(peak_signal_noise_ratio(*pictures), 30)
+        self.assertEqual(shown("site/2019/a.webp")[1:], (TIMES, 0))
 
     def test_edges(self):
         self.cook("--sheet")

@@ -1,10 +1,10 @@
 """`clfilter trace --record`, and what the other commands do with a recording."""
 
 import shutil
-import tomllib
 from pathlib import Path
 
 import numpy as np
+import tomllib
 from support import IMAGES, read
 from test_docs import Page, blocks
 from tracing import Traced
@@ -33,8 +33,10 @@ class Arguments(Recorded):
         Path("parts/types.h").write_text("typedef struct { char tag; double weight; } Item;\n")
         Path("all.cl").write_text("""#include "types.h"
             typedef ushort Count;
-            kernel void each(global const float3* points, global Item* items, Item first, global Count* counts,
-                            global Count* again, global int* absent, local float* spare, float odd, float4 four,
+            kernel void each(global const float3* points, global Item* items,
+                            Item first, global Count* counts,
+                            global Count* again, global int* absent, local float* spare,
+                            float odd, float4 four,
                             ulong large, constant int* table, global int* uneven) {
                 int i = get_global_id(0);
                 spare[get_local_id(0)] = points[i].z * GAIN + four.w;
@@ -47,8 +49,10 @@ class Arguments(Recorded):
             counts = buffer(np.arange(12, dtype="u2"))
             build(open("all.cl").read(), "-I", "parts", "-DGAIN=3", "-cl-mad-enable").each(
                 queue, (8,), (4,), buffer(np.arange(48, dtype="f4")), buffer(np.zeros(12, item)),
-                np.array([(1, 0.5)], item)[0], counts, counts, None, cl.LocalMemory(16), np.float32("nan"),
-                np.array([0.1, 0, 2, 1e-30], "f4"), np.uint64(2**64 - 1), buffer(np.arange(2, dtype="i4")),
+                np.array([(1, 0.5)], item)[0], counts, counts, None,
+                cl.LocalMemory(16), np.float32("nan"),
+                np.array([0.1, 0, 2, 1e-30], "f4"), np.uint64(2**64 - 1),
+                buffer(np.arange(2, dtype="i4")),
                 buffer(np.zeros(6, "u1")), global_offset=(4,))
         """)
         self.assertEqual(report["findings"], [])
@@ -79,11 +83,14 @@ class Arguments(Recorded):
             bgra = cv2.cvtColor(photo, cv2.COLOR_BGR2BGRA)
             def image(order, kind, array):
                 form = cl.ImageFormat(order, kind)
-                return cl.Image(context, flags.COPY_HOST_PTR, form, shape=array.shape[1::-1], hostbuf=array)
+                return cl.Image(context, flags.COPY_HOST_PTR, form,
+                    shape=array.shape[1::-1], hostbuf=array)
             source = image(cl.channel_order.BGRA, cl.channel_type.UNORM_INT8, bgra)
-            target = image(cl.channel_order.RGBA, cl.channel_type.UNORM_INT16, np.zeros((20, 30, 4), "u2"))
+            target = image(cl.channel_order.RGBA, cl.channel_type.UNORM_INT16,
+                np.zeros((20, 30, 4), "u2"))
             sampler = cl.Sampler(context, True, cl.addressing_mode.REPEAT, cl.filter_mode.LINEAR)
-            build("kernel void shrink(read_only image2d_t in, write_only image2d_t out, sampler_t how) {{"
+            build("kernel void shrink(read_only image2d_t in, write_only image2d_t out, "
+                  "sampler_t how) {{"
                   "int2 at = (int2)(get_global_id(0), get_global_id(1));"
                   "write_imagef(out, at, read_imagef(in, how, convert_float2(at) / 20)); }}"
             ).shrink(queue, (30, 20), None, source, target, sampler)
@@ -104,9 +111,11 @@ class Arguments(Recorded):
             mapped[:] = np.arange(8192) % 251
             mapped.base.release(queue)
             out = cl.Buffer(context, flags.HOST_NO_ACCESS, 600)
-            build("kernel void negate(global const uchar* in, global uchar* out, int width, int height) {"
+            build("kernel void negate(global const uchar* in, global uchar* out, "
+                  "int width, int height) {"
                   "int i = get_global_id(0); out[i] = 255 - in[i]; }"
-            ).negate(queue, (600,), None, whole.get_sub_region(4096, 600), out, np.int32(20), np.int32(10))
+            ).negate(queue, (600,), None, whole.get_sub_region(4096, 600),
+                out, np.int32(20), np.int32(10))
         """)
         picture = (np.arange(4096, 4696) % 251).astype("u1").reshape(10, 20, 3)
         self.equal(np.load("kept/negate-1/in.before.npy"), picture)
@@ -195,11 +204,13 @@ class Replay(Recorded):
 
     def test_faults_that_large_numbers_could_hide(self):
         self.record("""
-            build("kernel void hit(global float* a) { int i = get_global_id(0); a[i] = i % 9 ? FLT_MAX : i; }"
+            build("kernel void hit(global float* a) { int i = get_global_id(0); "
+                  "a[i] = i % 9 ? FLT_MAX : i; }"
             ).hit(queue, (100,), None, buffer(numbers * 0))
             build("kernel void move(global float* a) { a[get_global_id(0)] += 0.001f; }"
             ).move(queue, (100,), None, buffer(numbers * 10))
-            build("kernel void root(global double* a) { int i = get_global_id(0); a[i] = sqrt(a[i]); }"
+            build("kernel void root(global double* a) { int i = get_global_id(0); "
+                  "a[i] = sqrt(a[i]); }"
             ).root(queue, (100,), None, buffer(numbers.astype("f8")))
         """)
         self.clfilter("verify", *SUITE)
@@ -224,7 +235,8 @@ class Replay(Recorded):
     def test_a_crash_is_recorded_and_mended(self):
         self.record(
             """
-            build(TWICE.replace("(0)", "(0) << 40")).twice(queue, (100,), None, buffer(numbers)).wait()
+            build(TWICE.replace("(0)", "(0) << 40")).twice(
+                queue, (100,), None, buffer(numbers)).wait()
             """,
             status=3,
         )
@@ -241,7 +253,8 @@ class Replay(Recorded):
                       "for (int k = 0; k < n; k += STEP) s += in[i];\\n"
                       "out[i] = s * SCALE; }")
             data = np.arange(256, dtype="f4")
-            build(source, "-DSTEP=1", "-DSCALE=STEP").sum(queue, (256,), None, buffer(data), buffer(data), np.int32(64))
+            build(source, "-DSTEP=1", "-DSCALE=STEP").sum(
+                queue, (256,), None, buffer(data), buffer(data), np.int32(64))
         """)
         timed = self.json("bench", *SUITE, "sum-1")
         self.assertEqual((timed["case"], timed["passes"][0]["name"]), ("sum-1", "sum"))

@@ -21,6 +21,17 @@ class Tone(Case):
         expected[..., 2] = rounded(curve(expected[..., 2]))
         self.same(self.through(noise(3), "curves:40,90,100,80,200,240:blue"), expected, 1)
 
+    def test_curves_keep_floats_beyond_black_and_white(self):
+        counts = np.array([[-2, 0, 128 / 255, 1, 500]], "f4")
+        expected = [[-2, 0, 140 / 255, 1, 500]]
+        np.testing.assert_allclose(self.through(counts, "curves:128,140"), expected, 1e-6)
+
+    def test_white_balance_ignores_what_alpha_hides(self):
+        pixels = np.array(photo().convert("RGBA"))
+        expected = self.through(pixels[:, 64:, :3], "white-balance")
+        pixels[:, :64] = (0, 0, 255, 0)
+        self.same(self.through(pixels, "white-balance")[:, 64:, :3], expected, 1)
+
     def test_hue(self):
         for degrees in (25, -100, 180):
             hsv = rgb2hsv(noise(3))

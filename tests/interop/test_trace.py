@@ -66,7 +66,8 @@ class Story(Traced):
             "content": "make a buffer with clCreateBuffer",
             "handle": "write & before it",
             "released": "has been released as argument 0",
-            "read": "clEnqueueReadBuffer fails with CL_INVALID_MEM_OBJECT: it is given a host pointer",
+            "read": "clEnqueueReadBuffer fails with CL_INVALID_MEM_OBJECT: "
+            "it is given a host pointer",
         }.items():
             with self.subTest(how):
                 report = self.trace(self.compiled("host_pointer", how), status=3)
@@ -99,11 +100,13 @@ class Story(Traced):
         return self.script(f"""
             for number, (statement, width, height) in enumerate({cases!r}):
                 source = f'''int at(int x, int y, int step) {{{{ return y * step + x; }}}}
-                    kernel void k{{number}}(global const float* in, global float* out, int width, int height, int out_pitch) {{{{
+                    kernel void k{{number}}(global const float* in, global float* out,
+                            int width, int height, int out_pitch) {{{{
                         int x = get_global_id(0), y = get_global_id(1); {{statement}}; }}}}'''
                 ones = np.ones(width * height, "f4")
                 sides = map(np.int32, (width, height, height))
-                build(source).all_kernels()[0](queue, (width, height), None, buffer(ones), buffer(ones * 2), *sides)
+                build(source).all_kernels()[0](
+                    queue, (width, height), None, buffer(ones), buffer(ones * 2), *sides)
         """)
 
     def test_the_height_for_the_pitch_however_it_is_written(self):
@@ -144,8 +147,10 @@ class Calls(Traced):
             "argument 1 (float gain) of kernel 'scale' is given 8 bytes, but has 4",
             "argument 3 (float* spare) of kernel 'scale' is local memory",
             "none has the index 4",
-            "lacks argument 1 (float gain), whose clSetKernelArg has failed, and argument 2 (int n)",
-            "a range of 100x30, which its work-group of 16x10 does not divide. Round the range up to 112x30",
+            "lacks argument 1 (float gain), whose clSetKernelArg has failed, "
+            "and argument 2 (int n)",
+            "a range of 100x30, which its work-group of 16x10 does not divide. "
+            "Round the range up to 112x30",
             "404 bytes from 0 on go past the end of a buffer of 400",
             "the row pitch is 20",
             "CL_INVALID_BUFFER_SIZE",
@@ -244,14 +249,16 @@ class Blame(Traced):
         statements = ["fmax(a[i], 0)", "clamp(a[i], -1.f, 1.f)", "fabs(a[i])", "fmin(a[i], 0)"]
         command = self.script(f"""
             for number, value in enumerate({statements}):
-                source = "kernel void k%d(global float* a) {{ int i = get_global_id(0); a[i] = %s; }}"
-                build(source % (number, value)).all_kernels()[0](queue, (128,), None, buffer(numbers))
+                source = "kernel void k%d(global float* a) {{ int i = get_global_id(0); a[i] = %s;"
+                (kernel,) = build(source % (number, value) + "}}").all_kernels()
+                kernel(queue, (128,), None, buffer(numbers))
         """)
         self.assertEqual(self.trace(command, status=3)["errors"], 4)
 
     def test_hints_on_a_size_in_elements_and_a_loose_check(self):
         command = self.script("""
-            body = "(global float* a, int n) { int i = get_global_id(0); if (i %s n) return; a[i] = 1; }"
+            body = ("(global float* a, int n) {"
+                    "int i = get_global_id(0); if (i %s n) return; a[i] = 1; }")
             program = build("kernel void right" + body % ">=" + "kernel void loose" + body % ">")
             program.right(queue, (128,), None, cl.Buffer(context, 0, 128), np.int32(128))
             program.loose(queue, (128,), None, buffer(numbers), np.int32(100))
@@ -295,7 +302,8 @@ class Blame(Traced):
 
     def test_a_hang(self):
         command = self.script("""
-            spin = build("kernel void spin(volatile global float* a, int n) { while (a[0] == n) {} }").spin
+            spin = build("kernel void spin(volatile global float* a, int n) { "
+                         "while (a[0] == n) {} }").spin
             for n in (0, 1):
                 spin(queue, (1,), None, buffer(numbers), np.int32(n))
             queue.finish()
@@ -314,7 +322,8 @@ class Blame(Traced):
                 done[0].wait()
                 os.write(1, b"%d\\n" % read(data, numbers)[0])
             unordered = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
-            jobs = [("twice", 100, 0), ("twice", 100, unordered), ("other", int(sys.argv[1]), unordered)]
+            jobs = [("twice", 100, 0), ("twice", 100, unordered),
+                    ("other", int(sys.argv[1]), unordered)]
             for job in jobs:
                 threading.Thread(target=work, args=job).start()
         """
@@ -351,7 +360,8 @@ class Blame(Traced):
                 twice = build(TWICE).twice
                 shared = cl.csvm_empty(context, 100, "f4")
                 for _ in range(3):
-                    twice(queue, (100,), None, cl.Buffer(context, flags.USE_HOST_PTR, hostbuf=numbers))
+                    twice(queue, (100,), None,
+                          cl.Buffer(context, flags.USE_HOST_PTR, hostbuf=numbers))
                     twice(queue, (100,), None, cl.SVM(shared))
                 queue.finish()
             """)

@@ -30,8 +30,10 @@ class Programs(Traced):
         )
 
     def test_ffmpeg(self):
-        chain = "format=rgba,hwupload,unsharp_opencl,erosion_opencl,transpose_opencl,hwdownload,format=rgba"
-        line = f"ffmpeg -v error -init_hw_device opencl=cl:0.0 -filter_hw_device cl -i photo.png -vf {chain} -f md5 -"
+        filters = "unsharp_opencl,erosion_opencl,transpose_opencl"
+        chain = f"format=rgba,hwupload,{filters},hwdownload,format=rgba"
+        device = "-init_hw_device opencl=cl:0.0 -filter_hw_device cl"
+        line = f"ffmpeg -v error {device} -i photo.png -vf {chain} -f md5 -"
         self.compare(line.split(), "unsharp_local", "erosion_global", "transpose")
         self.assertTrue(Path("kept/transpose-1/dst.after.png").exists())
 
@@ -43,7 +45,8 @@ class Programs(Traced):
         if not shutil.which("gegl"):
             self.skipTest("GEGL is not installed")
         self.with_environment(GEGL_USE_OPENCL="cpu")
-        line = "gegl photo.png -o out.png -- box-blur radius=3 brightness-contrast contrast=1.2 && cksum out.png"
+        chain = "box-blur radius=3 brightness-contrast contrast=1.2"
+        line = f"gegl photo.png -o out.png -- {chain} && cksum out.png"
         self.compare(["sh", "-c", line], "kernel_blur_hor", "gegl_brightness_contrast")
 
     def test_pyopencls_own_kernels(self):

@@ -61,7 +61,8 @@ class Update(Case):
     def test_further_files(self):
         kernel = """#include "gain.h"
             kernel void k(global const uchar4* in, global uchar4* out, int width, int height) {
-                int i = get_global_id(1) * width + get_global_id(0); out[i] = in[i] / (uchar)GAIN; }"""
+                int i = get_global_id(1) * width + get_global_id(0);
+                out[i] = in[i] / (uchar)GAIN; }"""
         changes = [
             lambda n: Path("k.cl").write_text(kernel + " " * n),
             lambda n: Path("gain.h").write_text(f"#define GAIN {n}"),
@@ -94,6 +95,17 @@ class Update(Case):
             self.assertFalse(self.done(how, target=target))
             os.remove(sorted(Path("in").iterdir())[-1])
             self.assertTrue(self.done(how, target=target))
+
+    def test_results_beside_their_inputs(self):
+        words = ("--format", "webp")
+        self.assertEqual(
+            (self.done(*words, target="in/"), self.done(*words, target="in/")), (ALL, [])
+        )
+        self.assertTrue(self.done("--sheet", target="in/sheet.png"))
+        self.assertFalse(self.done("--sheet", target="in/sheet.png"))
+        # Now it may be someone's own picture.
+        write("in/a.webp", noise(3))
+        self.done(*words, target="in/", status=2)
 
     def test_nothing_to_do_starts_no_driver(self):
         self.done()

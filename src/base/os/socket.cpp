@@ -83,8 +83,8 @@ std::optional<Listener::Caller> Listener::accept(int milliseconds) {
 Descriptor connect_to(const std::string& name) {
     Descriptor socket = new_socket();
     const sockaddr_un address = address_named(name);
-    while (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) !=
-           0)
+    while (socket && ::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address),
+                               sizeof address) != 0)
         if (errno != EINTR)
             return {};
     return socket;

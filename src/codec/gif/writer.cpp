@@ -146,10 +146,14 @@ private:
                                    : changed_area(shown_, waiting_, extent_.width);
         // Where a frame has no clear colour, some players dispose of it to the background's.
         Indexed frame = indexed(area, is_cleared);
+        has_had_clear_pixels_ |= is_cleared || (frame.palette[0] == clear_pixel && !has_begun_);
+        // Pillow shows no later frame as clear unless the first has such a colour.
+        if (!has_begun_ && is_animated_ && extent_.format.has_alpha())
+            if (Indexed other = indexed(area, true); other.is_exact || !frame.is_exact)
+                frame = std::move(other);
         if (!frame.is_exact && !asked_colours_)
             lose({Loss::Kind::coding, "the colours beyond a palette's 256"});
         const bool has_clear = frame.palette[0] == clear_pixel;
-        has_had_clear_pixels_ |= is_cleared || (has_clear && !has_begun_);
         has_begun_ = true;
         const int disposal = !is_animated_ ? DISPOSAL_UNSPECIFIED
                              : is_cleared  ? DISPOSE_BACKGROUND

@@ -90,7 +90,7 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
         for (int i = 0; i < std::ssize(table); ++i)
             table[i] = static_cast<float>(curve(i % 3, (i - i % 3) / 3.0 * 255 / last) / 255);
         return add_interpolation(graph, in, colours, Table::of(table), float_points,
-                                 {last, last, last, 0, 0, 0});
+                                 {last, last, last, 0, 0, 0}, true);
     }
     std::vector<Curve> curves(settings.channel == Channel::all ? 1 : 3);
     const double unit = in.format.level();
@@ -128,9 +128,10 @@ Image curves(const Image& image, const Settings& settings, const PixelRules& /*r
     const double unit = image.format().unit();
     return reference::map_colours(
         image, is_for_all ? image.format().colours() : 3, [&](int u, int v, int c) {
-            const double level = std::clamp(reference::colour(image, u, v, c) / unit, 0.0, 255.0);
+            const double value = reference::colour(image, u, v, c);
+            const double level = std::clamp(value / unit, 0.0, 255.0);
             if (!is_for_all && c + 1 != static_cast<int>(settings.channel))
-                return level * unit;
+                return value;
             int k = 0;
             while (level > x[k + 1])
                 ++k;
@@ -141,7 +142,8 @@ Image curves(const Image& image, const Settings& settings, const PixelRules& /*r
             for (int left = 3; left > 0; --left)
                 for (int i = 0; i < left; ++i)
                     heights[i] += (heights[i + 1] - heights[i]) * (level - x[k]) / (3 * third);
-            return heights[0] * unit;
+            return heights[0] * unit +
+                   (image.format().is_float() ? value - std::clamp(value, 0.0, 1.0) : 0);
         });
 }
 
@@ -151,9 +153,10 @@ Filter curves_filter() {
     return {
         .name = "curves",
         .summary = "Change the tones by a smooth curve through your own points",
-        .details = "It is SciPy's PchipInterpolator, which never overshoots. Black and white stay "
-                   "unless a point "
-                   "for 0 or 255 moves them. Floats are clipped to that range.",
+        .details =
+            "It is SciPy's PchipInterpolator, which never overshoots. Black and white stay "
+            "unless a point "
+            "for 0 or 255 moves them. A float beyond black or white moves as far as that does.",
         .example = "64,40,192,215",
         .missing = MissingRule::by_sample,
         .is_local = true,

@@ -115,7 +115,8 @@ Filter text_filter() {
         .summary = "Write a caption, in any script that the system has a font for",
         .details =
             "The words are never markup, and may have colons. They end where a colon, a name and = "
-            "follow; there \\: keeps a colon in them. Lines break at the picture's edges.",
+            "follow; there \\: keeps a colon in them. Lines break at the picture's edges, and at a "
+            "real line end, which a shell writes as $'\\n'.",
         .example = "Coffee:size=40:font=DejaVu Sans",
         .missing = MissingRule::refuses,
         .definition =

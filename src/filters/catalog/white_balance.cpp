@@ -1,5 +1,6 @@
 #include "base/error.hpp"
 #include "filters/filter.hpp"
+#include "filters/passes/missing.hpp"
 #include "filters/passes/ranges.hpp"
 #include "filters/passes/tone.hpp"
 #include "filters/reference.hpp"
@@ -50,7 +51,13 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
     const Ranks ranks = [](double count) {
         return std::array{0.0, std::floor((count - 1) * white_rank)};
     };
-    const Array ranges = add_ranges(graph, in, Colours::apart, by_white ? ranks : Ranks());
+    // Over black, each pixel counts as far as it shows.
+    const Plane shown =
+        in.format.has_alpha()
+            ? graph.add_point_pass("tone/flatten", in.missing ? add_marked(graph, in) : in, 3,
+                                   {{"red", 0.F}, {"green", 0.F}, {"blue", 0.F}})
+            : in;
+    const Array ranges = add_ranges(graph, shown, Colours::apart, by_white ? ranks : Ranks());
     const HostCall conclude{[by_white](const std::vector<Bytes>& inputs, Bytes& output) {
         const auto of = [&](int c) {
             return by_white ? range_at(inputs[0], c).high : range_at(inputs[0], c).mean;
@@ -65,12 +72,29 @@ Plane plan(Graph& graph, const Plane& in, const Settings& settings) {
                                       .output = ArrayExtent{Scalar::f32, 9}}));
 }
 
+/// The valid ones of a colour as they show over black, in rising order.
+std::vector<double> shown_samples(const Image& image, int c,
+                                  const std::optional<Missing>& missing) {
+    const PixelFormat format = image.format();
+    std::vector<double> samples;
+    for (int y = 0; y < image.height(); ++y)
+        for (int x = 0; x < image.width(); ++x) {
+            const double value = image.value(x, y, c);
+            const double shown =
+                value * (format.has_alpha() ? image.value(x, y, 3) / format.white() : 1);
+            if (std::isfinite(shown) && !(missing && missing->marks(value)))
+                samples.push_back(format.is_float() || missing ? shown : std::round(shown));
+        }
+    std::ranges::sort(samples);
+    return samples;
+}
+
 Image white_balance(const Image& image, const Settings& settings, const PixelRules& rules) {
     if (image.format().colours() == 1)
         return image;
     std::vector<double> neutral = settings.neutral;
     for (int c = 0; c < 3 && settings.neutral.empty(); ++c) {
-        const std::vector<double> samples = reference::sorted_samples(image, c, rules.missing);
+        const std::vector<double> samples = shown_samples(image, c, rules.missing);
         const auto count = static_cast<double>(samples.size());
         neutral.push_back(samples.empty() ? 0
                           : settings.method == Settings::Method::highlights
@@ -92,7 +116,7 @@ Filter white_balance_filter() {
         .summary = "Take out a colour cast",
         .details = "It multiplies red, green and blue, each by 1/4 to 4, so that a colour which "
                    "should be neutral "
-                   "becomes the grey of its luma.",
+                   "becomes the grey of its luma. Colours that alpha hides do not count.",
         .example = "highlights",
         .missing = MissingRule::by_pixel,
         .takes_statistics = true,

@@ -47,9 +47,12 @@ Plane add_lines(Graph& graph, const Plane& in, const Array& lines, Bend bend) {
 
 Plane add_interpolation(Graph& graph, const Plane& in, int out_colours,
                         const std::variant<Table, Array>& curves, int size,
-                        const std::vector<float>& axes) {
+                        const std::vector<float>& axes, bool keeps_excess) {
     const int channels = out_colours + (in.format.has_alpha() ? 1 : 0);
-    Pass pass{.call = graph.run_call("tone/lut_1d", in, channels, graph.light_rows()),
+    KernelCall call = graph.run_call("tone/lut_1d", in, channels, graph.light_rows());
+    if (keeps_excess)
+        call.defines.emplace_back("KEEPS_EXCESS");
+    Pass pass{.call = call,
               .inputs = {{"in", in}},
               .constants = {{"size", size}, {"axes", Table::of(axes)}},
               .output = in.with_channels(channels)};

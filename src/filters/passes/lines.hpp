@@ -39,9 +39,9 @@ Plane add_lines(Graph& graph, const Plane& in, const Array& lines, Bend bend = B
 
 /// Maps the colours through three curves of `size` points. `curves` has the first point of each,
 /// then the second, and so on. `axes` has three scales and three offsets, which take a colour to
-/// its place among the points.
+/// its place among the points. With `keeps_excess`, what it has below 0 or above 1 is added again.
 Plane add_interpolation(Graph& graph, const Plane& in, int out_colours,
                         const std::variant<Table, Array>& curves, int size,
-                        const std::vector<float>& axes);
+                        const std::vector<float>& axes, bool keeps_excess = false);
 
 } // namespace clfilter
