@@ -73,6 +73,33 @@ class Bound(Case):
         said = self.clfilter(*words, "--max-memory", "100M", status=1).stderr
         self.within(int(re.findall(r"needs (\d+) MiB", said)[0]), words)
 
+    def within_its_need(self, *words):
+        """Raises the limit to what each refusal asks for."""
+        limit = 8
+        while needs := re.findall(
+            r"needs (\d+) MiB", self.peak(*words, f"--max-memory={limit}M")[1]
+        ):
+            self.assertGreater(int(needs[0]), limit)
+            limit = int(needs[0])
+        with self.subTest((words, limit)):
+            self.within(limit, words)
+
+    def test_animations_palettes_documents_and_sheets(self):
+        cat = Image.open(IMAGES / "chelsea.png").convert("RGBA").resize((1600, 1200))
+        first, *rest = (cat.rotate(20 * i) for i in range(3))
+        first.save("in.png", save_all=True, append_images=rest, compress_level=1)
+        for target in ("a.gif", "a.webp", "a.png"):
+            self.within_its_need("apply", "in.png", "-f", "flip", "-o", target, "--compression=1")
+        for source in ("a.gif", "a.webp"):
+            self.within_its_need("apply", source, "-f", "normalize", "-o", "b.png")
+        self.within_its_need("apply", "in.png", "--page=2", "--palette=200", "-o", "b.png")
+        self.within_its_need("apply", "in.png", "--sheet", "-o", "b.png")
+        self.within_its_need(
+            "apply", "in.png", "--page=1", "-f", "text:Cat:size=500", "-o", "b.png"
+        )
+        sparse_pnm("tall.ppm", 4000, 12000, 3)
+        self.within(24, ["apply", "tall.ppm", "-o", "a.pdf"])
+
     def test_joined_pages_stay_within_the_limit(self):
         os.mkdir("in")
         for i in range(8):
