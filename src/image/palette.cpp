@@ -112,8 +112,9 @@ void split_groups(std::vector<Group>& groups, int most) {
         Group& worst = *std::ranges::max_element(groups, {}, &Group::error);
         if (worst.members.size() < 2)
             return;
-        const int c =
-            std::ranges::max({0, 1, 2, 3}, {}, [&](int each) { return worst.total.error(each); });
+        const int c = std::max({0, 1, 2, 3}, [&](int a, int b) {
+            return worst.total.error(a) < worst.total.error(b);
+        });
         const auto along = [c](const Cluster& member) { return member.mean()[c]; };
         const std::span<Cluster> members = worst.members;
         std::ranges::stable_sort(members, {}, along);

@@ -54,18 +54,18 @@ inline constexpr std::array<ChannelType, 12> channel_types{{{"snorm_int8", 0x10D
                                                             {"half_float", 0x10DD, Scalar::f16},
                                                             {"float", 0x10DE, Scalar::f32}}};
 
-struct TextureFormat {
-    struct Stated {
-        unsigned order = 0;
-        unsigned type = 0;
-        Scalar sample = Scalar::u8;
-    };
+struct StatedTexel {
+    unsigned order = 0;
+    unsigned type = 0;
+    Scalar sample = Scalar::u8;
+};
 
+struct TextureFormat {
     int width = 0;
     int height = 0;
     int channels = 4; ///< 1 or 4, unless it is stated.
     Texel texel = Texel::unorm8;
-    std::optional<Stated> stated; ///< In place of `texel`.
+    std::optional<StatedTexel> stated; ///< In place of `texel`.
 
     [[nodiscard]] std::size_t bytes() const {
         const std::size_t sample = stated ? size_of(stated->sample) : texel < Texel::int32 ? 1 : 4;

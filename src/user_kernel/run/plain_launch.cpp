@@ -26,7 +26,7 @@ public:
     /// Call after the last `add`. A value that stands many times counts once.
     void settle() {
         std::ranges::sort(effects_);
-        const auto distinct = std::ranges::unique(effects_).begin() - effects_.begin();
+        const auto distinct = std::unique(effects_.begin(), effects_.end()) - effects_.begin();
         usual_ = distinct == 0 ? 0 : effects_[(distinct - 1) * 9 / 10];
     }
     [[nodiscard]] double of(Number before, Number after) const {
