@@ -1,6 +1,7 @@
 """Times programs that are bound by their kernels, with `clfilter trace` and without.
 
 It needs PyOpenCL and OpenCV for Python, and FFmpeg. PLATFORM chooses the platform, counted from 0.
+OpenCV takes a CPU only with OPENCV_OPENCL_DEVICE=:CPU: in the environment.
 """
 
 import argparse
