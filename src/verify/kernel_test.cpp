@@ -306,6 +306,10 @@ Verdict run_kernel_test(Executor& executor, const ChainRequest& subject, const C
     const auto* launch = std::get_if<LaunchRequest>(&test.reference);
     if (!launch)
         return Tester(executor, subject, other, test).run();
+    if (launch->expected.size() <= launch->varying.size())
+        executor.reporter().warning(fmt::format("the case {} has no output that is compared, so "
+                                                "only a crash or a stray access fails it",
+                                                quote(test.name)));
     const auto hush = executor.reporter().hush(Chatter::trial);
     const auto mismatches =
         run_plain_launch(executor, subject.kernels().at(0)->source(), *launch, true).mismatches;

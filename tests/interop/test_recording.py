@@ -232,6 +232,13 @@ class Replay(Recorded):
         self.edit("append.cl", "atomic_inc(count)", "0")
         self.clfilter("verify", *SUITE, status=1)
 
+    def test_only_verify_warns_of_a_case_that_compares_nothing(self):
+        self.record("build(TWICE).twice(queue, (100,), None, buffer(numbers))")
+        for command in ("verify", "check"):
+            self.assertNotIn("is compared", self.clfilter(command, *SUITE).stderr)
+        self.edit("suite.toml", "global =", 'varies = ["data"]\nglobal =')
+        self.assertIn("no output that is compared", self.clfilter("verify", *SUITE).stderr)
+
     def test_a_crash_is_recorded_and_mended(self):
         self.record(
             """

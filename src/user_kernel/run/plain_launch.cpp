@@ -168,10 +168,6 @@ LaunchResult run_plain_launch(Executor& executor, const KernelSource& source,
     const BoundLaunch bound(executor, source, request);
     const RunResult run = run_checked(executor, bound);
     const auto mismatches = mismatches_of(bound, run);
-    if (is_test && request.expected.size() <= request.varying.size())
-        executor.reporter().warning(
-            bound.kernel().entry.label +
-            " has no output that is compared, so only a crash or a stray access fails it");
     LaunchResult result;
     for (int index = 0; index < std::ssize(run.memory); ++index) {
         const UserArgument& given = bound.launch().arguments[index];
