@@ -4,7 +4,6 @@ clfilter_library(image USES base LINKS PkgConfig::LCMS
     WITHOUT lettering.cpp lettering_without_pango.cpp)
 
 # Pango is loaded on first use, so only its headers are needed here.
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(PANGO pangocairo)
 if(PANGO_FOUND)
     add_library(lettering OBJECT lettering.cpp)

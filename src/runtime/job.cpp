@@ -130,7 +130,7 @@ bool run_job(Runtime& runtime, const Job& job, const Call& call, const JobListen
         return run_batch(
             entries, 1, [] { return Work([](const Entry&, FileOutcome&) {}); }, batch, call);
     if (job.destination.sheet_columns && !job.dry_run)
-        return run_sheet(runtime, job, entries, call, listener);
+        return run_sheet(runtime, job, chain, entries, call, listener);
     return run_entries(runtime, job, chain, chain_files, entries, call, listener);
 }
 

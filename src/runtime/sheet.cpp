@@ -29,9 +29,9 @@ Image blank_band(int width, int height) {
 
 } // namespace
 
-int sheet_columns(int asked, std::size_t cells) {
+int sheet_columns(std::size_t cells) {
     const auto count = static_cast<int>(std::clamp<std::size_t>(cells, 1, cells_for_most_columns));
-    return asked > 0 ? asked : count <= 3 ? count : static_cast<int>(std::ceil(std::sqrt(count)));
+    return count <= 3 ? count : static_cast<int>(std::ceil(std::sqrt(count)));
 }
 
 int largest_cell(int columns) {

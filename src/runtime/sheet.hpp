@@ -15,8 +15,8 @@ constexpr int most_sheet_columns = 64;
 /// Unless the user asks for a number, more cells than these get no more columns.
 constexpr std::size_t cells_for_most_columns = 64;
 
-/// `asked` is 0 if the user leaves it open.
-int sheet_columns(int asked, std::size_t cells);
+/// For a user who leaves them open.
+int sheet_columns(std::size_t cells);
 /// The side of the square that each picture must fit in, for a sheet of about 4096 pixels across.
 int largest_cell(int columns);
 

@@ -98,19 +98,18 @@ std::size_t expected_pages(const Job& job, const ChainRequest& chain,
 
 } // namespace
 
-bool run_sheet(Runtime& runtime, const Job& job, const std::vector<Entry>& entries,
-               const Call& call, const JobListener& listener) {
+bool run_sheet(Runtime& runtime, const Job& job, const ChainRequest& given,
+               const std::vector<Entry>& entries, const Call& call, const JobListener& listener) {
     expect_lettering();
     const std::string& output = job.destination.path;
-    const bool has_labels = job.settings.read.codes.are_labels;
     const std::vector<std::string> names = result_names(job);
-    Reporter silent; // The chain has been read once.
     const int asked = job.destination.sheet_columns.value_or(0);
-    const int columns = sheet_columns(
-        asked,
-        names.size() * expected_pages(job, {job.filters, job.source, silent, has_labels}, entries));
+    const int columns =
+        asked > 0 ? asked : sheet_columns(names.size() * expected_pages(job, given, entries));
     const Job cell_job = job_for_cells(job, largest_cell(columns));
-    ChainRequest chain(cell_job.filters, cell_job.source, silent, has_labels);
+    Reporter silent; // The chain has been read once.
+    ChainRequest chain(cell_job.filters, cell_job.source, silent,
+                       job.settings.read.codes.are_labels);
     std::vector<std::string> warnings;
     FileReport report(call.reporter, true, warnings);
     ImageWriter writer(output, job.settings.format ? *job.settings.format : *writable_format("png"),

@@ -82,11 +82,8 @@ public:
             {"--allow", "KIND",
              "Take errors of this kind, such as launch, for warnings; it may be repeated",
              [this](const std::string& kind) {
-                 const std::vector<std::string> kinds(layer::error_kinds.begin(),
-                                                      layer::error_kinds.end());
-                 if (std::ranges::count(kinds, kind) == 0)
-                     throw Error(Fault::usage, "must be {}, not {}", one_of(kinds), quote(kind));
-                 request_.allowed.push_back(kind);
+                 request_.allowed.emplace_back(
+                     layer::error_kinds.at(choice_value(kind, layer::error_kinds)));
              },
              true},
             text_option("--json", "FILE", "Write the report there, and not to standard error",

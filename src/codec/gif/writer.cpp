@@ -71,11 +71,10 @@ public:
     }
 
     void finish() override {
-        for (Rgba& pixel : next_) {
-            if (pixel[3] != 0 && pixel[3] != 255)
-                lose({.what = "its partial transparency"});
+        if (std::ranges::any_of(next_, [](Rgba pixel) { return pixel[3] != 0 && pixel[3] != 255; }))
+            lose({.what = "its partial transparency"});
+        for (Rgba& pixel : next_)
             pixel = pixel[3] < 128 ? clear_pixel : Rgba{pixel[0], pixel[1], pixel[2], 255};
-        }
         // Only its disposal can make a frame's pixels clear again, so it waits for the next.
         const auto stays_covered = [](Rgba now, Rgba next) {
             return now == clear_pixel || next != clear_pixel;
@@ -148,7 +147,8 @@ private:
         Indexed frame = indexed(area, is_cleared);
         has_had_clear_pixels_ |= is_cleared || (frame.palette[0] == clear_pixel && !has_begun_);
         // Pillow shows no later frame as clear unless the first has such a colour.
-        if (!has_begun_ && is_animated_ && extent_.format.has_alpha())
+        if (!has_begun_ && is_animated_ && extent_.format.has_alpha() &&
+            frame.palette[0] != clear_pixel)
             if (Indexed other = indexed(area, true); other.is_exact || !frame.is_exact)
                 frame = std::move(other);
         if (!frame.is_exact && !asked_colours_)

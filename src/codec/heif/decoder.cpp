@@ -16,6 +16,8 @@
 namespace clfilter::heif {
 namespace {
 
+/// Linking to it, and to libaom, would load several video codecs at every start, which takes longer
+/// than filtering a small picture.
 struct Libheif : SharedLibrary {
     Libheif() : SharedLibrary("libheif.so.1") {
         // A plugin that fails to load shows later, as a codec that is missing.

@@ -1,6 +1,7 @@
 #include "base/hash.hpp"
 #include "base/sizes.hpp"
 #include "codec/deflate/deflate.hpp"
+#include "codec/formats.hpp"
 #include "codec/pdf/document.hpp"
 #include "codec/pdf/pdf.hpp"
 #include "codec/pdf/picture_coders.hpp"
@@ -20,7 +21,6 @@ constexpr double points_an_inch = 72;
 constexpr double assumed_dots_an_inch = 96;
 /// In points. Readers take no larger page, unless its unit is larger too.
 constexpr double longest_page = 14400;
-constexpr int longest_jpeg_side = 65500;
 constexpr std::size_t held_alpha = mebibyte;
 
 std::array<double, 2> points_of(const Page& page) {
@@ -132,8 +132,9 @@ private:
 
     void begin_picture(bool is_bilevel) {
         const Coder::Write write = std::bind_front(&Document::write, &document_);
-        const bool is_lossy = (options_.quality || page_.metadata.lossy) &&
-                              std::max(colour_.width, colour_.height) <= longest_jpeg_side;
+        const bool is_lossy =
+            (options_.quality || page_.metadata.lossy) &&
+            std::max(colour_.width, colour_.height) <= writable_format("jpg")->longest_side;
         coder_ = is_bilevel ? pdf::fax_coder(colour_, write)
                  : is_lossy ? pdf::jpeg_coder(colour_, page_.metadata, options_, write)
                             : pdf::deflate_coder(colour_, options_, write);
