@@ -1,5 +1,9 @@
 # The package, whole, in the build folder: PYTHONPATH=build/python finds it.
 set(package "${CMAKE_CURRENT_BINARY_DIR}/clfilter")
+set(library libclfilter.so.1)
+if(WIN32)
+    set(library clfilter.dll)
+endif()
 configure_file(_build.py.in "${package}/_build.py" @ONLY)
 file(GLOB modules CONFIGURE_DEPENDS clfilter/*.py clfilter/py.typed)
 foreach(module IN LISTS modules ITEMS "${PROJECT_BINARY_DIR}/src/cli/pages/_filters.py")

@@ -27,6 +27,8 @@ test_packages=(
     python3-pytest python3-distributed python3-torchvision
 )
 # shellcheck disable=SC2034
+mingw_package=g++-mingw-w64-x86-64-posix
+# shellcheck disable=SC2034
 ci_options=(${CI:+"-DCLFILTER_WERROR=ON"})
 
 has_opencl_driver() {
@@ -115,6 +117,18 @@ configure_sanitized() {
     install_build_packages clang libclang-rt-dev llvm
     configure "$root/build-$1" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
         "-DCLFILTER_SANITIZE=$1"
+}
+
+# Sets up Wine with a Windows of its own, which stays awake for a minute after each program.
+start_wine() {
+    install_packages wine wine64
+    export WINEPREFIX=$root/build-windows/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+    # No .NET, browser, menu entries or debugger.
+    export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
+    mkdir -p "$WINEPREFIX"
+    # Their processes stay, and must not hold on to our output.
+    wineserver --persistent=60 >/dev/null 2>&1 </dev/null || true
+    wine wineboot >/dev/null 2>&1 </dev/null
 }
 
 # run_stages COMMAND...: runs each in turn until one fails, and then prints the time of each.

@@ -16,9 +16,6 @@ function(clfilter_library name)
     unite_folders(clfilter_${name})
 endfunction()
 
-find_package(fmt REQUIRED)
-find_package(Threads REQUIRED)
-
 foreach(folder base image codec source opencl graph filters device_codec engine user_kernel batch runtime verify
                layer trace frontend cli library)
     add_subdirectory(${folder})

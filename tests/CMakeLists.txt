@@ -1,6 +1,4 @@
 find_package(doctest REQUIRED)
-find_package(Threads REQUIRED)
-find_package(nlohmann_json REQUIRED)
 include("${doctest_DIR}/doctest.cmake")
 
 # Test names have spaces.

@@ -9,7 +9,7 @@ from os import fsencode
 from pathlib import Path
 from typing import Any
 
-from ._build import LIBRARY_FOLDERS
+from ._build import LIBRARY, LIBRARY_FOLDERS
 from ._errors import UsageError
 
 MOST_AXES = 8
@@ -45,9 +45,8 @@ def c_texts(texts: Iterable[Any]) -> ctypes.Array[c_char_p]:
 
 
 def _load() -> ctypes.CDLL:
-    name = "libclfilter.so.1"
-    paths = [Path(__file__).resolve().parent / folder / name for folder in LIBRARY_FOLDERS]
-    loaded = ctypes.CDLL(next((str(path) for path in paths if path.exists()), name))
+    paths = [Path(__file__).resolve().parent / folder / LIBRARY for folder in LIBRARY_FOLDERS]
+    loaded = ctypes.CDLL(next((str(path) for path in paths if path.exists()), LIBRARY))
     call, texts, picture, array = c_void_p, POINTER(c_char_p), POINTER(CPicture), POINTER(CArray)
     signatures: dict[str, tuple[Any, ...]] = {
         "new": (call,),

@@ -1,6 +1,11 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
-clfilter_library(base)
+set(other_system windows)
+if(WIN32)
+    set(other_system posix)
+endif()
+file(GLOB others RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS os/${other_system}/*.cpp)
+clfilter_library(base WITHOUT ${others})
 target_include_directories(clfilter_base SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}" "${UTFCPP_INCLUDE_DIR}")
-target_link_libraries(clfilter_base PUBLIC fmt::fmt Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(clfilter_base PUBLIC fmt::fmt Threads::Threads PRIVATE Iconv::Iconv ${CMAKE_DL_LIBS})

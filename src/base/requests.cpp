@@ -1,10 +1,10 @@
 #include "base/requests.hpp"
 
+#include "base/os/filesystem.hpp"
 #include "base/os/limits.hpp"
 #include "base/os/standard_streams.hpp"
 
 #include <cstdio>
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -21,7 +21,7 @@ enum class Kind : char { warning, diagnostic, detail, busy, idle, event, spent, 
 
 std::string current_folder() {
     std::error_code gone;
-    return std::filesystem::current_path(gone);
+    return fs::current_path(gone);
 }
 
 /// Passes what the worker reports to its parent.
@@ -100,7 +100,7 @@ void RequestServer::run(ParentProcess& parent, const std::function<void()>& rele
         std::string reply;
         try {
             if (heading.folder != current_folder())
-                std::filesystem::current_path(heading.folder);
+                fs::current_path(heading.folder);
             reply = service.serve(std::move(*request), relay, [&](std::string event) {
                 relay.send(Kind::event, std::move(event));
             });

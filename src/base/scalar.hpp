@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/exact_number.hpp"
+
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -15,8 +17,6 @@ inline constexpr std::array scalar_names{"uchar", "char", "ushort", "short", "ui
                                          "ulong", "long", "half",   "float", "double"};
 
 using Bytes = std::vector<std::uint8_t>;
-/// Holds any scalar's value exactly.
-using Number = long double;
 
 constexpr bool is_real(Scalar type) {
     return type >= Scalar::f16;

@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 
+#include "base/os/conventions.hpp"
 #include "base/utf8.hpp"
 
 #include <fmt/core.h>
@@ -64,17 +65,6 @@ std::string quote(std::string_view text) {
     return "'" + printable(text) + "'";
 }
 
-std::string shell_word(std::string_view text) {
-    constexpr std::string_view plain =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@";
-    if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos)
-        return std::string(text);
-    std::string word = "'";
-    for (const char c : text)
-        word += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    return word + "'";
-}
-
 bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
@@ -125,8 +115,11 @@ SplitWords split_words(std::string_view text) {
         else if (open_quote == 0 && (c == '"' || c == '\''))
             open_quote = c;
         else
-            arguments.back() +=
-                open_quote == 0 && c == '\\' && at + 1 < text.size() ? text[++at] : c;
+            arguments.back() += open_quote == 0 && c == '\\' &&
+                                        !conventions::has_drives_and_backslashes &&
+                                        at + 1 < text.size()
+                                    ? text[++at]
+                                    : c;
     }
     return {std::move(arguments), open_quote};
 }

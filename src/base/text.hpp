@@ -13,7 +13,7 @@ std::string printable(std::string_view text);
 std::string printable_lines(std::string_view text);
 /// `printable(text)` in single quotes.
 std::string quote(std::string_view text);
-/// `text` as one word of a POSIX shell command.
+/// `text` as one word of a command in this system's shell.
 std::string shell_word(std::string_view text);
 
 bool contains(std::string_view text, std::string_view part);

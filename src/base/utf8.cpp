@@ -5,8 +5,6 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <clocale>
-#include <cwctype>
 
 namespace clfilter {
 namespace {
@@ -44,12 +42,6 @@ bool is_utf8(std::string_view text) {
 
 void append_utf8(std::string& text, char32_t code) {
     utf8::unchecked::append(code, std::back_inserter(text));
-}
-
-char32_t folded_case(char32_t code) {
-    static const locale_t unicode = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    // Through the capital, which unites the two small sigmas.
-    return unicode ? ::towlower_l(::towupper_l(code, unicode), unicode) : std::towlower(code);
 }
 
 std::string folded_case(std::string_view text) {

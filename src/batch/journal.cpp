@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/os/file_status.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/os/shared_file.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
@@ -13,7 +14,6 @@
 namespace clfilter {
 namespace {
 
-namespace fs = std::filesystem;
 using Mark = JournalRecords::Mark;
 
 /// One of version 1 may also list files that do not lie below it.

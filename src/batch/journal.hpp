@@ -1,10 +1,10 @@
 #pragma once
 
 #include "base/os/descriptor.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/os/signals.hpp"
 #include "batch/journal_records.hpp"
 
-#include <filesystem>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -12,7 +12,7 @@
 namespace clfilter {
 
 /// Absolute, and with every link resolved.
-std::filesystem::path real_path(const std::string& path);
+fs::path real_path(const std::string& path);
 
 /// The files that runs of one job have replaced, kept until every run that asked for them has ended
 /// with no failure. With it a run that was stopped can be repeated, and two can work side by side,
@@ -43,7 +43,7 @@ public:
     /// it.
     void share_with_owner_of(const std::string& path);
     /// Whether an unfinished run has asked for the file whose real path is `real`.
-    [[nodiscard]] bool mentions(const std::filesystem::path& real);
+    [[nodiscard]] bool mentions(const fs::path& real);
 
     /// Call once, with all of this run's files. It takes over from stopped runs that it resumes.
     void begin(const std::vector<std::string>& paths);
@@ -71,7 +71,7 @@ public:
     void close();
 
 private:
-    [[nodiscard]] std::string key_of(const std::filesystem::path& real) const;
+    [[nodiscard]] std::string key_of(const fs::path& real) const;
     [[nodiscard]] std::uint64_t file_size() const;
     bool open();
     void leave() noexcept;

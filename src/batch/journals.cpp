@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/os/file_status.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
@@ -10,8 +11,6 @@
 
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// The deepest folder that holds both. `a` may be empty.
 fs::path common_folder(const fs::path& a, const fs::path& b) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/os/filesystem.hpp"
 #include "batch/journal.hpp"
 #include "batch/listing.hpp"
 
@@ -37,13 +38,12 @@ private:
     using Found = std::vector<Journal*>;
 
     /// Those that earlier runs have left in the folder and above it, the nearest first.
-    const Found& found_above(const std::filesystem::path& folder);
-    Journal& open(const std::filesystem::path& folder, Journal::Access access);
+    const Found& found_above(const fs::path& folder);
+    Journal& open(const fs::path& folder, Journal::Access access);
     /// Null unless an unfinished run has the file `real`.
-    Journal* earlier_for(const std::filesystem::path& real);
+    Journal* earlier_for(const fs::path& real);
     /// For a file of `folder`, which lies in or below `top`.
-    Journal& home_for(const std::filesystem::path& folder, const std::filesystem::path& top,
-                      const std::string& file);
+    Journal& home_for(const fs::path& folder, const fs::path& top, const std::string& file);
 
     std::string name_;
     Journal::Access access_ = Journal::Access::write;

@@ -2,15 +2,13 @@
 
 #include "base/os/descriptor.hpp"
 #include "base/os/file_status.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/os/signals.hpp"
 
-#include <filesystem>
 #include <set>
 
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 bool is_there(const fs::path& path) {
     return status_of(path, Symlinks::keep).has_value();

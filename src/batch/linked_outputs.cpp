@@ -1,13 +1,13 @@
 #include "batch/linked_outputs.hpp"
 
-#include <filesystem>
+#include "base/os/filesystem.hpp"
 
 namespace clfilter {
 namespace {
 
-std::filesystem::path in_full(const std::filesystem::path& path) {
+fs::path in_full(const fs::path& path) {
     std::error_code ignored;
-    return std::filesystem::absolute(path, ignored).lexically_normal();
+    return fs::absolute(path, ignored).lexically_normal();
 }
 
 } // namespace
@@ -21,8 +21,7 @@ std::optional<std::string> LinkedOutputs::find(const Entry& input, const std::st
     const auto found = outputs_.find(in_full(in_full(input.path).parent_path() / name));
     if (found == outputs_.end())
         return std::nullopt;
-    return std::filesystem::path(found->second)
-        .lexically_relative(in_full(input.output).parent_path());
+    return fs::path(found->second).lexically_relative(in_full(input.output).parent_path());
 }
 
 } // namespace clfilter

@@ -3,18 +3,17 @@
 #include "base/controls.hpp"
 #include "base/hash.hpp"
 #include "base/os/file_status.hpp"
+#include "base/os/filesystem.hpp"
+#include "base/os/paths.hpp"
 #include "base/text.hpp"
 #include "batch/file_list.hpp"
 #include "codec/formats.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// With every link resolved, and a slash at its end.
 std::string real_folder(const std::string& path) {
@@ -49,13 +48,13 @@ public:
         std::error_code absent; // Reported when the file is opened.
         const fs::file_status status = fs::status(path, absent);
         if (!fs::is_directory(status)) {
-            Entry entry{path, path.rfind('/') + 1};
+            Entry entry{path, name_start(path)};
             const bool is_taken = !fs::is_other(status) || (takes_pipes && fs::is_fifo(status));
             entry.skip = is_taken ? by_globs(entry) : Skip::not_a_file;
             entries.push_back(std::move(entry));
             return;
         }
-        const std::string prefix = path.ends_with('/') ? path : path + '/';
+        const std::string prefix = as_prefix(path);
         const auto first = std::ssize(entries);
         relative_start_ = prefix.size();
         root_ = real_folder(path);
@@ -78,7 +77,7 @@ private:
                 continue;             // A staging file or a journal is not one of the user's.
             std::error_code dangling; // Reported when the file is opened.
             Entry entry{prefix + name, relative_start_, Skip::no, item->is_directory(dangling)};
-            if (name.starts_with('.'))
+            if (is_hidden(*item))
                 entry.skip = Skip::hidden;
             else if (entry.is_folder)
                 entry.skip = selection_.recursive ? Skip::no : Skip::folder;
@@ -115,9 +114,8 @@ private:
 
     [[nodiscard]] Skip by_globs(const Entry& entry) const {
         const auto matches = [&](const std::string& glob) {
-            const std::size_t start = glob.find('/') == std::string::npos
-                                          ? entry.path.rfind('/') + 1
-                                          : entry.relative_start;
+            const std::size_t start =
+                name_start(glob) == 0 ? name_start(entry.path) : entry.relative_start;
             return matches_glob(glob, entry.path.substr(start));
         };
         const auto& globs = selection_.include;
@@ -138,7 +136,7 @@ std::vector<Entry> entries_of(const Selection& selection, const std::string& avo
     Lister lister(selection, avoided);
     if (selection.is_one_file() &&
         (selection.include.empty() || selection.paths[0] == standard_stream))
-        return {{selection.paths[0], selection.paths[0].rfind('/') + 1}}; // It may be a pipe.
+        return {{selection.paths[0], name_start(selection.paths[0])}}; // It may be a pipe.
     for (const std::string& path : selection.paths) {
         if (path == standard_stream)
             throw Error(Fault::usage, "- (standard input) must be the only input");
@@ -156,7 +154,7 @@ bool Selection::is_one_file() const {
     if (!given.empty())
         return given.size() == 1;
     std::error_code absent;
-    return paths.size() == 1 && list.empty() && !paths[0].ends_with('/') &&
+    return paths.size() == 1 && list.empty() && !ends_as_folder(paths[0]) &&
            (paths[0] == standard_stream || !fs::is_directory(paths[0], absent));
 }
 

@@ -4,18 +4,16 @@
 #include "base/hash.hpp"
 #include "base/os/atomic_file.hpp"
 #include "base/os/file_status.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "batch/output_names.hpp"
 
-#include <filesystem>
 #include <map>
 #include <unordered_map>
 
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 using FileId = FileStatus::Id;
 

@@ -1,9 +1,10 @@
 #include "batch/output_names.hpp"
 
+#include "base/os/filesystem.hpp"
+#include "base/os/paths.hpp"
 #include "codec/formats.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -45,7 +46,7 @@ std::string page_name(const std::string& output, int page) {
 
 std::vector<std::string> as_first_page(const std::string& path) {
     std::vector<std::string> names;
-    for (std::size_t dash = path.rfind('/') + 1; (dash = path.find('-', dash)) != std::string::npos;
+    for (std::size_t dash = name_start(path); (dash = path.find('-', dash)) != std::string::npos;
          ++dash) {
         const bool has_letter = path[dash + 1] >= 'a' && path[dash + 1] <= 'z';
         const std::size_t start = dash + (has_letter ? 2 : 1);
@@ -66,8 +67,7 @@ std::vector<std::string> names_for(const std::string& output, const std::vector<
 bool all_exist(const std::vector<std::string>& names) {
     return std::ranges::all_of(names, [](const std::string& name) {
         std::error_code absent;
-        return std::filesystem::is_regular_file(name, absent) &&
-               std::filesystem::file_size(name, absent) > 0;
+        return fs::is_regular_file(name, absent) && fs::file_size(name, absent) > 0;
     });
 }
 

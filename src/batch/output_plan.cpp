@@ -2,18 +2,16 @@
 
 #include "base/controls.hpp"
 #include "base/os/file_status.hpp"
+#include "base/os/filesystem.hpp"
+#include "base/os/paths.hpp"
 #include "base/text.hpp"
 #include "batch/output_conflicts.hpp"
 #include "batch/output_names.hpp"
 #include "codec/formats.hpp"
 #include "codec/image_reader.hpp"
 
-#include <filesystem>
-
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 bool is_animation(const Entry& entry) {
     try {
@@ -34,8 +32,7 @@ std::string name_in_folder(const Entry& entry, const Destination& destination) {
          (own && own->is_indexed &&
           (destination.splits || destination.takes_one_page || !is_animation(entry))));
     return saved_name(
-        fmt::format("{}{}{}", destination.path, destination.path.ends_with('/') ? "" : "/",
-                    relative),
+        as_prefix(destination.path).append(relative),
         {.suffix = destination.suffix, .format = needs_png ? "png" : destination.extension});
 }
 
@@ -69,7 +66,7 @@ bool Destination::is_folder(const Selection& selection) const {
                     Control::output, Control::output);
     std::error_code absent;
     const bool named_so =
-        path != standard_stream && (path.ends_with('/') || fs::is_directory(path, absent));
+        path != standard_stream && (ends_as_folder(path) || fs::is_directory(path, absent));
     if (joins) {
         if (splits || !suffix.empty() || named_so)
             throw Error(Fault::usage,

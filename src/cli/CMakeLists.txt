@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 file(GLOB pages RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS pages/*.cpp)
 clfilter_library(cli USES frontend trace WITHOUT main.cpp ${pages} LINKS CLI11::CLI11)
 # No pixel passes through here, and optimizing the JSON and argument libraries would slow the build.
@@ -9,7 +7,9 @@ set_source_files_properties(dispatch.cpp PROPERTIES
 
 add_executable(clfilter main.cpp)
 target_link_libraries(clfilter PRIVATE clfilter_cli)
-add_dependencies(clfilter layer)
+if(TARGET layer)
+    add_dependencies(clfilter layer)
+endif()
 set_target_properties(clfilter PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 add_subdirectory(pages)

@@ -8,13 +8,6 @@
 #include <tuple>
 
 namespace clfilter {
-namespace {
-
-bool takes_escapes(int fd) {
-    return is_terminal(fd) && environment_variable("TERM") != "dumb";
-}
-
-} // namespace
 
 Console::Console()
     : messages_(duplicate(standard_error)),

@@ -2,6 +2,7 @@
 
 #include "base/os/limits.hpp"
 #include "base/os/machine.hpp"
+#include "base/os/paths.hpp"
 #include "base/os/standard_streams.hpp"
 #include "base/os/worker_process.hpp"
 #include "base/text.hpp"
@@ -86,7 +87,7 @@ bool run_command(Command& command, std::vector<std::string> arguments, Console& 
     if (command.runs_a_program())
         return command.run(line, console);
     const DriverScratch scratch;
-    return command.run(operands, console);
+    return command.run(expand_wildcards(operands), console);
 }
 
 bool dispatch(std::vector<std::string> arguments, Console& console) {
@@ -121,7 +122,7 @@ bool dispatch(std::vector<std::string> arguments, Console& console) {
 
 int run_command_line(std::vector<std::string> arguments) {
     name_controls_by(flag_name);
-    fill_closed_standard_streams();
+    prepare_standard_streams();
     Console console;
     try {
         if (free_address_space())

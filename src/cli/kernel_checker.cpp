@@ -1,12 +1,11 @@
 #include "cli/kernel_checker.hpp"
 
+#include "base/os/filesystem.hpp"
 #include "base/os/subprocess.hpp"
 #include "frontend/shared_options.hpp"
 #include "user_kernel/check/deep_check.hpp"
 
 #include <fmt/format.h>
-
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -14,7 +13,7 @@ namespace {
 std::vector<std::string> simulated(const char* command, double timeout,
                                    const SourceOptions& options,
                                    const std::vector<std::string>& rest) {
-    std::vector<std::string> words{std::filesystem::canonical(own_program()),
+    std::vector<std::string> words{fs::canonical(own_program()),
                                    command,
                                    "--device",
                                    "Oclgrind",

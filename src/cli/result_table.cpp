@@ -1,6 +1,7 @@
 #include "cli/result_table.hpp"
 
 #include "base/os/atomic_file.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "cli/markup.hpp"
 #include "frontend/shared_options.hpp"
@@ -8,7 +9,6 @@
 #include "source/build_log.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace clfilter {
 
@@ -29,8 +29,7 @@ void ResultTable::protect(const std::vector<FilterText>& chain, SourceOptions op
         return;
     std::set<std::string> paths;
     for (const FilterText& part : chain)
-        paths.insert(std::filesystem::path(part.folder) /
-                     kernel_path(part.text).value_or(part.text));
+        paths.insert(fs::path(part.folder) / kernel_path(part.text).value_or(part.text));
     options.on_path = [&](const std::string& path) { paths.insert(path); };
     try {
         Reporter silent;

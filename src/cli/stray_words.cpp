@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/numbers.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "cli/imagemagick.hpp"
 #include "codec/formats.hpp"
@@ -9,7 +10,6 @@
 #include "filters/chain.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 namespace clfilter {
@@ -35,9 +35,9 @@ void refuse_kernels_after_a_filter(const std::vector<std::string>& arguments,
         return;
     for (std::size_t i = 1; i < arguments.size() && arguments[i - 1] != "--"; ++i) {
         const std::string& word = arguments[i];
-        if (std::error_code absent;
-            ends_filter_option(arguments, i - 1) && !word.starts_with('-') && kernel_path(word) &&
-            !has_image_extension(word) && !std::filesystem::is_directory(word, absent))
+        if (std::error_code absent; ends_filter_option(arguments, i - 1) &&
+                                    !word.starts_with('-') && kernel_path(word) &&
+                                    !has_image_extension(word) && !fs::is_directory(word, absent))
             throw Error(Fault::usage, "{} is a kernel, not an input; each filter needs its own -f",
                         quote(word));
     }
@@ -47,8 +47,7 @@ void refuse_a_missing_apply(const std::vector<std::string>& arguments) {
     const std::string& word = arguments.front();
     std::error_code absent;
     const bool is_other_name = word == "convert" || word == "mogrify";
-    if (!is_other_name && !has_image_extension(word) && !std::filesystem::exists(word, absent) &&
-        word != "-f")
+    if (!is_other_name && !has_image_extension(word) && !fs::exists(word, absent) && word != "-f")
         return;
     std::string line = "clfilter apply";
     const auto given = std::span(arguments).subspan(is_other_name ? 1 : 0);
@@ -106,8 +105,7 @@ void refuse_parts_of_a_chain(const std::vector<std::string>& inputs, bool quiet)
         return;
     for (const std::string& word : inputs) {
         // Whatever exists may have come from a wildcard.
-        if (std::error_code absent;
-            has_image_extension(word) || std::filesystem::exists(word, absent))
+        if (std::error_code absent; has_image_extension(word) || fs::exists(word, absent))
             continue;
         if (find_filter(word.substr(0, word.find(':'))) || kernel_path(word))
             throw Error(Fault::usage, "there is no input {}; each filter needs its own -f",

@@ -1,5 +1,6 @@
 #include "cli/worker.hpp"
 
+#include "base/os/machine.hpp"
 #include "cli/own_process.hpp"
 #include "opencl/compile_helpers.hpp"
 #include "opencl/driver_scratch.hpp"
@@ -11,8 +12,6 @@
 #include "trace/recorded_case.hpp"
 #include "verify/timing.hpp"
 #include "verify/verification.hpp"
-
-#include <cstdlib>
 
 namespace clfilter {
 namespace {
@@ -29,9 +28,9 @@ CompileRequest::Reply compile(const CompileRequest& request, std::optional<Conte
                               Reporter& reporter) {
     if (!context) {
         // It launches nothing, so it needs few threads, and must be told what the launches will be.
-        ::setenv("POCL_MAX_PTHREAD_COUNT", "1", 1);
-        ::setenv("POCL_CPU_MAX_CU_COUNT", "1", 1);
-        ::setenv("POCL_BINARY_SPECIALIZE_WG", "1-1-1-goffs0-smallgrid", 1);
+        set_environment_variable("POCL_MAX_PTHREAD_COUNT", "1");
+        set_environment_variable("POCL_CPU_MAX_CU_COUNT", "1");
+        set_environment_variable("POCL_BINARY_SPECIALIZE_WG", "1-1-1-goffs0-smallgrid");
         context.emplace(std::to_string(request.device));
     }
     const auto hush = reporter.hush(Chatter::compiler);

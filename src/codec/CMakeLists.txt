@@ -1,5 +1,4 @@
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
-find_package(pugixml REQUIRED)
 file(GLOB tiff_codec RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS tiff/*.cpp)
 set(library_codecs
     jpeg/band_decoder.cpp jpeg/band_encoder.cpp jpeg/compressor.cpp jpeg/jpeg.cpp jpeg/reader.cpp
@@ -26,19 +25,12 @@ else()
     find_package(PNG REQUIRED)
     find_package(TIFF 4.5 REQUIRED)
     find_package(ZLIB REQUIRED)
-    find_package(PkgConfig REQUIRED)
-    pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET GLOBAL libisal)
-    pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
-    pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET GLOBAL libwebp libwebpdemux libwebpmux)
     find_path(GIF_INCLUDE_DIR gif_lib.h REQUIRED)
     add_library(library_codecs OBJECT ${library_codecs})
     target_include_directories(library_codecs SYSTEM PRIVATE "${GIF_INCLUDE_DIR}")
     target_link_libraries(library_codecs PRIVATE clfilter_image pugixml::pugixml
         JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::ISAL PkgConfig::DEFLATE
         PkgConfig::WEBP)
-    if(CLFILTER_HEIF)
-        pkg_check_modules(HEIF libheif>=1.15 aom>=3.1)
-    endif()
     if(CLFILTER_HEIF AND HEIF_FOUND)
         target_sources(library_codecs PRIVATE ${heif_codec})
         target_include_directories(library_codecs SYSTEM PRIVATE ${HEIF_INCLUDE_DIRS})

@@ -1,15 +1,13 @@
 #include "codec/companions.hpp"
 
 #include "base/os/descriptor.hpp"
+#include "base/os/filesystem.hpp"
+#include "base/os/paths.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
 
-#include <filesystem>
-
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// "tfw" for "tif" and "tiff"
 std::string world_extension(const std::string& extension) {
@@ -77,23 +75,22 @@ std::shared_ptr<const std::set<std::string>> CompanionFinder::names_in(const std
 }
 
 bool CompanionFinder::has(const std::string& path) {
-    const std::size_t name_start = path.rfind('/') + 1;
-    const auto names = names_in(path.substr(0, name_start));
+    const std::size_t start = name_start(path);
+    const auto names = names_in(path.substr(0, start));
     std::error_code absent;
-    return (!names || names->contains(lower_case(path.substr(name_start)))) &&
-           fs::exists(path, absent);
+    return (!names || names->contains(lower_case(path.substr(start)))) && fs::exists(path, absent);
 }
 
 std::shared_ptr<const Companions> CompanionFinder::of(const std::string& path) {
     if (path == standard_stream)
         return nullptr;
-    const std::size_t name_start = path.rfind('/') + 1;
-    const auto names = names_in(path.substr(0, name_start));
+    const std::size_t folder_size = name_start(path);
+    const auto names = names_in(path.substr(0, folder_size));
     const std::string extension = extension_of(path);
     const std::string stem = fs::path(path).replace_extension();
     const auto beside = [&](const std::string& start, std::initializer_list<std::string> endings) {
         for (const std::string& ending : endings) {
-            if (names && !names->contains(lower_case(start.substr(name_start)) + "." + ending))
+            if (names && !names->contains(lower_case(start.substr(folder_size)) + "." + ending))
                 continue;
             for (const std::string& spelling : {ending, in_capitals(ending)}) {
                 std::string name = fmt::format("{}.{}", start, spelling);

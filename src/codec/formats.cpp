@@ -1,5 +1,6 @@
 #include "codec/formats.hpp"
 
+#include "base/os/paths.hpp"
 #include "base/text.hpp"
 #include "codec/bmp/bmp.hpp"
 #include "codec/foreign.hpp"
@@ -143,7 +144,7 @@ const FileFormat& output_format(const std::string& path) {
 }
 
 std::string extension_of(std::string_view path) {
-    const std::string_view name = path.substr(path.rfind('/') + 1);
+    const std::string_view name = path.substr(name_start(path));
     const std::size_t dot = name.rfind('.');
     return dot == std::string_view::npos || dot == 0 ? "" : lower_case(name.substr(dot + 1));
 }

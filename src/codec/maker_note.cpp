@@ -33,12 +33,27 @@ std::vector<std::size_t> absolute_offsets(const Field& note, std::size_t start, 
     return places;
 }
 
+/// Knuth, Morris and Pratt's search. On some bytes, string::find takes quadratic time.
+std::size_t find_in_linear_time(std::string_view bytes, std::string_view wanted) {
+    std::vector<std::size_t> borders(wanted.size() + 1);
+    const auto extended = [&](std::size_t matched, char next) {
+        while (matched > 0 && wanted[matched] != next)
+            matched = borders[matched];
+        return matched + (wanted[matched] == next ? 1 : 0);
+    };
+    for (std::size_t size = 1; size < wanted.size(); ++size)
+        borders[size + 1] = extended(borders[size], wanted[size]);
+    std::size_t at = 0;
+    std::size_t matched = 0;
+    while (matched < wanted.size() && at < bytes.size())
+        matched = extended(matched, bytes[at++]);
+    return matched == wanted.size() ? at - matched : std::string::npos;
+}
+
 void relocate(const Field& note, std::string& bytes, std::uint64_t offset) {
-    // Unlike string::find, memmem takes linear time on any bytes.
-    const void* found = memmem(bytes.data(), bytes.size(), note.value.data(), note.value.size());
-    if (!found)
+    const std::size_t now = find_in_linear_time(bytes, note.value);
+    if (now == std::string::npos)
         return;
-    const std::size_t now = static_cast<const char*>(found) - bytes.data();
     for (const std::size_t start : {0, 6, 8, 10, 12, 14}) { // After the maker's name, if any.
         for (const Endian order : {Endian::little, Endian::big}) {
             const std::vector<std::size_t> places = absolute_offsets(note, start, order);

@@ -67,10 +67,11 @@ std::span<const std::uint8_t> StoredForm::codes_of(std::span<const std::uint8_t>
         const Number code = scalar_at(row, i, given_number_);
         const bool is_in_range = has_one_bit_codes_ ? code == 0 || code == 1 : fits(code, number_);
         if (is_in_range)
-            append_scalar(numbers_, has_one_bit_codes_ ? 255 * code : code, number_);
+            append_scalar(numbers_, has_one_bit_codes_ ? 255 * code.real() : code, number_);
         if (!is_in_range || (!has_one_bit_codes_ && scalar_at(numbers_, i, number_) != code))
             bands_.file().fail(
-                fmt::format("the class {:.20g} does not fit its samples, which are {}", code,
+                fmt::format("the class {} does not fit its samples, which are {}",
+                            is_real(given_number_) ? fmt::format("{}", code.real()) : code.digits(),
                             has_one_bit_codes_ ? "single bits" : number_type_name(number_)),
                 "use a TIFF or an .npy, in the input's depth");
     }

@@ -1,13 +1,12 @@
 #include "filters/recipe.hpp"
 
 #include "base/os/descriptor.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "filters/catalog.hpp"
 #include "filters/chain.hpp"
-
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -62,8 +61,7 @@ std::vector<FilterText> load_recipe(const std::string& path) {
 
 bool is_recipe(const FilterText& named) {
     std::error_code absent;
-    const auto file =
-        std::filesystem::status(std::filesystem::path(named.folder) / named.text, absent);
+    const auto file = fs::status(fs::path(named.folder) / named.text, absent);
     // A file comes before a filter whose name it has only in another case.
     if (find_filter(named.text.substr(0, named.text.find(':'))))
         return with_plain_name(named.text) != named.text && is_regular_file(file);
@@ -79,8 +77,7 @@ std::vector<FilterText> filters_in_all(const std::vector<FilterText>& parts) {
 }
 
 std::vector<FilterText> filters_in(const FilterText& named) {
-    return is_recipe(named) ? load_recipe(std::filesystem::path(named.folder) / named.text)
-                            : std::vector{named};
+    return is_recipe(named) ? load_recipe(fs::path(named.folder) / named.text) : std::vector{named};
 }
 
 std::vector<FilterText> parse_recipe(const std::string& path, std::string_view text) {
@@ -104,8 +101,7 @@ std::vector<FilterText> parse_recipe(const std::string& path, std::string_view t
                            printable(*meant));
         const bool tells_version = line.starts_with("version ") || line.starts_with("version\t");
         if (!std::exchange(is_first, false) || !tells_version)
-            filters.push_back(
-                {std::string(line), std::filesystem::path(path).parent_path(), place});
+            filters.push_back({std::string(line), fs::path(path).parent_path(), place});
         else if (trim(line.substr(8)) != "1")
             throw Error(Fault::usage, About{place},
                         "this clfilter reads recipes of version 1, not {}",

@@ -1,9 +1,9 @@
 #include "filters/settings.hpp"
 
 #include "base/error.hpp"
+#include "base/os/filesystem.hpp"
+#include "base/os/paths.hpp"
 #include "base/text.hpp"
-
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -39,8 +39,7 @@ named_by_form(const std::vector<Parameter>& table, std::size_t next, std::string
 }
 
 std::string from_folder(const std::string& folder, std::string_view path) {
-    return path.starts_with('@') ? std::string(path)
-                                 : (std::filesystem::path(folder) / path).string();
+    return path.starts_with('@') ? std::string(path) : (fs::path(folder) / path).string();
 }
 
 /// The length of the first value, if that is known to be bare although it may hold colons and
@@ -55,7 +54,8 @@ std::optional<std::size_t> whole_first_value(const std::vector<Parameter>& table
     if (table[0].paths == Parameter::Paths::one)
         for (std::size_t end = text.size(); end > 0 && end != text.npos;
              end = text.rfind(':', end - 1))
-            if (std::filesystem::exists(from_folder(folder, text.substr(0, end)), absent))
+            if (end >= split_at_colons(text)[0].size() &&
+                fs::exists(from_folder(folder, text.substr(0, end)), absent))
                 return end;
     return std::nullopt;
 }
@@ -115,7 +115,7 @@ Values parse_values(const std::vector<Parameter>& table, std::string_view text,
         values[bare++] = value_of(table[0], trim(first), {}, folder);
         text.remove_prefix(std::min(*size + 1, text.size()));
     }
-    const auto items = text.empty() ? std::vector<std::string_view>() : split(text, ':');
+    const auto items = text.empty() ? std::vector<std::string_view>() : split_at_colons(text);
     for (const std::string_view item : items) {
         const std::size_t equals = item.find('=');
         const bool is_bare = equals == std::string_view::npos;

@@ -1,5 +1,3 @@
-find_package(nlohmann_json REQUIRED)
-
 clfilter_library(frontend USES verify)
 target_link_libraries(clfilter_frontend PUBLIC nlohmann_json::nlohmann_json)
 # No pixel passes through here, and optimizing the JSON library would slow the build.

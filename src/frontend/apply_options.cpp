@@ -2,6 +2,7 @@
 
 #include "base/numbers.hpp"
 #include "base/os/machine.hpp"
+#include "base/os/paths.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
 #include "frontend/file_options.hpp"
@@ -163,7 +164,7 @@ void ApplyOptions::check_destination() {
         throw Error(Fault::usage, "--in-place with {} would lose the other pages",
                     read.page > 0 ? "--page" : "--select")
             .with_hint("use -o");
-    if (job.destination.suffix.find('/') != std::string::npos)
+    if (name_start(job.destination.suffix) > 0)
         throw Error(Fault::usage, "--suffix is part of a file's name, so it cannot have a slash");
     // Like -, a descriptor's name tells no format, so the input's is kept.
     const bool keeps_format = AtomicFile::names_descriptor(job.destination.path) &&

@@ -1,6 +1,9 @@
+if(WIN32)
+    return()
+endif()
+
 # It lives in other people's programs, so it links no loader, and of the other folders only what it uses.
 clfilter_library(layer USES source WITHOUT entry.cpp SOURCES ../user_kernel/infer/names.cpp)
-find_package(OpenCL REQUIRED)
 target_include_directories(clfilter_layer SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
 
 add_library(layer MODULE entry.cpp)

@@ -9,10 +9,15 @@ target_compile_definitions(libclfilter PRIVATE "CLFILTER_VERSION=\"${PROJECT_VER
 target_include_directories(libclfilter INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                                                  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(libclfilter PRIVATE clfilter_library)
-# It is never unloaded, since drivers keep threads and its runtimes keep the drivers.
-target_link_options(libclfilter PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
-                                        "LINKER:-z,nodelete")
+target_link_options(libclfilter PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(libclfilter PROPERTIES
     OUTPUT_NAME clfilter EXPORT_NAME clfilter SOVERSION 1 CXX_VISIBILITY_PRESET default
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(WIN32)
+    set_target_properties(libclfilter PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib
+                                                 RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+else()
+    # It is never unloaded, since drivers keep threads and its runtimes keep the drivers.
+    target_link_options(libclfilter PRIVATE "LINKER:-z,nodelete")
+endif()
 add_dependencies(libclfilter clfilter) # Its workers are that program.

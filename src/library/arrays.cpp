@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/os/descriptor.hpp"
 #include "base/os/machine.hpp"
+#include "base/os/paths.hpp"
 
 #include <algorithm>
 
@@ -76,7 +77,7 @@ Entry entry_of(const clfilter_picture& input, std::optional<std::uint64_t> index
         throw Error(Fault::usage, "an input needs one of a path, bytes and an array");
     if (input.path) {
         const std::string path = path_of(input.path);
-        return {.path = path, .relative_start = path.rfind('/') + 1};
+        return {.path = path, .relative_start = name_start(path)};
     }
     const HeldFile held = is_array ? HeldFile{.array = view_of(input.array, name)}
                                    : HeldFile{{static_cast<const char*>(input.bytes), input.size}};

@@ -1,15 +1,13 @@
 #include "library/runtimes.hpp"
 
+#include "base/os/conventions.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/os/shared_library.hpp"
 #include "base/os/subprocess.hpp"
 #include "frontend/flag_names.hpp"
 
-#include <filesystem>
-
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// What is settled as the library is loaded, before its caller can change folders.
 struct Origin {
@@ -18,9 +16,9 @@ struct Origin {
         // It lies beside the library in a build folder and in a wheel.
         const fs::path folder = fs::path(own_library()).parent_path();
         std::error_code absent;
-        program = fs::is_regular_file(folder / "clfilter", absent)
-                      ? folder / "clfilter"
-                      : folder / CLFILTER_PROGRAMS / "clfilter";
+        program = fs::is_regular_file(folder / conventions::program_name, absent)
+                      ? folder / conventions::program_name
+                      : folder / CLFILTER_PROGRAMS / conventions::program_name;
     }
 
     int process = own_process_id();

@@ -1,4 +1,3 @@
-find_package(OpenCL REQUIRED)
 find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
 
 clfilter_library(opencl USES base LINKS OpenCL::OpenCL ${CMAKE_DL_LIBS})

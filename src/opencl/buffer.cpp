@@ -16,7 +16,7 @@ constexpr std::size_t fence_size = std::size_t{64} << 30;
 
 using HostBytes = std::shared_ptr<std::uint8_t>;
 
-/// Null if `bytes` is.
+/// Null if `bytes` is, or if the driver cannot tell when it is done with them, as under Wine.
 std::shared_ptr<cl::Buffer> buffer_in(const Context& context, const HostBytes& bytes,
                                       std::size_t size) {
     if (!bytes)
@@ -24,8 +24,12 @@ std::shared_ptr<cl::Buffer> buffer_in(const Context& context, const HostBytes& b
     auto buffer = std::make_shared<cl::Buffer>(
         context.handle(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size, bytes.get());
     // The driver may use the memory after our last handle has gone.
-    buffer->setDestructorCallback([](cl_mem, void* held) { delete static_cast<HostBytes*>(held); },
-                                  new HostBytes(bytes));
+    auto* const held = new HostBytes(bytes);
+    const auto release = [](cl_mem, void* share) { delete static_cast<HostBytes*>(share); };
+    if (clSetMemObjectDestructorCallback(buffer->get(), release, held) != CL_SUCCESS) {
+        delete held;
+        return nullptr;
+    }
     return buffer;
 }
 
@@ -43,11 +47,11 @@ Buffer::Buffer(const Context& context, std::size_t size, Place place) : size_(si
             buffer_ = buffer_in(context, allocate_fenced(size, fence_size), size);
         if (place == Place::device && needs_no_mapping(device)) {
             // It is left as it is found, so that its pages cost nothing until they are used.
-            host_bytes_ = static_cast<std::uint8_t*>(std::aligned_alloc(
-                device.buffer_alignment, round_up(size, device.buffer_alignment)));
-            if (!host_bytes_)
-                throw std::bad_alloc();
-            buffer_ = buffer_in(context, HostBytes(host_bytes_, std::free), size);
+            const std::align_val_t alignment{device.buffer_alignment};
+            const HostBytes bytes(static_cast<std::uint8_t*>(operator new(size, alignment)),
+                                  [alignment](void* own) { operator delete(own, alignment); });
+            buffer_ = buffer_in(context, bytes, size);
+            host_bytes_ = buffer_ ? bytes.get() : nullptr;
         }
         if (!buffer_)
             buffer_ = std::make_shared<cl::Buffer>(context.handle(), flags, size);

@@ -1,6 +1,7 @@
 #include "opencl/context.hpp"
 
 #include "base/os/limits.hpp"
+#include "base/os/shared_library.hpp"
 #include "base/text.hpp"
 #include "opencl/api.hpp"
 #include "opencl/driver_needs.hpp"
@@ -73,7 +74,7 @@ std::vector<cl::Platform> find_platforms() {
     const KeptDriverList kept;
     std::vector<cl::Platform> platforms;
     cl_uint count = 0;
-    if (clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS && count > 0)
+    if (load_opencl_loader() && clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS && count > 0)
         checked(Fault::device, "list the OpenCL platforms", [&] { cl::Platform::get(&platforms); });
     return platforms;
 }

@@ -3,6 +3,7 @@
 #include "base/controls.hpp"
 #include "base/error.hpp"
 #include "base/numbers.hpp"
+#include "base/os/conventions.hpp"
 #include "base/text.hpp"
 #include "opencl/quirks.hpp"
 
@@ -49,10 +50,8 @@ std::string DeviceInfo::type_name() const {
 
 const DeviceInfo& choose_device(const std::vector<DeviceInfo>& devices, const std::string& wish) {
     if (devices.empty())
-        throw Error(Fault::device,
-                    "no OpenCL device was found. Install a driver: pocl-opencl-icd runs on any CPU "
-                    "(sudo apt install pocl-opencl-icd); for a GPU, nvidia-opencl-icd, "
-                    "intel-opencl-icd or mesa-opencl-icd");
+        throw Error(Fault::device, "no OpenCL device was found. Install a driver: {}",
+                    conventions::driver_advice);
     // A number too long to be an index may be part of a name, such as 4090.
     const auto index = wish.size() <= 2 ? parse_integer(wish) : std::nullopt;
     const DeviceInfo* best = nullptr;

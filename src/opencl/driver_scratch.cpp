@@ -1,32 +1,35 @@
 #include "opencl/driver_scratch.hpp"
 
+#include "base/os/conventions.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/os/machine.hpp"
 #include "opencl/driver_needs.hpp"
 #include "opencl/program_cache.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
 
 namespace clfilter {
 namespace {
 
-namespace fs = std::filesystem;
-
 const ScratchFolder* current = nullptr;
+
+void suggest_variable(const char* name, const char* value) {
+    if (!find_environment_variable(name))
+        set_environment_variable(name, value);
+}
 
 } // namespace
 
 DriverScratch::DriverScratch() {
     // PoCL sets this as it starts, while a decoder's thread may be in getenv. Adding a variable
     // frees the list that getenv reads, and replacing one does not.
-    ::setenv("HWLOC_PLUGINS_PATH", "/dev/null", 0);
+    suggest_variable("HWLOC_PLUGINS_PATH", "/dev/null");
     // To ask each core about its caches, hwloc moves to it, although Linux has told it of them.
     if (std::error_code unknown; fs::exists("/sys/devices/system/cpu/cpu0/cache/index0", unknown))
-        ::setenv("HWLOC_COMPONENTS", "-x86", 0);
-    for (const std::string& place :
-         {environment_variable("POCL_CACHE_DIR"), environment_variable("TMPDIR"),
-          std::string("/tmp"), std::string("/dev/shm")})
+        suggest_variable("HWLOC_COMPONENTS", "-x86");
+    if (claim_folder_in(environment_variable("POCL_CACHE_DIR")))
+        return;
+    for (const std::string& place : conventions::temporary_folders())
         if (claim_folder_in(place))
             return;
     std::error_code ignored;
@@ -43,9 +46,9 @@ bool DriverScratch::claim_folder_in(const std::string& place) {
     if (!can_hold_programs(place, 8 * CompilerNeeds::file_size) || !folder_.claim_in(place))
         return false;
     current = &folder_;
-    ::setenv("POCL_CACHE_DIR", folder_.path().c_str(), 1);
+    set_environment_variable("POCL_CACHE_DIR", folder_.path());
     // Without this PoCL would remove a program's files before they could be kept.
-    ::setenv("POCL_KERNEL_CACHE", "1", 1);
+    set_environment_variable("POCL_KERNEL_CACHE", "1");
     return true;
 }
 

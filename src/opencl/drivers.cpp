@@ -1,6 +1,8 @@
 #include "opencl/drivers.hpp"
 
+#include "base/os/conventions.hpp"
 #include "base/os/descriptor.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/os/machine.hpp"
 #include "base/os/shared_library.hpp"
 #include "base/text.hpp"
@@ -11,13 +13,10 @@
 #include <CL/cl_icd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Khronos's loader opens the libraries of the first, and takes the second for a folder of .icd
 /// files. ocl-icd ignores the first, and takes the second for such a folder, one such file, or a
@@ -59,7 +58,8 @@ std::set<std::string> listed_libraries() {
         libraries.emplace(library);
     std::error_code failure;
     const std::string folder = loader_setting(
-        vendors_variable, loader_setting("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors"));
+        vendors_variable,
+        loader_setting("OPENCL_VENDOR_PATH", std::string(conventions::folder_of_driver_lists)));
     for (fs::directory_iterator file(folder, failure), end; file != end; file.increment(failure)) {
         try {
             if (file->path().extension() == ".icd" && file->is_regular_file(failure))
@@ -130,9 +130,8 @@ bool is_nvidia_driver(const std::string& library) {
 SoleDriver::SoleDriver(std::string library, Purpose purpose)
     : library_(std::move(library)), purpose_(purpose) {
     for (const char* name : {libraries_variable, vendors_variable}) {
-        const char* value = std::getenv(name);
-        replaced_.emplace_back(name, value ? std::optional<std::string>(value) : std::nullopt);
-        ::setenv(name, library_.c_str(), 1);
+        replaced_.emplace_back(name, find_environment_variable(name));
+        set_environment_variable(name, library_);
     }
 }
 
@@ -145,13 +144,9 @@ bool SoleDriver::start() {
 }
 
 void SoleDriver::withdraw() {
-    // Neither call frees or moves what another thread's getenv is reading.
-    for (const auto& [name, value] : std::exchange(replaced_, {})) {
-        if (value)
-            ::setenv(name, value->c_str(), 1);
-        else
-            ::unsetenv(name);
-    }
+    // That neither frees nor moves what another thread's getenv is reading.
+    for (const auto& [name, value] : std::exchange(replaced_, {}))
+        set_environment_variable(name, value);
 }
 
 } // namespace clfilter

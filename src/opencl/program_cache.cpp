@@ -2,20 +2,19 @@
 
 #include "base/hash.hpp"
 #include "base/os/atomic_file.hpp"
+#include "base/os/conventions.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/os/machine.hpp"
 #include "base/packing.hpp"
 #include "base/sizes.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 // A file is a checksum and then the strings, packed. The checksum also covers the key, so
 // a file under the wrong name is a miss. It matters because PoCL trusts the lengths in a binary.
 
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Part of every key: change it with the layout or the meaning of an entry.
 constexpr const char* entry_version = "4";
@@ -30,12 +29,7 @@ bool is_key(std::string_view name) {
 } // namespace
 
 std::string ProgramCache::default_folder() {
-    for (const auto& [variable, below] : {std::pair{"CLFILTER_CACHE_DIR", ""},
-                                          {"XDG_CACHE_HOME", "/clfilter"},
-                                          {"HOME", "/.cache/clfilter"}})
-        if (const std::string value = environment_variable(variable); !value.empty())
-            return value + below;
-    return "";
+    return environment_variable("CLFILTER_CACHE_DIR", conventions::cache_folder());
 }
 
 std::string ProgramCache::key(const DeviceInfo& device, const std::string& text,

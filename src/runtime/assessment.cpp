@@ -1,9 +1,8 @@
 #include "runtime/assessment.hpp"
 
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "codec/image_reader.hpp"
-
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -50,8 +49,7 @@ KernelRequest::Assessment assessment_of(Runtime& runtime, const KernelRequest& k
 bool settle_for_one_size(Runtime& runtime, KernelRequest& kernel, double timeout, const Call& call,
                          const Entry& picture) {
     // A pipe can be read only once.
-    if (std::error_code absent;
-        !picture.held && !std::filesystem::is_regular_file(picture.path, absent))
+    if (std::error_code absent; !picture.held && !fs::is_regular_file(picture.path, absent))
         return false;
     try {
         Reporter silent;

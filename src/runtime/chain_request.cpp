@@ -1,12 +1,11 @@
 #include "runtime/chain_request.hpp"
 
 #include "base/controls.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
 #include "filters/missing_rule.hpp"
 #include "runtime/assessment.hpp"
-
-#include <filesystem>
 
 namespace clfilter {
 
@@ -98,8 +97,8 @@ void ChainRequest::take_links(const Step& step) {
         }
         if (picture == standard_stream)
             throw Error(Fault::usage, about, "a further picture cannot come from standard input");
-        if (std::error_code absent; std::ranges::count(names, "@" + picture) > 0 &&
-                                    !std::filesystem::exists(picture, absent))
+        if (std::error_code absent;
+            std::ranges::count(names, "@" + picture) > 0 && !fs::exists(picture, absent))
             throw Error(Fault::usage, about, "there is no file {}", quote(picture))
                 .with_hint("did you mean {}?", quote("@" + picture));
         if (!is_name)

@@ -1,10 +1,9 @@
 #include "runtime/job_settings.hpp"
 
 #include "base/controls.hpp"
+#include "base/os/filesystem.hpp"
 #include "codec/formats.hpp"
 #include "runtime/kept_coding.hpp"
-
-#include <filesystem>
 
 namespace clfilter {
 
@@ -64,8 +63,7 @@ ReadOptions JobSettings::read_for(const Entry& entry) const {
 
 ReadOptions aimed_at(const Entry& entry, ReadOptions options) {
     options.held = entry.held;
-    const auto name =
-        std::filesystem::path(entry.relative()).replace_extension().lexically_normal();
+    const auto name = fs::path(entry.relative()).replace_extension().lexically_normal();
     options.identity = {entry.held || entry.index ? "" : name.string(), entry.index};
     return options;
 }

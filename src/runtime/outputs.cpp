@@ -1,11 +1,10 @@
 #include "runtime/outputs.hpp"
 
 #include "base/controls.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "batch/output_names.hpp"
 #include "codec/formats.hpp"
-
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 std::string with_folder(const std::string& output, bool makes_it) {
     std::error_code failure;
     if (makes_it)
-        std::filesystem::create_directories(std::filesystem::path(output).parent_path(), failure);
+        fs::create_directories(fs::path(output).parent_path(), failure);
     if (failure)
         throw Error(Fault::file, About{printable(output)}, "cannot make its folder: {}",
                     failure.message());

@@ -3,6 +3,7 @@
 #include "base/controls.hpp"
 #include "base/hash.hpp"
 #include "base/os/file_status.hpp"
+#include "base/os/paths.hpp"
 #include "base/text.hpp"
 #include "batch/output_names.hpp"
 #include "runtime/pool.hpp"
@@ -19,8 +20,8 @@ constexpr std::uint64_t most_pages = 100'000'000;
 std::string folder_of_state(const Job& job) {
     const std::string& path = job.destination.path;
     if (job.destination.is_folder(job.selection))
-        return path.ends_with('/') ? path : path + '/';
-    return path.substr(0, path.rfind('/') + 1);
+        return as_prefix(path);
+    return path.substr(0, name_start(path));
 }
 
 /// It outlasts a copy of the folder that keeps the dates.

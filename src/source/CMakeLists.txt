@@ -1,3 +1,1 @@
-find_package(Iconv REQUIRED)
-
-clfilter_library(source USES base LINKS Iconv::Iconv)
+clfilter_library(source USES base)

@@ -1,9 +1,9 @@
 #include "source/build_options.hpp"
 
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace clfilter {
 
@@ -24,7 +24,7 @@ BuildOptions parse_build_options(std::string_view text) {
             if (is_define)
                 options.source.defines.push_back(value);
             else
-                options.source.include_folders.push_back(std::filesystem::absolute(value, gone));
+                options.source.include_folders.push_back(fs::absolute(value, gone));
         } else if (is_harmless_flag(*word) && !word->starts_with("-cl-nv-") &&
                    !word->starts_with("-cl-intel-")) {
             options.source.build_options.push_back(*word);
@@ -32,7 +32,7 @@ BuildOptions parse_build_options(std::string_view text) {
             options.others.push_back(*word);
         }
     }
-    options.source.include_folders.push_back(std::filesystem::current_path(gone));
+    options.source.include_folders.push_back(fs::current_path(gone));
     return options;
 }
 

@@ -3,6 +3,7 @@
 #include "base/controls.hpp"
 #include "base/numbers.hpp"
 #include "base/os/descriptor.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "source/cuda/translate.hpp"
 #include "source/header.hpp"
@@ -10,14 +11,11 @@
 
 #include <algorithm>
 #include <deque>
-#include <filesystem>
 #include <set>
 #include <utility>
 
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::string_view line_name_prefix = "clfilter-source-";
 constexpr int deepest_include = 64;

@@ -2,6 +2,7 @@
 
 #include "base/os/atomic_file.hpp"
 #include "base/os/file_status.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/os/machine.hpp"
 #include "base/os/shared_library.hpp"
 #include "base/os/subprocess.hpp"
@@ -10,12 +11,9 @@
 #include "opencl/drivers.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr const char* layers_variable = "OPENCL_LAYERS";
 constexpr const char* loader_name = "libOpenCL.so.1";

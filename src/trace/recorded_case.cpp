@@ -1,16 +1,14 @@
 #include "trace/recorded_case.hpp"
 
+#include "base/os/filesystem.hpp"
 #include "codec/formats.hpp"
 #include "trace/recorded_pictures.hpp"
 #include "user_kernel/run/arguments.hpp"
 #include "user_kernel/run/plain_launch.hpp"
 
-#include <filesystem>
-
 namespace clfilter {
 namespace {
 
-namespace fs = std::filesystem;
 using layer::RecordedArgument;
 
 Engine& engine_of(Runtime& runtime, const Call& call, const RecordedCase& recorded) {

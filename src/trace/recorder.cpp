@@ -4,16 +4,13 @@
 #include "base/hash.hpp"
 #include "base/os/atomic_file.hpp"
 #include "base/os/file_status.hpp"
+#include "base/os/filesystem.hpp"
 #include "source/build_log.hpp"
 #include "source/sanitize.hpp"
 #include "trace/suite_text.hpp"
 
-#include <filesystem>
-
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// After so many copies of a launch, its memory is no longer read to see whether it has changed.
 constexpr int most_repeats = 8;

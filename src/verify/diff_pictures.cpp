@@ -1,13 +1,13 @@
 #include "verify/diff_pictures.hpp"
 
 #include "base/hash.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
 #include "source/directive.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -43,11 +43,11 @@ Image difference_picture(const Image& expected, const Image& actual) {
 
 void write_pictures(const std::string& folder, const std::string& name, const Pictures& pictures) {
     std::error_code failure;
-    std::filesystem::create_directories(folder, failure);
+    fs::create_directories(folder, failure);
     if (failure)
         throw Error(Fault::file, About{printable(folder)}, "cannot create the folder: {}",
                     failure.message());
-    const std::string stem = std::filesystem::path(folder) / file_stem(name);
+    const std::string stem = fs::path(folder) / file_stem(name);
     for (const auto& [role, image] : {std::pair{"input", &pictures.input},
                                       {"expected", &pictures.expected},
                                       {"actual", &pictures.actual}})

@@ -1,6 +1,7 @@
 #include "verify/kernel_test.hpp"
 
 #include "base/controls.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
 #include "filters/reference.hpp"
@@ -10,7 +11,6 @@
 #include "verify/picture_match.hpp"
 
 #include <cmath>
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -262,8 +262,7 @@ private:
         const Image actual = result_of(subject_, input, only.run,
                                        is_array ? std::optional(Unit::own) : std::nullopt);
         std::error_code reported_by_saving;
-        std::filesystem::create_directories(std::filesystem::path(golden.expected).parent_path(),
-                                            reported_by_saving);
+        fs::create_directories(fs::path(golden.expected).parent_path(), reported_by_saving);
         save_image(golden.expected, actual);
         executor_.reporter().diagnostic("updated " + printable(golden.expected) + "\n");
         return {test_.name, 1};

@@ -1,12 +1,11 @@
 #include "verify/reference_command.hpp"
 
 #include "base/os/descriptor.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/os/scratch_folder.hpp"
 #include "base/os/subprocess.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
-
-#include <filesystem>
 
 namespace clfilter {
 
@@ -49,7 +48,7 @@ Image ReferenceCommand::operator()(const Image& input) const {
     if (!result)
         throw Error(Fault::file, "cannot start the reference {}: {}", quote(arguments[0]),
                     system_cause());
-    if (std::error_code absent; !result->ending.succeeded || !std::filesystem::exists(out, absent))
+    if (std::error_code absent; !result->ending.succeeded || !fs::exists(out, absent))
         throw Error(Fault::file, "the reference {} {} on an image of {}\n{}",
                     quote(join(arguments_, " ")),
                     result->ending.succeeded ? "wrote nothing to {out}"

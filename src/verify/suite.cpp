@@ -2,19 +2,17 @@
 
 #include "base/controls.hpp"
 #include "base/os/descriptor.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "source/build_options.hpp"
 
 #include <toml++/toml.h>
 
-#include <filesystem>
 #include <set>
 
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr int newest_version = 1;
 constexpr std::size_t largest_suite = 16 * mebibyte;

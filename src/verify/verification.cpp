@@ -1,5 +1,6 @@
 #include "verify/verification.hpp"
 
+#include "base/os/paths.hpp"
 #include "base/text.hpp"
 #include "verify/diff_pictures.hpp"
 
@@ -8,7 +9,7 @@ namespace {
 
 Sweep sweep_for(const std::string& subject, Sweep sweep) {
     sweep.photographs = sweep.meanings = true;
-    if (const std::size_t colon = subject.find(':'); colon != std::string::npos)
+    if (const std::size_t colon = split_at_colons(subject)[0].size(); colon < subject.size())
         sweep.settings = subject.substr(colon + 1);
     return sweep;
 }

@@ -29,7 +29,7 @@ TEST_CASE("expressions follow their type") {
     CHECK(evaluate_list("(w+3)/4*4, -h%2, w*.25", Scalar::i32, size) ==
           std::vector<Number>{12, -1, 2});
     CHECK(evaluate_list("1/4,1e1,2.5f", Scalar::f32, size) == std::vector<Number>{0.25, 10, 2.5});
-    CHECK(evaluate_list("18446744073709551615", Scalar::u64, {})[0] == 18446744073709551615.0L);
+    CHECK(evaluate_list("18446744073709551615", Scalar::u64, {})[0] == UINT64_MAX);
     for (const std::string& text : std::vector<std::string>{"256", "-1", "1/0", "", "1 2", "(1",
                                                             "w", "nan", std::string(9999, '(')})
         CHECK_FALSE(error_from(Fault::usage, [&] { evaluate_list(text, Scalar::u8, {}); }).empty());

@@ -1,14 +1,22 @@
 #pragma once
 
 #include "base/os/descriptor.hpp"
-#include "base/os/file_attributes.hpp"
 #include "base/os/signals.hpp"
 #include "base/spool.hpp"
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace clfilter {
+
+/// What a new file could not take over from an old one.
+struct NotKept {
+    bool owner = false;
+    /// The new file's group then has no more rights than everyone had.
+    bool group = false;
+    std::vector<std::string> attributes; ///< Their names; an ACL is one of them.
+};
 
 /// An output file whose name holds either its old content or the complete new one.
 ///
@@ -68,6 +76,7 @@ public:
     static std::string target_of(const std::string& path);
 
 private:
+    static std::string staging_name(const std::string& target, int attempt);
     [[noreturn]] void fail() const;
     /// Gives the staging file its hidden name through `create`, which fails if the name is taken.
     template <typename Create>

@@ -17,7 +17,7 @@ inline constexpr int standard_input = 0;
 inline constexpr int standard_output = 1;
 inline constexpr int standard_error = 2;
 
-/// Owns a POSIX file descriptor.
+/// Owns a file descriptor. On Windows that is a handle, which fits an int.
 class Descriptor {
 public:
     Descriptor() = default;
@@ -77,6 +77,9 @@ void widen_pipe(int fd);
 
 /// A file without a name, in the temporary folder, or in memory if that cannot be written.
 Descriptor open_spool();
+
+/// Reads a pipe to its end, and gives the last 4 KiB.
+std::string end_of_output(const Descriptor& pipe);
 
 /// The content of a file of at most `limit` bytes. Any failure is an Error with `fault`.
 std::string read_file(const std::string& path, std::size_t limit, Fault fault);

@@ -2,8 +2,6 @@
 
 #include "base/error.hpp"
 
-#include <unistd.h>
-
 #include <csignal>
 
 namespace clfilter {
@@ -57,7 +55,7 @@ void LaunchWatch::fault(const std::string& status) {
         throw Error(Fault::kernel, "{}", fault_message(kernel_, status));
     post(current->fault, status);
     // Nothing more can be done with the context, not even to release it.
-    ::_exit(1);
+    exit_at_once(1);
 }
 
 void LaunchWatch::let_launch_end() {
@@ -74,7 +72,7 @@ std::string LaunchWatch::crash_message(const std::string& kernel, const Ending& 
     return fmt::format(
         "{} crashed ({}); the usual cause is {}", kernel, ending.words,
         ending.signal == SIGFPE ? "a division by zero"
-        : ending.signal == SIGSEGV || ending.signal == SIGBUS
+        : ending.is_bad_access()
             ? "an index far outside a buffer, such as an unsigned one below 0"
             : "undefined behaviour, such as a null pointer or a loop that cannot end");
 }

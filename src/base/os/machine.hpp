@@ -18,8 +18,15 @@ std::size_t usable_memory(const std::string& root = "");
 /// How many more threads and processes a container or a service may start.
 std::size_t threads_left_by_quota(const std::string& root = "");
 
+/// Nothing if it is unset.
+std::optional<std::string> find_environment_variable(const char* name);
+/// With nothing, it is unset.
+void set_environment_variable(const char* name, const std::optional<std::string>& value);
 /// Its value, or `otherwise` if it is unset or empty.
-std::string environment_variable(const char* name, const std::string& otherwise = "");
+inline std::string environment_variable(const char* name, const std::string& otherwise = "") {
+    const std::string value = find_environment_variable(name).value_or("");
+    return value.empty() ? otherwise : value;
+}
 
 /// Memory of undefined content, all of which is about to be written. It asks for huge pages, which
 /// makes that several times quicker.

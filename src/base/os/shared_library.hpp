@@ -9,6 +9,7 @@ namespace clfilter {
 /// A library that is loaded on demand, and then stays.
 class SharedLibrary {
 public:
+    /// `name` is Linux's. On Windows, libgif.so.7 stands for libgif-7.dll beside this code.
     explicit SharedLibrary(const char* name);
 
     /// Why it cannot be used, or empty.
@@ -33,6 +34,9 @@ private:
 #define NAMED_LIBRARY_FUNCTION(function, name)                                                     \
     decltype(&function) name = find<decltype(&function)>(#function)
 // NOLINTEND(bugprone-macro-parentheses)
+
+/// False if there is none. On Windows it comes with a driver, and no OpenCL call may come first.
+bool load_opencl_loader();
 
 /// The paths of those that this process has.
 std::vector<std::string> loaded_libraries();

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <shared_mutex>
 #include <string>
 #include <vector>
 
@@ -15,6 +14,9 @@ void take_over_signals();
 
 /// If this process has taken over its signals, an interrupt that has ended a child ends it too.
 void pass_on_interrupt(int signal);
+
+/// No destructor runs, not even a driver's.
+[[noreturn]] void exit_at_once(int code);
 
 /// Ends this process as that signal would, but with no core file.
 [[noreturn]] void die_of(int signal);
@@ -32,7 +34,7 @@ public:
 };
 
 /// An interrupt waits for as long as the result is held, so hold it only for a moment.
-[[nodiscard]] std::shared_lock<std::shared_mutex> hold_interrupts();
+[[nodiscard]] std::shared_ptr<void> hold_interrupts();
 
 /// From now on the process ends as if no interrupt had come. Call it only when that is near.
 void ignore_interrupts();

@@ -23,12 +23,15 @@ int spawn(const std::string& program, std::vector<std::string> arguments,
 
 struct Ending {
     bool succeeded = false;
-    int signal = 0;
+    int signal = 0;    ///< On Windows, the one that stands for its exception.
     std::string words; ///< Such as "exit status 2".
     int code = 0;      ///< Its exit status, if no signal ended it.
 
     /// Whether the signal is one that a process brings on itself.
     [[nodiscard]] bool is_crash() const;
+    [[nodiscard]] bool is_bad_access() const;
+    /// Whether it was ended in a way that it could not notice.
+    [[nodiscard]] bool is_kill() const;
 };
 
 Ending await_ending(int child);
@@ -36,6 +39,8 @@ Ending await_ending(int child);
 std::optional<Ending> ending_so_far(int child);
 void kill_process(int process);
 
+/// The words after the program's name, in UTF-8 on Windows.
+std::vector<std::string> own_arguments(int argc, char** argv);
 /// A path by which this very program can be started again.
 std::string own_program();
 

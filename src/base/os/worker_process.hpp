@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/error.hpp"
-#include "base/os/descriptor.hpp"
-#include "base/os/launch_watch.hpp"
+#include "base/os/socket.hpp"
+#include "base/os/worker_link.hpp"
 
 #include <functional>
 #include <memory>
@@ -15,9 +15,6 @@ namespace clfilter {
 
 // Another process of this program, with a socket for messages and a board for its launches. It is
 // spawned, since no driver survives a fork.
-
-/// A worker is started as `PROGRAM worker_word SOCKET BOARD`.
-inline constexpr std::string_view worker_word = "--serve-requests";
 
 /// A process that ran a user's kernel crashed, met a device fault or was stopped for its time.
 class KernelDeath : public Error {
@@ -59,11 +56,11 @@ private:
     /// False if the worker has closed the socket first.
     bool listen(double timeout, const std::stop_token& stop,
                 const std::function<bool(std::string)>& hear);
-    void end(int signal, int patience_ms);
+    /// Kills it unless it goes within that time.
+    Ending end(int patience_ms);
 
-    Descriptor socket_;
-    std::shared_ptr<LaunchBoard> board_;
-    int child_ = -1;
+    WorkerLink link_;
+    bool has_ended_ = false;
 };
 
 /// The worker's end. Make it once, after `take_over_signals`.
@@ -73,12 +70,13 @@ public:
     ParentProcess(const std::string& socket, const std::string& board);
 
     /// Nothing once the parent has no more to ask.
-    std::optional<std::string> receive();
+    [[nodiscard]] std::optional<std::string> receive() const { return receive_message(incoming_); }
     /// Any thread may call it.
     void send(std::string_view message);
 
 private:
-    int socket_;
+    int incoming_ = -1;
+    int outgoing_ = -1;
     std::mutex sending_;
 };
 

@@ -2,6 +2,7 @@
 // Runs during the build. It fills in a file of templates/ from the tables of commands and filters.
 
 #include "base/os/atomic_file.hpp"
+#include "base/os/subprocess.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "cli/pages/completions.hpp"
@@ -47,9 +48,10 @@ void make_page(const std::string& source, const std::string& target, const std::
 
 int main(int argc, char** argv) {
     try {
-        if (argc != 4)
+        const auto words = clfilter::own_arguments(argc, argv);
+        if (words.size() != 3)
             throw std::runtime_error("usage: make_page TEMPLATE OUTPUT VERSION");
-        clfilter::make_page(argv[1], argv[2], argv[3]);
+        clfilter::make_page(words[0], words[1], words[2]);
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

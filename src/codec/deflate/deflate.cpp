@@ -94,9 +94,9 @@ std::string deflate_whole(std::string_view data) {
 Inflated inflate_whole(std::string_view stream, std::size_t limit) {
     for (std::size_t room = 4 * stream.size() + kibibyte;; room *= 4) {
         std::string out(std::min(room, limit + 1), '\0');
-        uLongf size = out.size();
+        auto size = static_cast<uLongf>(out.size());
         const int status = uncompress(reinterpret_cast<Bytef*>(out.data()), &size, bytes_of(stream),
-                                      stream.size());
+                                      static_cast<uLong>(stream.size()));
         if (size > limit)
             return {.status = Inflated::too_long};
         if (status != Z_OK && (status != Z_BUF_ERROR || size < out.size()))

@@ -34,7 +34,7 @@ void decode(const std::string& file, int skipped, Image& band) {
     };
     trap.run([&] {
         jpeg_create_decompress(&info);
-        jpeg_mem_src(&info, bytes_of(file), file.size());
+        jpeg_mem_src(&info, bytes_of(file), static_cast<unsigned long>(file.size()));
         jpeg_read_header(&info, TRUE);
         jpeg_start_decompress(&info);
         for (int y = -skipped; y < band.height(); ++y) {

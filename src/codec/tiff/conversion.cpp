@@ -107,7 +107,7 @@ TiffSamples::Pixel TiffSamples::interpreted(const Pixel& stored) const {
     if (!profile_ && (model_ == Model::lab || model_ == Model::icc_lab)) {
         const auto colour = std::apply(srgb_from_lab, lab_of(stored));
         for (int i = 0; i < format_.colours(); ++i)
-            pixel[i] = static_cast<std::uint32_t>(std::lround(colour[i] * white));
+            pixel[i] = static_cast<std::uint32_t>(std::llround(colour[i] * white));
     }
     if (format_.has_alpha())
         pixel[format_.colours()] = !clear_index_ ? alpha : stored[0] == *clear_index_ ? 0 : white;

@@ -161,7 +161,7 @@ void fit_no_data(TiffTags& tags, const PageChange& change) {
     const bool is_wider_than_real = change.number == Scalar::i64 || change.number == Scalar::u64;
     if (is_wider_than_real || number_in_text(tags, tag::gdal_no_data) != real)
         tags.values[tag::gdal_no_data] =
-            text_value(is_real(change.number) ? number_text(real) : fmt::format("{:.0f}", stored));
+            text_value(is_real(change.number) ? number_text(real) : stored.digits());
 }
 
 } // namespace

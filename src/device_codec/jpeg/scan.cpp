@@ -67,7 +67,7 @@ void ScanUpload::fill(std::span<std::uint8_t> upload) const {
     const auto put = [&](std::size_t start, int interval, int first) {
         std::uint64_t word = 0;
         std::memcpy(&word, &upload[bits_at() + start], sizeof word);
-        const auto match = flat.match(be64toh(word));
+        const auto match = flat.match(in_coded_order(word));
         doubtful = match && !match->is_certain && scan.pieces != first ? doubtful + 1 : 0;
         if (doubtful > reach_)
             throw NeedsHostDecoder(NeedsHostDecoder::Cause::unsynchronized);

@@ -1,4 +1,5 @@
 #include "base/error.hpp"
+#include "base/os/paths.hpp"
 #include "base/text.hpp"
 #include "filters/chain.hpp"
 #include "filters/reference.hpp"
@@ -23,7 +24,7 @@ void prepare_name(Named& settings) {
 void prepare_saving(Saving& saving) {
     if (saving.suffix.empty() && saving.format.empty())
         throw Error(Fault::usage, "a suffix is needed, as in save:suffix=-large");
-    if (contains(saving.suffix, "/"))
+    if (name_start(saving.suffix) > 0)
         throw Error(Fault::usage, "the suffix is part of a file's name, so it cannot have a slash");
     saving.format = lower_case(saving.format.substr(saving.format.starts_with('.') ? 1 : 0));
 }

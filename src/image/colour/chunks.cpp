@@ -112,7 +112,7 @@ PngChunk cicp_chunk(int primaries, int curve) {
 
 std::vector<PngChunk> chunks_for(const Chromaticities& chromaticities, double power) {
     const auto bytes = [](double value) {
-        return number_bytes(std::lround(value * chunk_unit), 4, Endian::big);
+        return number_bytes(std::llround(value * chunk_unit), 4, Endian::big);
     };
     std::string places;
     for (const double value : chromaticities)

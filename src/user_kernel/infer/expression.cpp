@@ -14,6 +14,29 @@ struct Term {
     bool whole = true; ///< C would give it an integer type.
 };
 
+Number truncated(Number value) {
+    return value.is_whole() ? value : std::trunc(value.real());
+}
+
+/// `sign` is *, / or %. It is exact for integers, as long as they fit 64 bits.
+Number product_of(Number left, char sign, Number right, bool divides_whole) {
+    if (fits(left.size(), Scalar::u64) && fits(right.size(), Scalar::u64) && right != 0) {
+        const auto a = static_cast<std::uint64_t>(left.size());
+        const auto b = static_cast<std::uint64_t>(right.size());
+        const auto with_sign = [](Number size, bool is_negative) {
+            return is_negative ? -size : size;
+        };
+        if (sign == '%')
+            return with_sign(a % b, left < 0);
+        if (sign == '*' ? a <= UINT64_MAX / b : divides_whole || a % b == 0)
+            return with_sign(sign == '*' ? a * b : a / b, (left < 0) != (right < 0));
+    }
+    const double result = sign == '*'   ? left.real() * right.real()
+                          : sign == '/' ? left.real() / right.real()
+                                        : std::fmod(left.real(), right.real());
+    return divides_whole ? std::trunc(result) : result;
+}
+
 class Parser {
 public:
     Parser(std::string_view text, bool whole_division, const std::optional<ImageSize>& size)
@@ -24,7 +47,7 @@ public:
         if (failed_ || !trim(rest_).empty())
             return std::nullopt;
         // Half of an odd width is no mistake of the user's.
-        return whole_division_ && uses_size_ ? std::trunc(value.number) : value.number;
+        return whole_division_ && uses_size_ ? truncated(value.number) : value.number;
     }
 
 private:
@@ -52,11 +75,8 @@ private:
         for (char sign = 0; take(sign = '*') || take(sign = '/') || take(sign = '%');) {
             const Term right = factor(depth);
             left.whole = left.whole && right.whole;
-            left.number = sign == '*'   ? left.number * right.number
-                          : sign == '/' ? left.number / right.number
-                                        : std::fmod(left.number, right.number);
-            if (left.whole && whole_division_)
-                left.number = std::trunc(left.number);
+            left.number =
+                product_of(left.number, sign, right.number, left.whole && whole_division_);
         }
         return left;
     }

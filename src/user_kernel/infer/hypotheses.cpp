@@ -95,13 +95,13 @@ private:
     /// A number that is named like the picture's size may be that of a list.
     void add_lengths() {
         for (const Word& list : kernel_.words) {
-            const auto count = std::ranges::count(list.value, ',') + 1;
+            const long long count = std::ranges::count(list.value, ',') + 1;
             if (list.is_option() || count < 3)
                 continue;
             for (const KernelParameter& parameter : kernel_.parameters)
                 if (const Role role = role_of(parameter);
                     (is_side(role) || role == Role::count) && is_open(parameter.name()))
-                    for (const auto length : {count, std::lround(std::sqrt(count))})
+                    for (const auto length : {count, std::llround(std::sqrt(count))})
                         if (length == count || length * length == count)
                             add(Premise::lengths, parameter.name(), std::to_string(length));
         }

@@ -77,9 +77,10 @@ std::optional<ElementType> ask_compiler(Executor& executor, const EntryPoint& en
             if (size_of(scalar) * facts[1] != facts[0])
                 continue;
             const Number value = scalar_at(halved, 0, scalar);
-            if (is_real(scalar)    ? value == -0.5L
-                : fits(-1, scalar) ? value == 0
-                                   : fits(2 * value + 1, scalar) && !fits(2 * value + 2, scalar))
+            if (is_real(scalar) ? value == -0.5
+                : fits(-1, scalar)
+                    ? value == 0
+                    : fits(value + value + 1, scalar) && !fits(value + value + 2, scalar))
                 return ElementType{scalar, facts[1], facts[1]};
         }
     } catch (const BuildError&) {

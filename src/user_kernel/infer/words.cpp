@@ -2,11 +2,11 @@
 
 #include "base/error.hpp"
 #include "base/numbers.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "source/directive.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -39,7 +39,7 @@ std::string Word::prefix() const {
 }
 
 std::string Word::path() const {
-    return std::filesystem::path(folder) / value.substr(prefix().size());
+    return fs::path(folder) / value.substr(prefix().size());
 }
 
 bool Word::names_array_file() const {

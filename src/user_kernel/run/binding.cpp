@@ -1,5 +1,6 @@
 #include "user_kernel/run/binding.hpp"
 
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "codec/formats.hpp"
 #include "user_kernel/run/arguments.hpp"
@@ -8,7 +9,6 @@
 #include "user_kernel/run/user_pass.hpp"
 
 #include <atomic>
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -239,7 +239,7 @@ void Binder::take_word(Recipe& recipe, int index, const Word& word) {
         take_link(recipe, index, *link);
     } else if (names_image(parameter, word)) {
         const std::string path = word.path();
-        if (std::error_code absent; !std::filesystem::exists(path, absent))
+        if (std::error_code absent; !fs::exists(path, absent))
             throw Error(Fault::kernel, "{}: {} needs {}an image, and there is no file {}", label,
                         printable(word.name),
                         parameter.kind == Kind::image ? "" : "a list of numbers or ", quote(path));

@@ -14,7 +14,7 @@ int colour_of(const Storage& storage, int channel) {
                : channel;
 }
 
-Number stored_sample(const Image& image, const Storage& storage, int x, int y, int channel,
+double stored_sample(const Image& image, const Storage& storage, int x, int y, int channel,
                      Border border) {
     const PixelFormat format = image.format();
     const auto at = [&](int c) { return reference::sample(image, x, y, c, border); };

@@ -1,11 +1,11 @@
 #include "user_kernel/run/kernel_request.hpp"
 
 #include "base/controls.hpp"
+#include "base/os/filesystem.hpp"
+#include "base/os/subprocess.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
 #include "user_kernel/readings/readings.hpp"
-
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -13,9 +13,9 @@ namespace {
 /// An assessment holds only for the rules that gave it, so its key names this very build.
 std::string build_stamp() {
     std::error_code unknown;
-    const auto time = std::filesystem::last_write_time("/proc/self/exe", unknown);
+    const auto time = fs::last_write_time(own_program(), unknown);
     return fmt::format("assessment {} {}", time.time_since_epoch().count(),
-                       std::filesystem::file_size("/proc/self/exe", unknown));
+                       fs::file_size(own_program(), unknown));
 }
 
 } // namespace

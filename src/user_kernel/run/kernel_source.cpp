@@ -1,12 +1,11 @@
 #include "user_kernel/run/kernel_source.hpp"
 
 #include "base/os/descriptor.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 #include "filters/chain.hpp"
 #include "source/sanitize.hpp"
 #include "user_kernel/infer/binding_options.hpp"
-
-#include <filesystem>
 
 namespace clfilter {
 namespace {
@@ -26,7 +25,7 @@ std::optional<std::string> marked_text(const SourceLine& line) {
 void read_comments(KernelSource& source, const std::string& encoding) {
     const SourceFile file =
         sanitize(source.path, read_file(source.path, largest_source, Fault::kernel), encoding);
-    const std::string folder = std::filesystem::path(source.path).parent_path();
+    const std::string folder = fs::path(source.path).parent_path();
     std::map<std::string, Words> sections{{"", {}}};
     std::string section;
     for (std::size_t at = 0; at < file.lines.size(); ++at) {
@@ -55,7 +54,7 @@ KernelSource load_kernel_source(const std::string& text, SourceOptions options,
     if (!path)
         throw Error(Fault::usage, About{printable(text)}, "a kernel's name must end in .cl or .cu");
     KernelSource source;
-    source.path = std::filesystem::path(folder) / *path;
+    source.path = fs::path(folder) / *path;
     try {
         source.given = Words::parse(text.substr(path->size()), false, folder);
         BindingOptions::parse(source.given);

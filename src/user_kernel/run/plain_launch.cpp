@@ -20,7 +20,7 @@ public:
     explicit ReplayTolerance(Scalar type) : share_(type == Scalar::f64 ? 1e-10 : 1e-5) {}
 
     void add(Number before, Number after) {
-        if (std::isfinite(after) && after != before)
+        if (std::isfinite(after.real()) && after != before)
             effects_.push_back(effect(before, after));
     }
     /// Call after the last `add`. A value that stands many times counts once.
@@ -36,7 +36,7 @@ public:
 
 private:
     static double effect(Number before, Number after) {
-        return static_cast<double>(std::fmin(std::abs(after), std::abs(after - before)));
+        return std::fmin(after.size().real(), (after - before).size().real());
     }
 
     double share_;
@@ -81,19 +81,20 @@ std::optional<std::string> differing_numbers(const BoundLaunch& bound, int index
     Number largest = 0;
     for (std::size_t at = 0; allowed.relative && at < count; ++at)
         if (const Number number = number_in(wanted, at);
-            std::isfinite(number) && !(request.is_recorded && number == number_in(before, at)))
-            largest = std::max(largest, std::abs(number));
+            std::isfinite(number.real()) &&
+            !(request.is_recorded && number == number_in(before, at)))
+            largest = std::max(largest, number.size());
     const double common = allowed.for_numbers_up_to(static_cast<double>(largest));
     std::size_t first = 0;
     std::size_t wrong = 0;
     for (std::size_t at = 0; at < count; ++at) {
         const Number got = number_in(found, at);
         const Number expected = number_in(wanted, at);
-        const double tolerance = replay && std::isfinite(expected)
+        const double tolerance = replay && std::isfinite(expected.real())
                                      ? replay->of(number_in(before, at), expected)
                                      : common;
-        if (got != expected && !(std::isnan(got) && std::isnan(expected)) &&
-            !(std::abs(got - expected) <= tolerance) && wrong++ == 0)
+        if (got != expected && !(std::isnan(got.real()) && std::isnan(expected.real())) &&
+            !((got - expected).size() <= tolerance) && wrong++ == 0)
             first = at;
     }
     if (wrong == 0)
@@ -133,7 +134,7 @@ std::optional<std::string> mismatch(const BoundLaunch& bound, int index, const B
 
 std::string format_number(Number value, Scalar type) {
     if (!is_real(type))
-        return fmt::format("{:.0f}", value);
+        return value.digits();
     return type == Scalar::f64 ? fmt::format("{}", static_cast<double>(value))
                                : fmt::format("{}", static_cast<float>(value));
 }

@@ -34,7 +34,9 @@ StagedLaunch::StagedLaunch(Executor& executor, const EntryPoint& entry, const Us
     if (local[0] * local[1] * std::max<std::size_t>(local[2], 1) > kernel_.utmost_group())
         throw Error(Fault::kernel, "{} can have at most {} items in a work-group on {}", label_,
                     kernel_.utmost_group(), printable(context.info().name))
-            .with_hint("give it a smaller @local");
+            .with_hint("give it a smaller @local. If the launch was recorded on PoCL, record it "
+                       "again with POCL_MAX_WORK_GROUP_SIZE={} in the environment",
+                       kernel_.largest_group());
     ranges_ = split_launch(launch.ids, context.info().is_gpu(), kernel_.largest_group());
 
     std::size_t local_bytes = kernel_.own_local_bytes();

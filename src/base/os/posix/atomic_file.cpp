@@ -1,9 +1,9 @@
 #include "base/os/atomic_file.hpp"
 
-#include "base/hash.hpp"
 #include "base/numbers.hpp"
 #include "base/os/file_status.hpp"
-#include "base/text.hpp"
+#include "base/os/filesystem.hpp"
+#include "base/os/posix/file_attributes.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -11,22 +11,13 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <filesystem>
 #include <limits>
 
 namespace clfilter {
 namespace {
 
-namespace fs = std::filesystem;
-
 fs::path folder_of(const fs::path& path) {
     return path.has_parent_path() ? path.parent_path() : ".";
-}
-
-/// Hashed, so that it fits wherever the target's name fits.
-std::string staging_name(const fs::path& target, int attempt) {
-    return folder_of(target) /
-           fmt::format(".clfilter-{:016x}-{}.tmp", hash64(target.filename().native()), attempt);
 }
 
 /// A live writer holds a lock on its staging file, so one without a lock was left by a crash.
@@ -169,29 +160,6 @@ AtomicFile::AtomicFile(std::string path, Staging staging, std::size_t most_held,
         not_kept_ = copy_attributes(target_, old, file_.get());
 }
 
-void AtomicFile::write_at(std::uint64_t offset, std::string_view bytes) {
-    if (stream_ ? !spool_.write_at(offset, bytes)
-                : !write_fully_at(file_.get(), offset, bytes.data(), bytes.size()))
-        fail();
-    size_ = std::max(size_, offset + bytes.size());
-    is_synced_ = false;
-}
-
-std::size_t AtomicFile::read_at(std::uint64_t offset, void* data, std::size_t size) const {
-    const std::ptrdiff_t count = stream_ ? spool_.read_at(offset, data, size)
-                                         : read_fully_at(file_.get(), offset, data, size);
-    if (count < 0)
-        fail();
-    return static_cast<std::size_t>(count);
-}
-
-std::string AtomicFile::digest() const {
-    auto found = digest_of_file(file_.get());
-    if (!found)
-        fail();
-    return std::move(*found);
-}
-
 void AtomicFile::sync() {
     if (::fsync(file_.get()) != 0 && errno != EINVAL)
         fail();
@@ -220,16 +188,6 @@ void AtomicFile::commit() {
 bool AtomicFile::link_to(const std::string& name) const {
     const std::string self = fmt::format("/proc/self/fd/{}", file_.get());
     return ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
-}
-
-void AtomicFile::fail() const {
-    fail(errno == ENOENT ? "its folder does not exist" : system_cause());
-}
-
-void AtomicFile::fail(std::string_view cause, std::string_view hint) const {
-    throw Error(Fault::file, About{path_ == standard_stream ? "standard output" : printable(path_)},
-                "cannot write: {}", printable(cause))
-        .with_hint("{}", hint);
 }
 
 } // namespace clfilter

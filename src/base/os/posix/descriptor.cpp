@@ -1,8 +1,8 @@
 #include "base/os/descriptor.hpp"
 
+#include "base/os/filesystem.hpp"
 #include "base/os/limits.hpp"
 #include "base/sizes.hpp"
-#include "base/text.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <filesystem>
 #include <system_error>
 
 namespace clfilter {
@@ -118,35 +117,12 @@ void widen_pipe(int fd) {
 
 Descriptor open_spool() {
     std::error_code none;
-    std::string name = std::filesystem::temp_directory_path(none) / "clfilter-XXXXXX";
+    std::string name = fs::temp_directory_path(none) / "clfilter-XXXXXX";
     Descriptor file = none ? Descriptor() : create_unique_file(name);
     if (!file)
         return Descriptor(::memfd_create("clfilter", MFD_CLOEXEC));
     ::unlink(name.c_str());
     return file;
-}
-
-std::string read_file(const std::string& path, std::size_t limit, Fault fault) {
-    const auto failure = [&](const std::string& cause) {
-        return Error(fault, About{printable(path)}, "cannot read: {}", cause);
-    };
-    const Descriptor file = open_for_reading(path);
-    if (!file)
-        throw failure(system_cause());
-    constexpr std::size_t step = 64 * kibibyte;
-    std::string content;
-    for (;;) {
-        const std::size_t size = content.size();
-        content.resize(size + step);
-        const std::ptrdiff_t count = read_fully(file.get(), &content[size], step);
-        if (count < 0)
-            throw failure(system_cause());
-        content.resize(size + static_cast<std::size_t>(count));
-        if (content.size() > limit)
-            throw failure(fmt::format("it is larger than the limit of {} MiB", limit / mebibyte));
-        if (content.size() < size + step)
-            return content;
-    }
 }
 
 } // namespace clfilter

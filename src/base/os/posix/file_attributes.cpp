@@ -1,4 +1,4 @@
-#include "base/os/file_attributes.hpp"
+#include "base/os/posix/file_attributes.hpp"
 
 #include "base/text.hpp"
 

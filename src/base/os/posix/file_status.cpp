@@ -36,12 +36,6 @@ bool may(Right right, const std::string& path) {
                     (right == Right::write ? 0 : R_OK) | (right == Right::read ? 0 : W_OK)) == 0;
 }
 
-bool has_name(int fd, const std::string& name) {
-    const auto open = status_of(fd);
-    const auto named = status_of(name, Symlinks::keep);
-    return open && named && open->id == named->id;
-}
-
 bool matches_glob(const std::string& glob, const std::string& name) {
     return ::fnmatch(glob.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
 }

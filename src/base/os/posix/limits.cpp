@@ -1,9 +1,11 @@
 #include "base/os/limits.hpp"
 
-#include "base/controls.hpp"
 #include "base/numbers.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/os/machine.hpp"
 #include "base/sizes.hpp"
+
+#include <fmt/core.h>
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -12,7 +14,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <fstream>
 #include <system_error>
 
@@ -35,7 +36,7 @@ std::size_t threads_of_user(std::size_t harmless) {
         return all;
     std::size_t own = 0;
     std::error_code unknown;
-    for (const auto& process : std::filesystem::directory_iterator("/proc", unknown)) {
+    for (const auto& process : fs::directory_iterator("/proc", unknown)) {
         // This folder has a link for each thread, and two more.
         struct stat tasks {};
         if (parse_integer(process.path().filename().native()) &&
@@ -126,20 +127,6 @@ std::size_t thread_stack_bytes() {
     ::pthread_attr_getstacksize(&attributes, &bytes);
     ::pthread_attr_destroy(&attributes);
     return bytes;
-}
-
-std::string cause_of(const std::exception& error) {
-    const auto space = free_address_space();
-    if (dynamic_cast<const std::bad_alloc*>(&error))
-        return "out of memory; " +
-               (space ? "raise " + limit_on_address_space()
-                      : fmt::format("lower {} or {}", Control::jobs, Control::max_memory));
-    const auto* system = dynamic_cast<const std::system_error*>(&error);
-    if (system && system->code() == std::errc::resource_unavailable_try_again)
-        return "cannot start a thread or a process; raise " + (space && startable_threads(1) == 1
-                                                                   ? limit_on_address_space()
-                                                                   : limit_on_processes());
-    return error.what();
 }
 
 } // namespace clfilter

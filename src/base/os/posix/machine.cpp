@@ -1,6 +1,7 @@
 #include "base/os/machine.hpp"
 
 #include "base/os/descriptor.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 
@@ -15,15 +16,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <limits>
 #include <thread>
 
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 bool lists(std::string_view items, std::string_view item) {
     return std::ranges::count(split(items, ','), item) > 0;
@@ -135,9 +133,16 @@ std::size_t threads_left_by_quota(const std::string& root) {
     return left;
 }
 
-std::string environment_variable(const char* name, const std::string& otherwise) {
+std::optional<std::string> find_environment_variable(const char* name) {
     const char* value = std::getenv(name);
-    return value && *value != '\0' ? value : otherwise;
+    return value ? std::optional<std::string>(value) : std::nullopt;
+}
+
+void set_environment_variable(const char* name, const std::optional<std::string>& value) {
+    if (value)
+        ::setenv(name, value->c_str(), 1);
+    else
+        ::unsetenv(name);
 }
 
 std::shared_ptr<std::uint8_t> allocate_at_once(std::size_t size) {

@@ -1,6 +1,7 @@
 #include "base/os/scratch_folder.hpp"
 
 #include "base/os/file_status.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/os/limits.hpp"
 
 #include <fcntl.h>
@@ -9,12 +10,8 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include <filesystem>
-
 namespace clfilter {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Opens `name` if it is a folder that only this user can use, and no live run does.
 Descriptor lock_folder(const std::string& name, bool is_new) {
@@ -62,8 +59,7 @@ bool can_hold_programs(const std::string& place, std::size_t bytes) {
 
 std::string make_temporary_folder() {
     std::error_code none;
-    std::string path =
-        std::filesystem::absolute(std::filesystem::temp_directory_path(none) / "clfilter-XXXXXX");
+    std::string path = fs::absolute(fs::temp_directory_path(none) / "clfilter-XXXXXX");
     if (none || !::mkdtemp(path.data()))
         throw Error(Fault::file, "cannot create a temporary folder: {}; set TMPDIR",
                     none ? none.message() : system_cause());

@@ -1,11 +1,11 @@
 #include "base/os/shared_library.hpp"
 
+#include "base/os/filesystem.hpp"
 #include "base/text.hpp"
 
 #include <dlfcn.h>
 #include <link.h>
 
-#include <filesystem>
 #include <span>
 
 namespace clfilter {
@@ -20,6 +20,10 @@ void* SharedLibrary::address_of(const char* name) {
     if (handle_ && !found)
         problem_ = std::string("it is too old to have ") + name;
     return found;
+}
+
+bool load_opencl_loader() {
+    return true; // It is linked.
 }
 
 std::vector<std::string> loaded_libraries() {
@@ -38,7 +42,7 @@ std::string own_library() {
     std::error_code gone;
     return ::dladdr(reinterpret_cast<void*>(own_library), &own) == 0
                ? ""
-               : std::filesystem::canonical(own.dli_fname, gone);
+               : fs::canonical(own.dli_fname, gone);
 }
 
 std::vector<std::string_view> segments_of_library(std::string_view prefix) {
@@ -46,7 +50,7 @@ std::vector<std::string_view> segments_of_library(std::string_view prefix) {
     ::dl_iterate_phdr(
         [](dl_phdr_info* library, std::size_t, void* data) {
             auto& [wanted, found] = *static_cast<decltype(search)*>(data);
-            if (!std::filesystem::path(library->dlpi_name).filename().native().starts_with(wanted))
+            if (!fs::path(library->dlpi_name).filename().native().starts_with(wanted))
                 return 0;
             for (const auto& part : std::span(library->dlpi_phdr, library->dlpi_phnum))
                 if (part.p_type == PT_LOAD && (part.p_flags & (PF_R | PF_W)) == PF_R)

@@ -1,5 +1,6 @@
 #include "base/os/signals.hpp"
 
+#include "base/os/interrupt_duties.hpp"
 #include "base/os/shared_library.hpp"
 
 #include <algorithm>
@@ -7,9 +8,6 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
-#include <filesystem>
-#include <mutex>
-#include <set>
 #include <thread>
 #include <vector>
 
@@ -21,25 +19,9 @@
 namespace clfilter {
 namespace {
 
-struct Scratch {
-    std::shared_mutex held;
-    std::mutex mutex;
-    std::atomic<bool> is_taken_over = false;
-    std::atomic<int> interrupted_child = 0;
-    std::atomic<bool> has_interrupted_child = false;
-    std::vector<const std::function<void()>*> actions;
-    std::set<const ScratchName*> names;
-};
-
-/// Never destroyed, as an interrupt may arrive while the process exits.
-Scratch& scratch() {
-    static auto* const instance = [] {
-        // A fork has none of the threads that may hold the locks, and owns none of the names.
-        ::pthread_atfork(nullptr, nullptr, [] { new (&scratch()) Scratch; });
-        return new Scratch;
-    }();
-    return *instance;
-}
+std::atomic<bool> is_taken_over = false;
+std::atomic<int> interrupted_child = 0;
+std::atomic<bool> has_interrupted_child = false;
 
 sigset_t set_of(int number) {
     sigset_t one;
@@ -48,29 +30,19 @@ sigset_t set_of(int number) {
     return one;
 }
 
-void remove_quietly(const std::string& path) {
-    std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
-}
-
 void await_interrupt(sigset_t interrupts) {
     int number = 0;
     while (number <= 0) {
         siginfo_t origin{};
         number = sigwaitinfo(&interrupts, &origin);
-        if (const int child = scratch().interrupted_child; number > 0 && child != 0) {
-            scratch().has_interrupted_child = true;
+        if (const int child = interrupted_child; number > 0 && child != 0) {
+            has_interrupted_child = true;
             if (origin.si_code != SI_KERNEL) // A terminal signals the child too.
                 ::kill(child, number);
             number = 0;
         }
     }
-    const std::lock_guard no_holder(scratch().held);
-    const std::lock_guard lock(scratch().mutex);
-    std::for_each(scratch().actions.rbegin(), scratch().actions.rend(),
-                  [](const auto* action) { (*action)(); });
-    for (const ScratchName* name : scratch().names)
-        remove_quietly(name->path());
+    do_duties_of_interrupt();
     // Dying of the signal, rather than exiting, tells a calling shell to stop its loop too.
     die_of(number);
 }
@@ -93,14 +65,18 @@ void take_over_signals() {
     pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
     std::signal(SIGCHLD, SIG_DFL); // If it were ignored, a child would leave no status.
     std::thread(await_interrupt, interrupts).detach();
-    scratch().is_taken_over = true;
+    is_taken_over = true;
 }
 
 void pass_on_interrupt(int signal) {
-    if (scratch().is_taken_over && (signal == SIGINT || signal == SIGTERM || signal == SIGHUP)) {
+    if (is_taken_over && (signal == SIGINT || signal == SIGTERM || signal == SIGHUP)) {
         ::kill(::getpid(), signal);
         std::this_thread::sleep_for(std::chrono::seconds(1));
     }
+}
+
+void exit_at_once(int code) {
+    ::_exit(code);
 }
 
 void die_of(int signal) {
@@ -114,23 +90,15 @@ void die_of(int signal) {
 }
 
 InterruptsForChild::InterruptsForChild(int child) {
-    scratch().interrupted_child = child;
+    interrupted_child = child;
 }
 
 InterruptsForChild::~InterruptsForChild() {
-    scratch().interrupted_child = 0;
+    interrupted_child = 0;
 }
 
 bool InterruptsForChild::has_any_come() {
-    return scratch().has_interrupted_child;
-}
-
-std::shared_lock<std::shared_mutex> hold_interrupts() {
-    return std::shared_lock(scratch().held);
-}
-
-void ignore_interrupts() {
-    scratch().held.lock_shared();
+    return has_interrupted_child;
 }
 
 struct KeptSignalHandlers::Before {
@@ -176,33 +144,12 @@ QuietWrites::~QuietWrites() {
     }
 }
 
-OnInterrupt::OnInterrupt(std::function<void()> action) : action_(std::move(action)) {
-    const std::lock_guard lock(scratch().mutex);
-    scratch().actions.push_back(&action_);
+void watch_for_forks() {
+    ::pthread_atfork(nullptr, nullptr, forget_duties_of_interrupt);
 }
 
-OnInterrupt::~OnInterrupt() {
-    const std::lock_guard lock(scratch().mutex);
-    std::erase(scratch().actions, &action_);
-}
-
-ScratchName::ScratchName(std::string path) : path_(std::move(path)) {
-    const std::lock_guard lock(scratch().mutex);
-    scratch().names.insert(this);
-}
-
-ScratchName::~ScratchName() {
-    const std::lock_guard lock(scratch().mutex);
-    if (scratch().names.erase(this) != 0)
-        remove_quietly(path_);
-}
-
-bool ScratchName::rename_to(const std::string& target) {
-    const std::lock_guard lock(scratch().mutex);
-    if (std::rename(path_.c_str(), target.c_str()) != 0)
-        return false;
-    scratch().names.erase(this);
-    return true;
+bool rename_over(const std::string& path, const std::string& target) {
+    return std::rename(path.c_str(), target.c_str()) == 0;
 }
 
 } // namespace clfilter

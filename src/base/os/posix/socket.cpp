@@ -35,17 +35,6 @@ void send_message(int socket, std::string_view message) {
     }
 }
 
-std::optional<std::string> receive_message(int socket) {
-    constexpr std::uint64_t largest = std::uint64_t{1} << 40;
-    std::uint64_t size = 0;
-    if (read_fully(socket, &size, sizeof size) != sizeof size || size == 0 || size > largest)
-        return std::nullopt;
-    std::string message(size, '\0');
-    if (read_fully(socket, message.data(), size) != std::ssize(message))
-        return std::nullopt;
-    return message;
-}
-
 bool await_hangup(int socket, int milliseconds) {
     pollfd wish{socket, POLLRDHUP, 0};
     int ready = 0;

@@ -1,5 +1,7 @@
 #include "base/os/standard_streams.hpp"
 
+#include "base/os/machine.hpp"
+
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -32,12 +34,16 @@ bool is_terminal(int fd) {
     return ::isatty(fd) != 0;
 }
 
+bool takes_escapes(int fd) {
+    return is_terminal(fd) && environment_variable("TERM") != "dumb";
+}
+
 int terminal_columns(int fd) {
     winsize size{};
     return ::ioctl(fd, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
-void fill_closed_standard_streams() {
+void prepare_standard_streams() {
     for (const int fd : {standard_input, standard_output, standard_error})
         if (::fcntl(fd, F_GETFD) < 0)
             ::open("/dev/null", O_RDONLY);

@@ -2,7 +2,6 @@
 
 #include "base/numbers.hpp"
 #include "base/os/descriptor.hpp"
-#include "base/sizes.hpp"
 #include "base/text.hpp"
 
 #include <fcntl.h>
@@ -19,8 +18,6 @@
 
 namespace clfilter {
 namespace {
-
-constexpr std::size_t kept_output = 4 * kibibyte;
 
 /// They end in a null.
 std::vector<char*> pointers_to(std::vector<std::string>& texts) {
@@ -97,6 +94,14 @@ bool Ending::is_crash() const {
                               signal) > 0;
 }
 
+bool Ending::is_bad_access() const {
+    return signal == SIGSEGV || signal == SIGBUS;
+}
+
+bool Ending::is_kill() const {
+    return signal == SIGKILL;
+}
+
 Ending await_ending(int child) {
     return ending_of(child, 0).value_or(Ending());
 }
@@ -108,6 +113,10 @@ std::optional<Ending> ending_so_far(int child) {
 void kill_process(int process) {
     if (process > 0) // Other numbers stand for whole groups.
         ::kill(process, SIGKILL);
+}
+
+std::vector<std::string> own_arguments(int argc, char** argv) {
+    return {argv + 1, argv + argc};
 }
 
 std::string own_program() {
@@ -139,15 +148,8 @@ std::optional<ProgramResult> run_program(const std::vector<std::string>& argumen
     if (child < 0)
         return std::nullopt;
 
-    ProgramResult result;
-    std::array<char, kept_output> block{};
-    for (std::ptrdiff_t count = 0;
-         (count = read_fully(reading.get(), block.data(), block.size())) > 0;) {
-        result.output.append(block.data(), count);
-        result.output.erase(0, result.output.size() - std::min(result.output.size(), kept_output));
-    }
-    result.ending = await_ending(child);
-    return result;
+    std::string output = end_of_output(reading);
+    return ProgramResult{await_ending(child), std::move(output)};
 }
 
 } // namespace clfilter

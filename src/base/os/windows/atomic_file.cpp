@@ -1,0 +1,104 @@
+#include "base/os/atomic_file.hpp"
+
+#include "base/os/file_status.hpp"
+#include "base/os/filesystem.hpp"
+#include "base/os/windows/file_attributes.hpp"
+
+// No file is without a name here, so all are staged under one.
+
+namespace clfilter {
+namespace {
+
+/// A live writer has its staging file open, so one that can be had alone was left by a crash.
+void remove_if_abandoned(const std::string& name) {
+    windows::open_path(
+        name, {DELETE, OPEN_EXISTING, FILE_FLAG_DELETE_ON_CLOSE | FILE_FLAG_OPEN_REPARSE_POINT, 0});
+}
+
+} // namespace
+
+std::string AtomicFile::target_of(const std::string& path) {
+    std::error_code failure;
+    if (!fs::is_symlink(path, failure))
+        return path;
+    const fs::path real = fs::canonical(path, failure);
+    return failure ? path : real.native();
+}
+
+bool AtomicFile::names_descriptor(const std::string& path) {
+    return path == standard_stream;
+}
+
+bool AtomicFile::names_stream(const std::string& path) {
+    std::error_code absent;
+    return names_descriptor(path) || fs::is_other(path, absent);
+}
+
+Descriptor AtomicFile::open_stream(const std::string& path) {
+    return path == standard_stream ? duplicate(standard_output)
+                                   : windows::open_path(path, {GENERIC_WRITE});
+}
+
+void AtomicFile::clear_abandoned(const std::string& path) {
+    remove_if_abandoned(staging_name(target_of(path), 0));
+}
+
+AtomicFile::AtomicFile(std::string path, Staging staging, std::size_t most_held,
+                       const Descriptor* stream)
+    : path_(std::move(path)), spool_(most_held) {
+    if (staging == Staging::none)
+        return;
+    if (stream || names_stream(path_)) {
+        stream_ = stream ? duplicate(stream->get()) : open_stream(path_);
+        if (!stream_)
+            fail();
+        return;
+    }
+    target_ = target_of(path_);
+    const auto status = status_of(target_);
+    if (status && !status->is_regular)
+        fail(system_cause(EISDIR));
+    if (status ? !may(Right::write, target_) : errno != ENOENT)
+        fail();
+    auto old = status ? windows::OldAttributes::of(target_) : std::nullopt;
+    if (status && !old)
+        fail();
+
+    SECURITY_ATTRIBUTES security = old ? old->security() : SECURITY_ATTRIBUTES{sizeof security};
+    const auto held = hold_interrupts();
+    std::string name;
+    for (int attempt = 0; !file_; ++attempt) {
+        name = staging_name(target_, attempt);
+        remove_if_abandoned(name);
+        file_ = windows::open_path(name, {GENERIC_READ | GENERIC_WRITE, CREATE_NEW,
+                                          old ? old->flags() : 0, windows::share_all, &security});
+        // A name that is still being removed is denied.
+        if (!file_ && errno != EEXIST && !(errno == EACCES && attempt < 2))
+            fail();
+    }
+    name_.emplace(name);
+    if (old)
+        not_kept_ = old->finish(name, file_);
+}
+
+void AtomicFile::sync() {
+    if (!FlushFileBuffers(windows::handle_of(file_)) && GetLastError() != ERROR_INVALID_FUNCTION &&
+        !windows::fail_with())
+        fail();
+    is_synced_ = true;
+}
+
+void AtomicFile::commit() {
+    if (stream_) {
+        if (!spool_.copy_to(stream_.get()))
+            fail();
+        return;
+    }
+    if (!is_synced_ && status_of(target_))
+        sync();
+    if (!name_ || !name_->rename_to(target_))
+        fail();
+    file_ = {}; // Its date is settled only then.
+}
+
+} // namespace clfilter

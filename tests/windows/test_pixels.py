@@ -1,0 +1,54 @@
+"""The program for Windows makes the pixels that Linux's makes."""
+
+import json
+import os
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+from support import IMAGES, photo, tool
+
+PROGRAMS = {"linux": os.environ["LINUX_CLFILTER"], "windows": os.environ["CLFILTER"]}
+FILTERS = json.loads(tool(PROGRAMS["linux"], "filters", "--json"))
+# The build has no Pango, and the others need a chain around them.
+LEFT_OUT = {"text", "as", "use", "save", "project"}
+
+
+@pytest.fixture(autouse=True)
+def in_a_fresh_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def results(*words, extension="npy"):
+    for system, program in PROGRAMS.items():
+        line = [program, "apply", *words, "-o", f"{system}.{extension}"]
+        done = subprocess.run(line, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stderr
+    return [f"{system}.{extension}" for system in PROGRAMS]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"{each['name']}:{each['example'] or ''}" for each in FILTERS if each["name"] not in LEFT_OUT],
+)
+def test_a_filter(text):
+    photo().save("a.png")
+    linux, windows = map(np.load, results("a.png", "-f", text))
+    assert linux.dtype == windows.dtype
+    np.testing.assert_array_equal(linux, windows)
+
+
+@pytest.mark.parametrize("extension", ["jpg", "png", "tif", "webp", "gif", "bmp"])
+def test_a_format(extension):
+    Image.open(IMAGES / "coffee.png").save(f"a.{extension}")
+    made = results(f"a.{extension}", "-f", "laplacian", extension=extension)
+    np.testing.assert_array_equal(*(np.array(Image.open(name).convert("RGB")) for name in made))
+
+
+@pytest.mark.parametrize(
+    "name", ["laplacian", "gaussian", "median", "resize", "canny", "jpeg", "deflate"]
+)
+def test_verify(name):
+    report = json.loads(tool(PROGRAMS["windows"], "verify", name, "--json"))
+    assert report["failed"] == 0 < report["passed"]
