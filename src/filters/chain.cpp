@@ -2,6 +2,7 @@
 
 #include "base/controls.hpp"
 #include "base/error.hpp"
+#include "base/os/paths.hpp"
 #include "base/text.hpp"
 #include "filters/catalog.hpp"
 #include "filters/declared_plan.hpp"
@@ -12,7 +13,7 @@
 namespace clfilter {
 
 Step parse_step(std::string_view text, const std::string& folder, bool labels) {
-    const std::size_t colon = std::min(text.find(':'), text.size());
+    const std::size_t colon = split_at_colons(text)[0].size();
     return parse_step(require_filter(trim(text.substr(0, colon))),
                       text.substr(std::min(colon + 1, text.size())), folder, labels);
 }

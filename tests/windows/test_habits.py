@@ -66,8 +66,8 @@ class Paths(UnderWine):
         Path("inc/one.h").write_text("1\n")
         kernel = f"{on_z('k/lap8.cl')}:gain=2:{BINDING}"
         Path("k/my.recipe").write_bytes(f"{kernel}\r\n".encode("utf-16"))
-        for named in (kernel, on_z("k/my.recipe")):
-            self.clfilter("apply", "a.png", "-f", named, "-I", on_z("inc"), "-o", "b.png")
+        for named in (["-f", kernel], ["--recipe", on_z("k/my.recipe")]):
+            self.clfilter("apply", "a.png", *named, "-I", on_z("inc"), "-o", "b.png")
             self.same(read("b.png"), np.full((16, 16), 63, np.uint8))
 
     def test_wildcards(self):
@@ -78,7 +78,7 @@ class Paths(UnderWine):
             on_z("b") + "\\[5].*": ["[5].tif"],
         }.items():
             lines = self.clfilter("stats", pattern, "--json").stdout.splitlines()
-            self.assertEqual([Path(json.loads(line)["file"]).name for line in lines], names)
+            self.assertEqual([Path(json.loads(line)["input"]).name for line in lines], names)
         self.assertIn("no file matches '*.jpg'", self.refused("apply", "*.jpg", "-o", "out\\"))
 
     def test_names_that_windows_would_take_for_something_else(self):

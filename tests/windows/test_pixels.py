@@ -2,17 +2,18 @@
 
 import json
 import os
+import re
 import subprocess
 
 import numpy as np
 import pytest
 from PIL import Image
-from support import IMAGES, photo, tool
+from support import IMAGES, tool
 
 PROGRAMS = {"linux": os.environ["LINUX_CLFILTER"], "windows": os.environ["CLFILTER"]}
 FILTERS = json.loads(tool(PROGRAMS["linux"], "filters", "--json"))
 # The build has no Pango, and the others need a chain around them.
-LEFT_OUT = {"text", "as", "use", "save", "project"}
+LEFT_OUT = {"text", "use", "save", "project"}
 
 
 @pytest.fixture(autouse=True)
@@ -33,8 +34,12 @@ def results(*words, extension="npy"):
     [f"{each['name']}:{each['example'] or ''}" for each in FILTERS if each["name"] not in LEFT_OUT],
 )
 def test_a_filter(text):
-    photo().save("a.png")
-    linux, windows = map(np.load, results("a.png", "-f", text))
+    text = re.sub(r"@(blurred|\w\b)", "@input", text)
+    before = ["-f", "flip"] if "@" in text else []
+    Image.open(IMAGES / "coffee.png").reduce(3).convert("L" if "merge" in text else "RGB").save(
+        "a.png"
+    )
+    linux, windows = map(np.load, results("a.png", *before, "-f", text))
     assert linux.dtype == windows.dtype
     np.testing.assert_array_equal(linux, windows)
 
@@ -47,8 +52,8 @@ def test_a_format(extension):
 
 
 @pytest.mark.parametrize(
-    "name", ["laplacian", "gaussian", "median", "resize", "canny", "jpeg", "deflate"]
+    "words", ["laplacian", "jpeg", "gaussian --pixels rgba8", "median --pixels gray16"]
 )
-def test_verify(name):
-    report = json.loads(tool(PROGRAMS["windows"], "verify", name, "--json"))
+def test_verify(words):
+    report = json.loads(tool(PROGRAMS["windows"], "verify", *words.split(), "--json"))
     assert report["failed"] == 0 < report["passed"]

@@ -1,5 +1,6 @@
 """No file is lost or left behind, whatever ends a run."""
 
+import ctypes
 import os
 import signal
 import subprocess
@@ -16,6 +17,11 @@ SPIN = "while (((volatile global const uchar*)in)[i] < gain + 256) {}"
 def processes_of(word):
     found = subprocess.run(["pgrep", "-f", "--", word], capture_output=True, check=False).stdout
     return [pid for pid in found.split() if Path(f"/proc/{int(pid)}/cwd").resolve() == Path.cwd()]
+
+
+def press_ctrl_c(process):
+    """As Wine's server does: the signal goes to a thread that Wine knows, and not to PoCL's."""
+    assert ctypes.CDLL(None).tgkill(process.pid, process.pid, signal.SIGINT) == 0
 
 
 class Files(UnderWine):
@@ -74,8 +80,9 @@ class Files(UnderWine):
         pixels = self.many()
         process = self.start("apply", "in", "-f", "invert", "-o", "out", "--format", "png")
         wait_until(lambda: any(Path("out").glob("*.png")) and any(Path("out").glob(".*")))
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         self.assertEqual(process.wait(), 0xC000013A % 256)
+        wait_until(lambda: not any(Path("out").glob(".*")))  # As the system closes them.
         self.assertIn(len(files_below("out")), range(1, 40))
         for name in files_below("out"):
             self.same(read(f"out/{name}"), 255 - pixels)
@@ -85,7 +92,8 @@ class Files(UnderWine):
         Image.fromarray(np.broadcast_to(row, (40000, 12000))).save("a.png", compress_level=1)
         words = ["apply", "a.png", "-f", "box:3", "-o", "b.tif", "--max-memory", "300M"]
         self.clfilter(*words)
-        peak_kib = os.wait4(self.start(*words).pid, 0)[2].ru_maxrss
+        tool("time", "-o", "peak", "-f", "%M", os.environ["CLFILTER"], *words)
+        peak_kib = int(Path("peak").read_text())
         self.assertLess(peak_kib, 300 * 1024)
 
 
@@ -106,13 +114,13 @@ class Kernels(UnderWine):
         self.assertEqual(files_below(), ["a.png", "k.cl"])
 
     def test_a_worker_ends_with_its_parent(self):
-        for number in (signal.SIGINT, signal.SIGKILL):
+        for end in (press_ctrl_c, subprocess.Popen.kill):
             process = self.start(*self.applied(SPIN))
             wait_until(lambda: processes_of("--serve-requests"))
-            process.send_signal(number)
+            end(process)
             process.wait()
             wait_until(lambda: not processes_of("--serve-requests"))
-            self.assertEqual(files_below(), ["a.png", "k.cl"])
+            wait_until(lambda: files_below() == ["a.png", "k.cl"])
 
     def test_printf_shows_once(self):
         words = self.applied('if (i == 0) printf("%dx%d\\n", width, height)')

@@ -69,6 +69,10 @@ std::optional<OldAttributes> OldAttributes::of(const std::string& path) {
         fail_with();
         return std::nullopt;
     }
+    if ((old.basic_.FileAttributes & FILE_ATTRIBUTE_READONLY) != 0) {
+        errno = EACCES;
+        return std::nullopt;
+    }
     return old;
 }
 

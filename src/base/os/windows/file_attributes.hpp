@@ -8,7 +8,7 @@ namespace clfilter::windows {
 /// What a new file takes over from the one that it replaces.
 class OldAttributes {
 public:
-    /// Nothing, with `errno` set, if its security cannot be read.
+    /// Nothing, with `errno` set, if it is marked as read-only or its security cannot be read.
     static std::optional<OldAttributes> of(const std::string& path);
 
     /// The new file is made with these, so that it is never open to more users than the old one.

@@ -29,20 +29,20 @@ file_type type_from(DWORD attributes, DWORD reparse_tag) {
 
 file_status status_by(const path& name, bool follows_links, Outcome outcome) {
     if (windows::names_device(name.native())) // Opening a pipe would use it up.
-        return file_status(file_type::fifo);
+        return file_type::fifo;
     const Descriptor file = open_to_ask(name, follows_links);
     if (!file) {
         outcome.note(outcome.throws() && errno == ENOENT, name);
-        return file_status(errno == ENOENT ? file_type::not_found : file_type::none);
+        return errno == ENOENT ? file_type::not_found : file_type::none;
     }
     BY_HANDLE_FILE_INFORMATION all{};
     if (GetFileType(handle_of(file)) != FILE_TYPE_DISK ||
         !GetFileInformationByHandle(handle_of(file), &all))
-        return file_status(file_type::fifo);
+        return file_type::fifo;
     FILE_ATTRIBUTE_TAG_INFO tag{};
     if ((all.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 && !follows_links)
         GetFileInformationByHandleEx(handle_of(file), FileAttributeTagInfo, &tag, sizeof tag);
-    return file_status(type_from(all.dwFileAttributes, tag.ReparseTag));
+    return type_from(all.dwFileAttributes, tag.ReparseTag);
 }
 
 FileStatus noted_status(const path& name, Outcome outcome) {
@@ -87,7 +87,7 @@ bool is_regular_file(const path& name, Outcome outcome) {
 }
 
 bool is_symlink(const path& name, Outcome outcome) {
-    return is_symlink(symlink_status(name, outcome));
+    return symlink_status(name, outcome) == file_type::symlink;
 }
 
 bool is_empty(const path& folder) {

@@ -5,20 +5,32 @@
 #include "base/os/windows/path.hpp"
 
 #include <chrono>
-#include <filesystem>
 #include <memory>
 #include <system_error>
 #include <vector>
 
 namespace clfilter::fs {
 
-using file_status = std::filesystem::file_status;
-using file_type = std::filesystem::file_type;
+enum class file_type { none, not_found, regular, directory, symlink, fifo };
+using file_status = file_type;
 using file_time_type = std::chrono::system_clock::time_point;
-using std::filesystem::is_directory;    // NOLINT(misc-unused-using-decls)
-using std::filesystem::is_fifo;         // NOLINT(misc-unused-using-decls)
-using std::filesystem::is_other;        // NOLINT(misc-unused-using-decls)
-using std::filesystem::is_regular_file; // NOLINT(misc-unused-using-decls)
+
+inline bool exists(file_status status) {
+    return status > file_type::not_found;
+}
+inline bool is_directory(file_status status) {
+    return status == file_type::directory;
+}
+inline bool is_regular_file(file_status status) {
+    return status == file_type::regular;
+}
+inline bool is_fifo(file_status status) {
+    return status == file_type::fifo;
+}
+/// Every device counts as a pipe.
+inline bool is_other(file_status status) {
+    return is_fifo(status);
+}
 
 /// Where a function reports a failure: in the caller's code, or without one by an exception.
 class Outcome {
@@ -82,7 +94,7 @@ public:
 
 private:
     [[nodiscard]] file_status status(Outcome outcome) const {
-        return is_symlink() ? fs::status(path_, outcome) : file_status(type_);
+        return is_symlink() ? fs::status(path_, outcome) : type_;
     }
 
     fs::path path_;
