@@ -124,6 +124,7 @@ bool FileRunner::convert(const Entry& entry, FileReport& report, const Replaceme
     } catch (const NotBilevel&) {
         return false;
     }
+    opened.reset(); // Windows replaces no file that is open.
     outputs.check_losses(name);
     outputs.commit(&job_.files_done);
     report.warn_of_losses(name);

@@ -19,6 +19,10 @@ def processes_of(word):
     return [pid for pid in found.split() if Path(f"/proc/{int(pid)}/cwd").resolve() == Path.cwd()]
 
 
+def has_driver(pid):
+    return "libpocl" in Path(f"/proc/{int(pid)}/maps").read_text()
+
+
 def press_ctrl_c(process):
     """As Wine's server does: the signal goes to a thread that Wine knows, and not to PoCL's."""
     assert ctypes.CDLL(None).tgkill(process.pid, process.pid, signal.SIGINT) == 0
@@ -116,7 +120,7 @@ class Kernels(UnderWine):
     def test_a_worker_ends_with_its_parent(self):
         for end in (press_ctrl_c, subprocess.Popen.kill):
             process = self.start(*self.applied(SPIN))
-            wait_until(lambda: processes_of("--serve-requests"))
+            wait_until(lambda: any(map(has_driver, processes_of("--serve-requests"))))
             end(process)
             process.wait()
             wait_until(lambda: not processes_of("--serve-requests"))
