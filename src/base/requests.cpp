@@ -116,6 +116,7 @@ void RequestServer::run(ParentProcess& parent, const std::function<void()>& rele
             release();
             relay.send(Kind::spent);
         }
+        leave_current_folder();
         std::fflush(nullptr);
         relay.send(kind, std::move(reply));
     }

@@ -54,6 +54,7 @@ Journal::~Journal() {
 
 bool Journal::open() {
     do {
+        file_ = {}; // While it is open, Windows may keep a removed file's name taken.
         file_ = open_shared(path_, access_ == Access::write);
         if (!file_)
             return false;

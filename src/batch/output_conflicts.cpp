@@ -117,7 +117,8 @@ void refuse_shared_outputs(const std::vector<Claim>& claims, const FoldsCase& fo
 /// Finds the files that are read, by the names that would replace them.
 class InputIndex {
 public:
-    explicit InputIndex(bool by_any_page) : by_any_page_(by_any_page) {}
+    InputIndex(bool by_any_page, const FoldsCase& folds)
+        : by_any_page_(by_any_page), same_name_(folds) {}
 
     /// `entry` is null for a chain's picture.
     void add(const std::string& path, Entry* entry) {
@@ -125,8 +126,8 @@ public:
             by_id_.emplace(*id, Input{path, entry});
         // How many pages a file has is not known yet, so any number counts as the first one's.
         if (by_any_page_)
-            for (std::string& name : as_first_page(resolve_(path)))
-                by_first_page_.emplace(std::move(name), Input{path, entry});
+            for (const std::string& name : as_first_page(resolve_(path)))
+                by_first_page_.emplace(folded_case(name), std::pair(name, Input{path, entry}));
     }
 
     struct Input {
@@ -138,10 +139,13 @@ public:
         std::vector<Input> found;
         if (const auto id = file_id(output, standard_output); id && by_id_.contains(*id))
             found.push_back(by_id_.at(*id));
-        if (by_any_page_)
-            for (auto [page, end] = by_first_page_.equal_range(resolve_(output)); page != end;
-                 ++page)
-                found.push_back(page->second);
+        if (!by_any_page_)
+            return found;
+        const std::string target = resolve_(output);
+        for (auto [page, end] = by_first_page_.equal_range(folded_case(target)); page != end;
+             ++page)
+            if (same_name_(page->second.first, target))
+                found.push_back(page->second.second);
         return found;
     }
 
@@ -149,12 +153,15 @@ private:
     bool by_any_page_;
     Resolver resolve_;
     std::map<FileId, Input> by_id_;
-    std::multimap<std::string, Input> by_first_page_;
+    SameName same_name_;
+    /// By the name in one case, with the name as it is.
+    std::multimap<std::string, std::pair<std::string, Input>> by_first_page_;
 };
 
 void protect_inputs(std::vector<Entry>& entries, const std::vector<Claim>& claims,
-                    const Destination& destination, const ChainFiles& chain) {
-    InputIndex inputs(destination.splits);
+                    const Destination& destination, const FoldsCase& folds,
+                    const ChainFiles& chain) {
+    InputIndex inputs(destination.splits, folds);
     for (const std::string& path : chain.pictures)
         inputs.add(path, nullptr);
     for (Entry& entry : entries)
@@ -196,7 +203,7 @@ void settle_conflicts(std::vector<Entry>& entries, const Destination& destinatio
                       const FoldsCase& folds, const ChainFiles& chain) {
     const std::vector<Claim> claims = claims_of(entries, destination, chain);
     refuse_shared_outputs(claims, folds);
-    protect_inputs(entries, claims, destination, chain);
+    protect_inputs(entries, claims, destination, folds, chain);
 }
 
 bool is_standard_output(const std::string& path) {

@@ -29,7 +29,10 @@ bool is_key(std::string_view name) {
 } // namespace
 
 std::string ProgramCache::default_folder() {
-    return environment_variable("CLFILTER_CACHE_DIR", conventions::cache_folder());
+    const std::string folder =
+        environment_variable("CLFILTER_CACHE_DIR", conventions::cache_folder());
+    std::error_code gone; // A worker stores its programs after it has left the current folder.
+    return folder.empty() ? folder : fs::absolute(folder, gone).native();
 }
 
 std::string ProgramCache::key(const DeviceInfo& device, const std::string& text,

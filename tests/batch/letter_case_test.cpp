@@ -44,5 +44,17 @@ TEST_CASE("outputs that differ only in case clash where the file system folds it
               "ignores case");
 }
 
+TEST_CASE("a page is not split onto an input whose name differs only in case") {
+    const TempFolder folder;
+    const auto plan = [&](bool folds) {
+        return plan_outputs(
+            {.paths = {folder.write("scan.tif", ""), folder.write("Scan-0002.tif", "")}},
+            {.path = folder.path() + "/", .splits = true},
+            [&](const std::string&) { return folds; });
+    };
+    CHECK(plan(false).size() == 2);
+    CHECK_HAS(error_from(Fault::usage, [&] { plan(true); }), "the output is the input");
+}
+
 } // namespace
 } // namespace clfilter::test

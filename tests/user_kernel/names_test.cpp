@@ -29,6 +29,9 @@ TEST_CASE("expressions follow their type") {
     CHECK(evaluate_list("(w+3)/4*4, -h%2, w*.25", Scalar::i32, size) ==
           std::vector<Number>{12, -1, 2});
     CHECK(evaluate_list("1/4,1e1,2.5f", Scalar::f32, size) == std::vector<Number>{0.25, 10, 2.5});
+    CHECK(evaluate_list("3037000499*3037000499, -9223372036854775807/-3, -9223372036854775807%10",
+                        Scalar::i64,
+                        {}) == std::vector<Number>{9223372030926249001, 3074457345618258602, -7});
     CHECK(evaluate_list("18446744073709551615", Scalar::u64, {})[0] == UINT64_MAX);
     for (const std::string& text : std::vector<std::string>{"256", "-1", "1/0", "", "1 2", "(1",
                                                             "w", "nan", std::string(9999, '(')})

@@ -104,6 +104,28 @@ class Paths(UnderWine):
         self.refused("apply", "a\\Ä.png", "-f", "invert", "-o", "A\\ä.PNG", status=2)
         self.same(Image.open("a/Ä.png"), self.pixels)
 
+    def test_a_replaced_file_keeps_the_case_of_its_name(self):
+        self.picture("IMG_1.PNG")
+        self.clfilter("apply", "img_1.png", "-f", "invert", "--in-place")
+        self.assertEqual(files_below(), ["IMG_1.PNG"])
+
+    def test_lists_as_powershell_and_cmd_write_them(self):
+        self.picture("in/Käse.png")
+        Path("list").write_bytes("in\\Käse.png\r\n".encode("utf-16"))
+        self.clfilter("apply", "--files-from", "list", "-o", "out")
+        self.assertEqual(files_below("out"), ["Käse.png"])
+        Path("list").write_bytes("in\\Käse.png\r\n".encode("cp850"))
+        self.assertIn("chcp 65001", self.refused("apply", "--files-from", "list", "-o", "out"))
+
+    def test_a_reference_is_found_on_the_path_and_not_beside_the_pictures(self):
+        self.kernel("k.cl")
+        Path("clfilter.exe").write_text("Someone else's")
+        reference = "clfilter apply {in} -f gray -o {out}"
+        words = [f"k.cl:gain=1:{BINDING}", "--against-command", reference, "--pixels", "gray8"]
+        self.assertIn("cannot start the reference", self.refused("verify", *words, "--case", "1"))
+        with mock.patch.dict(os.environ, WINEPATH=on_z(FOLDER)):
+            self.assertEqual(self.json("verify", *words, "--case", "1")["passed"], 1)
+
     def test_hidden_folders_are_passed_over(self):
         self.picture("in/a.png", "in/$RECYCLE.BIN/b.png")
         tool(*self.helper("hide", "in\\$RECYCLE.BIN"))

@@ -11,11 +11,16 @@ from under_wine import BINDING, COMPILER, FOLDER, UnderWine, on_z
 OF_WINDOWS = re.compile(r"(kernel32|advapi32|shell32|msvcrt|api-ms-win-crt-.*)\.dll")
 
 PYTHON = f"""
-import clfilter, numpy as np
+import os, clfilter, numpy as np
 picture = clfilter.read("写真.png")
 clfilter.write("結果.png", clfilter.apply(picture, "invert"))
 grey = np.full((16, 16), 21, "u1")
 assert (clfilter.apply(grey, "k.cl:gain=2:{BINDING}") == 42).all()
+os.mkdir("gone")
+os.chdir("gone")
+clfilter.apply(grey, "../k.cl:gain=2:{BINDING}")
+os.chdir("..")
+os.rmdir("gone")
 try:
     clfilter.apply(grey, "crash.cl:gain=2:{BINDING}")
 except clfilter.KernelError:

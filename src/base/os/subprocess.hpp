@@ -44,6 +44,10 @@ std::vector<std::string> own_arguments(int argc, char** argv);
 /// A path by which this very program can be started again.
 std::string own_program();
 
+/// For a process that goes idle, where nobody can remove a folder that is some process's current
+/// one.
+void leave_current_folder();
+
 int own_process_id();
 /// Whether this process was forked and has started no program since, as far as the system tells.
 bool is_forked();

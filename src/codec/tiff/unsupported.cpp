@@ -18,6 +18,8 @@ std::string coding_name(std::uint64_t compression) {
     case 50002:
     case 52546:
         return "JPEG XL";
+    case 34661:
+        return "JBIG";
     case 34933:
         return "PNG";
     default:

@@ -125,6 +125,8 @@ std::string own_program() {
     return ::access(link, X_OK) == 0 ? link : reinterpret_cast<const char*>(::getauxval(AT_EXECFN));
 }
 
+void leave_current_folder() {}
+
 int own_process_id() {
     return ::getpid();
 }

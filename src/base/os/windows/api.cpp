@@ -2,6 +2,7 @@
 
 #include "base/os/paths.hpp"
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 
 #include <algorithm>
 
@@ -20,6 +21,8 @@ bool is_reserved(std::string_view name) {
 
 /// 0 if there is none.
 int fault_of_name(std::string_view name) {
+    if (!is_utf8(name))
+        return not_utf8;
     if (name.ends_with('"'))
         return stray_quote;
     // A colon would name a stream inside the file before it.

@@ -31,7 +31,14 @@ std::optional<std::wstring> text_from(Get get) {
 }
 
 /// Values of `errno` for causes that C has none for. Windows' own codes follow `first_code`.
-enum Cause : int { reserved_name = 1 << 20, reserved_sign, stray_quote, trailing_dot, first_code };
+enum Cause : int {
+    reserved_name = 1 << 20,
+    reserved_sign,
+    stray_quote,
+    trailing_dot,
+    not_utf8,
+    first_code
+};
 
 /// Sets `errno` by Windows' code, and returns false.
 bool fail_with(DWORD code = GetLastError());

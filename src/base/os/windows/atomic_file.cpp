@@ -15,12 +15,19 @@ void remove_if_abandoned(const std::string& name) {
         name, {DELETE, OPEN_EXISTING, FILE_FLAG_DELETE_ON_CLOSE | FILE_FLAG_OPEN_REPARSE_POINT, 0});
 }
 
+bool is_remote(const Descriptor& file) {
+    FILE_REMOTE_PROTOCOL_INFO protocol{};
+    return GetFileInformationByHandleEx(windows::handle_of(file), FileRemoteProtocolInfo, &protocol,
+                                        sizeof protocol);
+}
+
 } // namespace
 
 std::string AtomicFile::target_of(const std::string& path) {
-    std::error_code failure;
-    if (!fs::is_symlink(path, failure))
+    if (windows::names_device(path))
         return path;
+    std::error_code failure;
+    // A file keeps its name, in whatever case or short form that was typed.
     const fs::path real = fs::canonical(path, failure);
     return failure ? path : real.native();
 }
@@ -60,6 +67,9 @@ AtomicFile::AtomicFile(std::string path, Staging staging, std::size_t most_held,
         fail(system_cause(EISDIR));
     if (status ? !may(Right::write, target_) : errno != ENOENT)
         fail();
+    // With the same rights, the staging file could be neither renamed nor removed.
+    if (status && !windows::open_path(target_, {DELETE}) && errno == EACCES)
+        fail();
     auto old = status ? windows::OldAttributes::of(target_) : std::nullopt;
     if (status && !old)
         fail();
@@ -94,7 +104,8 @@ void AtomicFile::commit() {
             fail();
         return;
     }
-    if (!is_synced_ && status_of(target_))
+    // A server reports a full disk only then.
+    if (!is_synced_ && (status_of(target_) || is_remote(file_)))
         sync();
     if (!name_ || !name_->rename_to(target_))
         fail();

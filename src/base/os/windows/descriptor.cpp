@@ -100,6 +100,9 @@ std::string system_cause(int number) {
     case windows::stray_quote:
         return "it ends in a quote, which a backslash before the closing quote has kept; leave "
                "that backslash out";
+    case windows::not_utf8:
+        return "its name is written in a code page; save the file that names it as UTF-8, or in "
+               "cmd run chcp 65001 first";
     case windows::trailing_dot:
         return "Windows allows no name that ends in a dot or a space";
     case windows::first_code + ERROR_SHARING_VIOLATION:

@@ -37,6 +37,24 @@ bool have_one_owner(std::vector<std::uint8_t>& a, std::vector<std::uint8_t> b) {
            (!first || (second && EqualSid(first, second)));
 }
 
+/// Who may do what, wherever each rule has come from, and whether the folder's rules are barred.
+std::string rules_in(std::vector<std::uint8_t> security) {
+    BOOL is_present = FALSE;
+    BOOL is_default = FALSE;
+    ACL* list = nullptr;
+    if (security.empty() ||
+        !GetSecurityDescriptorDacl(security.data(), &is_present, &list, &is_default) || !list)
+        return "";
+    const auto control = reinterpret_cast<SECURITY_DESCRIPTOR_RELATIVE*>(security.data())->Control;
+    std::string rules = (control & SE_DACL_PROTECTED) != 0 ? "barred" : "open";
+    void* rule = nullptr;
+    for (DWORD i = 0; GetAce(list, i, &rule); ++i) {
+        static_cast<ACE_HEADER*>(rule)->AceFlags = 0;
+        rules.append(static_cast<const char*>(rule), static_cast<ACE_HEADER*>(rule)->AceSize);
+    }
+    return rules;
+}
+
 bool copy_stream(const std::wstring& from, const std::wstring& to) {
     const Descriptor source = owned(
         CreateFileW(from.c_str(), GENERIC_READ, share_all, nullptr, OPEN_EXISTING, 0, nullptr));
@@ -95,14 +113,15 @@ NotKept OldAttributes::finish(const std::string& path, const Descriptor& file) {
             !owning || !SetKernelObjectSecurity(handle_of(owning), owner_and_group, owners_.data());
     }
     if (!rights_.empty() && security_of(file, DACL_SECURITY_INFORMATION) != rights_) {
-        // The folder has added to the list. Its mark of inheritance stays only on request.
+        // The mark of inheritance stays only on request.
         SECURITY_DESCRIPTOR_CONTROL& control =
             reinterpret_cast<SECURITY_DESCRIPTOR_RELATIVE*>(rights_.data())->Control;
         if ((control & SE_DACL_AUTO_INHERITED) != 0)
             control |= SE_DACL_AUTO_INHERIT_REQ;
         const Descriptor listing = open_path(path, {WRITE_DAC});
-        if (!listing ||
-            !SetKernelObjectSecurity(handle_of(listing), DACL_SECURITY_INFORMATION, rights_.data()))
+        if (listing) // A server's share may not allow it.
+            SetKernelObjectSecurity(handle_of(listing), DACL_SECURITY_INFORMATION, rights_.data());
+        if (rules_in(security_of(file, DACL_SECURITY_INFORMATION)) != rules_in(rights_))
             not_kept.attributes.emplace_back("ACL");
     }
     return not_kept;

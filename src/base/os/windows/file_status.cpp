@@ -73,14 +73,16 @@ std::optional<FileStatus> status_of(int fd) {
         return std::nullopt;
     }
     const std::uint64_t number = std::uint64_t{all.nFileIndexHigh} << 32 | all.nFileIndexLow;
-    return FileStatus{.id = {all.dwVolumeSerialNumber, number == 0 || number == UINT64_MAX
-                                                           ? number_by_name(handle_of(fd))
-                                                           : number},
-                      .is_regular = (all.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) == 0,
-                      .size = std::uint64_t{all.nFileSizeHigh} << 32 | all.nFileSizeLow,
-                      .links = all.nNumberOfLinks,
-                      .modified = since_1970(times.LastWriteTime),
-                      .changed = since_1970(times.ChangeTime)};
+    return FileStatus{
+        .id = {all.dwVolumeSerialNumber,
+               number == 0 || number == UINT64_MAX ? number_by_name(handle_of(fd)) : number},
+        .is_regular = (all.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) == 0,
+        .size = std::uint64_t{all.nFileSizeHigh} << 32 | all.nFileSizeLow,
+        .links = all.nNumberOfLinks,
+        .modified = since_1970(times.LastWriteTime),
+        // FAT has no such date.
+        .changed =
+            since_1970(times.ChangeTime.QuadPart != 0 ? times.ChangeTime : times.LastWriteTime)};
 }
 
 bool may(Right right, const std::string& path) {

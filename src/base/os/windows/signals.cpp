@@ -7,6 +7,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 
 namespace clfilter {
 namespace {
@@ -16,6 +17,22 @@ std::atomic<bool> is_taken_over = false;
 [[noreturn]] void end_by_interrupt() {
     do_duties_of_interrupt();
     die_of(SIGINT);
+}
+
+/// NTFS can replace a file that is open, if its readers allow that. It leaves `errno` as it is.
+bool rename_over_open(const std::string& path, const std::wstring& target) {
+    constexpr auto rename_with_flags = static_cast<FILE_INFO_BY_HANDLE_CLASS>(22);
+    constexpr DWORD replace_as_posix_does = 3;
+    std::vector<std::uint8_t> bytes(sizeof(FILE_RENAME_INFO) + target.size() * sizeof(wchar_t));
+    auto* const wish = reinterpret_cast<FILE_RENAME_INFO*>(bytes.data());
+    std::memcpy(bytes.data(), &replace_as_posix_does, sizeof(DWORD));
+    wish->FileNameLength = static_cast<DWORD>(target.size() * sizeof(wchar_t));
+    std::memcpy(&bytes[offsetof(FILE_RENAME_INFO, FileName)], target.data(), wish->FileNameLength);
+    const int cause = errno;
+    const Descriptor file = windows::open_path(path, {DELETE | SYNCHRONIZE});
+    errno = cause;
+    return file && SetFileInformationByHandle(windows::handle_of(file), rename_with_flags, wish,
+                                              static_cast<DWORD>(bytes.size()));
 }
 
 } // namespace
@@ -57,7 +74,7 @@ bool rename_over(const std::string& path, const std::string& target) {
     const auto to = windows::system_path(target);
     if (from && to && windows::patiently([&] {
             return MoveFileExW(from->c_str(), to->c_str(), MOVEFILE_REPLACE_EXISTING) ||
-                   windows::fail_with();
+                   windows::fail_with() || (errno == EACCES && rename_over_open(path, *to));
         }))
         return true;
     // A target that is open is denied, whatever the rights to it.

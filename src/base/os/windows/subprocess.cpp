@@ -1,5 +1,7 @@
 #include "base/os/subprocess.hpp"
 
+#include "base/os/machine.hpp"
+#include "base/os/paths.hpp"
 #include "base/os/windows/child.hpp"
 #include "base/sizes.hpp"
 
@@ -26,6 +28,20 @@ constexpr std::array exceptions{
     Exception{EXCEPTION_ILLEGAL_INSTRUCTION, SIGILL, "illegal instruction"},
     Exception{failed_fast, SIGABRT, "aborted"},
     Exception{STATUS_CONTROL_C_EXIT, SIGINT, "interrupted"}};
+
+/// Windows itself would first look in the current folder, which may hold anyone's files.
+std::optional<std::string> find_program(const std::string& name, const std::string& folder) {
+    const fs::path whole = fs::path(folder) / name;
+    const bool is_bare = name_start(name) == 0;
+    const std::wstring places = windows::wide(is_bare ? environment_variable("PATH", ";")
+                                                      : (whole.parent_path() / ".").native());
+    const auto found = windows::text_from([&](wchar_t* to, DWORD size) {
+        return SearchPathW(places.c_str(), windows::wide(whole.filename().native()).c_str(),
+                           L".exe", size, to, nullptr);
+    });
+    errno = ENOENT;
+    return found ? std::optional(windows::narrow(*found)) : std::nullopt;
+}
 
 } // namespace
 
@@ -116,6 +132,10 @@ std::string own_program() {
     return windows::path_of_module(nullptr);
 }
 
+void leave_current_folder() {
+    SetCurrentDirectoryW(windows::wide(fs::path(own_program()).parent_path().native()).c_str());
+}
+
 int own_process_id() {
     return static_cast<int>(GetCurrentProcessId());
 }
@@ -128,10 +148,13 @@ std::optional<ProgramResult> run_program(const std::vector<std::string>& argumen
                                          const std::string& folder) {
     windows::Pipe pipe;
     const Descriptor nothing = open_for_reading("NUL");
-    if (!pipe.writing)
+    const auto program = pipe.writing ? find_program(arguments.at(0), folder) : std::nullopt;
+    if (!program)
         return std::nullopt;
+    std::vector<std::string> words = arguments;
+    words[0] = *program;
     const Descriptor child = windows::ChildStart().start(
-        arguments, {nothing.get(), pipe.writing.get(), pipe.writing.get()}, folder, false);
+        words, {nothing.get(), pipe.writing.get(), pipe.writing.get()}, folder, false);
     if (!child)
         return std::nullopt;
     pipe.writing = {};
