@@ -51,6 +51,7 @@ class Includes(unittest.TestCase):
             if ROOT / "src/base/os" not in path.parents:
                 with self.subTest(path=path):
                     self.assertEqual(system_headers(path.read_text()), [])
+                    self.assertNotRegex(path.read_text(), r"#\s*(el)?if.*\b_*(WIN32|linux)")
 
     def test_a_forbidden_include_is_found(self):
         text = '#include "base/error.hpp"\n#include "filters/chain.hpp"\n#include <sys/stat.h>\n'

@@ -11,7 +11,7 @@ MODULES = """animations axes bmp colour companions copying cuda file_parts forma
 LEFT_OUT = {
     "this build has no AVIF": """an_overruled_mark_for_adobe_rgb_does_not_come_back_to_life
         exif_keeps_only_known_fields the_usual_fields_go_and_the_rest_stays
-        xmp_is_sieved_at_every_depth_and_by_namespace""",
+        xmp_is_sieved_at_every_depth_and_by_namespace credits_stay_unless_they_tell_the_place""",
     "this build has no Pango": "results_beside_their_inputs save_split_and_join",
     "its libtiff has no JBIG": "jbig",
     "its newer LittleCMS is a level away from Pillow's": "table_profile",

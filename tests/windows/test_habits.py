@@ -11,7 +11,7 @@ from unittest import mock
 import numpy as np
 from PIL import Image
 from support import read, tool
-from under_wine import BINDING, DRIVE_C, FOLDER, UnderWine, files_below, on_z
+from under_wine import BINDING, COMPILER, DRIVE_C, FOLDER, UnderWine, files_below, on_z
 
 
 class Paths(UnderWine):
@@ -48,6 +48,13 @@ class Paths(UnderWine):
         self.clfilter("apply", share, "-f", "invert", "--in-place")
         self.clfilter("apply", share + "\\*.png", "-f", "invert", "-o", share + "\\new\\deep\\")
         self.same(read("share/new/deep/a.png"), self.pixels)
+
+    def test_paths_are_taken_apart_as_the_standard_says(self):
+        here = Path(__file__).resolve().parent
+        src = here.parents[1] / "src"
+        sources = [here / "paths.cpp", src / "base/os/paths.cpp", src / "base/os/windows/path.cpp"]
+        tool(COMPILER.replace("gcc", "g++"), "-std=c++20", "-static", "-I", src, *sources)
+        self.assertEqual(self.shell("wine a.exe 20000 | cat").stdout, "alike\n")
 
     def test_drives_inside_a_filter(self):
         self.picture("a.png")

@@ -62,7 +62,10 @@ class Package(UnderWine):
     def test_what_is_missing_is_named(self):
         self.picture("a.png")
         tool("heif-enc", "-o", "a.heic", "a.png")
+        self.picture("a.tif")
+        tool("tiffcp", "-c", "webp", "a.tif", "webp.tif")
         for line, status, words in [
+            ("stats webp.tif", 1, "compressed by WebP"),
             ("apply a.heic -o b.png", 1, "HEIC"),
             ("apply a.png -o b.avif", 2, "avif"),
             ("apply a.png -f text:x -o b.png", 2, "Pango"),

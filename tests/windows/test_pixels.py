@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -49,6 +50,29 @@ def test_a_format(extension):
     Image.open(IMAGES / "coffee.png").save(f"a.{extension}")
     made = results(f"a.{extension}", "-f", "laplacian", extension=extension)
     np.testing.assert_array_equal(*(np.array(Image.open(name).convert("RGB")) for name in made))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp932", "性能の表"),
+        ("euc_jp", "性能の表"),
+        ("iso2022_jp", "性能の表"),
+        ("gbk", "计算图像"),
+        ("big5", "計算功能"),
+        ("cp949", "이미지 계산"),
+        ("cp1251", "Яркость"),
+        ("cp1252", "Größe"),
+        ("utf-16", "性能"),
+        ("utf-8-sig", "性能"),
+    ],
+)
+def test_a_kernels_encoding(encoding, words):
+    source = f'// {words}\r\nint a;\r\nconstant char* b = "{words}";\r\n'
+    Path("k.cl").write_bytes(source.encode(encoding))
+    linux, windows = (tool(program, "sanitize", "k.cl") for program in PROGRAMS.values())
+    assert b"\nint a;" in windows
+    assert windows == linux
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,8 @@ std::string coding_name(std::uint64_t compression) {
         return "JPEG XL";
     case 34661:
         return "JBIG";
+    case 50001:
+        return "WebP";
     case 34933:
         return "PNG";
     default:

@@ -70,7 +70,7 @@ void keep_standard_output_apart(HANDLE handle);
 bool names_device(std::string_view path);
 /// In full, and in the form that may have any length. Nothing, with `errno` set, if Windows would
 /// take one of its names for something else.
-std::optional<std::wstring> system_path(const std::string& path);
+std::optional<std::wstring> system_path(const std::string& given);
 /// The other way, with slashes.
 std::string plain_path(std::wstring_view path);
 
