@@ -204,7 +204,7 @@ def measure(ours: dict[str, list[str]], work: Work, folder: Path, nvidia: Path |
         if cause := objection(name, work, [file.name for file in files], folder, row):
             row.notes.append(f"{name} left out: {cause}")
             del timers[name]
-    # A GPU that has idled for seconds starts about 80 ms later. So that the order of the programs
+    # A GPU that has idled for seconds starts about 100 ms later. So that the order of the programs
     # favours none, each follows one that has opened the GPU and ended.
     wake = partial(subprocess.run, [ours[OURS][0], "devices"], check=True, capture_output=True)
     take_turns(row, timers, work.rounds, lambda: wake() if nvidia else None)

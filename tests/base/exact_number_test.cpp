@@ -8,7 +8,7 @@ namespace clfilter::test {
 namespace {
 
 TEST_CASE("a Number holds every 64-bit integer, with its order and its neighbours") {
-    std::mt19937_64 random(1); // NOLINT(cert-msc32-c, cert-msc51-cpp): the same cases each time.
+    std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed): the same cases each time.
     std::vector<std::uint64_t> all{1, UINT64_MAX, UINT64_MAX - 1024, INT64_MAX, 1ULL << 63};
     for (int i = 0; i < 2000; ++i)
         all.push_back(random() >> i % 16 | 1);

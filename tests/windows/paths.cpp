@@ -32,8 +32,9 @@ std::string facts_of(const Path& a, const Path& b) {
 
 } // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): that fails the test too.
 int main(int /*argc*/, char** argv) {
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same cases each time.
     for (int left = std::stoi(argv[1]); left > 0; --left) {
         const std::string a = random_path(random);
         const std::string b = random_path(random);
