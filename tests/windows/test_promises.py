@@ -82,14 +82,24 @@ class Files(UnderWine):
 
     def test_ctrl_c_leaves_only_whole_files(self):
         pixels = self.many()
-        process = self.start("apply", "in", "-f", "invert", "-o", "out", "--format", "png")
+        words = ["apply", "in", "-f", "invert", "-o", "out", "--format", "png"]
+        process = self.start(*words, stderr=subprocess.PIPE)
         wait_until(lambda: any(Path("out").glob("*.png")) and any(Path("out").glob(".*")))
         press_ctrl_c(process)
-        self.assertEqual(process.wait(), 0xC000013A % 256)
+        # Wine 8 sometimes crashes in its own signal handler as it ends busy threads, so the exit
+        # code is tested on an idle process.
+        self.assertIn(b"interrupted with", process.communicate()[1])
         wait_until(lambda: not any(Path("out").glob(".*")))  # As the system closes them.
         self.assertIn(len(files_below("out")), range(1, 40))
         for name in files_below("out"):
             self.same(read(f"out/{name}"), 255 - pixels)
+
+    def test_the_exit_code_of_ctrl_c(self):
+        with self.start("stats", "-", stdin=subprocess.PIPE) as process:
+            process.stdin.write(b"P5 999 999 255 " + bytes(200_000))  # More than a pipe holds.
+            process.stdin.flush()
+            press_ctrl_c(process)
+            self.assertEqual(process.wait(), 0xC000013A % 256)
 
     def test_memory_is_bounded(self):
         row = np.arange(12000, dtype=np.uint8)
