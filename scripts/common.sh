@@ -121,7 +121,8 @@ configure_sanitized() {
 
 # Sets up Wine with a Windows of its own, which stays awake for a minute after each program.
 start_wine() {
-    install_packages wine wine64
+    # The preloader keeps the addresses free that Wine needs at its start.
+    install_packages wine wine64 wine64-preloader
     export WINEPREFIX=$root/build-windows/wine WINEDEBUG=-all LC_ALL=C.UTF-8
     # No .NET, browser, menu entries or debugger.
     export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
