@@ -67,14 +67,25 @@ def c_input(picture: Picture) -> tuple[CPicture, object]:
 
 
 def c_inputs(pictures: Sequence[Picture]) -> tuple[ctypes.Array[CPicture], list[object]]:
-    """The same for many. A path needs no structure of its own, which would take longer."""
-    shared, kept = (CPicture * len(pictures))(), []
+    """The same for many. Paths are set all at once, since the work waits for the last of them."""
+    shared = (CPicture * len(pictures))()
+    kept: list[object] = []
+    places, paths = [], []
     for index, picture in enumerate(pictures):
         if isinstance(picture, (str, PurePath)):
-            shared[index].path = c_text(picture)
+            places.append(index)
+            paths.append(os.fspath(picture))
         else:
             shared[index], content = c_input(picture)
             kept.append(content)
+    if paths:
+        text = np.frombuffer(os.fsencode("\0".join(paths) + "\0"), np.uint8)
+        ends = np.flatnonzero(text == 0)
+        if len(ends) > len(paths):
+            c_text(next(path for path in paths if "\0" in path))  # It raises the error.
+        words = np.frombuffer(shared, np.uintp).reshape(len(pictures), -1)
+        words[places, 0] = text.ctypes.data + np.append(0, ends[:-1] + 1)  # Their `path`.
+        kept.append(text)
     return shared, kept
 
 

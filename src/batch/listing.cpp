@@ -183,6 +183,8 @@ std::vector<Entry> list_entries(const Selection& selection, const std::string& a
 }
 
 void keep_shard(std::vector<Entry>& entries, Shard shard) {
+    if (shard.count == 1)
+        return;
     // A folder that cannot be read may hold files of any shard.
     std::erase_if(entries, [&](const Entry& entry) {
         return entry.error == 0 &&

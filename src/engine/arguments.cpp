@@ -8,12 +8,16 @@ namespace clfilter {
 namespace {
 
 /// "uchar" for "unsigned char*" and for "uchar4". Empty for a name of the kernel's own.
-std::string_view scalar_in(std::string type) {
-    if (constexpr std::string_view word = "unsigned "; type.starts_with(word))
-        type.replace(0, word.size(), "u");
-    type.resize(std::min(type.find_first_of("0123456789* "), type.size()));
-    const auto known = std::ranges::find(scalar_names, type);
-    return known == scalar_names.end() ? "" : *known;
+std::string_view scalar_in(std::string_view type) {
+    constexpr std::string_view word = "unsigned ";
+    const bool is_unsigned = type.starts_with(word);
+    type.remove_prefix(is_unsigned ? word.size() : 0);
+    const auto ends_name = [](char c) { return c == '*' || c == ' ' || (c >= '0' && c <= '9'); };
+    type = {type.begin(), std::ranges::find_if(type, ends_name)};
+    for (const std::string_view known : scalar_names)
+        if (is_unsigned ? known.starts_with('u') && known.substr(1) == type : known == type)
+            return known;
+    return "";
 }
 
 template <typename T>
@@ -24,14 +28,15 @@ Argument bytes_of(std::span<const T> values) {
 
 } // namespace
 
-Arguments::Arguments(const Program& program, const std::string& kernel) {
+const Signature& signature_in(const Program& program, const std::string& kernel) {
     const auto found = std::ranges::find(program.kernels(), kernel, &Signature::name);
     if (found == program.kernels().end())
         throw Error(Fault::kernel, "the built-in program has no kernel {}", quote(kernel));
-    signature_ = &*found;
-    values_.resize(found->parameters.size(), 0);
-    is_set_.resize(values_.size());
+    return *found;
 }
+
+Arguments::Arguments(const Signature& signature)
+    : signature_(&signature), values_(signature.parameters.size(), 0), is_set_(values_.size()) {}
 
 void Arguments::set(const std::string& name, std::int32_t number) {
     put(name, number, "int");

@@ -5,13 +5,17 @@
 
 namespace clfilter {
 
+/// A kernel Error if the built-in program has no such kernel.
+const Signature& signature_in(const Program& program, const std::string& kernel);
+
 /// The arguments of a built-in kernel, set by name and checked against its signature. A name, a
 /// type or an access that does not agree is a kernel Error, and so is one that is left out.
 class Arguments {
 public:
     enum class Use { read, write };
 
-    Arguments(const Program& program, const std::string& kernel);
+    /// `signature` must outlive them.
+    explicit Arguments(const Signature& signature);
 
     void set(const std::string& name, std::int32_t number);
     void set(const std::string& name, float number);

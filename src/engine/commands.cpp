@@ -15,6 +15,15 @@ KernelCall margins_call(const Graph& graph, const PlaneLayout& plane) {
             .tile = graph.tuned(Tile{1024, 64}, Tile{1, 1, {4, 32}})};
 }
 
+/// All that `request_for` puts into a request.
+void write_key(const Graph& graph, const KernelCall& call, EntryKind entry, std::string& key) {
+    const std::array numbers{static_cast<int>(graph.shape()), static_cast<int>(entry),
+                             call.tile.columns, call.tile.rows_compiled_in ? call.tile.rows : 1};
+    key.assign(reinterpret_cast<const char*>(numbers.data()), sizeof numbers).append(call.name);
+    for (const std::string& define : call.defines)
+        key.append(1, '\0').append(define);
+}
+
 } // namespace
 
 ProgramRequest request_for(const Graph& graph, const KernelCall& call) {
@@ -88,18 +97,33 @@ NodeCommands lower(const Graph& graph, NodeId id, const PlaceOf& place_of) {
 
 void bind_launches(std::span<BuiltinLaunch* const> launches, Executor& executor, const Graph& graph,
                    EntryKind entry, const std::function<Argument(const Table&)>& address_of) {
+    // A small picture's thread would spend more time on these requests than the device on its work.
+    std::vector<Executor::BoundKernel*> bound;
+    std::vector<Executor::BoundKernel*> unknown;
     std::vector<ProgramRequest> requests;
-    for (const BuiltinLaunch* launch : launches)
+    std::string key;
+    bound.reserve(launches.size());
+    for (const BuiltinLaunch* launch : launches) {
+        write_key(graph, launch->call, entry, key);
+        if (bound.emplace_back(&executor.remembered(key))->kernel)
+            continue;
+        unknown.push_back(bound.back());
         requests.emplace_back(request_for(graph, launch->call)).is_shared =
             entry == EntryKind::shared;
+    }
     const std::vector<const Program*> programs = executor.builtin_programs(requests);
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        const std::string name = requests[i].kernel();
+        *unknown[i] = {
+            programs[i],
+            &executor.kernel(*programs[i], requests[i].is_shared ? shared_name(name) : name),
+            &signature_in(*programs[i], name)};
+    }
     for (std::size_t i = 0; i < launches.size(); ++i) {
         BuiltinLaunch& launch = *launches[i];
-        const std::string name = requests[i].kernel();
-        launch.program = programs[i];
-        launch.kernel =
-            &executor.kernel(*programs[i], requests[i].is_shared ? shared_name(name) : name);
-        Arguments& arguments = launch.arguments.emplace(*programs[i], name);
+        launch.program = bound[i]->program;
+        launch.kernel = bound[i]->kernel;
+        Arguments& arguments = launch.arguments.emplace(*bound[i]->signature);
         for (const auto& [parameter, value] : launch.constants) {
             if (const auto* table = std::get_if<Table>(&value))
                 arguments.set_array(parameter, address_of(*table), table->element, Use::read);

@@ -2,6 +2,7 @@
 
 #include "base/reporter.hpp"
 #include "engine/builtin_kernels.hpp"
+#include "engine/pinned_store.hpp"
 #include "engine/tables.hpp"
 #include "graph/footprint.hpp"
 #include "graph/rules.hpp"
@@ -40,6 +41,7 @@ public:
     [[nodiscard]] const DeviceInfo& device() const { return context_.info(); }
     [[nodiscard]] const ProgramCache& cache() const { return cache_; }
     [[nodiscard]] TableStore& tables() { return tables_; }
+    [[nodiscard]] PinnedStore& pinned() { return *pinned_; }
     [[nodiscard]] DeviceTraits traits() const;
     /// The shape that suits the device.
     [[nodiscard]] Shape shape() const { return device().is_gpu() ? Shape::gpu : Shape::cpu; }
@@ -82,6 +84,7 @@ private:
     ProgramCache cache_;
     Context context_;
     TableStore tables_;
+    std::shared_ptr<PinnedStore> pinned_ = std::make_shared<PinnedStore>();
     std::mutex building_; ///< A driver builds one program at a time anyway.
     std::mutex mutex_;    ///< For what follows, and held only for a moment.
     std::map<std::string, Slot> slots_;

@@ -66,8 +66,11 @@ const Program& Executor::user_program(const std::string& name, const std::string
 }
 
 Kernel& Executor::kernel(const Program& program, const std::string& name) {
-    programs_.insert(program.shared_from_this()); // It may be another executor's.
-    return kernels_.try_emplace({&program, name}, engine_.context(), program, name).first->second;
+    const auto [kept, is_new] =
+        kernels_.try_emplace({&program, name}, engine_.context(), program, name);
+    if (is_new)
+        programs_.insert(program.shared_from_this()); // It may be another executor's.
+    return kept->second;
 }
 
 std::shared_ptr<GuardedBuffer> Executor::guarded(const std::string& name, std::size_t size,

@@ -7,6 +7,7 @@
 #include "image/image.hpp"
 
 #include <set>
+#include <unordered_map>
 
 namespace clfilter {
 
@@ -34,6 +35,14 @@ public:
     const Program& user_program(const std::string& name, const std::string& text,
                                 const std::string& options);
     Kernel& kernel(const Program& program, const std::string& name);
+
+    struct BoundKernel {
+        const Program* program = nullptr;
+        Kernel* kernel = nullptr;
+        const Signature* signature = nullptr;
+    };
+    /// Where the caller keeps what it has looked up under `key`. It is empty at first.
+    BoundKernel& remembered(const std::string& key) { return remembered_[key]; }
 
     /// An empty graph for this device. For one whose plans may wait, see Execution.
     [[nodiscard]] Graph new_graph(const RunOptions& options, Graph::Evaluator evaluator = {}) const;
@@ -76,6 +85,7 @@ private:
     Queue queue_;
     Transfer transfer_;
     std::map<std::pair<const Program*, std::string>, Kernel> kernels_;
+    std::unordered_map<std::string, BoundKernel> remembered_;
     std::map<NodeId, Buffer> kept_buffers_;
     std::map<std::string, KeptTable> kept_tables_;
     std::multimap<std::string, std::shared_ptr<GuardedBuffer>> kept_guarded_;

@@ -183,19 +183,32 @@ void Transfer::download(const Buffer& from, std::span<const Incoming> parts, std
         finish_reads();
 }
 
+Mapping Transfer::lend(const Buffer& from, std::size_t size, std::size_t window) {
+    if (*is_lent_)
+        return nullptr;
+    // The queue is in order, so no upload from these bytes is left once they are read.
+    queue_.read(from, 0, staging(window).first(size));
+    std::swap(pinned_, lent_);
+    *is_lent_ = true;
+    return {lent_.bytes.get(),
+            [held = lent_.bytes, is_lent = is_lent_](std::uint8_t*) { *is_lent = false; }};
+}
+
 void Transfer::free_staging() {
     uploading_.wait();
-    pinned_bytes_.reset();
-    pinned_ = {};
+    pinned_ = lent_ = {};
 }
 
 std::span<std::uint8_t> Transfer::staging(std::size_t size) {
-    if (pinned_.size() < size) {
-        free_staging();
-        pinned_ = Buffer(context_, round_up(size, mebibyte), Buffer::Place::pinned_host);
-        pinned_bytes_ = queue_.map(pinned_, 0, pinned_.size(), Queue::Access::both);
+    if (pinned_.size < size) {
+        uploading_.wait();
+        pinned_ = {};
+        const std::size_t whole = round_up(size, mebibyte);
+        pinned_ = {store_ ? store_->take(context_, queue_, whole)
+                          : allocate_pinned(context_, queue_, whole),
+                   whole};
     }
-    return {pinned_bytes_.get(), size};
+    return {pinned_.bytes.get(), size};
 }
 
 } // namespace clfilter

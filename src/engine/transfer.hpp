@@ -1,8 +1,10 @@
 #pragma once
 
 #include "engine/pass_runner.hpp"
+#include "engine/pinned_store.hpp"
 #include "image/rows.hpp"
-#include "opencl/queue.hpp"
+
+#include <atomic>
 
 namespace clfilter {
 
@@ -35,6 +37,9 @@ public:
 
     Transfer(const Context& context, Queue& queue) : context_(context), queue_(queue) {}
 
+    /// From now on its pinned memory comes from there.
+    void draw_on(PinnedStore& store) { store_ = &store; }
+
     /// Fills the rows' margins too. It does not wait for the device to have them.
     void upload(RowSource& source, const Strip& to);
     void download(RowSink& sink, const Strip& from);
@@ -48,6 +53,10 @@ public:
     /// overwritten.
     void upload(std::span<const Outgoing> parts, const Buffer& to, std::size_t window);
     void download(const Buffer& from, std::span<const Incoming> parts, std::size_t window);
+    /// Downloads the start of a buffer, and lends out the pinned memory in place of a copy. Any
+    /// thread may hold it, for any time: a second window serves meanwhile. Null, with nothing done,
+    /// while the last loan is still out.
+    Mapping lend(const Buffer& from, std::size_t size, std::size_t window);
 
     /// Announces that a download from another buffer and then this upload come next, so that one
     /// wait serves both. Each wait wakes a CPU driver's threads.
@@ -55,7 +64,7 @@ public:
     /// Forgets an expected upload.
     void cancel();
 
-    [[nodiscard]] std::size_t kept_bytes() const { return pinned_.size(); }
+    [[nodiscard]] std::size_t kept_bytes() const { return pinned_.size + lent_.size; }
     void free_staging();
 
 private:
@@ -64,13 +73,20 @@ private:
         int count = 0;
     };
 
+    struct Pinned {
+        Mapping bytes;
+        std::size_t size = 0;
+    };
+
     std::vector<Stretch> map(const Strip& strip, Queue::Access access, bool waits);
     std::span<std::uint8_t> staging(std::size_t size);
 
     const Context& context_;
     Queue& queue_;
-    Buffer pinned_;
-    Mapping pinned_bytes_;
+    PinnedStore* store_ = nullptr;
+    Pinned pinned_;
+    Pinned lent_;
+    std::shared_ptr<std::atomic<bool>> is_lent_ = std::make_shared<std::atomic<bool>>();
     Fence uploading_; ///< From the pinned strip.
     Bytes viewed_;    ///< If it is not in the pinned strip.
     std::vector<Stretch> expected_;

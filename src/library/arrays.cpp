@@ -69,9 +69,6 @@ std::string path_of(const char* path) {
 
 Entry entry_of(const clfilter_picture& input, std::optional<std::uint64_t> index) {
     const bool is_array = input.array.axes != 0 || input.array.data;
-    const std::string name = index      ? fmt::format("input {}", *index)
-                             : is_array ? "the array"
-                                        : "the bytes";
     if (std::ranges::count(std::array{input.path != nullptr, input.bytes != nullptr, is_array},
                            true) != 1)
         throw Error(Fault::usage, "an input needs one of a path, bytes and an array");
@@ -79,6 +76,9 @@ Entry entry_of(const clfilter_picture& input, std::optional<std::uint64_t> index
         const std::string path = path_of(input.path);
         return {.path = path, .relative_start = name_start(path)};
     }
+    const std::string name = index      ? fmt::format("input {}", *index)
+                             : is_array ? "the array"
+                                        : "the bytes";
     const HeldFile held = is_array ? HeldFile{.array = view_of(input.array, name)}
                                    : HeldFile{{static_cast<const char*>(input.bytes), input.size}};
     return {.path = name, .held = std::make_shared<const HeldFile>(held)};

@@ -236,7 +236,7 @@ std::unique_ptr<ResultSource> begin_batches(WordList words,
     given.settle_chain();
     // No thread waits for a disk here, so more of them can wait for the device.
     if (job.most_device_jobs > job.jobs)
-        job.most_device_jobs *= 2;
+        job.most_device_jobs *= 3;
     std::string& axes = job.settings.write.axes;
     if (size == 0)
         throw Error(Fault::usage, "a batch must have at least one picture");
@@ -245,6 +245,7 @@ std::unique_ptr<ResultSource> begin_batches(WordList words,
     axes.erase(0, 1);
     if (inputs.empty())
         return nullptr;
+    job.selection.given.reserve(inputs.size());
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         Entry& entry = job.selection.given.emplace_back(entry_of(inputs[i], earlier + i));
         entry.number = i;

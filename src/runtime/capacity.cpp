@@ -50,16 +50,17 @@ std::size_t device_bytes(const DeviceInfo& device) {
 }
 
 /// On a GPU they take half of what `device_bytes` leaves aside.
-Combiner::Size lanes_for(const DeviceInfo& device, int lanes) {
+Combiner::Size lanes_for(const DeviceInfo& device, Combiner::Size wanted) {
     if (device.shares_host_memory)
         return {2, 32 * mebibyte};
-    return {lanes, std::min<std::size_t>(
-                       {device.memory / 16 / lanes, device.largest_buffer, 1024 * mebibyte})};
+    wanted.lane_bytes = std::min<std::size_t>(
+        {device.memory / 16 / wanted.lanes, device.largest_buffer, 1024 * mebibyte});
+    return wanted;
 }
 
 std::size_t host_bytes_of(const Combiner::Size& size, const DeviceInfo& device) {
-    return size.lanes * (Lane::staging_bytes +
-                         (device.shares_host_memory ? Lane::staging_bytes + size.lane_bytes : 0));
+    return size.lanes *
+           (2 * size.window + (device.shares_host_memory ? size.window + size.lane_bytes : 0));
 }
 
 std::optional<std::size_t> less_stacks(std::optional<std::size_t> space, int jobs) {
@@ -72,7 +73,7 @@ OpenDevice::OpenDevice(const EngineOptions& options, Reporter& reporter)
     : engine(options, reporter), memory(device_bytes(engine.device())) {}
 
 Capacity::Capacity(const Limits& limits, MemoryBudget& budget, int wanted_jobs, OpenDevice* device,
-                   int wanted_lanes, int further_files)
+                   Combiner::Size wanted_lanes, int further_files)
     : limits_(limits), host_(budget), device_(device),
       jobs_(affordable_jobs(limits.memory, wanted_jobs, device, further_files)),
       address_space_(less_stacks(spare_address_space(device), jobs_ - 1)),
@@ -80,7 +81,7 @@ Capacity::Capacity(const Limits& limits, MemoryBudget& budget, int wanted_jobs, 
       idle_bytes_(idle_job_bytes(std::min(limits.memory, address_space_.value_or(SIZE_MAX)), jobs_,
                                  is_tight_)) {
     std::size_t host = limits.memory - (jobs_ - 1) * idle_bytes_;
-    if (device && wanted_lanes > 0 && jobs_ > 1 && !is_tight_) {
+    if (device && wanted_lanes.lanes > 0 && jobs_ > 1 && !is_tight_) {
         lanes_ = lanes_for(device->engine.device(), wanted_lanes);
         host -= host_bytes_of(*lanes_, device->engine.device());
     }

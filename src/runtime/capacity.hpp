@@ -30,7 +30,8 @@ public:
     /// beyond the job's own limits. `device` is null for work that needs none. A job has
     /// `further_files` open beside its input and its output.
     Capacity(const Limits& limits, MemoryBudget& budget, int wanted_jobs,
-             OpenDevice* device = nullptr, int wanted_lanes = 0, int further_files = 0);
+             OpenDevice* device = nullptr, Combiner::Size wanted_lanes = {0},
+             int further_files = 0);
 
     [[nodiscard]] MemoryBudget& host() const { return host_; }
     [[nodiscard]] MemoryBudget& device() { return device_ ? device_->memory : no_device_; }

@@ -115,21 +115,24 @@ JobResources resources_on(OpenDevice& device, const RunningJob& running, const J
     const Site codec = settings.codec.value_or(
         device.engine.device().kind == DeviceKind::discrete_gpu ? Site::device : Site::host);
     int jobs = most_jobs(job.jobs, entries);
-    int lanes = codec == Site::device ? 6 : 0;
+    Combiner::Size lanes{codec == Site::device ? 6 : 0};
     const int most =
         most_jobs(affordable_ample_jobs(settings.read.limits, job.most_device_jobs), entries);
     if (most > jobs && codec == Site::device && request.kernels().empty()) {
         // Threads wait for the device. The more small files do, the more share each launch.
         const bool are_small = are_small_and_decoded_on_device(entries, settings.read);
         jobs = are_small ? most : std::min(most, jobs * 3 / 2);
-        // A lane spends much of its time on copying arrays, which are far larger than files.
-        lanes = are_small && !(settings.format && settings.format->is_array) ? 2 : lanes;
+        // Arrays are far larger than files, and would fill the usual window with too few.
+        if (are_small)
+            lanes = settings.format && settings.format->is_array
+                        ? Combiner::Size{.lanes = 3, .window = 2 * Lane::usual_window}
+                        : Combiner::Size{.lanes = 2};
     }
     if (job.destination.joins || job.destination.gathers)
         jobs = affordable_ample_jobs(settings.read.limits, std::max(jobs, job.jobs));
     if (may_have_pages(job, settings, entries)) {
         jobs = affordable_ample_jobs(settings.read.limits, std::min(job.jobs, 16));
-        lanes = 0;
+        lanes = {0};
     }
     Executor binder(device.engine, running.call);
     Chain chain = request.bind(binder);

@@ -82,11 +82,33 @@ TEST_CASE("pictures larger than a lane's pinned memory pass through it in parts"
     Device device;
     Passenger first(device.executor, {"laplacian"}, {1500, 1301, {3, Sample::u8}});
     Passenger second(device.executor, {"laplacian"}, {1201, 1400, {3, Sample::u8}});
-    REQUIRE(first.input.bytes().size() + second.input.bytes().size() > Lane::staging_bytes);
+    REQUIRE(first.input.bytes().size() + second.input.bytes().size() > Lane::usual_window);
     Lane(device.engine, device.reporter, 0)
         .run(std::array{&first.script.value(), &second.script.value()});
     CHECK(first.delivered() == device.run({"laplacian"}, first.input));
     CHECK(second.delivered() == device.run({"laplacian"}, second.input));
+}
+
+TEST_CASE("results stay as they are while their lane runs others, and after it has closed") {
+    Device device;
+    const std::vector<std::string> chain{"laplacian"};
+    std::deque<Passenger> passengers;
+    for (int lanes = 0; lanes < 2; ++lanes) {
+        Lane lane(device.engine, device.reporter, 0);
+        for (int run = 0; run < 3; ++run) {
+            // They are enough to be gathered, and to be lent the pinned memory.
+            std::vector<Script*> scripts;
+            for (int i = 0; i < 5; ++i) {
+                const Extent extent{
+                    200 + static_cast<int>(passengers.size()), 150, {3, Sample::u8}};
+                scripts.push_back(
+                    &passengers.emplace_back(device.executor, chain, extent).script.value());
+            }
+            lane.run(scripts);
+        }
+    }
+    for (Passenger& passenger : passengers)
+        CHECK(passenger.delivered() == run_references(chain, passenger.input));
 }
 
 TEST_CASE("a kernel that divides its rows evenly shares launches only at its own height") {

@@ -270,7 +270,10 @@ private:
     static boolean on_empty(j_decompress_ptr info) {
         auto& self = coder_of<JpegReader>(info);
         self.trap_.callback([&] {
-            std::size_t count = self.file_.read_at(self.offset_, self.buffer_.data(), buffer_size);
+            // Of a file that the device decodes, only the header is read here.
+            self.buffer_.resize(self.offset_ == 0 ? 4 * kibibyte : buffer_size);
+            std::size_t count =
+                self.file_.read_at(self.offset_, self.buffer_.data(), self.buffer_.size());
             self.offset_ += count;
             if (count == 0) {
                 // A file may lack only its end marker, and libjpeg warns if it lacks more. With
@@ -329,7 +332,7 @@ private:
     jpeg_error_mgr errors_{};
     jpeg_source_mgr source_{};
     State<jpeg_decompress_struct> info_;
-    std::array<JOCTET, buffer_size> buffer_{};
+    std::vector<JOCTET> buffer_;
 };
 
 } // namespace

@@ -18,6 +18,7 @@ public:
     struct Size {
         int lanes = 1;
         std::size_t lane_bytes = 0; ///< Of the device's memory.
+        std::size_t window = Lane::usual_window;
     };
     struct Tally {
         std::size_t scripts = 0;
@@ -41,11 +42,12 @@ private:
     /// Scripts that will share a lane. The thread of the first leads them, and others may join
     /// until it has one.
     struct Company {
-        bool try_add(Script& script, std::size_t lane_bytes);
+        bool try_add(Script& script, const Size& size);
 
         std::vector<Script*> scripts;
         std::size_t bytes = 0;
         std::size_t uploaded = 0;
+        std::size_t downloaded = 0;
         std::condition_variable may_start;
         std::promise<void> outcome;
         std::shared_future<void> done = outcome.get_future();

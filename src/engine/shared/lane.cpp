@@ -74,18 +74,20 @@ std::vector<SharedLaunch> merge(std::vector<Member>& members, std::vector<std::i
 /// First the words that tell the lengths, and then the rest.
 void fetch(Gatherer& gatherer, const Buffer& block, const std::vector<Member>& members) {
     constexpr std::size_t word = sizeof(std::uint32_t);
-    std::vector<Transfer::Incoming> pieces;
     const auto fetch_each = [&](auto size_of) {
-        pieces.clear();
+        std::vector<Gatherer::Part> parts;
+        std::vector<Script::Download*> takers;
         for (const Member& member : members)
             for (Script::Download& download : member.script.downloads())
                 if (const std::size_t size = size_of(download); size > download.bytes.size()) {
-                    // NOLINTNEXTLINE(modernize-avoid-c-arrays)
-                    download.room = std::make_unique_for_overwrite<std::uint8_t[]>(size);
-                    download.bytes = {download.room.get(), size};
-                    pieces.push_back({member.place(download.offset), download.bytes});
+                    parts.push_back({member.place(download.offset), size});
+                    takers.push_back(&download);
                 }
-        gatherer.download(block, pieces);
+        const Gatherer::Downloaded fetched = gatherer.download(block, parts);
+        for (std::size_t i = 0; i < takers.size(); ++i) {
+            takers[i]->bytes = fetched.parts[i];
+            takers[i]->holder = fetched.holder;
+        }
     };
     fetch_each([](const Script::Download& download) { return download.measure ? word : 0; });
     fetch_each([](const Script::Download& download) {
@@ -99,6 +101,13 @@ void fetch(Gatherer& gatherer, const Buffer& block, const std::vector<Member>& m
 std::size_t Lane::bytes_for(const ScriptLayout& layout) {
     // Far more than a pass has in all of its calls.
     return layout.bytes + layout.values.size() * 4 * kibibyte;
+}
+
+std::size_t Lane::least_download(Script& script) {
+    std::size_t bytes = 0;
+    for (const Script::Download& download : script.downloads())
+        bytes += download.measure ? 0 : round_up(download.size, Transfer::part_alignment);
+    return bytes;
 }
 
 int Lane::run(std::span<Script* const> scripts) {
@@ -125,8 +134,8 @@ int Lane::run(std::span<Script* const> scripts) {
     std::vector pieces{Transfer::Outgoing::of(0, calls)};
     for (const Member& member : members)
         for (const Script::Upload& upload : member.script.uploads())
-            pieces.push_back({member.place(upload.offset), upload.bytes});
-    executor_.transfer().upload(pieces, block_, staging_bytes);
+            pieces.push_back({member.place(upload.offset), *upload.bytes});
+    executor_.transfer().upload(pieces, block_, window_);
 
     auto turn = executor_.queue().take_turn();
     for (const auto& [model, range, first_int] : launches) {

@@ -31,10 +31,12 @@ Script::SharedCall call_of(const BuiltinLaunch& made, const Arguments& arguments
                            const NdRange& range) {
     Script::SharedCall launch{made.program, shared_name(arguments.signature().name), range,
                               !made.call.tile.rows_compiled_in};
+    const std::span<const Argument> values = arguments.values();
+    launch.call.reserve(2 + values.size() * sizeof(PlaneInfo) / sizeof(std::int32_t));
+    launch.pointers.reserve(values.size());
     for (const int side : {0, 1})
         launch.call.push_back(
             static_cast<std::int32_t>(launch.range.global.at(side) / launch.range.local.at(side)));
-    const std::span<const Argument> values = arguments.values();
     for (std::size_t i = 0; i < values.size(); ++i) {
         const std::size_t at = launch.call.size();
         if (arguments.signature().parameters[i].space == AddressSpace::global)
@@ -62,7 +64,7 @@ void Script::write_launches(Executor& executor) {
     const auto add_table = [&](const Table& table) {
         const std::size_t offset = next_table;
         next_table += round_up(table.bytes(), shared_unit);
-        table.fill(uploads_.emplace_back(Upload{offset, Bytes(table.bytes())}).bytes.data());
+        uploads_.push_back({offset, executor.engine().tables().on_host(table)});
         return address_at(offset);
     };
 
@@ -72,6 +74,7 @@ void Script::write_launches(Executor& executor) {
         std::optional<std::size_t> cleared; ///< The offset, if it stands for a Clear.
     };
     std::vector<Step> steps;
+    steps.reserve(2 * layout_.values.size());
     const auto add_clear = [&](const Clear& clear) {
         // What is uploaded comes with its zeros.
         if (const std::size_t start = layout_.values[clear.node].offset; start >= layout_.uploaded)
@@ -92,6 +95,7 @@ void Script::write_launches(Executor& executor) {
 
     std::vector<BuiltinLaunch*> launches(steps.size());
     std::ranges::transform(steps, launches.begin(), [](Step& step) { return &step.launch; });
+    launches_.reserve(2 * steps.size());
     bind_launches(launches, executor, graph_, EntryKind::shared, add_table);
     for (Step& step : steps) {
         if (step.cleared)
@@ -110,7 +114,9 @@ void Script::write_transfers(const std::vector<RowSource*>& sources) {
         const Pass& pass = graph_.nodes()[id];
         const ScriptLayout::Value& value = layout_.values[id];
         const auto new_upload = [&]() -> Bytes& {
-            return uploads_.emplace_back(Upload{value.offset, Bytes(value.bytes)}).bytes;
+            const auto bytes = std::make_shared<Bytes>(value.bytes);
+            uploads_.push_back({value.offset, bytes});
+            return *bytes;
         };
         const auto* taker = std::get_if<ArraySink>(&pass.call);
         if (const auto* source = std::get_if<Source>(&pass.call)) {

@@ -11,7 +11,7 @@ class Script {
 public:
     struct Upload {
         std::size_t offset = 0;
-        Bytes bytes;
+        std::shared_ptr<const Bytes> bytes;
     };
     struct SharedCall {
         const Program* program = nullptr;
@@ -27,9 +27,9 @@ public:
         std::size_t size = 0;
         /// If set, it gives the true size from the value's first word.
         std::function<std::size_t(std::uint32_t)> measure;
-        /// A Lane fills them. They are not zeroed first, since others wait for the lane meanwhile.
-        std::unique_ptr<std::uint8_t[]> room; // NOLINT(modernize-avoid-c-arrays)
+        /// Set by a Lane. They last for as long as `holder`.
         std::span<std::uint8_t> bytes;
+        std::shared_ptr<void> holder;
     };
 
     /// Reads the sources to their ends. The graph must have a ScriptLayout, and outlive the script.

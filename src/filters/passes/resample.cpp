@@ -58,8 +58,8 @@ struct AxisWeights {
         spans.reserve(to);
         for (int out = 0; out < to; ++out) {
             const double centre = sampling.centre(out);
-            int first = std::max(static_cast<int>(std::floor(centre - support + 0.5)), 0);
-            int end = std::min(static_cast<int>(std::floor(centre + support + 0.5)), from);
+            int first = std::max(static_cast<int>(centre - support + 0.5), 0);
+            int end = std::min(static_cast<int>(centre + support + 0.5), from);
             // Rounding may have let in a sample that is just outside a box.
             while (sampling.window.is_box() && sampling.weight(out, first) == 0)
                 ++first;

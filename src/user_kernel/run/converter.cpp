@@ -153,7 +153,7 @@ void PixelConverter::launch(const std::string& name, std::vector<std::string> de
     const Program& program =
         *executor_.builtin_programs({{"engine/" + name, std::move(defines)}}).front();
 
-    Arguments arguments(program, name);
+    Arguments arguments(signature_in(program, name));
     const PixelView& alpha = c.alpha ? *c.alpha : c.from;
     arguments.set_plane("in", c.from.buffer, c.from.info, Use::read);
     arguments.set_plane("out", c.to.buffer, c.to.info, Use::write);
