@@ -43,6 +43,7 @@ enum class Control {
     suffix,
     timeout,
     update,
+    wait,
 };
 
 /// Call before any thread starts. Until then every control is "the setting for that".

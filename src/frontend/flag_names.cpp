@@ -74,6 +74,8 @@ const char* flag_name(Control control) {
         return "--timeout";
     case Control::update:
         return "--update";
+    case Control::wait:
+        return "--wait";
     }
     return "";
 }

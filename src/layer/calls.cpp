@@ -1,5 +1,6 @@
 #include "layer/calls.hpp"
 
+#include "layer/launches.hpp"
 #include "layer/link.hpp"
 #include "opencl/status_name.hpp"
 
@@ -8,7 +9,7 @@
 namespace clfilter::layer {
 namespace {
 
-std::atomic<bool> has_device_faulted = false;
+std::atomic<bool> is_device_down = false;
 
 /// A sound program can meet these, and may go another way then.
 bool is_want_of_device(cl_int status) {
@@ -78,7 +79,8 @@ std::string usual_cause(cl_int status) {
 }
 
 void report_failure(const char* call, const Failure& failure) {
-    if (failure.notice.message.empty() || has_device_faulted)
+    catch_up(); // A launch that nobody has waited for may be the cause.
+    if (failure.notice.message.empty() || is_device_down)
         return;
     Notice notice = failure.notice;
     notice.message =
@@ -88,8 +90,12 @@ void report_failure(const char* call, const Failure& failure) {
     tell(notice);
 }
 
+bool has_device_faulted() {
+    return is_device_down;
+}
+
 void note_device_fault() {
-    has_device_faulted = true;
+    is_device_down = true;
 }
 
 } // namespace clfilter::layer

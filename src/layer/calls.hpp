@@ -27,6 +27,7 @@ std::string usual_cause(cl_int status);
 void report_failure(const char* call, const Failure& failure);
 /// From now on failures are not reported, since the device's fault causes them all.
 void note_device_fault();
+bool has_device_faulted();
 
 /// A Failure unless `handle` is a buffer or an image.
 void require_memory(cl_mem handle);
@@ -91,6 +92,7 @@ void replace_transfer_calls(cl_icd_dispatch& table);
 void replace_program_calls(cl_icd_dispatch& table);
 void replace_kernel_calls(cl_icd_dispatch& table);
 void replace_queue_calls(cl_icd_dispatch& table);
+/// It comes last, since it adds to some of the others.
 void replace_launch_calls(cl_icd_dispatch& table);
 
 } // namespace clfilter::layer

@@ -1,25 +1,51 @@
+#include "layer/launches.hpp"
+
 #include "base/hash.hpp"
 #include "base/os/subprocess.hpp"
 #include "base/wire.hpp"
 #include "layer/calls.hpp"
-#include "layer/geometry.hpp"
 #include "layer/link.hpp"
-#include "layer/watched_launch.hpp"
 
 #include <algorithm>
 #include <cstdlib>
+#include <deque>
 #include <list>
 #include <set>
 #include <thread>
 
-// A launch is waited for, one at a time, so that whatever goes wrong has one suspect. Where a wait
-// could last for ever, a thread of the layer's looks after it.
+// Launches run one at a time, so that whatever goes wrong has one suspect. At first each is waited
+// for. A wait takes longer than a short kernel, so the program may run ahead of those that it has
+// often made, for as long as it keeps to one queue. A thread of the layer's looks after these, and
+// after any for which a wait could last for ever.
 
 namespace clfilter::layer {
 namespace {
 
+using Manner = WatchedLaunch::Manner;
+
 /// Of one kernel, whose launches get the closer look of a first one.
 constexpr std::size_t most_shapes = 256;
+constexpr std::size_t most_ahead = Inspector::most_verdicts / 2;
+
+std::atomic<bool> has_run_ahead = false;
+
+/// Whether one command can look at all of the kernel's bands. It may open the queue's inspector.
+bool can_inspect(cl_command_queue handle, Queue& queue, const KernelState& kernel) {
+    std::size_t guarded = 0;
+    bool are_on_host = true;
+    for (const Slot& slot : kernel.slots) {
+        if (slot.may_be_written() && slot.memory->surround) {
+            ++guarded;
+            are_on_host &= slot.memory->surround->host != nullptr;
+        }
+    }
+    if (!queue.is_gpu)
+        return queue.runs_functions && are_on_host;
+    if (!queue.inspector)
+        queue.inspector = Inspector::open(
+            info<cl_context>(next.clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT), queue.device);
+    return *queue.inspector && guarded <= Inspector::most_buffers;
+}
 
 class Launches {
 public:
@@ -28,7 +54,7 @@ public:
         static auto* const instance = [] {
             // This is later than the driver's start, so it runs before the driver's destructors.
             std::ignore = std::atexit([] {
-                all().settle_ended();
+                all().await_until([] { return all().ahead_.empty(); });
                 tell(Goodbye());
             });
             return new Launches;
@@ -42,22 +68,44 @@ public:
         std::unique_lock alone(one_at_a_time_, std::defer_lock);
         if (may_wait())
             alone.lock();
-        settle_ended();
         std::unique_lock lock(mutex_);
-        const bool is_alone = alone && may_wait() && pending_.empty();
-        auto launch =
-            std::make_unique<WatchedLaunch>(queue, kernel, range, number(kernel, range, is_alone));
-        if (is_alone)
+        WatchedLaunch::Setting setting = number(kernel, range);
+        const bool is_routine = counts_as_routine(queue, kernel, setting);
+        const auto can_follow = [&](std::size_t most) {
+            return background_.empty() && (ahead_.empty() || (is_routine && ahead_.size() < most &&
+                                                              ahead_.back()->queue() == queue));
+        };
+        settle_ended();
+        if (alone && !can_follow(most_ahead)) {
+            lock.unlock();
+            await_until([&] { return can_follow(most_ahead / 2); });
+            lock.lock();
+        }
+        setting.manner = !can_follow(most_ahead) || has_open_user_event() ? Manner::background
+                         : is_routine                                     ? Manner::ahead
+                         : alone && may_wait()                            ? Manner::awaited
+                                                                          : Manner::background;
+        auto launch = std::make_unique<WatchedLaunch>(queue, kernel, range, setting);
+        if (setting.manner == Manner::awaited)
             lock.unlock();
         const cl_int status = launch->enqueue(after, enqueue, event);
-        if (is_alone) {
+        if (setting.manner == Manner::awaited) {
             launch->settle();
             return status;
         }
-        pending_.push_back(std::move(launch));
+        if (setting.manner == Manner::ahead) {
+            has_run_ahead = true;
+            ahead_.push_back(std::move(launch));
+        } else {
+            background_.push_back(std::move(launch));
+        }
         if (!std::exchange(has_watcher_, true))
             std::thread([this] { watch(); }).detach();
         return status;
+    }
+
+    void catch_up() {
+        await_until([&] { return ahead_.empty() || !ahead_.front()->has_run(); });
     }
 
 private:
@@ -66,7 +114,7 @@ private:
         std::set<std::uint64_t> shapes;
     };
 
-    WatchedLaunch::Setting number(const KernelState& kernel, const NdRange& range, bool is_alone) {
+    WatchedLaunch::Setting number(const KernelState& kernel, const NdRange& range) {
         std::vector<std::size_t> sizes{kernel.build->hash};
         for (const Slot& slot : kernel.slots)
             sizes.push_back(slot.memory             ? slot.memory->size
@@ -75,15 +123,51 @@ private:
         History& history = histories_[kernel.name];
         const bool is_new = history.shapes.size() < most_shapes &&
                             history.shapes.insert(hash64(to_wire(std::pair(range, sizes)))).second;
-        return {++launches_, ++history.launches, is_new, is_alone};
+        return {++launches_, ++history.launches, is_new};
+    }
+
+    bool counts_as_routine(cl_command_queue handle, const KernelState& kernel,
+                           const WatchedLaunch::Setting& setting) const {
+        const std::shared_ptr<Queue> queue = queue_of(handle);
+        return ++queue->launches > awaited_launches && setting.number > awaited_launches &&
+               !setting.is_new && may_run_ahead_ && queue->is_in_order &&
+               can_inspect(handle, *queue, kernel);
     }
 
     /// False once none is left.
     bool settle_ended() {
         const std::lock_guard lock(mutex_);
-        if (process_ == own_process_id()) // A fork has no driver's threads to ask.
-            std::erase_if(pending_, [](const auto& launch) { return launch->try_settle(); });
-        return !pending_.empty();
+        // A fork has no driver's threads to ask.
+        if (process_ == own_process_id() && !std::exchange(is_settling_, true)) {
+            std::ignore = unexplained([&] {
+                while (!ahead_.empty() && ahead_.front()->try_settle())
+                    ahead_.pop_front();
+                std::erase_if(background_, [](const auto& launch) { return launch->try_settle(); });
+                return CL_SUCCESS;
+            });
+            is_settling_ = false;
+        }
+        return !ahead_.empty() || !background_.empty();
+    }
+
+    /// Settles launches until `holds`, or until a wait is no longer safe. The caller must not hold
+    /// the lock, which the watcher needs to tell of a hang.
+    void await_until(const std::function<bool()>& holds) {
+        while (process_ == own_process_id()) {
+            std::unique_lock lock(mutex_);
+            if (!settle_ended() || holds() || !may_wait() || is_settling_)
+                return;
+            // Half of them at a time, since each wait costs as much as a short kernel.
+            const WatchedLaunch& launch = ahead_.empty()              ? *background_.front()
+                                          : ahead_.front()->has_run() ? *ahead_.front()
+                                                                      : *ahead_[ahead_.size() / 2];
+            cl_event event = launch.last_event();
+            if (!event || next.clRetainEvent(event) != CL_SUCCESS)
+                continue;
+            lock.unlock();
+            next.clWaitForEvents(1, &event);
+            next.clReleaseEvent(event);
+        }
     }
 
     void watch() {
@@ -96,85 +180,29 @@ private:
     }
 
     int process_ = own_process_id();
+    bool may_run_ahead_ = tell(MayRunAhead());
     std::mutex one_at_a_time_;
     /// A driver may run a callback, which may launch, inside any of its calls.
     std::recursive_mutex mutex_;
     std::uint64_t launches_ = 0;
     std::map<std::string, History> histories_;
-    std::list<std::unique_ptr<WatchedLaunch>> pending_;
+    std::deque<std::unique_ptr<WatchedLaunch>> ahead_; ///< In their queue's order.
+    std::list<std::unique_ptr<WatchedLaunch>> background_;
+    bool is_settling_ = false;
     bool has_watcher_ = false;
 };
 
-cl_int launch_range(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
-                    const std::size_t* offset, const std::size_t* global, const std::size_t* local,
-                    cl_uint count, const cl_event* events, cl_event* event) {
-    const auto enqueue = [&](std::span<const cl_event> after, cl_event* own) {
-        return next.clEnqueueNDRangeKernel(queue, handle, dimensions, offset, global, local,
-                                           static_cast<cl_uint>(after.size()),
-                                           after.empty() ? nullptr : after.data(), own);
-    };
-    const auto kernel = Kernels::find(handle);
-    const auto target = queue_of(queue);
-    if (!kernel || !target || !global || (count == 0) != (events == nullptr))
-        return next.clEnqueueNDRangeKernel(queue, handle, dimensions, offset, global, local, count,
-                                           events, event);
-    const auto failure = [&](cl_int status, const std::string& predicate) {
-        return Failure(
-            status, Notice{.kind = "launch",
-                           .message = fmt::format("kernel {} {}", quote(kernel->name), predicate),
-                           .kernel = kernel->name});
-    };
-    if (dimensions < 1 || dimensions > 3)
-        throw failure(CL_INVALID_WORK_DIMENSION,
-                      fmt::format("is given {} dimensions, and can have 1, 2 or 3", dimensions));
-    auto* const context = info<cl_context>(next.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
-    for (const Slot& slot : kernel->slots) {
-        if (slot.memory && slot.memory->is_released())
-            throw failure(
-                CL_INVALID_MEM_OBJECT,
-                fmt::format("has a buffer that has been released as {}. A kernel does not "
-                            "keep its arguments alive",
-                            slot.label()));
-        if (slot.memory && slot.memory->context != context)
-            throw failure(
-                CL_INVALID_CONTEXT,
-                fmt::format("has memory of another context than its queue's as {}", slot.label()));
-    }
-
-    NdRange range{.global = {1, 1, 1}, .dimensions = static_cast<int>(dimensions)};
-    std::copy_n(global, dimensions, range.global.begin());
-    if (offset)
-        std::copy_n(offset, dimensions, range.offset.begin());
-    if (local) {
-        range.local = {1, 1, 1};
-        std::copy_n(local, dimensions, range.local.begin());
-    }
-    // A wait on one queue does not start the commands of another.
-    for (cl_event awaited : std::span(events, count))
-        if (auto* other =
-                info<cl_command_queue>(next.clGetEventInfo, awaited, CL_EVENT_COMMAND_QUEUE);
-            other && other != queue)
-            next.clFlush(other);
-    const bool is_empty = std::ranges::count(range.global, 0) > 0;
-    const cl_int status =
-        is_empty ? enqueue({events, count}, event)
-                 : Launches::all().run(queue, *kernel, range, {events, count}, enqueue, event);
-    if (status != CL_SUCCESS)
-        throw failure(status, why_no_launch(*kernel, handle, target->device, range, status));
-    return status;
-}
-
-cl_int launch_task(cl_command_queue queue, cl_kernel kernel, cl_uint count, const cl_event* events,
-                   cl_event* event) {
-    const std::size_t one = 1;
-    return launch_range(queue, kernel, 1, nullptr, &one, &one, count, events, event);
-}
-
 } // namespace
 
-void replace_launch_calls(cl_icd_dispatch& table) {
-    REPLACE(table, clEnqueueNDRangeKernel, launch_range);
-    REPLACE(table, clEnqueueTask, launch_task);
+cl_int run_launch(cl_command_queue queue, const KernelState& kernel, const NdRange& range,
+                  std::span<const cl_event> after, const WatchedLaunch::Enqueue& enqueue,
+                  cl_event* event) {
+    return Launches::all().run(queue, kernel, range, after, enqueue, event);
+}
+
+void catch_up() noexcept {
+    if (has_run_ahead)
+        Launches::all().catch_up();
 }
 
 } // namespace clfilter::layer

@@ -24,6 +24,14 @@ struct Hello {
     static constexpr bool is_answered = true;
 };
 
+/// So many launches of each kernel, and of each queue, are always waited for.
+inline constexpr std::size_t awaited_launches = 32;
+
+/// The answer is whether the program may go on while later ones run.
+struct MayRunAhead {
+    static constexpr bool is_answered = true;
+};
+
 /// The process is ending in the ordinary way.
 struct Goodbye {};
 
@@ -43,14 +51,21 @@ struct Notice {
     std::string key; ///< Those with the same are repeats. If it is empty, the message serves.
 };
 
-/// It comes before the driver has the launch. For one that `is_held`, it comes again when it runs.
+/// It comes before the driver has the launch.
 struct LaunchBegun {
     std::uint64_t id = 0;
     std::string kernel;
     std::string device;
     std::size_t number = 0;
-    bool is_held = false; ///< It waits for other work or for a compiler, which is not its time.
-    std::string hints;    ///< Lines on what may have made it crash.
+    bool is_held = false;  ///< It waits for other work or for a compiler, which is not its time.
+    bool is_ahead = false; ///< The program goes on meanwhile.
+    bool is_on_cpu = false;
+    std::string hints; ///< Lines on what may have made it crash.
+};
+
+/// It is held no longer. This may come after its end.
+struct LaunchRunning {
+    std::uint64_t id = 0;
 };
 
 struct LaunchEnded {
@@ -101,8 +116,8 @@ struct RecordAfter {
     std::map<std::size_t, Bytes> memory; ///< Of each argument that the kernel may write.
 };
 
-using Message = std::variant<Hello, Goodbye, Notice, LaunchBegun, LaunchEnded, MayRecord,
-                             RecordBefore, RecordAfter>;
+using Message = std::variant<Hello, MayRunAhead, Goodbye, Notice, LaunchBegun, LaunchRunning,
+                             LaunchEnded, MayRecord, RecordBefore, RecordAfter>;
 
 /// "launch 3 of kernel 'blur'"
 inline std::string launch_label(const std::string& kernel, std::size_t number) {

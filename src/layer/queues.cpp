@@ -6,11 +6,11 @@
 namespace clfilter::layer {
 namespace {
 
-using Queues = Registry<cl_command_queue, const Queue>;
+using Queues = Registry<cl_command_queue, Queue>;
 using EventCallback = void(CL_CALLBACK*)(cl_event, cl_int, void*);
 
-/// User events that are not set, and callbacks that have not returned.
-std::atomic<int> open_promises = 0;
+std::atomic<int> open_user_events = 0;
+std::atomic<int> due_callbacks = 0; ///< Those that have not returned.
 
 cl_command_queue registered_queue(cl_command_queue handle, cl_device_id device,
                                   bool hides_profiling,
@@ -19,9 +19,20 @@ cl_command_queue registered_queue(cl_command_queue handle, cl_device_id device,
         return nullptr;
     note_driver_of(handle);
     const auto type = info<cl_device_type>(next.clGetDeviceInfo, device, CL_DEVICE_TYPE);
-    Queues::set(handle, std::make_shared<const Queue>(Queue{
-                            device, text_info(next.clGetDeviceInfo, device, CL_DEVICE_NAME),
-                            (type & CL_DEVICE_TYPE_CPU) != 0, hides_profiling, std::move(given)}));
+    const auto queue = std::make_shared<Queue>();
+    queue->device = device;
+    queue->device_name = text_info(next.clGetDeviceInfo, device, CL_DEVICE_NAME);
+    queue->is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+    queue->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
+    queue->runs_functions =
+        (info<cl_bitfield>(next.clGetDeviceInfo, device, CL_DEVICE_EXECUTION_CAPABILITIES) &
+         CL_EXEC_NATIVE_KERNEL) != 0;
+    queue->is_in_order =
+        (info<cl_bitfield>(next.clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES) &
+         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+    queue->hides_profiling = hides_profiling;
+    queue->given = std::move(given);
+    Queues::set(handle, queue);
     return handle;
 }
 
@@ -49,6 +60,19 @@ cl_command_queue create_queue_with(cl_context context, cl_device_id device,
         (flags & CL_QUEUE_PROFILING_ENABLE) == 0, {start, start ? given + 1 : start});
 }
 
+cl_int retain_queue(cl_command_queue handle) {
+    if (const auto queue = Queues::find(handle))
+        ++queue->references;
+    return next.clRetainCommandQueue(handle);
+}
+
+cl_int release_queue(cl_command_queue handle) {
+    // An inspector would keep the context alive.
+    if (const auto queue = Queues::find(handle); queue && --queue->references == 0)
+        queue->inspector = nullptr;
+    return next.clReleaseCommandQueue(handle);
+}
+
 cl_int queue_info(cl_command_queue handle, cl_command_queue_info what, std::size_t room,
                   void* value, std::size_t* size) {
     const auto queue = Queues::find(handle);
@@ -73,13 +97,13 @@ cl_int profiling_info(cl_event event, cl_profiling_info what, std::size_t room, 
 
 cl_event create_user_event(cl_context context, cl_int* status) {
     cl_event event = next.clCreateUserEvent(context, status);
-    open_promises += event ? 1 : 0;
+    open_user_events += event ? 1 : 0;
     return event;
 }
 
 cl_int set_user_event(cl_event event, cl_int outcome) {
     const cl_int status = next.clSetUserEventStatus(event, outcome);
-    open_promises -= status == CL_SUCCESS ? 1 : 0;
+    open_user_events -= status == CL_SUCCESS ? 1 : 0;
     return status;
 }
 
@@ -90,21 +114,21 @@ cl_int set_callback(cl_event event, cl_int when, EventCallback callback, void* d
     const auto marked = [](cl_event done, cl_int outcome, void* kept) {
         const std::unique_ptr<Wish> wish(static_cast<Wish*>(kept));
         wish->first(done, outcome, wish->second);
-        --open_promises;
+        --due_callbacks;
     };
     auto* const wish = new Wish(callback, data);
-    ++open_promises;
+    ++due_callbacks;
     const cl_int status = next.clSetEventCallback(event, when, marked, wish);
     if (status != CL_SUCCESS) {
         delete wish;
-        --open_promises;
+        --due_callbacks;
     }
     return status;
 }
 
 } // namespace
 
-std::shared_ptr<const Queue> queue_of(cl_command_queue handle) {
+std::shared_ptr<Queue> queue_of(cl_command_queue handle) {
     // An extension may have made it.
     if (handle && !Queues::find(handle))
         if (auto* device = info<cl_device_id>(next.clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE))
@@ -113,7 +137,11 @@ std::shared_ptr<const Queue> queue_of(cl_command_queue handle) {
 }
 
 bool may_wait() {
-    return open_promises <= 0;
+    return !has_open_user_event() && due_callbacks <= 0;
+}
+
+bool has_open_user_event() {
+    return open_user_events > 0;
 }
 
 void replace_queue_calls(cl_icd_dispatch& table) {
@@ -122,6 +150,8 @@ void replace_queue_calls(cl_icd_dispatch& table) {
     REPLACE(table, clCreateUserEvent, create_user_event);
     REPLACE(table, clSetUserEventStatus, set_user_event);
     REPLACE(table, clSetEventCallback, set_callback);
+    REPLACE_QUIETLY(table, clRetainCommandQueue, retain_queue);
+    REPLACE_QUIETLY(table, clReleaseCommandQueue, release_queue);
     REPLACE_QUIETLY(table, clGetCommandQueueInfo, queue_info);
     REPLACE_QUIETLY(table, clGetEventProfilingInfo, profiling_info);
     EXPLAIN(table, clCreateContext);

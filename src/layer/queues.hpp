@@ -1,6 +1,6 @@
 #pragma once
 
-#include "layer/driver.hpp"
+#include "layer/inspector.hpp"
 
 namespace clfilter::layer {
 
@@ -8,15 +8,24 @@ struct Queue {
     cl_device_id device = nullptr;
     std::string device_name;
     bool is_cpu = false;
+    bool is_gpu = false; ///< A simulator is both.
+    bool runs_functions = false;
+    bool is_in_order = false;
     bool hides_profiling = false; ///< The layer has turned it on, and the program has not.
     std::vector<cl_queue_properties> given; ///< The program's list of properties.
+    std::atomic<int> references = 1;        ///< The program's.
+
+    std::size_t launches = 0;
+    /// Set once it has been wanted, and until the queue is released. It may be null.
+    std::optional<std::shared_ptr<Inspector>> inspector;
 };
 
 /// Null for a handle that is no queue.
-std::shared_ptr<const Queue> queue_of(cl_command_queue handle);
+std::shared_ptr<Queue> queue_of(cl_command_queue handle);
 
 /// Whether a thread can wait for a command with no risk that only the thread itself could let it
 /// run: no user event is open, and no callback is due, which may want a lock that the thread holds.
 bool may_wait();
+bool has_open_user_event();
 
 } // namespace clfilter::layer

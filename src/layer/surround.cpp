@@ -12,21 +12,6 @@ namespace {
 constexpr std::size_t phases = 4096;
 constexpr std::size_t phase_step = 8;
 
-const Bytes& band_noise() {
-    static const auto* const noise = [] {
-        auto* bytes = new Bytes(band_bytes + (phases + 1) * phase_step);
-        Random random(1);
-        // The highest byte of a real: of both signs, and both below 1 and above.
-        constexpr std::array tops{0x38, 0x3B, 0x41, 0x43, 0xB8, 0xBB, 0xC1, 0xC3};
-        for (std::size_t at = 0; at < bytes->size(); ++at)
-            (*bytes)[at] = static_cast<std::uint8_t>(at % 4 == 3   ? tops.at(random.between(0, 7))
-                                                     : at % 4 == 1 ? random.between(1, 0x7B)
-                                                                   : random.between(1, 0xFE));
-        return bytes;
-    }();
-    return *noise;
-}
-
 std::vector<cl_device_id> devices_of(cl_context context) {
     return list_info<cl_device_id>(next.clGetContextInfo, context, CL_CONTEXT_DEVICES);
 }
@@ -44,28 +29,11 @@ DeviceInfo describe_device(cl_device_id device) {
                 info<cl_bool>(next.clGetDeviceInfo, device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0};
 }
 
-/// The buffer holds on to `host` for as long as the driver has it.
-cl_mem buffer_over(cl_context context, cl_mem_flags flags,
-                   const std::shared_ptr<std::uint8_t>& host, std::size_t offset,
-                   std::size_t size) {
-    using Share = std::shared_ptr<std::uint8_t>;
-    cl_mem buffer = next.clCreateBuffer(context, flags | CL_MEM_USE_HOST_PTR, size,
-                                        host.get() + offset, nullptr);
-    if (buffer)
-        next.clSetMemObjectDestructorCallback(
-            buffer, [](cl_mem, void* share) { delete static_cast<Share*>(share); },
-            new Share(host));
-    return buffer;
-}
-
 Guarded in_host_memory(cl_context context, cl_mem_flags flags, std::size_t size,
                        const void* content) {
-    constexpr std::align_val_t page{4 * kibibyte};
     // A write beyond the band would spoil the heap, and pages cost nothing until then.
     const std::size_t slack = mebibyte + std::min(size, 16 * mebibyte);
-    const std::shared_ptr<std::uint8_t> host(
-        static_cast<std::uint8_t*>(operator new(size + 2 * band_bytes + slack, page, std::nothrow)),
-        [=](std::uint8_t* bytes) { operator delete(bytes, page); });
+    const auto host = allocate_pages(size + 2 * band_bytes + slack);
     cl_mem outer =
         host ? buffer_over(context, CL_MEM_READ_WRITE, host, 0, size + 2 * band_bytes) : nullptr;
     if (!outer)
@@ -91,6 +59,40 @@ bool copy_into(const Surround& surround, cl_context context, const void* content
 
 } // namespace
 
+std::span<const std::uint8_t> band_noise() {
+    static const auto* const noise = [] {
+        auto* bytes = new Bytes(band_bytes + (phases + 1) * phase_step);
+        Random random(1);
+        // The highest byte of a real: of both signs, and both below 1 and above.
+        constexpr std::array tops{0x38, 0x3B, 0x41, 0x43, 0xB8, 0xBB, 0xC1, 0xC3};
+        for (std::size_t at = 0; at < bytes->size(); ++at)
+            (*bytes)[at] = static_cast<std::uint8_t>(at % 4 == 3   ? tops.at(random.between(0, 7))
+                                                     : at % 4 == 1 ? random.between(1, 0x7B)
+                                                                   : random.between(1, 0xFE));
+        return bytes;
+    }();
+    return *noise;
+}
+
+std::shared_ptr<std::uint8_t> allocate_pages(std::size_t size) {
+    constexpr std::align_val_t page{4 * kibibyte};
+    return {static_cast<std::uint8_t*>(operator new(size, page, std::nothrow)),
+            [=](std::uint8_t* bytes) { operator delete(bytes, page); }};
+}
+
+cl_mem buffer_over(cl_context context, cl_mem_flags flags,
+                   const std::shared_ptr<std::uint8_t>& host, std::size_t offset,
+                   std::size_t size) {
+    using Share = std::shared_ptr<std::uint8_t>;
+    cl_mem buffer = next.clCreateBuffer(context, flags | CL_MEM_USE_HOST_PTR, size,
+                                        host.get() + offset, nullptr);
+    if (buffer)
+        next.clSetMemObjectDestructorCallback(
+            buffer, [](cl_mem, void* share) { delete static_cast<Share*>(share); },
+            new Share(host));
+    return buffer;
+}
+
 Surround::Surround(cl_mem outer, std::size_t inner_size, std::shared_ptr<std::uint8_t> host)
     : outer(outer), inner_size(inner_size), host(std::move(host)) {
     static std::atomic<std::size_t> made = 0;
@@ -99,8 +101,8 @@ Surround::Surround(cl_mem outer, std::size_t inner_size, std::shared_ptr<std::ui
 
 std::span<const std::uint8_t> Surround::pattern(int side) const {
     // The reals of the second band are aligned as the buffer's own are.
-    return std::span(band_noise())
-        .subspan((phase_ + side) * phase_step + side * (inner_size % phase_step), band_bytes);
+    return band_noise().subspan((phase_ + side) * phase_step + side * (inner_size % phase_step),
+                                band_bytes);
 }
 
 cl_ulong largest_buffer(cl_context context) {

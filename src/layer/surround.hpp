@@ -12,6 +12,14 @@ constexpr std::size_t band_bytes = 64 * kibibyte;
 /// Those of a program's flags that its buffer no longer has for the driver.
 constexpr cl_mem_flags placing_flags = CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
+/// Every band's pattern is a part of it.
+std::span<const std::uint8_t> band_noise();
+/// Null if there is no room.
+std::shared_ptr<std::uint8_t> allocate_pages(std::size_t size);
+/// The buffer holds on to `host` for as long as the driver has it.
+cl_mem buffer_over(cl_context context, cl_mem_flags flags,
+                   const std::shared_ptr<std::uint8_t>& host, std::size_t offset, std::size_t size);
+
 /// The buffer around one of the program's, whose ends are the guard bands.
 class Surround {
 public:

@@ -28,6 +28,8 @@ WatchedLaunch::WatchedLaunch(cl_command_queue queue, KernelState kernel, const N
                              const Setting& setting)
     : handle_(queue), queue_(queue_of(queue)), kernel_(std::move(kernel)), range_(range),
       setting_(setting), after_{setting.id} {
+    if (setting.manner == Manner::ahead)
+        inspector_ = queue_->inspector.value_or(nullptr);
     for (const Slot& slot : kernel_.slots) {
         if (!slot.may_be_written() || !slot.memory->is_buffer())
             continue;
@@ -38,10 +40,12 @@ WatchedLaunch::WatchedLaunch(cl_command_queue queue, KernelState kernel, const N
                                   slot.label(), quote(kernel_.name), memory.unguarded));
         if (memory.surround && std::ranges::count(bands_, memory.surround, &Band::surround) == 0)
             for (const int side : {0, 1})
-                bands_.push_back({memory.surround, slot.index, side,
-                                  memory.surround->host && setting.is_alone
-                                      ? nullptr
-                                      : std::make_unique_for_overwrite<BandBytes>()});
+                bands_.push_back(
+                    {memory.surround, slot.index, side,
+                     setting.manner == Manner::ahead ||
+                             (memory.surround->host && setting.manner == Manner::awaited)
+                         ? nullptr
+                         : std::make_unique_for_overwrite<BandBytes>()});
         // Of the sub-buffers of one buffer, the nearest has most likely spoilt a band.
         for (Band& band : bands_)
             if (const Memory& other = *kernel_.slots[band.slot].memory;
@@ -94,7 +98,7 @@ bool WatchedLaunch::look_before() {
     bool is_taken = true;
     // An earlier launch that is still under way may spoil a band.
     for (const Band& band : bands_)
-        if (!band.surround->has_patterns || !setting_.is_alone)
+        if (!band.surround->has_patterns || setting_.manner == Manner::background)
             is_taken &= follow([&](auto... events) {
                 return next.clEnqueueWriteBuffer(
                     handle_, band.surround->outer, CL_FALSE, band.surround->band_offset(band.side),
@@ -131,9 +135,35 @@ bool WatchedLaunch::look_after() {
     return is_taken;
 }
 
-void WatchedLaunch::announce(bool is_held) const {
-    tell(LaunchBegun{setting_.id, kernel_.name, queue_->device_name, setting_.number, is_held,
-                     setting_.is_new ? hints_on_crash(kernel_, range_) : ""});
+bool WatchedLaunch::inspect_after() {
+    if (inspector_) {
+        std::vector<const Surround*> buffers;
+        for (const Band& band : bands_)
+            if (band.side == 0)
+                buffers.push_back(band.surround.get());
+        verdict_ = inspector_->enqueue(handle_, buffers);
+        return verdict_.has_value();
+    }
+    void* self = this;
+    return follow([&](auto... events) {
+        return next.clEnqueueNativeKernel(
+            handle_, [](void* copy) { (*static_cast<WatchedLaunch**>(copy))->inspect_in_place(); },
+            static_cast<void*>(&self), sizeof self, 0, nullptr, nullptr, events...);
+    });
+}
+
+/// The next launch cannot begin before this has told of the end, so a crash has one suspect.
+void WatchedLaunch::inspect_in_place() {
+    std::ignore = unexplained([&] {
+        for (const Band& band : bands_)
+            if (!check_band(band))
+                std::ranges::copy(band.surround->pattern(band.side),
+                                  band.surround->host.get() +
+                                      band.surround->band_offset(band.side));
+        tell(LaunchEnded{setting_.id, true, device_ms()});
+        return CL_SUCCESS;
+    });
+    is_concluded_ = true;
 }
 
 void WatchedLaunch::send_before() {
@@ -147,17 +177,20 @@ cl_int WatchedLaunch::enqueue(std::span<const cl_event> after, const Enqueue& la
                               cl_event* event) {
     awaited_.assign(after.begin(), after.end());
     has_looked_ = look_before();
-    if (!setting_.is_alone && follow([&](auto... events) {
+    const Manner manner = setting_.manner;
+    if (manner == Manner::background && follow([&](auto... events) {
             return next.clEnqueueMarkerWithWaitList(handle_, events...);
         }))
         ready_ = events_.back();
     // A launch that crashes is recorded too.
-    if (setting_.is_alone && record_ &&
+    if (manner == Manner::awaited && record_ &&
         (events_.empty() || next.clWaitForEvents(1, &events_.back()) == CL_SUCCESS))
         send_before();
     // PoCL compiles a kernel again for a new work-group, before its event says that it runs.
-    is_held_ = !setting_.is_alone || (queue_->is_cpu && setting_.is_new);
-    announce(is_held_);
+    is_held_ = manner != Manner::awaited || (queue_->is_cpu && setting_.is_new);
+    tell(LaunchBegun{setting_.id, kernel_.name, queue_->device_name, setting_.number, is_held_,
+                     manner == Manner::ahead, queue_->is_cpu,
+                     setting_.is_new ? hints_on_crash(kernel_, range_) : ""});
     cl_int status = CL_SUCCESS;
     if (follow([&](cl_uint, const cl_event*, cl_event* own) {
             return status = launch(awaited_, own);
@@ -165,8 +198,12 @@ cl_int WatchedLaunch::enqueue(std::span<const cl_event> after, const Enqueue& la
         launched_ = events_.back();
         if (event)
             next.clRetainEvent(*event = launched_);
-        has_looked_ &= look_after();
+        has_looked_ =
+            manner == Manner::ahead ? has_looked_ && inspect_after() : look_after() && has_looked_;
     }
+    if (manner == Manner::ahead && launched_)
+        for (const Band& band : bands_)
+            band.surround->has_patterns = has_looked_;
     next.clFlush(handle_);
     return status;
 }
@@ -175,20 +212,30 @@ void WatchedLaunch::settle() {
     while (is_held_ && launched_ && state_of(launched_) > CL_RUNNING)
         std::this_thread::sleep_for(std::chrono::microseconds(100));
     if (is_held_)
-        announce(false);
+        tell(LaunchRunning{setting_.id});
     if (!events_.empty() && next.clWaitForEvents(1, &events_.back()) != CL_SUCCESS)
         next.clFinish(handle_);
     conclude();
 }
 
 bool WatchedLaunch::try_settle() {
+    // An inspector that has not begun never will, once the device has faulted.
+    if (std::ranges::none_of(events_,
+                             [](cl_event event) { return state_of(event) > CL_COMPLETE; }) &&
+        (!verdict_ || verdict_->is_in() || state_of(launched_) < 0)) {
+        conclude();
+        return true;
+    }
     if (is_held_ && launched_ && (!ready_ || state_of(ready_) <= CL_COMPLETE) &&
-        (!queue_->is_cpu || state_of(launched_) <= CL_RUNNING))
-        announce(is_held_ = false);
-    if (std::ranges::any_of(events_, [](cl_event event) { return state_of(event) > CL_COMPLETE; }))
-        return false;
-    conclude();
-    return true;
+        (!queue_->is_cpu || state_of(launched_) <= CL_RUNNING)) {
+        is_held_ = false;
+        tell(LaunchRunning{setting_.id});
+    }
+    return false;
+}
+
+bool WatchedLaunch::has_run() const {
+    return !launched_ || (verdict_ && verdict_->is_in()) || state_of(launched_) <= CL_COMPLETE;
 }
 
 void WatchedLaunch::report(const char* kind, const Slot* slot, const std::string& predicate,
@@ -199,18 +246,25 @@ void WatchedLaunch::report(const char* kind, const Slot* slot, const std::string
                 fmt::format("{} {} {}", kind, kernel_.name, slot ? slot->label() : "")});
 }
 
-bool WatchedLaunch::check_band(const Band& band) const {
+std::size_t WatchedLaunch::reach_into(const Band& band) const {
+    if (inspector_)
+        return verdict_.value().reach(&band - bands_.data());
     const auto pattern = band.surround->pattern(band.side);
     const std::span found(band.found
                               ? band.found->data()
                               : band.surround->host.get() + band.surround->band_offset(band.side),
                           band_bytes);
     if (std::memcmp(found.data(), pattern.data(), band_bytes) == 0)
+        return 0;
+    return band.side == 0
+               ? found.end() - std::ranges::mismatch(found, pattern).in1
+               : found.rend() - std::mismatch(found.rbegin(), found.rend(), pattern.rbegin()).first;
+}
+
+bool WatchedLaunch::check_band(const Band& band) const {
+    const std::size_t reach = reach_into(band);
+    if (reach == 0)
         return true;
-    const std::size_t reach =
-        band.side == 0
-            ? found.end() - std::ranges::mismatch(found, pattern).in1
-            : found.rend() - std::mismatch(found.rbegin(), found.rend(), pattern.rbegin()).first;
     const Slot& slot = kernel_.slots[band.slot];
     report("overrun", &slot,
            fmt::format("writes {} {} {} of {}{}", reach > band_bytes / 2 ? "at least" : "up to",
@@ -231,16 +285,25 @@ void WatchedLaunch::check_pitch() const {
         report("pitch", nullptr, *named, Severity::warning);
 }
 
-void WatchedLaunch::conclude() {
-    const bool is_cancelled = !launched_ || (ready_ && state_of(ready_) < 0);
-    const cl_int state =
-        is_cancelled ? CL_COMPLETE : std::min(state_of(launched_), state_of(events_.back()));
+double WatchedLaunch::device_ms() const {
     const auto time = [&](cl_profiling_info what) {
-        return is_cancelled ? 0 : info<cl_ulong>(next.clGetEventProfilingInfo, launched_, what);
+        return info<cl_ulong>(next.clGetEventProfilingInfo, launched_, what);
     };
     const cl_ulong start = time(CL_PROFILING_COMMAND_START);
-    const double ms =
-        static_cast<double>(std::max(time(CL_PROFILING_COMMAND_END), start) - start) / 1e6;
+    return static_cast<double>(std::max(time(CL_PROFILING_COMMAND_END), start) - start) / 1e6;
+}
+
+void WatchedLaunch::conclude() {
+    if (is_concluded_)
+        return;
+    // After a fault, NVIDIA tells the state of no event, even of one that had ended before it.
+    cl_int state = !launched_ || (verdict_ && verdict_->is_in())
+                       ? CL_COMPLETE
+                       : std::min(state_of(launched_), state_of(events_.back()));
+    const bool is_cancelled =
+        !launched_ || (ready_ && state_of(ready_) < 0) ||
+        (state < 0 && setting_.manner != Manner::awaited && has_device_faulted());
+    state = is_cancelled ? CL_COMPLETE : state;
     if (state < 0) {
         // The label comes before it.
         report("device-fault", nullptr,
@@ -248,12 +311,12 @@ void WatchedLaunch::conclude() {
                    hints_on_crash(kernel_, range_));
         note_device_fault();
     } else if (!is_cancelled && has_looked_) {
-        for (const Band& band : bands_)
-            band.surround->has_patterns = true;
         bool is_intact = true;
         for (const Band& band : bands_)
-            if (!check_band(band))
-                band.surround->has_patterns = is_intact = false;
+            is_intact &= check_band(band);
+        if (setting_.manner != Manner::ahead)
+            for (const Band& band : bands_)
+                band.surround->has_patterns = is_intact;
         if (is_intact && setting_.is_new)
             check_pitch();
         send_before();
@@ -264,7 +327,7 @@ void WatchedLaunch::conclude() {
                   fmt::format("{} is not checked, since the driver refuses to read its memory",
                               launch_label(kernel_.name, setting_.number)));
     }
-    tell(LaunchEnded{setting_.id, !is_cancelled, ms});
+    tell(LaunchEnded{setting_.id, !is_cancelled, is_cancelled ? 0 : device_ms()});
 }
 
 } // namespace clfilter::layer

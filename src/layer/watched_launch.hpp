@@ -15,11 +15,21 @@ public:
     /// The program's own call, with another list to wait for.
     using Enqueue = std::function<cl_int(std::span<const cl_event> after, cl_event* event)>;
 
+    enum class Manner {
+        /// No other is under way, and this thread will wait for it.
+        awaited,
+        /// Others may be, on any queue. Its bands are written before it, and read back after it.
+        background,
+        /// Only others of its manner are, before it in its queue. One command after it compares its
+        /// bands and mends them: its queue's inspector, or else a function that the driver calls.
+        ahead
+    };
+
     struct Setting {
         std::uint64_t id = 0;
         std::size_t number = 0; ///< Among the launches of its kernel.
         bool is_new = false;    ///< None of them had this range and these sizes.
-        bool is_alone = false;  ///< No other is under way, and this thread will wait for it.
+        Manner manner = Manner::awaited;
     };
 
     WatchedLaunch(cl_command_queue queue, KernelState kernel, const NdRange& range,
@@ -35,6 +45,11 @@ public:
     void settle();
     /// The same if it has ended. Otherwise it gives false at once.
     bool try_settle();
+    /// Whether the kernel is done, though its bands may not have been looked at.
+    [[nodiscard]] bool has_run() const;
+    /// Of its last command that has one. It may be null.
+    [[nodiscard]] cl_event last_event() const { return events_.empty() ? nullptr : events_.back(); }
+    [[nodiscard]] cl_command_queue queue() const { return handle_; }
 
 private:
     using BandBytes = std::array<std::uint8_t, band_bytes>;
@@ -43,7 +58,7 @@ private:
         std::shared_ptr<Surround> surround;
         std::size_t slot = 0;
         int side = 0;
-        std::unique_ptr<BandBytes> found; ///< Null if it is looked at in place.
+        std::unique_ptr<BandBytes> found; ///< Null if it is not read back.
     };
 
     /// Adds a command that `add` enqueues. False if the driver refuses it.
@@ -52,12 +67,17 @@ private:
     bool read(const Slot& slot, Bytes& bytes);
     bool look_before();
     bool look_after();
-    void announce(bool is_held) const;
+    bool inspect_after();
+    void inspect_in_place();
     void send_before();
     void report(const char* kind, const Slot* slot, const std::string& predicate,
                 Severity severity = Severity::error) const;
+    /// How far from its buffer a band is spoilt, or 0.
+    [[nodiscard]] std::size_t reach_into(const Band& band) const;
+    /// True if it is intact.
     bool check_band(const Band& band) const;
     void check_pitch() const;
+    [[nodiscard]] double device_ms() const;
     void conclude();
 
     cl_command_queue handle_;
@@ -70,8 +90,11 @@ private:
     cl_event ready_ = nullptr;      ///< It is complete once the kernel waits for nothing.
     cl_event launched_ = nullptr;
     bool is_held_ = false;
-    bool has_looked_ = true; ///< The driver has taken every command.
-    std::vector<Band> bands_;
+    bool has_looked_ = true;  ///< The driver has taken every command.
+    std::vector<Band> bands_; ///< The two of each buffer follow each other.
+    std::shared_ptr<Inspector> inspector_;
+    std::optional<Inspector::Verdict> verdict_;
+    std::atomic<bool> is_concluded_ = false; ///< By the driver's thread.
     std::optional<RecordBefore> record_;
     RecordAfter after_;
     /// Before and after, by argument, of the buffers whose rows may overlap.

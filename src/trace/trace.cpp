@@ -105,8 +105,8 @@ private:
         }
         processes_.clear();
         if (ending->is_crash() && result_.count(Severity::error) == 0)
-            warn("crash", fmt::format("the program crashed ({}) while no kernel was running",
-                                      ending->words));
+            warn("crash",
+                 fmt::format("the program crashed ({}) outside its kernels", ending->words));
     }
 
     void listen(TracedProcess& process) {
@@ -137,6 +137,9 @@ private:
     bool take(TracedProcess& /*process*/, const layer::Hello& /*hello*/) const {
         return !request_.recording.folder.empty();
     }
+    bool take(TracedProcess& /*process*/, const layer::MayRunAhead& /*asked*/) const {
+        return !request_.awaits_all && request_.recording.folder.empty();
+    }
     static void take(TracedProcess& process, const layer::Goodbye& /*goodbye*/) {
         process.has_left = true;
     }
@@ -146,6 +149,10 @@ private:
     }
     static void take(TracedProcess& process, const layer::LaunchBegun& begun) {
         process.launches[begun.id] = {begun};
+    }
+    static void take(TracedProcess& process, const layer::LaunchRunning& running) {
+        if (const auto launch = process.launches.find(running.id); launch != process.launches.end())
+            launch->second.begun.is_held = false;
     }
     void take(TracedProcess& process, const layer::LaunchEnded& ended) {
         const auto launch = process.launches.extract(ended.id);
@@ -201,12 +208,22 @@ private:
         const auto running = std::ranges::min_element(
             process.launches, {}, [](const auto& each) { return each.second.begun.is_held; });
         const RunningLaunch& launch = running->second;
+        // Only a kernel on a CPU can end a process, and it never aborts.
+        if (launch.begun.is_ahead &&
+            (!launch.begun.is_on_cpu || (is_program && result_.ending.is_abort())))
+            return;
+        const std::string doubt =
+            launch.begun.is_ahead
+                ? fmt::format("\nhint: the program's own code was running too, and may be what "
+                              "crashed; {} tells which",
+                              Control::wait)
+                : "";
         blame(launch, "crash",
               (is_program ? LaunchWatch::crash_message(label_of(launch), result_.ending)
                           : fmt::format("a child process died in {}; the usual cause is an index "
                                         "far outside a buffer",
                                         label_of(launch))) +
-                  launch.begun.hints);
+                  launch.begun.hints + doubt);
     }
 
     static std::string label_of(const RunningLaunch& launch) {

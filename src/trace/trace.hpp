@@ -6,7 +6,8 @@ namespace clfilter {
 
 struct TraceRequest {
     std::vector<std::string> command;
-    double timeout = 60; ///< Seconds that one launch may take.
+    double timeout = 60;     ///< Seconds that one launch may take.
+    bool awaits_all = false; ///< The program never runs ahead of a launch.
     RecordingOptions recording;
     std::vector<std::string> allowed; ///< The kinds of error that count as warnings.
 };

@@ -8,13 +8,7 @@ import subprocess
 from pathlib import Path
 
 from support import tool
-from tracing import Traced
-
-SIMULATOR = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
-
-
-def launches(report):
-    return {each["kernel"]: each["launches"] for each in report["kernels"]}
+from tracing import SIMULATOR, Traced, launches
 
 
 class Story(Traced):

@@ -10,6 +10,7 @@ from pathlib import Path
 from support import Case, tool
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
+SIMULATOR = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
 
 PRELUDE = """
 import os, sys, threading, warnings
@@ -30,6 +31,10 @@ def read(memory, like):
 TWICE = "kernel void twice(global float* data) { data[get_global_id(0)] *= 2; }"
 numbers = np.arange(1, 101, dtype="f4")
 """
+
+
+def launches(report):
+    return {each["kernel"]: each["launches"] for each in report["kernels"]}
 
 
 class Traced(Case):

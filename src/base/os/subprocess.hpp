@@ -29,6 +29,7 @@ struct Ending {
 
     /// Whether the signal is one that a process brings on itself.
     [[nodiscard]] bool is_crash() const;
+    [[nodiscard]] bool is_abort() const;
     [[nodiscard]] bool is_bad_access() const;
     /// Whether it was ended in a way that it could not notice.
     [[nodiscard]] bool is_kill() const;

@@ -94,6 +94,10 @@ bool Ending::is_crash() const {
                               signal) > 0;
 }
 
+bool Ending::is_abort() const {
+    return signal == SIGABRT;
+}
+
 bool Ending::is_bad_access() const {
     return signal == SIGSEGV || signal == SIGBUS;
 }

@@ -1,0 +1,101 @@
+#include "layer/calls.hpp"
+#include "layer/geometry.hpp"
+#include "layer/launches.hpp"
+
+#include <algorithm>
+
+namespace clfilter::layer {
+namespace {
+
+cl_int launch_range(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
+                    const std::size_t* offset, const std::size_t* global, const std::size_t* local,
+                    cl_uint count, const cl_event* events, cl_event* event) {
+    const auto enqueue = [&](std::span<const cl_event> after, cl_event* own) {
+        return next.clEnqueueNDRangeKernel(queue, handle, dimensions, offset, global, local,
+                                           static_cast<cl_uint>(after.size()),
+                                           after.empty() ? nullptr : after.data(), own);
+    };
+    const auto kernel = Kernels::find(handle);
+    const auto target = queue_of(queue);
+    if (!kernel || !target || !global || (count == 0) != (events == nullptr))
+        return next.clEnqueueNDRangeKernel(queue, handle, dimensions, offset, global, local, count,
+                                           events, event);
+    const auto failure = [&](cl_int status, const std::string& predicate) {
+        return Failure(
+            status, Notice{.kind = "launch",
+                           .message = fmt::format("kernel {} {}", quote(kernel->name), predicate),
+                           .kernel = kernel->name});
+    };
+    if (dimensions < 1 || dimensions > 3)
+        throw failure(CL_INVALID_WORK_DIMENSION,
+                      fmt::format("is given {} dimensions, and can have 1, 2 or 3", dimensions));
+    auto* const context = info<cl_context>(next.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
+    for (const Slot& slot : kernel->slots) {
+        if (slot.memory && slot.memory->is_released())
+            throw failure(
+                CL_INVALID_MEM_OBJECT,
+                fmt::format("has a buffer that has been released as {}. A kernel does not "
+                            "keep its arguments alive",
+                            slot.label()));
+        if (slot.memory && slot.memory->context != context)
+            throw failure(
+                CL_INVALID_CONTEXT,
+                fmt::format("has memory of another context than its queue's as {}", slot.label()));
+    }
+
+    NdRange range{.global = {1, 1, 1}, .dimensions = static_cast<int>(dimensions)};
+    std::copy_n(global, dimensions, range.global.begin());
+    if (offset)
+        std::copy_n(offset, dimensions, range.offset.begin());
+    if (local) {
+        range.local = {1, 1, 1};
+        std::copy_n(local, dimensions, range.local.begin());
+    }
+    // A wait on one queue does not start the commands of another.
+    for (cl_event awaited : std::span(events, count))
+        if (auto* other =
+                info<cl_command_queue>(next.clGetEventInfo, awaited, CL_EVENT_COMMAND_QUEUE);
+            other && other != queue)
+            next.clFlush(other);
+    const bool is_empty = std::ranges::count(range.global, 0) > 0;
+    const cl_int status = is_empty
+                              ? enqueue({events, count}, event)
+                              : run_launch(queue, *kernel, range, {events, count}, enqueue, event);
+    if (status != CL_SUCCESS)
+        throw failure(status, why_no_launch(*kernel, handle, target->device, range, status));
+    return status;
+}
+
+cl_int launch_task(cl_command_queue queue, cl_kernel kernel, cl_uint count, const cl_event* events,
+                   cl_event* event) {
+    const std::size_t one = 1;
+    return launch_range(queue, kernel, 1, nullptr, &one, &one, count, events, event);
+}
+
+/// A program that has its results may end without a word, and must have heard of any fault by then.
+template <auto call>
+void catch_up_after(cl_icd_dispatch& table) {
+    static const auto inner = table.*call;
+    table.*call = [](auto... arguments) {
+        const auto result = inner(arguments...);
+        catch_up();
+        return result;
+    };
+}
+
+} // namespace
+
+void replace_launch_calls(cl_icd_dispatch& table) {
+    REPLACE(table, clEnqueueNDRangeKernel, launch_range);
+    REPLACE(table, clEnqueueTask, launch_task);
+    using Table = cl_icd_dispatch;
+    for (const auto wrap :
+         {catch_up_after<&Table::clFinish>, catch_up_after<&Table::clWaitForEvents>,
+          catch_up_after<&Table::clEnqueueReadBuffer>,
+          catch_up_after<&Table::clEnqueueReadBufferRect>,
+          catch_up_after<&Table::clEnqueueReadImage>, catch_up_after<&Table::clEnqueueMapBuffer>,
+          catch_up_after<&Table::clEnqueueMapImage>})
+        wrap(table);
+}
+
+} // namespace clfilter::layer
