@@ -25,7 +25,8 @@ using Manner = WatchedLaunch::Manner;
 
 /// Of one kernel, whose launches get the closer look of a first one.
 constexpr std::size_t most_shapes = 256;
-constexpr std::size_t most_ahead = Inspector::most_verdicts / 2;
+/// Each may take two verdicts.
+constexpr std::size_t most_ahead = Inspector::most_verdicts / 4;
 
 std::atomic<bool> has_run_ahead = false;
 
@@ -171,9 +172,12 @@ private:
     }
 
     void watch() {
-        for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+        // It stays through short pauses, or a program would start it anew for each frame.
+        constexpr int most_idle_ms = 100;
+        for (int idle_ms = 0;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
             const std::lock_guard lock(mutex_);
-            has_watcher_ = settle_ended();
+            idle_ms = settle_ended() ? 0 : idle_ms + 1;
+            has_watcher_ = idle_ms < most_idle_ms;
             if (!has_watcher_)
                 return;
         }

@@ -94,7 +94,21 @@ bool WatchedLaunch::read(const Slot& slot, Bytes& bytes) {
     });
 }
 
+std::vector<const Surround*> WatchedLaunch::surrounds() const {
+    std::vector<const Surround*> found;
+    for (const Band& band : bands_)
+        if (band.side == 0)
+            found.push_back(band.surround.get());
+    return found;
+}
+
 bool WatchedLaunch::look_before() {
+    if (inspector_) {
+        // It mends a new buffer's bands in far less time than the host could send them.
+        std::vector<const Surround*> blank = surrounds();
+        std::erase_if(blank, [](const Surround* each) { return each->has_patterns.load(); });
+        return blank.empty() || inspector_->enqueue(handle_, blank);
+    }
     bool is_taken = true;
     // An earlier launch that is still under way may spoil a band.
     for (const Band& band : bands_)
@@ -137,11 +151,7 @@ bool WatchedLaunch::look_after() {
 
 bool WatchedLaunch::inspect_after() {
     if (inspector_) {
-        std::vector<const Surround*> buffers;
-        for (const Band& band : bands_)
-            if (band.side == 0)
-                buffers.push_back(band.surround.get());
-        verdict_ = inspector_->enqueue(handle_, buffers);
+        verdict_ = inspector_->enqueue(handle_, surrounds());
         return verdict_.has_value();
     }
     void* self = this;

@@ -65,6 +65,7 @@ private:
     template <typename Add>
     bool follow(Add add);
     bool read(const Slot& slot, Bytes& bytes);
+    [[nodiscard]] std::vector<const Surround*> surrounds() const;
     bool look_before();
     bool look_after();
     bool inspect_after();
