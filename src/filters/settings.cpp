@@ -50,13 +50,14 @@ std::optional<std::size_t> whole_first_value(const std::vector<Parameter>& table
         return std::nullopt;
     if (table.size() == 1)
         return text.size();
+    if (table[0].paths != Parameter::Paths::one || text.empty())
+        return std::nullopt;
     std::error_code absent;
-    if (table[0].paths == Parameter::Paths::one)
-        for (std::size_t end = text.size(); end > 0 && end != text.npos;
-             end = text.rfind(':', end - 1))
-            if (end >= split_at_colons(text)[0].size() &&
-                fs::exists(from_folder(folder, text.substr(0, end)), absent))
-                return end;
+    const std::size_t least = std::max<std::size_t>(split_at_colons(text)[0].size(), 1);
+    for (std::size_t end = text.size(); end >= least && end != text.npos;
+         end = text.rfind(':', end - 1))
+        if (fs::exists(from_folder(folder, text.substr(0, end)), absent))
+            return end;
     return std::nullopt;
 }
 

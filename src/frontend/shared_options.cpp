@@ -1,17 +1,16 @@
 #include "frontend/shared_options.hpp"
 
 #include "base/numbers.hpp"
+#include "base/os/machine.hpp"
 #include "base/text.hpp"
 #include "batch/output_conflicts.hpp"
 #include "source/build_options.hpp"
 
-#include <cstdlib>
-
 namespace clfilter {
 
 EngineOptions default_engine_options() {
-    const char* device = std::getenv("CLFILTER_DEVICE");
-    return {.device = device ? device : "auto", .cache_folder = ProgramCache::default_folder()};
+    return {.device = find_environment_variable("CLFILTER_DEVICE").value_or("auto"),
+            .cache_folder = ProgramCache::default_folder()};
 }
 
 Option device_option(EngineOptions& target) {

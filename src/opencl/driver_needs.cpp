@@ -2,11 +2,11 @@
 
 #include "base/numbers.hpp"
 #include "base/os/limits.hpp"
+#include "base/os/machine.hpp"
 #include "opencl/quirks.hpp"
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 #include <thread>
 
 namespace clfilter {
@@ -16,9 +16,9 @@ namespace {
 int pocl_threads() {
     constexpr std::int64_t most = 4096;
     for (const char* name : {"POCL_CPU_MAX_CU_COUNT", "POCL_MAX_PTHREAD_COUNT"})
-        if (const char* value = std::getenv(name))
+        if (const auto value = find_environment_variable(name))
             return static_cast<int>(
-                std::clamp<std::int64_t>(parse_integer(value).value_or(1), 1, most));
+                std::clamp<std::int64_t>(parse_integer(*value).value_or(1), 1, most));
     return static_cast<int>(std::thread::hardware_concurrency());
 }
 

@@ -1,8 +1,7 @@
 /* What other programs on Windows do to a file.
  *   helper hold FILE      keeps it open, as a viewer does, until standard input ends
  *   helper show FILE      prints its attributes and its security
- *   helper hide FILE
- *   helper secure FILE SDDL */
+ *   helper hide FILE */
 #include <windows.h>
 
 #include <sddl.h>
@@ -31,15 +30,9 @@ static int show(const char* file) {
     return 0;
 }
 
-static int secure(const char* file, const char* text) {
-    PSECURITY_DESCRIPTOR security = NULL;
-    return !ConvertStringSecurityDescriptorToSecurityDescriptorA(text, 1, &security, NULL) ||
-           !SetFileSecurityA(file, DACL_SECURITY_INFORMATION, security);
-}
-
 int main(int argc, char** argv) {
-    if (argc == 4)
-        return secure(argv[2], argv[3]);
+    if (argc != 3)
+        return 2;
     if (strcmp(argv[1], "hide") == 0)
         return !SetFileAttributesA(argv[2], FILE_ATTRIBUTE_HIDDEN);
     return strcmp(argv[1], "hold") == 0 ? hold(argv[2]) : show(argv[2]);

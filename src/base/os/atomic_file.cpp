@@ -1,6 +1,7 @@
 #include "base/os/atomic_file.hpp"
 
 #include "base/hash.hpp"
+#include "base/os/filesystem.hpp"
 #include "base/os/paths.hpp"
 #include "base/text.hpp"
 
@@ -11,6 +12,15 @@ std::string AtomicFile::staging_name(const std::string& target, int attempt) {
     const std::size_t start = name_start(target);
     return fmt::format("{}.clfilter-{:016x}-{}.tmp", target.substr(0, start),
                        hash64(target.substr(start)), attempt);
+}
+
+bool AtomicFile::names_stream(const std::string& path) {
+    std::error_code absent;
+    return names_descriptor(path) || fs::is_other(path, absent);
+}
+
+void AtomicFile::clear_abandoned(const std::string& path) {
+    remove_if_abandoned(staging_name(target_of(path), 0));
 }
 
 void AtomicFile::write_at(std::uint64_t offset, std::string_view bytes) {
@@ -34,6 +44,13 @@ std::string AtomicFile::digest() const {
     if (!found)
         fail();
     return std::move(*found);
+}
+
+void AtomicFile::commit() {
+    if (!stream_)
+        take_place();
+    else if (!spool_.copy_to(stream_.get()))
+        fail();
 }
 
 void AtomicFile::fail() const {

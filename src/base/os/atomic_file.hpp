@@ -77,6 +77,9 @@ public:
 
 private:
     static std::string staging_name(const std::string& target, int attempt);
+    static void remove_if_abandoned(const std::string& name);
+    /// Gives the staging file the target's name.
+    void take_place();
     [[noreturn]] void fail() const;
     /// Gives the staging file its hidden name through `create`, which fails if the name is taken.
     template <typename Create>

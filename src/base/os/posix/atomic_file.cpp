@@ -20,13 +20,6 @@ fs::path folder_of(const fs::path& path) {
     return path.has_parent_path() ? path.parent_path() : ".";
 }
 
-/// A live writer holds a lock on its staging file, so one without a lock was left by a crash.
-void remove_if_abandoned(const std::string& name) {
-    const Descriptor file(::open(name.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-    if (file && ::flock(file.get(), LOCK_EX | LOCK_NB) == 0 && has_name(file.get(), name))
-        ::unlink(name.c_str());
-}
-
 Descriptor open_unnamed([[maybe_unused]] const fs::path& folder, [[maybe_unused]] mode_t mode) {
 #ifdef O_TMPFILE
     // Without /proc such a file could never be given a name.
@@ -66,6 +59,13 @@ Descriptor duplicate_inherited(int fd) {
 
 } // namespace
 
+/// A live writer holds a lock on its staging file, so one without a lock was left by a crash.
+void AtomicFile::remove_if_abandoned(const std::string& name) {
+    const Descriptor file(::open(name.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+    if (file && ::flock(file.get(), LOCK_EX | LOCK_NB) == 0 && has_name(file.get(), name))
+        ::unlink(name.c_str());
+}
+
 std::string AtomicFile::target_of(const std::string& path) {
     constexpr int most_links = 40;
     fs::path target = path;
@@ -83,11 +83,6 @@ bool AtomicFile::names_descriptor(const std::string& path) {
     return path == standard_stream || as_descriptor(target_of(path));
 }
 
-bool AtomicFile::names_stream(const std::string& path) {
-    std::error_code absent;
-    return names_descriptor(path) || fs::is_other(path, absent);
-}
-
 Descriptor AtomicFile::open_stream(const std::string& path) {
     if (path == standard_stream)
         return duplicate(standard_output);
@@ -96,10 +91,6 @@ Descriptor AtomicFile::open_stream(const std::string& path) {
         return duplicate_inherited(name->number);
     // Another process's position cannot be shared, and what it has written must stay.
     return Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC | (name ? O_APPEND : 0)));
-}
-
-void AtomicFile::clear_abandoned(const std::string& path) {
-    remove_if_abandoned(staging_name(target_of(path), 0));
 }
 
 template <typename Create>
@@ -166,12 +157,7 @@ void AtomicFile::sync() {
     is_synced_ = true;
 }
 
-void AtomicFile::commit() {
-    if (stream_) {
-        if (!spool_.copy_to(stream_.get()))
-            fail();
-        return;
-    }
+void AtomicFile::take_place() {
     // Network file systems report a failed write only when a descriptor is closed.
     if (const int copy = ::fcntl(file_.get(), F_DUPFD_CLOEXEC, 0); copy < 0 || ::close(copy) != 0)
         fail();

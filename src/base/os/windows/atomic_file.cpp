@@ -2,18 +2,13 @@
 
 #include "base/os/file_status.hpp"
 #include "base/os/filesystem.hpp"
+#include "base/os/shared_file.hpp"
 #include "base/os/windows/file_attributes.hpp"
 
 // No file is without a name here, so all are staged under one.
 
 namespace clfilter {
 namespace {
-
-/// A live writer has its staging file open, so one that can be had alone was left by a crash.
-void remove_if_abandoned(const std::string& name) {
-    windows::open_path(
-        name, {DELETE, OPEN_EXISTING, FILE_FLAG_DELETE_ON_CLOSE | FILE_FLAG_OPEN_REPARSE_POINT, 0});
-}
 
 bool is_remote(const Descriptor& file) {
     FILE_REMOTE_PROTOCOL_INFO protocol{};
@@ -22,6 +17,12 @@ bool is_remote(const Descriptor& file) {
 }
 
 } // namespace
+
+/// A live writer has its staging file open, so one that can be had alone was left by a crash.
+void AtomicFile::remove_if_abandoned(const std::string& name) {
+    windows::open_path(
+        name, {DELETE, OPEN_EXISTING, FILE_FLAG_DELETE_ON_CLOSE | FILE_FLAG_OPEN_REPARSE_POINT, 0});
+}
 
 std::string AtomicFile::target_of(const std::string& path) {
     if (windows::names_device(path))
@@ -36,18 +37,9 @@ bool AtomicFile::names_descriptor(const std::string& path) {
     return path == standard_stream;
 }
 
-bool AtomicFile::names_stream(const std::string& path) {
-    std::error_code absent;
-    return names_descriptor(path) || fs::is_other(path, absent);
-}
-
 Descriptor AtomicFile::open_stream(const std::string& path) {
     return path == standard_stream ? duplicate(standard_output)
                                    : windows::open_path(path, {GENERIC_WRITE});
-}
-
-void AtomicFile::clear_abandoned(const std::string& path) {
-    remove_if_abandoned(staging_name(target_of(path), 0));
 }
 
 AtomicFile::AtomicFile(std::string path, Staging staging, std::size_t most_held,
@@ -92,18 +84,12 @@ AtomicFile::AtomicFile(std::string path, Staging staging, std::size_t most_held,
 }
 
 void AtomicFile::sync() {
-    if (!FlushFileBuffers(windows::handle_of(file_)) && GetLastError() != ERROR_INVALID_FUNCTION &&
-        !windows::fail_with())
+    if (!sync_content(file_))
         fail();
     is_synced_ = true;
 }
 
-void AtomicFile::commit() {
-    if (stream_) {
-        if (!spool_.copy_to(stream_.get()))
-            fail();
-        return;
-    }
+void AtomicFile::take_place() {
     // A server reports a full disk only then.
     if (!is_synced_ && (status_of(target_) || is_remote(file_)))
         sync();
