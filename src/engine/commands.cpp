@@ -15,7 +15,7 @@ KernelCall margins_call(const Graph& graph, const PlaneLayout& plane) {
             .tile = graph.tuned(Tile{1024, 64}, Tile{1, 1, {4, 32}})};
 }
 
-/// All that `request_for` puts into a request.
+/// All of a request that decides its program.
 void write_key(const Graph& graph, const KernelCall& call, EntryKind entry, std::string& key) {
     const std::array numbers{static_cast<int>(graph.shape()), static_cast<int>(entry),
                              call.tile.columns, call.tile.rows_compiled_in ? call.tile.rows : 1};

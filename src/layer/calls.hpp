@@ -92,6 +92,7 @@ void replace_transfer_calls(cl_icd_dispatch& table);
 void replace_program_calls(cl_icd_dispatch& table);
 void replace_kernel_calls(cl_icd_dispatch& table);
 void replace_queue_calls(cl_icd_dispatch& table);
+void replace_callback_calls(cl_icd_dispatch& table);
 /// It comes last, since it adds to some of the others.
 void replace_launch_calls(cl_icd_dispatch& table);
 

@@ -33,8 +33,9 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
     *num_entries_ret = std::min<cl_uint>(num_entries, sizeof table / sizeof(void*));
     std::memcpy(&next, target_dispatch, *num_entries_ret * sizeof(void*));
     table = next;
-    for (const auto replace : {replace_memory_calls, replace_transfer_calls, replace_program_calls,
-                               replace_kernel_calls, replace_queue_calls, replace_launch_calls})
+    for (const auto replace :
+         {replace_memory_calls, replace_transfer_calls, replace_program_calls, replace_kernel_calls,
+          replace_queue_calls, replace_callback_calls, replace_launch_calls})
         replace(table);
     *layer_dispatch_ret = &table;
     return CL_SUCCESS;

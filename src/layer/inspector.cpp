@@ -145,7 +145,8 @@ bool Inspector::passes_trial() {
 }
 
 std::optional<Inspector::Verdict> Inspector::enqueue(cl_command_queue queue,
-                                                     std::span<const Surround* const> buffers) {
+                                                     std::span<const Surround* const> buffers,
+                                                     cl_event* event) {
     Inspection job{.first_word = static_cast<cl_uint>(verdicts_++ % most_verdicts * verdict_words)};
     std::array<cl_mem, most_buffers> outer{};
     for (const Surround* buffer : buffers) {
@@ -172,7 +173,7 @@ std::optional<Inspector::Verdict> Inspector::enqueue(cl_command_queue queue,
     const std::span words(words_ + job.first_word, range[1] * band_groups);
     std::ranges::fill(words, 0);
     if (!is_taken || next.clEnqueueNDRangeKernel(queue, kernel_, 2, nullptr, range.data(),
-                                                 group.data(), 0, nullptr, nullptr) != CL_SUCCESS)
+                                                 group.data(), 0, nullptr, event) != CL_SUCCESS)
         return std::nullopt;
     return Verdict(words);
 }

@@ -36,9 +36,9 @@ public:
     ~Inspector();
 
     /// Nothing if the driver refuses. `queue` must be in order. With no buffer, the verdict only
-    /// tells that all before it has ended.
-    std::optional<Verdict> enqueue(cl_command_queue queue,
-                                   std::span<const Surround* const> buffers);
+    /// tells that all before it has ended. `event` may be null.
+    std::optional<Verdict> enqueue(cl_command_queue queue, std::span<const Surround* const> buffers,
+                                   cl_event* event = nullptr);
 
 private:
     bool build(cl_context context, cl_device_id device);

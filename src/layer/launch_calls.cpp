@@ -57,10 +57,15 @@ cl_int launch_range(cl_command_queue queue, cl_kernel handle, cl_uint dimensions
                 info<cl_command_queue>(next.clGetEventInfo, awaited, CL_EVENT_COMMAND_QUEUE);
             other && other != queue)
             next.clFlush(other);
-    const bool is_empty = std::ranges::count(range.global, 0) > 0;
-    const cl_int status = is_empty
-                              ? enqueue({events, count}, event)
-                              : run_launch(queue, *kernel, range, {events, count}, enqueue, event);
+    // PoCL never ends a command that was to follow one which has failed already.
+    const auto has_failed = [](cl_event awaited) {
+        return info<cl_int>(next.clGetEventInfo, awaited, CL_EVENT_COMMAND_EXECUTION_STATUS) < 0;
+    };
+    const bool will_run = std::ranges::count(range.global, 0) == 0 &&
+                          std::ranges::none_of(std::span(events, count), has_failed);
+    const cl_int status = will_run
+                              ? run_launch(queue, *kernel, range, {events, count}, enqueue, event)
+                              : enqueue({events, count}, event);
     if (status != CL_SUCCESS)
         throw failure(status, why_no_launch(*kernel, handle, target->device, range, status));
     return status;
@@ -91,7 +96,7 @@ void replace_launch_calls(cl_icd_dispatch& table) {
     using Table = cl_icd_dispatch;
     for (const auto wrap :
          {catch_up_after<&Table::clFinish>, catch_up_after<&Table::clWaitForEvents>,
-          catch_up_after<&Table::clEnqueueReadBuffer>,
+          catch_up_after<&Table::clGetEventInfo>, catch_up_after<&Table::clEnqueueReadBuffer>,
           catch_up_after<&Table::clEnqueueReadBufferRect>,
           catch_up_after<&Table::clEnqueueReadImage>, catch_up_after<&Table::clEnqueueMapBuffer>,
           catch_up_after<&Table::clEnqueueMapImage>})

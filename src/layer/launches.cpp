@@ -2,7 +2,9 @@
 
 #include "base/hash.hpp"
 #include "base/os/subprocess.hpp"
+#include "base/stopwatch.hpp"
 #include "base/wire.hpp"
+#include "layer/callbacks.hpp"
 #include "layer/calls.hpp"
 #include "layer/link.hpp"
 
@@ -54,10 +56,7 @@ public:
     static Launches& all() {
         static auto* const instance = [] {
             // This is later than the driver's start, so it runs before the driver's destructors.
-            std::ignore = std::atexit([] {
-                all().await_until([] { return all().ahead_.empty(); });
-                tell(Goodbye());
-            });
+            std::ignore = std::atexit([] { all().end(); });
             return new Launches;
         }();
         return *instance;
@@ -79,21 +78,23 @@ public:
         settle_ended();
         if (alone && !can_follow(most_ahead)) {
             lock.unlock();
-            await_until([&] { return can_follow(most_ahead / 2); });
+            await_until([&] { return can_follow(most_ahead / 2) || !may_wait(); });
             lock.lock();
         }
-        setting.manner = !can_follow(most_ahead) || has_open_user_event() ? Manner::background
-                         : is_routine                                     ? Manner::ahead
-                         : alone && may_wait()                            ? Manner::awaited
-                                                                          : Manner::background;
+        const bool is_free = can_follow(most_ahead) && !is_awaiting_ && !has_open_user_event();
+        setting.manner = is_free && is_routine            ? Manner::ahead
+                         : is_free && alone && may_wait() ? Manner::awaited
+                                                          : Manner::background;
         auto launch = std::make_unique<WatchedLaunch>(queue, kernel, range, setting);
-        if (setting.manner == Manner::awaited)
-            lock.unlock();
-        const cl_int status = launch->enqueue(after, enqueue, event);
         if (setting.manner == Manner::awaited) {
+            is_awaiting_ = true;
+            const std::shared_ptr<void> until_done(nullptr, [&](void*) { is_awaiting_ = false; });
+            lock.unlock();
+            const cl_int status = launch->enqueue(after, enqueue, event);
             launch->settle();
             return status;
         }
+        const cl_int status = launch->enqueue(behind_other_queue(queue, after), enqueue, event);
         if (setting.manner == Manner::ahead) {
             has_run_ahead = true;
             ahead_.push_back(std::move(launch));
@@ -106,7 +107,13 @@ public:
     }
 
     void catch_up() {
-        await_until([&] { return ahead_.empty() || !ahead_.front()->has_run(); });
+        // The check that is left takes microseconds, unless a callback holds it up.
+        constexpr double patience_ms = 5;
+        const Stopwatch watch;
+        await_until([&] {
+            return ahead_.empty() || !ahead_.front()->has_run() ||
+                   (has_due_callback() && watch.ms() > patience_ms);
+        });
     }
 
 private:
@@ -114,6 +121,37 @@ private:
         std::size_t launches = 0;
         std::set<std::uint64_t> shapes;
     };
+
+    void end() {
+        if (process_ != own_process_id()) // A fork may have got our locks while they were held.
+            return;
+        may_run_ahead_ = false; // Other threads may go on launching.
+        constexpr double patience_ms = 1000;
+        const Stopwatch watch;
+        std::size_t left = 0;
+        await_until([&] {
+            left = ahead_.size();
+            return left == 0 || is_in_callback() ||
+                   (has_due_callback() && watch.ms() > patience_ms);
+        });
+        if (left > 0)
+            warn_once("process", "unchecked",
+                      "a process ends while its launches are under way, so they are not checked");
+        tell(Goodbye());
+    }
+
+    /// Another queue's check must see the bands before this launch writes them anew.
+    std::vector<cl_event> behind_other_queue(cl_command_queue queue,
+                                             std::span<const cl_event> after) const {
+        std::vector<cl_event> events(after.begin(), after.end());
+        const auto last = std::find_if(ahead_.rbegin(), ahead_.rend(),
+                                       [](const auto& launch) { return launch->last_event(); });
+        if (last != ahead_.rend() && (*last)->queue() != queue &&
+            info<cl_context>(next.clGetEventInfo, (*last)->last_event(), CL_EVENT_CONTEXT) ==
+                info<cl_context>(next.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT))
+            events.push_back((*last)->last_event());
+        return events;
+    }
 
     WatchedLaunch::Setting number(const KernelState& kernel, const NdRange& range) {
         std::vector<std::size_t> sizes{kernel.build->hash};
@@ -143,7 +181,10 @@ private:
             std::ignore = unexplained([&] {
                 while (!ahead_.empty() && ahead_.front()->try_settle())
                     ahead_.pop_front();
-                std::erase_if(background_, [](const auto& launch) { return launch->try_settle(); });
+                // PoCL crashes if a cancelled command's event is released while one before it runs.
+                if (ahead_.empty())
+                    std::erase_if(background_,
+                                  [](const auto& launch) { return launch->try_settle(); });
                 return CL_SUCCESS;
             });
             is_settling_ = false;
@@ -151,23 +192,18 @@ private:
         return !ahead_.empty() || !background_.empty();
     }
 
-    /// Settles launches until `holds`, or until a wait is no longer safe. The caller must not hold
-    /// the lock, which the watcher needs to tell of a hang.
+    /// Settles launches until `holds`, which may also come about by another thread's call. The
+    /// caller must not hold the lock, which the watcher needs to tell of a hang.
     void await_until(const std::function<bool()>& holds) {
-        while (process_ == own_process_id()) {
+        constexpr std::chrono::microseconds longest_pause(1000);
+        for (std::chrono::microseconds pause(8); process_ == own_process_id();
+             pause = std::min(pause * 5 / 4, longest_pause)) {
             std::unique_lock lock(mutex_);
-            if (!settle_ended() || holds() || !may_wait() || is_settling_)
+            settle_ended();
+            if (holds() || is_settling_)
                 return;
-            // Half of them at a time, since each wait costs as much as a short kernel.
-            const WatchedLaunch& launch = ahead_.empty()              ? *background_.front()
-                                          : ahead_.front()->has_run() ? *ahead_.front()
-                                                                      : *ahead_[ahead_.size() / 2];
-            cl_event event = launch.last_event();
-            if (!event || next.clRetainEvent(event) != CL_SUCCESS)
-                continue;
             lock.unlock();
-            next.clWaitForEvents(1, &event);
-            next.clReleaseEvent(event);
+            std::this_thread::sleep_for(pause);
         }
     }
 
@@ -177,6 +213,11 @@ private:
         for (int idle_ms = 0;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
             const std::lock_guard lock(mutex_);
             idle_ms = settle_ended() ? 0 : idle_ms + 1;
+            if (!ahead_.empty())
+                ahead_.front()->tell_if_running();
+            else
+                for (const auto& launch : background_)
+                    launch->tell_if_running();
             has_watcher_ = idle_ms < most_idle_ms;
             if (!has_watcher_)
                 return;
@@ -184,7 +225,8 @@ private:
     }
 
     int process_ = own_process_id();
-    bool may_run_ahead_ = tell(MayRunAhead());
+    std::atomic<bool> is_awaiting_ = false;
+    std::atomic<bool> may_run_ahead_ = tell(MayRunAhead());
     std::mutex one_at_a_time_;
     /// A driver may run a callback, which may launch, inside any of its calls.
     std::recursive_mutex mutex_;
@@ -205,7 +247,8 @@ cl_int run_launch(cl_command_queue queue, const KernelState& kernel, const NdRan
 }
 
 void catch_up() noexcept {
-    if (has_run_ahead)
+    // A driver may not go on to the check before its callback has returned.
+    if (has_run_ahead && !is_in_callback())
         Launches::all().catch_up();
 }
 

@@ -7,10 +7,6 @@ namespace clfilter::layer {
 namespace {
 
 using Queues = Registry<cl_command_queue, Queue>;
-using EventCallback = void(CL_CALLBACK*)(cl_event, cl_int, void*);
-
-std::atomic<int> open_user_events = 0;
-std::atomic<int> due_callbacks = 0; ///< Those that have not returned.
 
 cl_command_queue registered_queue(cl_command_queue handle, cl_device_id device,
                                   bool hides_profiling,
@@ -95,37 +91,6 @@ cl_int profiling_info(cl_event event, cl_profiling_info what, std::size_t room, 
                : next.clGetEventProfilingInfo(event, what, room, value, size);
 }
 
-cl_event create_user_event(cl_context context, cl_int* status) {
-    cl_event event = next.clCreateUserEvent(context, status);
-    open_user_events += event ? 1 : 0;
-    return event;
-}
-
-cl_int set_user_event(cl_event event, cl_int outcome) {
-    const cl_int status = next.clSetUserEventStatus(event, outcome);
-    open_user_events -= status == CL_SUCCESS ? 1 : 0;
-    return status;
-}
-
-cl_int set_callback(cl_event event, cl_int when, EventCallback callback, void* data) {
-    using Wish = std::pair<EventCallback, void*>;
-    if (!callback)
-        return next.clSetEventCallback(event, when, callback, data);
-    const auto marked = [](cl_event done, cl_int outcome, void* kept) {
-        const std::unique_ptr<Wish> wish(static_cast<Wish*>(kept));
-        wish->first(done, outcome, wish->second);
-        --due_callbacks;
-    };
-    auto* const wish = new Wish(callback, data);
-    ++due_callbacks;
-    const cl_int status = next.clSetEventCallback(event, when, marked, wish);
-    if (status != CL_SUCCESS) {
-        delete wish;
-        --due_callbacks;
-    }
-    return status;
-}
-
 } // namespace
 
 std::shared_ptr<Queue> queue_of(cl_command_queue handle) {
@@ -136,20 +101,9 @@ std::shared_ptr<Queue> queue_of(cl_command_queue handle) {
     return Queues::find(handle);
 }
 
-bool may_wait() {
-    return !has_open_user_event() && due_callbacks <= 0;
-}
-
-bool has_open_user_event() {
-    return open_user_events > 0;
-}
-
 void replace_queue_calls(cl_icd_dispatch& table) {
     REPLACE(table, clCreateCommandQueue, create_queue);
     REPLACE(table, clCreateCommandQueueWithProperties, create_queue_with);
-    REPLACE(table, clCreateUserEvent, create_user_event);
-    REPLACE(table, clSetUserEventStatus, set_user_event);
-    REPLACE(table, clSetEventCallback, set_callback);
     REPLACE_QUIETLY(table, clRetainCommandQueue, retain_queue);
     REPLACE_QUIETLY(table, clReleaseCommandQueue, release_queue);
     REPLACE_QUIETLY(table, clGetCommandQueueInfo, queue_info);

@@ -23,9 +23,4 @@ struct Queue {
 /// Null for a handle that is no queue.
 std::shared_ptr<Queue> queue_of(cl_command_queue handle);
 
-/// Whether a thread can wait for a command with no risk that only the thread itself could let it
-/// run: no user event is open, and no callback is due, which may want a lock that the thread holds.
-bool may_wait();
-bool has_open_user_event();
-
 } // namespace clfilter::layer

@@ -151,8 +151,10 @@ bool WatchedLaunch::look_after() {
 
 bool WatchedLaunch::inspect_after() {
     if (inspector_) {
-        verdict_ = inspector_->enqueue(handle_, surrounds());
-        return verdict_.has_value();
+        return follow([&](cl_uint, const cl_event*, cl_event* own) {
+            verdict_ = inspector_->enqueue(handle_, surrounds(), own);
+            return verdict_ ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+        });
     }
     void* self = this;
     return follow([&](auto... events) {
@@ -210,6 +212,10 @@ cl_int WatchedLaunch::enqueue(std::span<const cl_event> after, const Enqueue& la
             next.clRetainEvent(*event = launched_);
         has_looked_ =
             manner == Manner::ahead ? has_looked_ && inspect_after() : look_after() && has_looked_;
+    } else {
+        // It may be settled only after later ones, and must be no suspect until then.
+        tell(LaunchEnded{setting_.id});
+        is_concluded_ = true;
     }
     if (manner == Manner::ahead && launched_)
         for (const Band& band : bands_)
@@ -229,19 +235,20 @@ void WatchedLaunch::settle() {
 }
 
 bool WatchedLaunch::try_settle() {
-    // An inspector that has not begun never will, once the device has faulted.
-    if (std::ranges::none_of(events_,
-                             [](cl_event event) { return state_of(event) > CL_COMPLETE; }) &&
-        (!verdict_ || verdict_->is_in() || state_of(launched_) < 0)) {
-        conclude();
-        return true;
-    }
+    const auto has_ended = [](cl_event event) { return state_of(event) <= CL_COMPLETE; };
+    if (!(verdict_ && verdict_->is_in() ? has_ended(launched_)
+                                        : std::ranges::all_of(events_, has_ended)))
+        return false;
+    conclude();
+    return true;
+}
+
+void WatchedLaunch::tell_if_running() {
     if (is_held_ && launched_ && (!ready_ || state_of(ready_) <= CL_COMPLETE) &&
         (!queue_->is_cpu || state_of(launched_) <= CL_RUNNING)) {
         is_held_ = false;
         tell(LaunchRunning{setting_.id});
     }
-    return false;
 }
 
 bool WatchedLaunch::has_run() const {
@@ -307,11 +314,11 @@ void WatchedLaunch::conclude() {
     if (is_concluded_)
         return;
     // After a fault, NVIDIA tells the state of no event, even of one that had ended before it.
-    cl_int state = !launched_ || (verdict_ && verdict_->is_in())
+    cl_int state = verdict_ && verdict_->is_in()
                        ? CL_COMPLETE
                        : std::min(state_of(launched_), state_of(events_.back()));
     const bool is_cancelled =
-        !launched_ || (ready_ && state_of(ready_) < 0) ||
+        (ready_ && state_of(ready_) < 0) ||
         (state < 0 && setting_.manner != Manner::awaited && has_device_faulted());
     state = is_cancelled ? CL_COMPLETE : state;
     if (state < 0) {
@@ -320,7 +327,7 @@ void WatchedLaunch::conclude() {
                LaunchWatch::fault_message("", status_name(state)).substr(1) +
                    hints_on_crash(kernel_, range_));
         note_device_fault();
-    } else if (!is_cancelled && has_looked_) {
+    } else if (!is_cancelled && has_looked_ && (!verdict_ || verdict_->is_in())) {
         bool is_intact = true;
         for (const Band& band : bands_)
             is_intact &= check_band(band);

@@ -45,9 +45,11 @@ public:
     void settle();
     /// The same if it has ended. Otherwise it gives false at once.
     bool try_settle();
+    /// Starts the clock of a hang, once the kernel waits for nothing.
+    void tell_if_running();
     /// Whether the kernel is done, though its bands may not have been looked at.
     [[nodiscard]] bool has_run() const;
-    /// Of its last command that has one. It may be null.
+    /// Of its last command. Null if the driver has taken none.
     [[nodiscard]] cl_event last_event() const { return events_.empty() ? nullptr : events_.back(); }
     [[nodiscard]] cl_command_queue queue() const { return handle_; }
 
@@ -95,7 +97,7 @@ private:
     std::vector<Band> bands_; ///< The two of each buffer follow each other.
     std::shared_ptr<Inspector> inspector_;
     std::optional<Inspector::Verdict> verdict_;
-    std::atomic<bool> is_concluded_ = false; ///< By the driver's thread.
+    std::atomic<bool> is_concluded_ = false; ///< Its end has been told.
     std::optional<RecordBefore> record_;
     RecordAfter after_;
     /// Before and after, by argument, of the buffers whose rows may overlap.

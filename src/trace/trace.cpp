@@ -104,7 +104,13 @@ private:
                 blame_end(process);
         }
         processes_.clear();
-        if (ending->is_crash() && result_.count(Severity::error) == 0)
+        for (Notice& notice : doubtful_ends_) {
+            // A child may well have left on purpose, if the program is content.
+            if (ending->signal == 0 && ending->code == 0)
+                notice.severity = Severity::warning;
+            add(notice);
+        }
+        if (ending->is_crash() && result_.count(Severity::error) == 0 && doubtful_ends_.empty())
             warn("crash",
                  fmt::format("the program crashed ({}) outside its kernels", ending->words));
     }
@@ -208,22 +214,27 @@ private:
         const auto running = std::ranges::min_element(
             process.launches, {}, [](const auto& each) { return each.second.begun.is_held; });
         const RunningLaunch& launch = running->second;
-        // Only a kernel on a CPU can end a process, and it never aborts.
-        if (launch.begun.is_ahead &&
-            (!launch.begun.is_on_cpu || (is_program && result_.ending.is_abort())))
-            return;
-        const std::string doubt =
-            launch.begun.is_ahead
-                ? fmt::format("\nhint: the program's own code was running too, and may be what "
-                              "crashed; {} tells which",
-                              Control::wait)
-                : "";
-        blame(launch, "crash",
-              (is_program ? LaunchWatch::crash_message(label_of(launch), result_.ending)
-                          : fmt::format("a child process died in {}; the usual cause is an index "
-                                        "far outside a buffer",
-                                        label_of(launch))) +
-                  launch.begun.hints + doubt);
+        const std::string label = label_of(launch);
+        if (!launch.begun.is_ahead) {
+            blame(launch, "crash",
+                  (is_program ? LaunchWatch::crash_message(label, result_.ending)
+                              : fmt::format("a child process died in {}; the usual cause is an "
+                                            "index far outside a buffer",
+                                            label)) +
+                      launch.begun.hints);
+        } else if (launch.begun.is_on_cpu) { // Only there can a kernel end its process.
+            tally(launch.begun, 0);
+            doubtful_ends_.push_back(
+                {is_program && result_.ending.is_abort() ? Severity::warning : Severity::error,
+                 "crash",
+                 fmt::format("{} while {} was under way\nhint: a kernel crashes by an index far "
+                             "outside a buffer. But the process's own code was running too, and "
+                             "may be the cause; {} tells whether the kernel is",
+                             is_program ? "the program crashed (" + result_.ending.words + ")"
+                                        : "a child process ended",
+                             label, Control::wait),
+                 launch.begun.kernel, launch.begun.number});
+        }
     }
 
     static std::string label_of(const RunningLaunch& launch) {
@@ -268,6 +279,7 @@ private:
     std::map<std::pair<std::string, Severity>, std::vector<std::size_t>> kinds_;
     std::map<std::pair<std::string, std::string>, std::size_t> tallies_;
     std::list<TracedProcess> processes_;
+    std::vector<Notice> doubtful_ends_; ///< Of processes that had run ahead of a launch.
 };
 
 } // namespace

@@ -341,6 +341,15 @@ class Blame(Traced):
         self.assertEqual((report["stdout"], finding["launch"], finding["count"]), ("8.0\n", 2, 1))
         self.assertEqual(launches(report), {"twice": 3})
 
+    def test_a_launch_after_an_event_that_has_failed(self):
+        command = self.script("""
+            gate = cl.UserEvent(context)
+            gate.set_status(-5)
+            build(TWICE).twice(queue, (100,), None, buffer(numbers), wait_for=[gate])
+            os._exit(0)
+        """)
+        self.assertEqual(self.trace(command, "--timeout", "5")["findings"], [])
+
     def test_child_processes(self):
         self.compiled("rounded_range")
         report = self.trace(

@@ -1,62 +1,91 @@
 """`clfilter trace` once a program runs ahead of its launches, as it may after the first few."""
 
+import os
 import signal
 
 from tracing import SIMULATOR, Traced, launches
 
-HABITS = ["none", "buffers", "maps", "callbacks", "queues"]
+HABITS = ["none", "buffers", "maps", "callbacks", "queues", "queues,callbacks"]
+ENDINGS = ["returns", "returns,callbacks", "returns,gate", "waits", "polls"]
 
 
 class Ahead(Traced):
     def repeated(self, *words, options=(), status=3):
-        return self.trace(self.compiled("repeated", *words), *options, status=status)
+        command = ["timeout", "--foreground", "60"] if status == 0 else []
+        return self.trace(command + self.compiled("repeated", *words), *options, status=status)
 
-    def place(self, report, kind):
-        finding = self.only_finding(report, kind)
+    def place(self, report, kind, severity="error"):
+        finding = self.only_finding(report, kind, severity)
         return [finding[key] for key in ("kernel", "launch", "count")]
 
     def test_sound_programs(self):
-        for habit in HABITS:
+        for habit, rounds in [*((each, 3000) for each in HABITS), ("forks", 200)]:
             with self.subTest(habit):
-                report = self.repeated(3000, "none", habit, status=0)
-                expected = self.plain(self.compiled("repeated", 3000, "none", habit)).stdout
+                report = self.repeated(rounds, 0, "none", habit, status=0)
+                expected = self.plain(self.compiled("repeated", rounds, 0, "none", habit)).stdout
                 self.assertEqual((report["stdout"], report["findings"]), (expected, []))
-                self.assertEqual(launches(report), {"add": 3000, "store": 3000})
+                self.assertEqual(launches(report), {"add": rounds, "store": rounds})
                 self.assertTrue(all(each["ms"] > 0 for each in report["kernels"]))
 
     def test_an_overrun_is_blamed_on_its_launch_and_on_no_later_one(self):
-        for habit in [*HABITS, "returns", "vanishes"]:
-            with self.subTest(habit):
-                report = self.repeated(1500, "past", habit)
-                self.assertEqual(self.place(report, "overrun"), ["store", 1496, 1])
-                self.assertIn(
-                    "40 bytes past the end of argument 1", report["findings"][0]["message"]
-                )
+        for habit in HABITS:
+            for rounds, faulty in [(50, 40), (1500, 1400)]:
+                with self.subTest((habit, faulty)):
+                    report = self.repeated(rounds, faulty, "past", habit)
+                    self.assertEqual(self.place(report, "overrun"), ["store", faulty, 1])
+                    message = report["findings"][0]["message"]
+                    self.assertIn("40 bytes past the end of argument 1", message)
+
+    def test_an_overrun_in_the_last_launch_however_the_program_ends(self):
+        for ending in ENDINGS:
+            with self.subTest(ending):
+                report = self.repeated(300, 300, "past", ending)
+                self.assertEqual(self.place(report, "overrun"), ["store", 300, 1])
 
     def test_a_crash(self):
-        self.assertEqual(self.place(self.repeated(200, "far"), "crash"), ["store", 196, 1])
+        self.assertEqual(self.place(self.repeated(200, 150, "far"), "crash"), ["store", 150, 1])
+        crash = self.repeated(200, 150, "far", "refusals")["findings"][-1]
+        self.assertEqual((crash["kind"], crash["kernel"], crash["launch"]), ("crash", "store", 150))
 
     def test_a_crash_that_may_be_the_hosts_says_so(self):
-        finding = self.only_finding(self.repeated(200, "segfault"), "crash")
-        self.assertIn("may be what crashed; --wait tells which", finding["message"])
-        finding = self.only_finding(self.repeated(200, "far", options=["--wait"]), "crash")
-        self.assertEqual(finding["launch"], 196)
-        self.assertNotIn("--wait", finding["message"])
+        finding = self.only_finding(self.repeated(200, 150, "segfault"), "crash")
+        self.assertIn("may be the cause; --wait tells", finding["message"])
+        finding = self.only_finding(self.repeated(200, 150, "far", options=["--wait"]), "crash")
+        self.assertIn("launch 150 of kernel 'store' crashed", finding["message"])
 
-    def test_an_abort_is_the_hosts(self):
-        self.only_finding(self.repeated(200, "abort", status=-signal.SIGABRT), "crash", "warning")
+    def test_an_abort_keeps_its_signal(self):
+        report = self.repeated(200, 150, "abort", status=-signal.SIGABRT)
+        self.assertIn("--wait", self.only_finding(report, "crash", "warning")["message"])
+
+    def test_a_child_that_ends_is_a_fault_if_the_program_fails(self):
+        self.compiled("repeated")
+        report = self.trace(["sh", "-c", "./repeated 200 150 leave; exit $?"])
+        self.only_finding(report, "crash", "warning")
+        report = self.trace(["sh", "-c", "./repeated 200 150 far; exit $?"], status=3)
+        self.assertEqual(self.place(report, "crash"), ["store", 150, 1])
+
+    def test_a_program_ends_while_a_thread_goes_on_launching(self):
+        command = ["timeout", "60", *self.compiled("repeated", 2000, 0, "none", "thread,returns")]
+        done = self.plain([os.environ["CLFILTER"], "trace", *command])
+        self.assertNotIn("error", done.stderr)
+        self.assertNotEqual(done.returncode, 124)
 
     def test_a_hang(self):
         for habit in ("none", "returns"):
-            report = self.repeated(200, "hang", habit, options=["--timeout", "1"])
-            self.assertEqual(self.place(report, "hang"), ["store", 196, 1])
+            report = self.repeated(200, 150, "hang", habit, options=["--timeout", "1"])
+            self.assertEqual(self.place(report, "hang"), ["store", 150, 1])
 
     def test_the_kernel_that_compares_bands_on_a_gpu(self):
         if not SIMULATOR.exists():
             self.skipTest("Oclgrind is not installed")
-        self.with_environment(OCL_ICD_VENDORS=str(SIMULATOR), PLATFORM="0", OCLGRIND_INST_COUNTS="1")
-        for fault, words in {"past": "40 bytes past", "before": "12 bytes before"}.items():
-            report = self.repeated(38, fault)
+        self.with_environment(
+            OCL_ICD_VENDORS=str(SIMULATOR), PLATFORM="0", OCLGRIND_INST_COUNTS="1"
+        )
+        for fault, habit, words in [
+            ("past", "none", "40 bytes past"),
+            ("before", "buffers", "12 bytes before"),
+        ]:
+            report = self.repeated(35, 34, fault, habit)
             self.assertEqual(self.place(report, "overrun"), ["store", 34, 1])
             self.mentions(report["findings"][0]["message"], words, "argument 1")
             self.assertIn("kernel 'inspect'", report["stdout"])

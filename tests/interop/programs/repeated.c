@@ -1,8 +1,9 @@
-/* Two kernels in turn, ROUNDS times: repeated ROUNDS FAULT [HABIT]. Only a number that they get
-   changes, so the fault comes out of launches that look like all before them. It is in the fifth
-   round from the end. */
+/* Two kernels in turn: repeated ROUNDS FAULTY-ROUND FAULT [HABIT]. Only a number that they get
+   changes, so the fault comes out of a launch that looks like all before it. */
 #include "host.h"
 
+#include <pthread.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { COUNT = 1001 };
@@ -23,18 +24,36 @@ static void CL_CALLBACK ignore(cl_event event, cl_int status, void* data) {
     (void)event, (void)status, (void)data;
 }
 
+static pthread_mutex_t pool = PTHREAD_MUTEX_INITIALIZER;
+
+static void CL_CALLBACK give_back(cl_mem buffer, void* data) {
+    (void)buffer, (void)data;
+    pthread_mutex_lock(&pool);
+    pthread_mutex_unlock(&pool);
+}
+
 static cl_event launch(cl_kernel kernel, cl_mem a, cl_mem b) {
     const size_t items = COUNT;
     cl_event done = NULL;
     clSetKernelArg(kernel, 0, sizeof(cl_mem), (void*)&a);
     clSetKernelArg(kernel, 1, sizeof(cl_mem), (void*)&b);
+    pthread_mutex_lock(&pool);
     clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, &done);
+    pthread_mutex_unlock(&pool);
     return done;
+}
+
+static void* launch_for_ever(void* kernel) {
+    const size_t items = COUNT;
+    for (;;)
+        clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL);
+    return NULL;
 }
 
 /* What a sound program may do between its launches. */
 static void follow(const char* habit, cl_mem a, cl_mem* b, float* numbers, cl_event last) {
     if (is(habit, "buffers")) {
+        clSetMemObjectDestructorCallback(*b, give_back, NULL);
         clReleaseMemObject(*b);
         *b = buffer_of(numbers, COUNT);
     } else if (is(habit, "maps")) {
@@ -42,9 +61,15 @@ static void follow(const char* habit, cl_mem a, cl_mem* b, float* numbers, cl_ev
                                            COUNT * sizeof(float), 0, NULL, NULL, NULL);
         mapped[COUNT - 1] += 2;
         clEnqueueUnmapMemObject(queue, a, mapped, 0, NULL, NULL);
-    } else if (is(habit, "callbacks")) {
+    } else if (is(habit, "forks")) {
+        const pid_t child = fork();
+        if (child == 0)
+            exit(0);
+        waitpid(child, NULL, 0);
+    }
+    if (strstr(habit, "callbacks"))
         clSetEventCallback(last, CL_COMPLETE, ignore, NULL);
-    } else if (is(habit, "queues")) {
+    if (strstr(habit, "queues")) {
         static cl_command_queue other;
         cl_command_queue idle = other ? other : clCreateCommandQueue(context, device, 0, NULL);
         clFlush(other = queue);
@@ -54,8 +79,8 @@ static void follow(const char* habit, cl_mem a, cl_mem* b, float* numbers, cl_ev
 
 int main(int count, char** words) {
     const int rounds = atoi(words[1]);
-    const char* fault = words[2];
-    const char* habit = count > 3 ? words[3] : "";
+    const char* fault = words[3];
+    const char* habit = count > 4 ? words[4] : "";
     open_device();
     cl_kernel add = build(source, 0, "add");
     cl_kernel store = build(source, 0, "store");
@@ -64,27 +89,43 @@ int main(int count, char** words) {
     cl_mem b = buffer_of(numbers, COUNT);
     cl_event last = NULL;
     for (int round = 1; round <= rounds; ++round) {
-        const char* now = round == rounds - 4 ? fault : "";
+        const char* now = round == atoi(words[2]) ? fault : "";
         const cl_long at = is(now, "past")     ? COUNT + 9
                            : is(now, "before") ? -3
                            : is(now, "far")    ? (cl_long)1 << 44
                                                : 0;
-        const cl_int spins = is(now, "hang") || is(now, "abort") || is(now, "segfault");
+        const cl_int spins = is(now, "hang") || is(now, "abort") || is(now, "segfault") || is(now, "leave");
         clSetKernelArg(store, 2, sizeof at, &at);
         clSetKernelArg(store, 3, sizeof spins, &spins);
-        clReleaseEvent(launch(store, a, b));
-        last = launch(add, a, b);
+        clReleaseEvent(launch(add, a, b));
+        if (is(habit, "refusals")) {
+            const size_t items = COUNT;
+            const size_t group = 2;
+            clEnqueueNDRangeKernel(queue, add, 1, NULL, &items, &group, 0, NULL, NULL);
+        }
+        last = launch(store, a, b);
         if (is(now, "abort"))
             abort();
+        if (is(now, "leave"))
+            _exit(0);
         if (is(now, "segfault"))
             *(volatile int*)(size_t)at = 1;
         follow(habit, a, &b, numbers, last);
     }
-    if (is(habit, "returns"))
+    pthread_t thread = 0;
+    if (strstr(habit, "thread"))
+        pthread_create(&thread, NULL, launch_for_ever, add);
+    if (strstr(habit, "gate"))
+        clCreateUserEvent(context, NULL);
+    if (strstr(habit, "returns"))
         return 0;
-    if (is(habit, "vanishes")) {
-        clWaitForEvents(1, &last);
-        _exit(0);
+    if (is(habit, "waits"))
+        _exit(clWaitForEvents(1, &last));
+    for (cl_int state = CL_QUEUED; is(habit, "polls");) {
+        clFlush(queue);
+        clGetEventInfo(last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+        if (state == CL_COMPLETE)
+            _exit(0);
     }
     print_sum(a, COUNT);
     return 0;
