@@ -29,7 +29,6 @@ cl_int launch_range(cl_command_queue queue, cl_kernel handle, cl_uint dimensions
     if (dimensions < 1 || dimensions > 3)
         throw failure(CL_INVALID_WORK_DIMENSION,
                       fmt::format("is given {} dimensions, and can have 1, 2 or 3", dimensions));
-    auto* const context = info<cl_context>(next.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
     for (const Slot& slot : kernel->slots) {
         if (slot.memory && slot.memory->is_released())
             throw failure(
@@ -37,7 +36,7 @@ cl_int launch_range(cl_command_queue queue, cl_kernel handle, cl_uint dimensions
                 fmt::format("has a buffer that has been released as {}. A kernel does not "
                             "keep its arguments alive",
                             slot.label()));
-        if (slot.memory && slot.memory->context != context)
+        if (slot.memory && slot.memory->context != target->context)
             throw failure(
                 CL_INVALID_CONTEXT,
                 fmt::format("has memory of another context than its queue's as {}", slot.label()));

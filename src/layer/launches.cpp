@@ -33,7 +33,7 @@ constexpr std::size_t most_ahead = Inspector::most_verdicts / 4;
 std::atomic<bool> has_run_ahead = false;
 
 /// Whether one command can look at all of the kernel's bands. It may open the queue's inspector.
-bool can_inspect(cl_command_queue handle, Queue& queue, const KernelState& kernel) {
+bool can_inspect(Queue& queue, const KernelState& kernel) {
     std::size_t guarded = 0;
     bool are_on_host = true;
     for (const Slot& slot : kernel.slots) {
@@ -45,8 +45,7 @@ bool can_inspect(cl_command_queue handle, Queue& queue, const KernelState& kerne
     if (!queue.is_gpu)
         return queue.runs_functions && are_on_host;
     if (!queue.inspector)
-        queue.inspector = Inspector::open(
-            info<cl_context>(next.clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT), queue.device);
+        queue.inspector = Inspector::open(queue.context, queue.device);
     return *queue.inspector && guarded <= Inspector::most_buffers;
 }
 
@@ -94,8 +93,11 @@ public:
             launch->settle();
             return status;
         }
-        const cl_int status = launch->enqueue(behind_other_queue(queue, after), enqueue, event);
-        if (setting.manner == Manner::ahead) {
+        const bool is_ahead = setting.manner == Manner::ahead;
+        const cl_int status =
+            is_ahead ? launch->enqueue(after, enqueue, event)
+                     : launch->enqueue(with_earlier_checks(queue, after), enqueue, event);
+        if (is_ahead) {
             has_run_ahead = true;
             ahead_.push_back(std::move(launch));
         } else {
@@ -140,16 +142,24 @@ private:
         tell(Goodbye());
     }
 
-    /// Another queue's check must see the bands before this launch writes them anew.
-    std::vector<cl_event> behind_other_queue(cl_command_queue queue,
-                                             std::span<const cl_event> after) const {
+    /// `after`, and the checks of earlier launches, which must see their bands before a launch in
+    /// the background writes them anew.
+    std::vector<cl_event> with_earlier_checks(cl_command_queue queue,
+                                              std::span<const cl_event> after) const {
         std::vector<cl_event> events(after.begin(), after.end());
-        const auto last = std::find_if(ahead_.rbegin(), ahead_.rend(),
-                                       [](const auto& launch) { return launch->last_event(); });
-        if (last != ahead_.rend() && (*last)->queue() != queue &&
-            info<cl_context>(next.clGetEventInfo, (*last)->last_event(), CL_EVENT_CONTEXT) ==
-                info<cl_context>(next.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT))
-            events.push_back((*last)->last_event());
+        const auto follow_last = [&](const auto& launches, auto may_follow) {
+            const auto last =
+                std::find_if(launches.rbegin(), launches.rend(), [&](const auto& launch) {
+                    return launch->can_precede(queue) && may_follow(*launch);
+                });
+            if (last != launches.rend())
+                events.push_back((*last)->last_event());
+        };
+        follow_last(ahead_, [](const WatchedLaunch&) { return true; });
+        // One that waits for a user event might, through the program, be waiting for this one.
+        follow_last(background_, [&](const WatchedLaunch& launch) {
+            return !has_open_user_event() || std::ranges::count(after, launch.kernel_event()) > 0;
+        });
         return events;
     }
 
@@ -170,7 +180,7 @@ private:
         const std::shared_ptr<Queue> queue = queue_of(handle);
         return ++queue->launches > awaited_launches && setting.number > awaited_launches &&
                !setting.is_new && may_run_ahead_ && queue->is_in_order &&
-               can_inspect(handle, *queue, kernel);
+               can_inspect(*queue, kernel);
     }
 
     /// False once none is left.

@@ -16,6 +16,7 @@ cl_command_queue registered_queue(cl_command_queue handle, cl_device_id device,
     note_driver_of(handle);
     const auto type = info<cl_device_type>(next.clGetDeviceInfo, device, CL_DEVICE_TYPE);
     const auto queue = std::make_shared<Queue>();
+    queue->context = info<cl_context>(next.clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT);
     queue->device = device;
     queue->device_name = text_info(next.clGetDeviceInfo, device, CL_DEVICE_NAME);
     queue->is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;

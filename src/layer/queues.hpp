@@ -5,6 +5,7 @@
 namespace clfilter::layer {
 
 struct Queue {
+    cl_context context = nullptr;
     cl_device_id device = nullptr;
     std::string device_name;
     bool is_cpu = false;

@@ -251,6 +251,11 @@ void WatchedLaunch::tell_if_running() {
     }
 }
 
+bool WatchedLaunch::can_precede(cl_command_queue queue) const {
+    return launched_ && state_of(last_event()) >= CL_COMPLETE &&
+           queue_->context == queue_of(queue)->context;
+}
+
 bool WatchedLaunch::has_run() const {
     return !launched_ || (verdict_ && verdict_->is_in()) || state_of(launched_) <= CL_COMPLETE;
 }

@@ -49,8 +49,10 @@ public:
     void tell_if_running();
     /// Whether the kernel is done, though its bands may not have been looked at.
     [[nodiscard]] bool has_run() const;
-    /// Of its last command. Null if the driver has taken none.
-    [[nodiscard]] cl_event last_event() const { return events_.empty() ? nullptr : events_.back(); }
+    /// Whether a command of `queue` can wait for its last one, and would not be cancelled for it.
+    [[nodiscard]] bool can_precede(cl_command_queue queue) const;
+    [[nodiscard]] cl_event last_event() const { return events_.back(); }
+    [[nodiscard]] cl_event kernel_event() const { return launched_; }
     [[nodiscard]] cl_command_queue queue() const { return handle_; }
 
 private:

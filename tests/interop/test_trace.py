@@ -341,6 +341,19 @@ class Blame(Traced):
         self.assertEqual((report["stdout"], finding["launch"], finding["count"]), ("8.0\n", 2, 1))
         self.assertEqual(launches(report), {"twice": 3})
 
+    def test_an_overrun_just_before_a_launch_of_another_queue(self):
+        command = self.script("""
+            twice, data, gate = build(TWICE).twice, buffer(numbers), cl.UserEvent(context)
+            queues, last = [queue, cl.CommandQueue(context)], gate
+            for turn in range(40):
+                last = twice(queues[turn % 2], (100 + turn % 2,), None, data, wait_for=[last])
+            gate.set_status(cl.command_execution_status.COMPLETE)
+            for each in queues:
+                each.finish()
+        """)
+        finding = self.only_finding(self.trace(command, status=3), "overrun")
+        self.assertEqual((finding["launch"], finding["count"]), (2, 20))
+
     def test_a_launch_after_an_event_that_has_failed(self):
         command = self.script("""
             gate = cl.UserEvent(context)
