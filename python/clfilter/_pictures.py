@@ -83,7 +83,7 @@ def c_inputs(pictures: Sequence[Picture]) -> tuple[ctypes.Array[CPicture], list[
         ends = np.flatnonzero(text == 0)
         if len(ends) > len(paths):
             c_text(next(path for path in paths if "\0" in path))  # It raises the error.
-        words = np.frombuffer(shared, np.uintp).reshape(len(pictures), -1)
+        words = np.frombuffer(memoryview(shared), np.uintp).reshape(len(pictures), -1)
         words[places, 0] = text.ctypes.data + np.append(0, ends[:-1] + 1)  # Their `path`.
         kept.append(text)
     return shared, kept

@@ -160,8 +160,9 @@ std::optional<Inspector::Verdict> Inspector::enqueue(cl_command_queue queue,
     cl_uint index = 0;
     bool is_taken = true;
     const auto set = [&](const auto& value) {
+        const auto* const bytes = static_cast<const void*>(&value);
         // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer.
-        is_taken &= next.clSetKernelArg(kernel_, index++, sizeof value, &value) == CL_SUCCESS;
+        is_taken &= next.clSetKernelArg(kernel_, index++, sizeof value, bytes) == CL_SUCCESS;
     };
     std::ranges::for_each(outer, set);
     set(job);

@@ -58,8 +58,10 @@ struct AxisWeights {
         spans.reserve(to);
         for (int out = 0; out < to; ++out) {
             const double centre = sampling.centre(out);
+            // NOLINTBEGIN(bugprone-incorrect-roundings): what is below 0 becomes 0 anyway.
             int first = std::max(static_cast<int>(centre - support + 0.5), 0);
             int end = std::min(static_cast<int>(centre + support + 0.5), from);
+            // NOLINTEND(bugprone-incorrect-roundings)
             // Rounding may have let in a sample that is just outside a box.
             while (sampling.window.is_box() && sampling.weight(out, first) == 0)
                 ++first;

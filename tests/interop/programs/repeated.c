@@ -94,7 +94,8 @@ int main(int count, char** words) {
                            : is(now, "before") ? -3
                            : is(now, "far")    ? (cl_long)1 << 44
                                                : 0;
-        const cl_int spins = is(now, "hang") || is(now, "abort") || is(now, "segfault") || is(now, "leave");
+        const cl_int spins =
+            is(now, "hang") || is(now, "abort") || is(now, "segfault") || is(now, "leave");
         clSetKernelArg(store, 2, sizeof at, &at);
         clSetKernelArg(store, 3, sizeof spins, &spins);
         clReleaseEvent(launch(add, a, b));
