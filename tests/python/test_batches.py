@@ -36,6 +36,19 @@ def test_the_bytes_and_floats_of_torchvision(options):
     same(np.concatenate([batch.array for batch in batches]), expected)
 
 
+def test_paths_of_any_spelling_among_other_inputs(tmp_path):
+    pictures = [noise(8, 8, 3) // (i + 1) for i in range(5)]
+    names = ["\u6027\u80fd.png", "caf\udce9.png", "a b.png"]
+    paths = [tmp_path / name for name in names]
+    for path, picture in zip(paths, pictures[::2], strict=True):
+        Image.fromarray(picture).save(path)
+    inputs = [str(paths[0]), pictures[1], paths[1], pictures[3], str(paths[2])]
+    (batch,) = Chain("rgb").batches(inputs, 5)
+    same(batch.array, np.stack(pictures))
+    with pytest.raises(clfilter.UsageError, match=r"'a\\x00b' has a NUL"):
+        next(Chain("rgb").batches([*inputs, "a\0b"], 5))
+
+
 @pytest.mark.parametrize("channels", [1, 2, 3, 4])
 @pytest.mark.parametrize("method", ["bilinear", "bicubic", "lanczos", "area"])
 def test_each_of_pillows_methods(method, channels):
