@@ -258,8 +258,12 @@ cl_int run_launch(cl_command_queue queue, const KernelState& kernel, const NdRan
 
 void catch_up() noexcept {
     // A driver may not go on to the check before its callback has returned.
-    if (has_run_ahead && !is_in_callback())
+    if (!has_run_ahead || is_in_callback())
+        return;
+    std::ignore = unexplained([] {
         Launches::all().catch_up();
+        return CL_SUCCESS;
+    });
 }
 
 } // namespace clfilter::layer
