@@ -43,7 +43,6 @@ enum class Control {
     suffix,
     timeout,
     update,
-    wait,
 };
 
 /// Call before any thread starts. Until then every control is "the setting for that".

@@ -74,8 +74,6 @@ const char* flag_name(Control control) {
         return "--timeout";
     case Control::update:
         return "--update";
-    case Control::wait:
-        return "--wait";
     }
     return "";
 }

@@ -3,8 +3,6 @@
 #include "layer/calls.hpp"
 #include "layer/memory.hpp"
 
-#include <functional>
-
 namespace clfilter::layer {
 namespace {
 
@@ -25,10 +23,9 @@ cl_int set_user_event(cl_event event, cl_int outcome) {
 }
 
 /// Has the driver call `wanted` through `hand_over`, and ends `callback` after that.
-template <typename... Arguments>
-cl_int pass_on(const std::shared_ptr<Callback>& callback, std::function<void(Arguments...)> wanted,
-               const std::function<cl_int(void (*)(Arguments..., void*), void*)>& hand_over) {
-    using Wish = std::pair<std::shared_ptr<Callback>, std::function<void(Arguments...)>>;
+template <typename... Arguments, typename Wanted, typename HandOver>
+cl_int pass_on(const std::shared_ptr<Callback>& callback, Wanted wanted, HandOver hand_over) {
+    using Wish = std::pair<std::shared_ptr<Callback>, Wanted>;
     auto* const wish = new Wish(callback, std::move(wanted));
     const cl_int status = hand_over(
         [](Arguments... arguments, void* kept) {
@@ -53,10 +50,10 @@ cl_int set_event_callback(cl_event event, cl_int when, void (*function)(cl_event
     const auto callback = std::make_shared<Callback>();
     callback->make_due();
     return pass_on<cl_event, cl_int>(
-        callback, {[=](cl_event done, cl_int outcome) { function(done, outcome, data); }},
-        {[&](auto marked, void* wish) {
+        callback, [=](cl_event done, cl_int outcome) { function(done, outcome, data); },
+        [&](auto marked, void* wish) {
             return next.clSetEventCallback(event, when, marked, wish);
-        }});
+        });
 }
 
 cl_int set_destructor(cl_mem handle, void (*function)(cl_mem, void*), void* data) {
@@ -65,10 +62,11 @@ cl_int set_destructor(cl_mem handle, void (*function)(cl_mem, void*), void* data
         return next.clSetMemObjectDestructorCallback(handle, function, data);
     const auto callback = std::make_shared<Callback>();
     memory->add_destructor(callback);
-    return pass_on<cl_mem>(callback, {[=](cl_mem gone) { function(gone, data); }},
-                           {[&](auto marked, void* wish) {
-                               return next.clSetMemObjectDestructorCallback(handle, marked, wish);
-                           }});
+    return pass_on<cl_mem>(
+        callback, [=](cl_mem gone) { function(gone, data); },
+        [&](auto marked, void* wish) {
+            return next.clSetMemObjectDestructorCallback(handle, marked, wish);
+        });
 }
 
 } // namespace

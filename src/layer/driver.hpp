@@ -43,6 +43,14 @@ std::string text_info(Get get, Arguments... arguments) {
     return {text.begin(), std::ranges::find(text, '\0')};
 }
 
+/// A command's state, or an error.
+inline cl_int state_of(cl_event event) {
+    cl_int state = CL_COMPLETE;
+    const cl_int status = next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                              sizeof state, &state, nullptr);
+    return status == CL_SUCCESS ? state : status;
+}
+
 /// Where a program wants the answer of a clGet...Info function.
 struct Question {
     std::size_t room;

@@ -57,9 +57,7 @@ cl_int launch_range(cl_command_queue queue, cl_kernel handle, cl_uint dimensions
             other && other != queue)
             next.clFlush(other);
     // PoCL never ends a command that was to follow one which has failed already.
-    const auto has_failed = [](cl_event awaited) {
-        return info<cl_int>(next.clGetEventInfo, awaited, CL_EVENT_COMMAND_EXECUTION_STATUS) < 0;
-    };
+    const auto has_failed = [](cl_event awaited) { return state_of(awaited) < 0; };
     const bool will_run = std::ranges::count(range.global, 0) == 0 &&
                           std::ranges::none_of(std::span(events, count), has_failed);
     const cl_int status = will_run
@@ -87,6 +85,41 @@ void catch_up_after(cl_icd_dispatch& table) {
     };
 }
 
+/// Every call that enqueues a command has its queue first, and a count before its list of events.
+template <auto call>
+void follow_checks(cl_icd_dispatch& table) {
+    static const auto inner = table.*call;
+    if (!inner)
+        return;
+    table.*call = []<typename... Arguments>(cl_command_queue queue, Arguments... arguments) {
+        constexpr std::array is_list{std::is_same_v<Arguments, const cl_event*>...};
+        constexpr auto list = std::find(is_list.begin(), is_list.end(), true) - is_list.begin();
+        std::tuple passed(queue, arguments...);
+        cl_uint& count = std::get<list>(passed);
+        const cl_event*& events = std::get<list + 1>(passed);
+        std::vector<cl_event> checks;
+        std::vector<cl_event> all;
+        std::ignore = unexplained([&] {
+            if (events)
+                all = checks = retain_checks_of({events, count}, queue);
+            if (!all.empty()) {
+                all.insert(all.end(), events, events + count);
+                events = all.data();
+                count = static_cast<cl_uint>(all.size());
+            }
+            return CL_SUCCESS;
+        });
+        const auto result = std::apply(inner, passed);
+        std::ranges::for_each(checks, next.clReleaseEvent);
+        return result;
+    };
+}
+
+template <auto... calls>
+void follow_checks_in(cl_icd_dispatch& table) {
+    (follow_checks<calls>(table), ...);
+}
+
 } // namespace
 
 void replace_launch_calls(cl_icd_dispatch& table) {
@@ -100,6 +133,19 @@ void replace_launch_calls(cl_icd_dispatch& table) {
           catch_up_after<&Table::clEnqueueReadImage>, catch_up_after<&Table::clEnqueueMapBuffer>,
           catch_up_after<&Table::clEnqueueMapImage>})
         wrap(table);
+    follow_checks_in<
+        &Table::clEnqueueReadBuffer, &Table::clEnqueueWriteBuffer, &Table::clEnqueueCopyBuffer,
+        &Table::clEnqueueReadImage, &Table::clEnqueueWriteImage, &Table::clEnqueueCopyImage,
+        &Table::clEnqueueCopyImageToBuffer, &Table::clEnqueueCopyBufferToImage,
+        &Table::clEnqueueMapBuffer, &Table::clEnqueueMapImage, &Table::clEnqueueUnmapMemObject,
+        &Table::clEnqueueNDRangeKernel, &Table::clEnqueueTask, &Table::clEnqueueNativeKernel,
+        &Table::clEnqueueWaitForEvents, &Table::clEnqueueAcquireGLObjects,
+        &Table::clEnqueueReleaseGLObjects, &Table::clEnqueueReadBufferRect,
+        &Table::clEnqueueWriteBufferRect, &Table::clEnqueueCopyBufferRect,
+        &Table::clEnqueueFillBuffer, &Table::clEnqueueFillImage, &Table::clEnqueueMigrateMemObjects,
+        &Table::clEnqueueMarkerWithWaitList, &Table::clEnqueueBarrierWithWaitList,
+        &Table::clEnqueueSVMFree, &Table::clEnqueueSVMMemcpy, &Table::clEnqueueSVMMemFill,
+        &Table::clEnqueueSVMMap, &Table::clEnqueueSVMUnmap, &Table::clEnqueueSVMMigrateMem>(table);
 }
 
 } // namespace clfilter::layer

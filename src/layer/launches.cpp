@@ -6,6 +6,7 @@
 #include "base/wire.hpp"
 #include "layer/callbacks.hpp"
 #include "layer/calls.hpp"
+#include "layer/crashes.hpp"
 #include "layer/link.hpp"
 
 #include <algorithm>
@@ -25,12 +26,15 @@ namespace {
 
 using Manner = WatchedLaunch::Manner;
 
+/// So many launches of each kernel, and of each queue, are always waited for.
+constexpr std::size_t awaited_launches = 32;
 /// Of one kernel, whose launches get the closer look of a first one.
 constexpr std::size_t most_shapes = 256;
 /// Each may take two verdicts.
 constexpr std::size_t most_ahead = Inspector::most_verdicts / 4;
 
 std::atomic<bool> has_run_ahead = false;
+std::atomic<bool> has_run_in_background = false;
 
 /// Whether one command can look at all of the kernel's bands. It may open the queue's inspector.
 bool can_inspect(Queue& queue, const KernelState& kernel) {
@@ -43,7 +47,7 @@ bool can_inspect(Queue& queue, const KernelState& kernel) {
         }
     }
     if (!queue.is_gpu)
-        return queue.runs_functions && are_on_host;
+        return are_on_host;
     if (!queue.inspector)
         queue.inspector = Inspector::open(queue.context, queue.device);
     return *queue.inspector && guarded <= Inspector::most_buffers;
@@ -69,7 +73,11 @@ public:
             alone.lock();
         std::unique_lock lock(mutex_);
         WatchedLaunch::Setting setting = number(kernel, range);
-        const bool is_routine = counts_as_routine(queue, kernel, setting);
+        const std::shared_ptr<Queue> target = queue_of(queue);
+        if (alone && ahead_.empty() && background_.empty())
+            meet_threads_of(*target);
+        setting.are_crashes_told = are_crashes_told(*target);
+        const bool is_routine = counts_as_routine(*target, kernel, setting);
         const auto can_follow = [&](std::size_t most) {
             return background_.empty() && (ahead_.empty() || (is_routine && ahead_.size() < most &&
                                                               ahead_.back()->queue() == queue));
@@ -84,6 +92,7 @@ public:
         setting.manner = is_free && is_routine            ? Manner::ahead
                          : is_free && alone && may_wait() ? Manner::awaited
                                                           : Manner::background;
+        setting.is_behind_another = !ahead_.empty();
         auto launch = std::make_unique<WatchedLaunch>(queue, kernel, range, setting);
         if (setting.manner == Manner::awaited) {
             is_awaiting_ = true;
@@ -101,6 +110,7 @@ public:
             has_run_ahead = true;
             ahead_.push_back(std::move(launch));
         } else {
+            has_run_in_background = true;
             background_.push_back(std::move(launch));
         }
         if (!std::exchange(has_watcher_, true))
@@ -118,6 +128,17 @@ public:
         });
     }
 
+    std::vector<cl_event> retain_checks_of(std::span<const cl_event> kernels,
+                                           cl_command_queue queue) {
+        const std::lock_guard lock(mutex_);
+        std::vector<cl_event> checks;
+        for (const auto& launch : background_)
+            if (std::ranges::count(kernels, launch->kernel_event()) > 0 &&
+                launch->can_precede(queue))
+                next.clRetainEvent(checks.emplace_back(launch->last_event()));
+        return checks;
+    }
+
 private:
     struct History {
         std::size_t launches = 0;
@@ -130,15 +151,10 @@ private:
         may_run_ahead_ = false; // Other threads may go on launching.
         constexpr double patience_ms = 1000;
         const Stopwatch watch;
-        std::size_t left = 0;
         await_until([&] {
-            left = ahead_.size();
-            return left == 0 || is_in_callback() ||
+            return ahead_.empty() || is_in_callback() || has_driver_crashed() ||
                    (has_due_callback() && watch.ms() > patience_ms);
         });
-        if (left > 0)
-            warn_once("process", "unchecked",
-                      "a process ends while its launches are under way, so they are not checked");
         tell(Goodbye());
     }
 
@@ -147,19 +163,20 @@ private:
     std::vector<cl_event> with_earlier_checks(cl_command_queue queue,
                                               std::span<const cl_event> after) const {
         std::vector<cl_event> events(after.begin(), after.end());
-        const auto follow_last = [&](const auto& launches, auto may_follow) {
-            const auto last =
-                std::find_if(launches.rbegin(), launches.rend(), [&](const auto& launch) {
-                    return launch->can_precede(queue) && may_follow(*launch);
-                });
-            if (last != launches.rend())
-                events.push_back((*last)->last_event());
+        std::set<cl_command_queue> followed;
+        const auto follow_last_of_each_queue = [&](const auto& launches) {
+            for (auto each = launches.rbegin(); each != launches.rend(); ++each) {
+                const WatchedLaunch& launch = **each;
+                // One that waits for a user event might, through the program, be waiting for this.
+                if (!followed.contains(launch.queue()) && launch.can_precede(queue) &&
+                    (!has_open_user_event() || launch.is_ready())) {
+                    followed.insert(launch.queue());
+                    events.push_back(launch.last_event());
+                }
+            }
         };
-        follow_last(ahead_, [](const WatchedLaunch&) { return true; });
-        // One that waits for a user event might, through the program, be waiting for this one.
-        follow_last(background_, [&](const WatchedLaunch& launch) {
-            return !has_open_user_event() || std::ranges::count(after, launch.kernel_event()) > 0;
-        });
+        follow_last_of_each_queue(background_);
+        follow_last_of_each_queue(ahead_);
         return events;
     }
 
@@ -175,12 +192,11 @@ private:
         return {++launches_, ++history.launches, is_new};
     }
 
-    bool counts_as_routine(cl_command_queue handle, const KernelState& kernel,
+    bool counts_as_routine(Queue& queue, const KernelState& kernel,
                            const WatchedLaunch::Setting& setting) const {
-        const std::shared_ptr<Queue> queue = queue_of(handle);
-        return ++queue->launches > awaited_launches && setting.number > awaited_launches &&
-               !setting.is_new && may_run_ahead_ && queue->is_in_order &&
-               can_inspect(*queue, kernel);
+        return ++queue.launches > awaited_launches && setting.number > awaited_launches &&
+               !setting.is_new && may_run_ahead_ && queue.is_in_order &&
+               (queue.is_gpu || setting.are_crashes_told) && can_inspect(queue, kernel);
     }
 
     /// False once none is left.
@@ -210,6 +226,7 @@ private:
              pause = std::min(pause * 5 / 4, longest_pause)) {
             std::unique_lock lock(mutex_);
             settle_ended();
+            send_kept_messages();
             if (holds() || is_settling_)
                 return;
             lock.unlock();
@@ -223,6 +240,7 @@ private:
         for (int idle_ms = 0;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
             const std::lock_guard lock(mutex_);
             idle_ms = settle_ended() ? 0 : idle_ms + 1;
+            send_kept_messages();
             if (!ahead_.empty())
                 ahead_.front()->tell_if_running();
             else
@@ -236,7 +254,7 @@ private:
 
     int process_ = own_process_id();
     std::atomic<bool> is_awaiting_ = false;
-    std::atomic<bool> may_run_ahead_ = tell(MayRunAhead());
+    std::atomic<bool> may_run_ahead_ = !is_recording();
     std::mutex one_at_a_time_;
     /// A driver may run a callback, which may launch, inside any of its calls.
     std::recursive_mutex mutex_;
@@ -254,6 +272,12 @@ cl_int run_launch(cl_command_queue queue, const KernelState& kernel, const NdRan
                   std::span<const cl_event> after, const WatchedLaunch::Enqueue& enqueue,
                   cl_event* event) {
     return Launches::all().run(queue, kernel, range, after, enqueue, event);
+}
+
+std::vector<cl_event> retain_checks_of(std::span<const cl_event> kernels, cl_command_queue queue) {
+    return has_run_in_background && queue_of(queue)
+               ? Launches::all().retain_checks_of(kernels, queue)
+               : std::vector<cl_event>();
 }
 
 void catch_up() noexcept {

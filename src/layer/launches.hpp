@@ -9,6 +9,10 @@ cl_int run_launch(cl_command_queue queue, const KernelState& kernel, const NdRan
                   std::span<const cl_event> after, const WatchedLaunch::Enqueue& enqueue,
                   cl_event* event);
 
+/// The events that a command of `queue` must wait for too, if it waits for `kernels`: whatever
+/// follows a launch must follow the check of its bands. The caller releases them.
+std::vector<cl_event> retain_checks_of(std::span<const cl_event> kernels, cl_command_queue queue);
+
 /// Settles the launches that the program has run ahead of, as far as their kernels are done.
 void catch_up() noexcept;
 

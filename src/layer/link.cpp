@@ -13,24 +13,35 @@ namespace {
 
 struct Link {
     std::string address = environment_variable(address_variable);
-    std::mutex mutex;
+    std::timed_mutex mutex;
     Descriptor socket;
     int process = 0;
     bool records = false;
     std::set<std::string> warned;
+    Letter kept;
+    std::array<std::string, 2> crash_letters{to_wire(Letter{Crashed{false}}),
+                                             to_wire(Letter{Crashed{true}})};
 
-    bool exchange(const Message& message) const {
-        send_message(socket.get(), to_wire(message));
-        const auto is_answered = []<typename T>(const T&) {
+    void send_kept() {
+        send_message(socket.get(), to_wire(kept));
+        kept.clear();
+    }
+
+    bool exchange(Message message) {
+        const auto has_answer = []<typename T>(const T&) {
             return requires {
                 T::is_answered;
             };
         };
-        return std::visit(is_answered, message) && receive_message(socket.get()) == to_wire(true);
+        const bool is_answered = std::visit(has_answer, message);
+        kept.push_back(std::move(message));
+        send_kept();
+        return is_answered && receive_message(socket.get()) == to_wire(true);
     }
 
     bool open() {
         if (std::exchange(process, own_process_id()) != own_process_id()) {
+            kept.clear();
             socket = connect_to(address);
             records = socket && exchange(Hello());
         }
@@ -55,10 +66,30 @@ bool is_recording() {
     return the_link().records;
 }
 
-bool tell(const Message& message) {
+bool tell(Message message) {
     Link& link = the_link();
     const std::lock_guard lock(link.mutex);
-    return link.open() && link.exchange(message);
+    return link.open() && link.exchange(std::move(message));
+}
+
+void tell_later(Message message) {
+    const std::lock_guard lock(the_link().mutex);
+    the_link().kept.push_back(std::move(message));
+}
+
+void send_kept_messages() {
+    Link& link = the_link();
+    const std::lock_guard lock(link.mutex);
+    if (!link.kept.empty() && link.open())
+        link.send_kept();
+}
+
+void tell_of_crash(bool is_drivers) {
+    Link& link = the_link();
+    // The thread that has crashed may hold the lock itself.
+    const std::unique_lock lock(link.mutex, std::chrono::milliseconds(200));
+    if (lock)
+        send_message(link.socket.get(), link.crash_letters.at(is_drivers ? 1 : 0));
 }
 
 void warn_once(const std::string& kind, const std::string& key, const std::string& message) {

@@ -24,16 +24,13 @@ struct Hello {
     static constexpr bool is_answered = true;
 };
 
-/// So many launches of each kernel, and of each queue, are always waited for.
-inline constexpr std::size_t awaited_launches = 32;
-
-/// The answer is whether the program may go on while later ones run.
-struct MayRunAhead {
-    static constexpr bool is_answered = true;
-};
-
 /// The process is ending in the ordinary way.
 struct Goodbye {};
+
+/// One of its threads has, during a launch on a CPU. The process may recover from that.
+struct Crashed {
+    bool is_drivers = false;
+};
 
 inline constexpr std::array error_kinds{"build",    "cut-source", "lost-line",    "host-pointer",
                                         "argument", "launch",     "call",         "overrun",
@@ -57,10 +54,10 @@ struct LaunchBegun {
     std::string kernel;
     std::string device;
     std::size_t number = 0;
-    bool is_held = false;  ///< It waits for other work or for a compiler, which is not its time.
-    bool is_ahead = false; ///< The program goes on meanwhile.
+    bool is_held = false; ///< It waits for other work or for a compiler, which is not its time.
     bool is_on_cpu = false;
-    std::string hints; ///< Lines on what may have made it crash.
+    bool is_suspect = false; ///< The process waits for it, and could not tell of its crash.
+    std::string hints;       ///< Lines on what may have made it crash.
 };
 
 /// It is held no longer. This may come after its end.
@@ -116,8 +113,11 @@ struct RecordAfter {
     std::map<std::size_t, Bytes> memory; ///< Of each argument that the kernel may write.
 };
 
-using Message = std::variant<Hello, MayRunAhead, Goodbye, Notice, LaunchBegun, LaunchRunning,
+using Message = std::variant<Hello, Goodbye, Crashed, Notice, LaunchBegun, LaunchRunning,
                              LaunchEnded, MayRecord, RecordBefore, RecordAfter>;
+
+/// What is sent at once. Only the last may be answered.
+using Letter = std::vector<Message>;
 
 /// "launch 3 of kernel 'blur'"
 inline std::string launch_label(const std::string& kernel, std::size_t number) {

@@ -2,6 +2,7 @@
 
 #include "base/os/launch_watch.hpp"
 #include "layer/calls.hpp"
+#include "layer/crashes.hpp"
 #include "layer/geometry.hpp"
 #include "layer/link.hpp"
 #include "layer/recording.hpp"
@@ -14,13 +15,6 @@ namespace clfilter::layer {
 namespace {
 
 constexpr std::size_t largest_compared_picture = 256 * mebibyte;
-
-cl_int state_of(cl_event event) {
-    cl_int state = CL_COMPLETE;
-    const cl_int status = next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
-                                              sizeof state, &state, nullptr);
-    return status == CL_SUCCESS ? state : status;
-}
 
 } // namespace
 
@@ -172,9 +166,19 @@ void WatchedLaunch::inspect_in_place() {
                 std::ranges::copy(band.surround->pattern(band.side),
                                   band.surround->host.get() +
                                       band.surround->band_offset(band.side));
-        tell(LaunchEnded{setting_.id, true, device_ms()});
+        tell_end(true);
         return CL_SUCCESS;
     });
+}
+
+void WatchedLaunch::tell_end(bool has_run) {
+    const LaunchEnded ended{setting_.id, has_run, has_run ? device_ms() : 0};
+    if (inspector_)
+        tell_later(ended);
+    else
+        tell(ended);
+    if (queue_->is_cpu)
+        note_cpu_launch(false);
     is_concluded_ = true;
 }
 
@@ -199,10 +203,22 @@ cl_int WatchedLaunch::enqueue(std::span<const cl_event> after, const Enqueue& la
         (events_.empty() || next.clWaitForEvents(1, &events_.back()) == CL_SUCCESS))
         send_before();
     // PoCL compiles a kernel again for a new work-group, before its event says that it runs.
-    is_held_ = manner != Manner::awaited || (queue_->is_cpu && setting_.is_new);
-    tell(LaunchBegun{setting_.id, kernel_.name, queue_->device_name, setting_.number, is_held_,
-                     manner == Manner::ahead, queue_->is_cpu,
-                     setting_.is_new ? hints_on_crash(kernel_, range_) : ""});
+    is_held_ = manner != Manner::awaited || queue_->is_cpu;
+    LaunchBegun begun{setting_.id,
+                      kernel_.name,
+                      queue_->device_name,
+                      setting_.number,
+                      is_held_,
+                      queue_->is_cpu,
+                      queue_->is_cpu && manner != Manner::ahead && !setting_.are_crashes_told,
+                      setting_.is_new ? hints_on_crash(kernel_, range_) : ""};
+    // Should the process end now, trace knows of the launch before, and that none after is checked.
+    if (inspector_ && setting_.is_behind_another)
+        tell_later(std::move(begun));
+    else
+        tell(std::move(begun));
+    if (queue_->is_cpu)
+        note_cpu_launch(true);
     cl_int status = CL_SUCCESS;
     if (follow([&](cl_uint, const cl_event*, cl_event* own) {
             return status = launch(awaited_, own);
@@ -214,8 +230,7 @@ cl_int WatchedLaunch::enqueue(std::span<const cl_event> after, const Enqueue& la
             manner == Manner::ahead ? has_looked_ && inspect_after() : look_after() && has_looked_;
     } else {
         // It may be settled only after later ones, and must be no suspect until then.
-        tell(LaunchEnded{setting_.id});
-        is_concluded_ = true;
+        tell_end(false);
     }
     if (manner == Manner::ahead && launched_)
         for (const Band& band : bands_)
@@ -235,16 +250,14 @@ void WatchedLaunch::settle() {
 }
 
 bool WatchedLaunch::try_settle() {
-    const auto has_ended = [](cl_event event) { return state_of(event) <= CL_COMPLETE; };
-    if (!(verdict_ && verdict_->is_in() ? has_ended(launched_)
-                                        : std::ranges::all_of(events_, has_ended)))
+    if (std::ranges::any_of(events_, [](cl_event event) { return state_of(event) > CL_COMPLETE; }))
         return false;
     conclude();
     return true;
 }
 
 void WatchedLaunch::tell_if_running() {
-    if (is_held_ && launched_ && (!ready_ || state_of(ready_) <= CL_COMPLETE) &&
+    if (is_held_ && launched_ && is_ready() &&
         (!queue_->is_cpu || state_of(launched_) <= CL_RUNNING)) {
         is_held_ = false;
         tell(LaunchRunning{setting_.id});
@@ -254,6 +267,10 @@ void WatchedLaunch::tell_if_running() {
 bool WatchedLaunch::can_precede(cl_command_queue queue) const {
     return launched_ && state_of(last_event()) >= CL_COMPLETE &&
            queue_->context == queue_of(queue)->context;
+}
+
+bool WatchedLaunch::is_ready() const {
+    return !ready_ || state_of(ready_) <= CL_COMPLETE;
 }
 
 bool WatchedLaunch::has_run() const {
@@ -349,7 +366,7 @@ void WatchedLaunch::conclude() {
                   fmt::format("{} is not checked, since the driver refuses to read its memory",
                               launch_label(kernel_.name, setting_.number)));
     }
-    tell(LaunchEnded{setting_.id, !is_cancelled, is_cancelled ? 0 : device_ms()});
+    tell_end(!is_cancelled);
 }
 
 } // namespace clfilter::layer

@@ -29,6 +29,8 @@ public:
         std::uint64_t id = 0;
         std::size_t number = 0; ///< Among the launches of its kernel.
         bool is_new = false;    ///< None of them had this range and these sizes.
+        bool are_crashes_told = false;
+        bool is_behind_another = false; ///< One that the program has run ahead of is not settled.
         Manner manner = Manner::awaited;
     };
 
@@ -47,6 +49,8 @@ public:
     bool try_settle();
     /// Starts the clock of a hang, once the kernel waits for nothing.
     void tell_if_running();
+    /// Whether one in the background waits for nothing more, not even for the program.
+    [[nodiscard]] bool is_ready() const;
     /// Whether the kernel is done, though its bands may not have been looked at.
     [[nodiscard]] bool has_run() const;
     /// Whether a command of `queue` can wait for its last one, and would not be cancelled for it.
@@ -74,6 +78,7 @@ private:
     bool look_after();
     bool inspect_after();
     void inspect_in_place();
+    void tell_end(bool has_run);
     void send_before();
     void report(const char* kind, const Slot* slot, const std::string& predicate,
                 Severity severity = Severity::error) const;

@@ -28,7 +28,9 @@ struct TracedProcess {
     Listener::Caller caller;
     std::uint64_t number = 0;
     std::map<std::uint64_t, RunningLaunch> launches;
-    bool has_left = false; ///< It has said goodbye, or has been stopped.
+    std::optional<layer::Crashed> crash;
+    bool has_left = false;     ///< It has said goodbye.
+    bool is_dismissed = false; ///< It has been stopped, or is traced no further.
     bool has_ended = false;
     std::jthread thread;
 };
@@ -104,13 +106,7 @@ private:
                 blame_end(process);
         }
         processes_.clear();
-        for (Notice& notice : doubtful_ends_) {
-            // A child may well have left on purpose, if the program is content.
-            if (ending->signal == 0 && ending->code == 0)
-                notice.severity = Severity::warning;
-            add(notice);
-        }
-        if (ending->is_crash() && result_.count(Severity::error) == 0 && doubtful_ends_.empty())
+        if (ending->is_crash() && result_.count(Severity::error) == 0)
             warn("crash",
                  fmt::format("the program crashed ({}) outside its kernels", ending->words));
     }
@@ -119,21 +115,21 @@ private:
         const int socket = process.caller.socket.get();
         try {
             while (const auto bytes = next_message(socket)) {
-                auto message = from_wire<layer::Message>(*bytes);
+                auto letter = from_wire<layer::Letter>(*bytes);
                 const std::lock_guard lock(mutex_);
-                std::visit(
-                    [&]<typename T>(T& each) {
-                        if constexpr (requires { T::is_answered; })
-                            send_message(socket, to_wire(take(process, each)));
-                        else
-                            take(process, each);
-                    },
-                    message);
+                const auto deal_with = [&]<typename T>(T& message) {
+                    if constexpr (requires { T::is_answered; })
+                        send_message(socket, to_wire(take(process, message)));
+                    else
+                        take(process, message);
+                };
+                for (layer::Message& message : letter)
+                    std::visit(deal_with, message);
             }
         } catch (const std::exception& error) {
             const std::lock_guard lock(mutex_);
             warn("process", fmt::format("a process is traced no further: {}", error.what()));
-            process.has_left = true;
+            process.is_dismissed = true;
         }
         hang_up(socket);
         const std::lock_guard lock(mutex_);
@@ -143,11 +139,12 @@ private:
     bool take(TracedProcess& /*process*/, const layer::Hello& /*hello*/) const {
         return !request_.recording.folder.empty();
     }
-    bool take(TracedProcess& /*process*/, const layer::MayRunAhead& /*asked*/) const {
-        return !request_.awaits_all && request_.recording.folder.empty();
-    }
     static void take(TracedProcess& process, const layer::Goodbye& /*goodbye*/) {
         process.has_left = true;
+    }
+    static void take(TracedProcess& process, const layer::Crashed& crash) {
+        if (crash.is_drivers || !process.crash)
+            process.crash = crash;
     }
     bool take(TracedProcess& /*process*/, const Notice& notice) {
         add(notice);
@@ -189,7 +186,8 @@ private:
     void pass_time(double ms) {
         for (TracedProcess& process : processes_) {
             for (auto& [id, launch] : process.launches) {
-                if (launch.begun.is_held || process.has_left || process.has_ended)
+                if (launch.begun.is_held || process.has_left || process.is_dismissed ||
+                    process.has_ended)
                     continue;
                 launch.ms += ms;
                 if (launch.ms < 1000 * request_.timeout)
@@ -199,42 +197,49 @@ private:
                     fmt::format("{} was stopped after {} s, with its process; if it has no endless "
                                 "loop, and no barrier that some items skip, raise {}",
                                 label_of(launch), request_.timeout, Control::timeout));
-                process.has_left = true;
+                process.is_dismissed = true;
                 kill_process(process.caller.process);
             }
         }
     }
 
-    /// Only of the program itself is it known how it ended.
+    bool has_died_in(const TracedProcess& process, const layer::LaunchBegun& launch) const {
+        if (process.crash)
+            return process.crash->is_drivers;
+        if (process.has_left)
+            return false;
+        // Only of the program itself is it known how it ended.
+        return process.caller.process == child_
+                   ? launch.is_on_cpu && result_.ending.is_crash()
+                   : launch.is_suspect && !InterruptsForChild::has_any_come();
+    }
+
     void blame_end(const TracedProcess& process) {
-        const bool is_program = process.caller.process == child_;
-        if (process.launches.empty() || process.has_left ||
-            (is_program ? !result_.ending.is_crash() : InterruptsForChild::has_any_come()))
+        if (process.launches.empty() || process.is_dismissed)
             return;
         const auto running = std::ranges::min_element(
             process.launches, {}, [](const auto& each) { return each.second.begun.is_held; });
         const RunningLaunch& launch = running->second;
         const std::string label = label_of(launch);
-        if (!launch.begun.is_ahead) {
-            blame(launch, "crash",
-                  (is_program ? LaunchWatch::crash_message(label, result_.ending)
-                              : fmt::format("a child process died in {}; the usual cause is an "
-                                            "index far outside a buffer",
-                                            label)) +
-                      launch.begun.hints);
-        } else if (launch.begun.is_on_cpu) { // Only there can a kernel end its process.
-            tally(launch.begun, 0);
-            doubtful_ends_.push_back(
-                {is_program && result_.ending.is_abort() ? Severity::warning : Severity::error,
-                 "crash",
-                 fmt::format("{} while {} was under way\nhint: a kernel crashes by an index far "
-                             "outside a buffer. But the process's own code was running too, and "
-                             "may be the cause; {} tells whether the kernel is",
-                             is_program ? "the program crashed (" + result_.ending.words + ")"
-                                        : "a child process ended",
-                             label, Control::wait),
-                 launch.begun.kernel, launch.begun.number});
-        }
+        if (!has_died_in(process, launch.begun))
+            return warn("process", fmt::format("a process has ended before {} had, so neither that "
+                                               "nor any later one is checked",
+                                               label));
+        if (process.crash && launch.begun.is_held)
+            return blame(
+                launch, "crash",
+                fmt::format("the driver crashed before {} was seen to begin\nhint: it does "
+                            "in a transfer whose memory on the host is too small, or has "
+                            "been freed",
+                            label));
+        const bool is_program = process.caller.process == child_;
+        // The program's handler may have aborted, and that tells nothing of the cause.
+        blame(launch, "crash",
+              (is_program && result_.ending.is_crash() && !result_.ending.is_abort()
+                   ? LaunchWatch::crash_message(label, result_.ending)
+                   : fmt::format("{} died in {}; the usual cause is an index far outside a buffer",
+                                 is_program ? "the program" : "a child process", label)) +
+                  launch.begun.hints);
     }
 
     static std::string label_of(const RunningLaunch& launch) {
@@ -279,7 +284,6 @@ private:
     std::map<std::pair<std::string, Severity>, std::vector<std::size_t>> kinds_;
     std::map<std::pair<std::string, std::string>, std::size_t> tallies_;
     std::list<TracedProcess> processes_;
-    std::vector<Notice> doubtful_ends_; ///< Of processes that had run ahead of a launch.
 };
 
 } // namespace

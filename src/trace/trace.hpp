@@ -6,8 +6,7 @@ namespace clfilter {
 
 struct TraceRequest {
     std::vector<std::string> command;
-    double timeout = 60;     ///< Seconds that one launch may take.
-    bool awaits_all = false; ///< The program never runs ahead of a launch.
+    double timeout = 60; ///< Seconds that one launch may take.
     RecordingOptions recording;
     std::vector<std::string> allowed; ///< The kinds of error that count as warnings.
 };

@@ -354,6 +354,24 @@ class Blame(Traced):
         finding = self.only_finding(self.trace(command, status=3), "overrun")
         self.assertEqual((finding["launch"], finding["count"]), (2, 20))
 
+    def test_an_overrun_that_another_queue_follows_through_other_commands(self):
+        command = self.script("""
+            twice, data, gate = build(TWICE).twice, buffer(numbers), cl.UserEvent(context)
+            queues, last, spare = [queue, cl.CommandQueue(context)], gate, buffer(numbers)
+            for turn in range(40):
+                own = queues[turn % 2]
+                if turn % 4 == 0:
+                    cl.enqueue_copy(own, spare, data, wait_for=[last])
+                else:
+                    cl.enqueue_barrier(own, wait_for=[last])
+                last = twice(own, (100 + turn % 2,), None, data)
+            gate.set_status(cl.command_execution_status.COMPLETE)
+            for each in queues:
+                each.finish()
+        """)
+        finding = self.only_finding(self.trace(command, status=3), "overrun")
+        self.assertEqual((finding["launch"], finding["count"]), (2, 20))
+
     def test_a_launch_after_an_event_that_has_failed(self):
         command = self.script("""
             gate = cl.UserEvent(context)

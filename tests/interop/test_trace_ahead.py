@@ -1,7 +1,6 @@
 """`clfilter trace` once a program runs ahead of its launches, as it may after the first few."""
 
 import os
-import signal
 
 from tracing import SIMULATOR, Traced, launches
 
@@ -47,22 +46,11 @@ class Ahead(Traced):
         crash = self.repeated(200, 150, "far", "refusals")["findings"][-1]
         self.assertEqual((crash["kind"], crash["kernel"], crash["launch"]), ("crash", "store", 150))
 
-    def test_a_crash_that_may_be_the_hosts_says_so(self):
-        finding = self.only_finding(self.repeated(200, 150, "segfault"), "crash")
-        self.assertIn("may be the cause; --wait tells", finding["message"])
-        finding = self.only_finding(self.repeated(200, 150, "far", options=["--wait"]), "crash")
-        self.assertIn("launch 150 of kernel 'store' crashed", finding["message"])
-
-    def test_an_abort_keeps_its_signal(self):
-        report = self.repeated(200, 150, "abort", status=-signal.SIGABRT)
-        self.assertIn("--wait", self.only_finding(report, "crash", "warning")["message"])
-
-    def test_a_child_that_ends_is_a_fault_if_the_program_fails(self):
-        self.compiled("repeated")
-        report = self.trace(["sh", "-c", "./repeated 200 150 leave; exit $?"])
-        self.only_finding(report, "crash", "warning")
-        report = self.trace(["sh", "-c", "./repeated 200 150 far; exit $?"], status=3)
-        self.assertEqual(self.place(report, "crash"), ["store", 150, 1])
+    def test_a_launch_that_its_process_leaves_behind(self):
+        finding = self.only_finding(
+            self.repeated(200, 150, "leave", status=0), "process", "warning"
+        )
+        self.assertRegex(finding["message"], r"has ended before launch \d+ of kernel '\w+' had")
 
     def test_a_program_ends_while_a_thread_goes_on_launching(self):
         command = ["timeout", "60", *self.compiled("repeated", 2000, 0, "none", "thread,returns")]

@@ -86,8 +86,6 @@ public:
                      layer::error_kinds.at(choice_value(kind, layer::error_kinds)));
              },
              true},
-            flag_option("--wait", "Wait for every launch, so that a crash has only one suspect",
-                        request_.awaits_all),
             text_option("--json", "FILE", "Write the report there, and not to standard error",
                         json_file_),
             timeout_option(request_.timeout)};

@@ -94,8 +94,7 @@ int main(int count, char** words) {
                            : is(now, "before") ? -3
                            : is(now, "far")    ? (cl_long)1 << 44
                                                : 0;
-        const cl_int spins =
-            is(now, "hang") || is(now, "abort") || is(now, "segfault") || is(now, "leave");
+        const cl_int spins = is(now, "hang") || is(now, "leave");
         clSetKernelArg(store, 2, sizeof at, &at);
         clSetKernelArg(store, 3, sizeof spins, &spins);
         clReleaseEvent(launch(add, a, b));
@@ -105,12 +104,8 @@ int main(int count, char** words) {
             clEnqueueNDRangeKernel(queue, add, 1, NULL, &items, &group, 0, NULL, NULL);
         }
         last = launch(store, a, b);
-        if (is(now, "abort"))
-            abort();
         if (is(now, "leave"))
             _exit(0);
-        if (is(now, "segfault"))
-            *(volatile int*)(size_t)at = 1;
         follow(habit, a, &b, numbers, last);
     }
     pthread_t thread = 0;

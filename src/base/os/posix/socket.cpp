@@ -5,6 +5,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <array>
 #include <random>
 
 namespace clfilter {
@@ -24,13 +25,18 @@ Descriptor new_socket() {
 } // namespace
 
 void send_message(int socket, std::string_view message) {
-    const std::uint64_t size = message.size();
-    for (std::string_view left : {{reinterpret_cast<const char*>(&size), sizeof size}, message}) {
-        while (!left.empty()) {
-            const ssize_t count = ::send(socket, left.data(), left.size(), MSG_NOSIGNAL);
-            if (count < 0 && errno != EINTR)
-                return;
-            left.remove_prefix(std::max<ssize_t>(count, 0));
+    std::uint64_t size = message.size();
+    std::array parts{iovec{&size, sizeof size}, iovec{const_cast<char*>(message.data()), size}};
+    const msghdr whole{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
+    while (parts[0].iov_len + parts[1].iov_len > 0) {
+        const ssize_t count = ::sendmsg(socket, &whole, MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR)
+            return;
+        std::size_t sent = std::max<ssize_t>(count, 0);
+        for (iovec& part : parts) {
+            const std::size_t step = std::min(sent, part.iov_len);
+            part = {static_cast<char*>(part.iov_base) + step, part.iov_len - step};
+            sent -= step;
         }
     }
 }

@@ -1,0 +1,98 @@
+/* Launches one kernel, and crashes after or in the last launch: crashing ROUNDS FAULT [HANDLER]. */
+#include "host.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { COUNT = 1001, PAGE = 4096 };
+
+static const char* const source =
+    "kernel void store(volatile global float* b, long at, long count, int spins) {\n"
+    "    for (long i = 0; i < count; ++i) b[at + i] = 1;\n"
+    "    while (spins && b[0] == 1) {}\n"
+    "}";
+
+static char* guarded_page;
+
+static void give_up(int number) {
+    (void)number;
+    abort();
+}
+
+static void leave(int number) {
+    (void)number;
+    exit(0); /* NOLINT(bugprone-signal-handler): programs do. */
+}
+
+/* As a garbage collector does. */
+static void recover(int number, siginfo_t* origin, void* context) {
+    (void)context;
+    if (origin->si_addr == guarded_page)
+        mprotect(guarded_page, PAGE, PROT_READ | PROT_WRITE);
+    else
+        signal(number, SIG_DFL);
+}
+
+static void set_handler(const char* handler) {
+    const struct sigaction recovery = {.sa_sigaction = recover, .sa_flags = SA_SIGINFO};
+    if (strstr(handler, "aborts"))
+        signal(SIGSEGV, give_up);
+    if (strstr(handler, "exits"))
+        signal(SIGSEGV, leave);
+    if (strstr(handler, "recovers"))
+        sigaction(SIGSEGV, &recovery, NULL);
+}
+
+static void* touch_page(void* delay) {
+    usleep(delay ? 300000 : 0);
+    mprotect(guarded_page, PAGE, PROT_NONE);
+    *(volatile char*)guarded_page = 1;
+    return NULL;
+}
+
+int main(int count, char** words) {
+    const int rounds = atoi(words[1]);
+    const char* handler = count > 3 ? words[3] : "";
+    sigset_t all;
+    sigfillset(&all);
+    if (strstr(handler, "blocks"))
+        pthread_sigmask(SIG_BLOCK, &all, NULL);
+    guarded_page = mmap(NULL, PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    open_device();
+    cl_kernel store = build(source, 0, "store");
+    cl_mem b = buffer_of(counting(COUNT), COUNT);
+    for (int round = 1; round <= rounds; ++round) {
+        if (round == (strstr(handler, "late") ? rounds - 1 : 1))
+            set_handler(handler);
+        const char* fault = round == rounds ? words[2] : "";
+        const cl_long at = strstr(fault, "far") ? (cl_long)1 << 44 : 0;
+        const cl_long floats = strstr(fault, "runaway") ? (cl_long)1 << 44
+                               : strstr(fault, "past")  ? COUNT + 10
+                                                        : 1;
+        const cl_int spins = strstr(fault, "spins") != NULL;
+        const size_t one = 1;
+        pthread_t thread = 0;
+        clSetKernelArg(store, 0, sizeof(cl_mem), (void*)&b);
+        clSetKernelArg(store, 1, sizeof at, &at);
+        clSetKernelArg(store, 2, sizeof floats, &floats);
+        clSetKernelArg(store, 3, sizeof spins, &spins);
+        if (strstr(fault, "thread"))
+            pthread_create(&thread, NULL, touch_page, &thread);
+        cl_event gate = strstr(fault, "transfer") ? clCreateUserEvent(context, NULL) : NULL;
+        if (gate)
+            clEnqueueReadBuffer(queue, b, CL_FALSE, 0, COUNT, guarded_page, 1, &gate, NULL);
+        clEnqueueNDRangeKernel(queue, store, 1, NULL, &one, NULL, 0, NULL, NULL);
+        if (gate)
+            clSetUserEventStatus(gate, CL_COMPLETE);
+        if (strstr(fault, "segfault") || strstr(handler, "recovers"))
+            touch_page(NULL);
+        if (strstr(fault, "abort"))
+            abort();
+        if (strstr(fault, "leave"))
+            _exit(0);
+    }
+    print_sum(b, COUNT);
+    return 0;
+}
