@@ -20,7 +20,7 @@ void PageThread::serve(Pool& pool, const NextTask& next, const std::function<voi
 }
 
 void PageThread::run_in_order(const NextTask& next, bool spreads) {
-    Pool pool(Pool::Order::kept, job_.call);
+    Pool pool(job_.call);
     int others = 0;
     serve(pool, next, [&] {
         if (turn_->number == 1 && spreads) {

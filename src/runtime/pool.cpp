@@ -10,9 +10,7 @@
 
 namespace clfilter {
 
-Pool::Pool(Order order, Call call)
-    : order_(order), call_(std::move(call)),
-      awake_(order == Order::kept ? std::clamp(usable_cores() / 4, 1, 4) : 1) {}
+Pool::Pool(Call call) : call_(std::move(call)), awake_(std::clamp(usable_cores() / 4, 1, 4)) {}
 
 void Pool::wait_until(std::condition_variable& changed, const Turn& turn,
                       const std::function<bool()>& holds) {
@@ -28,7 +26,7 @@ void Pool::wait_until(std::condition_variable& changed, const Turn& turn,
 }
 
 void Pool::Turn::wait() const {
-    if (pool.order_ != Order::kept || has_come())
+    if (has_come())
         return;
     // Waking a thread takes about as long as writing a small page, so the next few are awake early.
     std::condition_variable& passed = pool.turn_passed_.at(number % pool.turn_passed_.size());
@@ -115,14 +113,14 @@ void Pool::finish() {
 
 void run_for_each(std::size_t count, int threads, const Call& call,
                   const std::function<std::function<void(std::size_t)>()>& make_work) {
-    std::size_t taken = 0;
-    Pool pool(Pool::Order::any, call);
+    // A lock would pass from thread to thread more slowly than a GPU gets through small pictures.
+    std::atomic<std::size_t> taken = 0;
+    Pool pool(call);
     const auto serve = [&] {
         std::function<void(std::size_t)> work;
-        pool.serve([&](const auto& /*while_waiting*/) -> Pool::Task {
-            if (taken++ == count)
-                return {};
-            return [&](const Pool::Turn& turn) { (work ? work : work = make_work())(turn.number); };
+        pool.attempt([&] {
+            for (std::size_t number = 0; pool.expect_running(), (number = taken++) < count;)
+                (work ? work : work = make_work())(number);
         });
     };
     pool.add_threads(threads - 1, serve);

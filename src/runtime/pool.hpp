@@ -12,16 +12,10 @@
 
 namespace clfilter {
 
-/// Threads that take tasks from one source, a task at a time. Every job's files and pages go
-/// through one.
+/// Threads that take tasks from one source, a task at a time. Each task has its turn to write. A
+/// failure waits for its turn, and ends all later tasks.
 class Pool {
 public:
-    enum class Order {
-        any, ///< The tasks are independent. No task is begun after a failure.
-        kept ///< Each has its turn to write. A failure waits for its turn, and ends all later
-             ///< tasks.
-    };
-
     /// A thread calls it five times a second while it waits. It may throw.
     using WhileWaiting = std::function<void()>;
 
@@ -41,7 +35,7 @@ public:
     /// blocks, it must call its argument now and then.
     using Source = std::function<Task(const WhileWaiting&)>;
 
-    Pool(Order order, Call call);
+    explicit Pool(Call call);
 
     /// Throws Cancelled if a task has failed or the call is stopped. Any thread may call it.
     void expect_running() const;
@@ -49,7 +43,9 @@ public:
     /// Does tasks on this thread, until there are none or one has failed.
     void serve(
         const Source& next, const WhileWaiting& while_waiting = [] {});
-    /// Starts so many further threads, or as many as can be. Each runs `body`, which calls `serve`.
+    /// What `work` throws is the pool's failure, unless it has one.
+    void attempt(const std::function<void()>& work);
+    /// Starts so many further threads, or as many as can be. Each attempts `body`.
     void add_threads(int count, const std::function<void()>& body);
     /// Waits for those threads, and throws the failure, if there was one.
     void finish();
@@ -58,9 +54,7 @@ private:
     Task take(const Source& next, Turn& turn);
     void wait_until(std::condition_variable& changed, const Turn& turn,
                     const std::function<bool()>& holds);
-    void attempt(const std::function<void()>& work);
 
-    Order order_;
     Call call_;
     std::size_t awake_; ///< The turns after the current one whose threads do not sleep.
     std::mutex mutex_;
@@ -76,8 +70,8 @@ private:
     std::vector<std::jthread> threads_;
 };
 
-/// Does the numbers from 0 to `count` in a pool of any order. Each thread has its own work from
-/// `make_work`.
+/// Does the numbers from 0 to `count`, which do not wait for each other. None is begun after a
+/// failure. Each thread has its own work from `make_work`.
 void run_for_each(std::size_t count, int threads, const Call& call,
                   const std::function<std::function<void(std::size_t)>()>& make_work);
 
