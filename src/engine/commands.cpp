@@ -15,11 +15,22 @@ KernelCall margins_call(const Graph& graph, const PlaneLayout& plane) {
             .tile = graph.tuned(Tile{1024, 64}, Tile{1, 1, {4, 32}})};
 }
 
-/// All of a request that decides its program.
+/// With a call's name and its defines, this decides its program.
+struct Tuning {
+    Tuning(const Graph& graph, const Tile& tile)
+        : shape(graph.shape()), columns(tile.columns), rows(tile.rows_compiled_in ? tile.rows : 1) {
+    }
+
+    Shape shape;
+    int columns;
+    int rows;
+};
+
 void write_key(const Graph& graph, const KernelCall& call, EntryKind entry, std::string& key) {
-    const std::array numbers{static_cast<int>(graph.shape()), static_cast<int>(entry),
-                             call.tile.columns, call.tile.rows_compiled_in ? call.tile.rows : 1};
-    key.assign(reinterpret_cast<const char*>(numbers.data()), sizeof numbers).append(call.name);
+    static_assert(std::has_unique_object_representations_v<Tuning>);
+    const Tuning tuning(graph, call.tile);
+    key.assign(reinterpret_cast<const char*>(&tuning), sizeof tuning);
+    key.append(1, static_cast<char>(entry)).append(call.name);
     for (const std::string& define : call.defines)
         key.append(1, '\0').append(define);
 }
@@ -28,9 +39,10 @@ void write_key(const Graph& graph, const KernelCall& call, EntryKind entry, std:
 
 ProgramRequest request_for(const Graph& graph, const KernelCall& call) {
     std::vector<std::string> defines = call.defines;
-    defines.emplace_back(graph.shape() == Shape::gpu ? "SHAPE_GPU" : "SHAPE_CPU");
-    defines.push_back(fmt::format("TILE_COLUMNS={}", call.tile.columns));
-    defines.push_back(fmt::format("TILE_ROWS={}", call.tile.rows_compiled_in ? call.tile.rows : 1));
+    const auto [shape, columns, rows] = Tuning(graph, call.tile);
+    defines.emplace_back(shape == Shape::gpu ? "SHAPE_GPU" : "SHAPE_CPU");
+    defines.push_back(fmt::format("TILE_COLUMNS={}", columns));
+    defines.push_back(fmt::format("TILE_ROWS={}", rows));
     return {call.name, std::move(defines), call.users_text};
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "base/reporter.hpp"
+#include "base/sizes.hpp"
+#include "base/spare_blocks.hpp"
 #include "engine/builtin_kernels.hpp"
-#include "engine/pinned_store.hpp"
 #include "engine/tables.hpp"
 #include "graph/footprint.hpp"
 #include "graph/rules.hpp"
@@ -41,7 +42,8 @@ public:
     [[nodiscard]] const DeviceInfo& device() const { return context_.info(); }
     [[nodiscard]] const ProgramCache& cache() const { return cache_; }
     [[nodiscard]] TableStore& tables() { return tables_; }
-    [[nodiscard]] PinnedStore& pinned() { return *pinned_; }
+    /// To pin and unpin the windows of a job's lanes takes as long as a thousand small pictures.
+    [[nodiscard]] SpareBlocks& pinned() { return *pinned_; }
     [[nodiscard]] DeviceTraits traits() const;
     /// The shape that suits the device.
     [[nodiscard]] Shape shape() const { return device().is_gpu() ? Shape::gpu : Shape::cpu; }
@@ -84,7 +86,8 @@ private:
     ProgramCache cache_;
     Context context_;
     TableStore tables_;
-    std::shared_ptr<PinnedStore> pinned_ = std::make_shared<PinnedStore>();
+    std::shared_ptr<SpareBlocks> pinned_ =
+        std::make_shared<SpareBlocks>(SpareBlocks::Most{.bytes = 64 * mebibyte});
     std::mutex building_; ///< A driver builds one program at a time anyway.
     std::mutex mutex_;    ///< For what follows, and held only for a moment.
     std::map<std::string, Slot> slots_;

@@ -41,6 +41,11 @@ void for_each_stretch(const Strip& strip, Move move) {
 
 } // namespace
 
+Mapping allocate_pinned(const Context& context, Queue& queue, std::size_t size) {
+    return queue.map(Buffer(context, size, Buffer::Place::pinned_host), 0, size,
+                     Queue::Access::both);
+}
+
 Rows rows_at(std::uint8_t* data, const PlaneLayout& plane, int count) {
     return {data + plane.left, plane.pitch, plane.extent.row_bytes(), count};
 }
@@ -140,7 +145,7 @@ void Transfer::upload(std::span<const Outgoing> parts, const Buffer& to, std::si
         for (const auto& [offset, bytes] : parts) {
             const std::size_t begin = std::max(offset, start);
             const std::size_t end = std::min(offset + bytes.size(), start + stretch.size());
-            if (begin < end)
+            if (begin < end && &stretch[begin - start] != &bytes[begin - offset])
                 std::memcpy(&stretch[begin - start], &bytes[begin - offset], end - begin);
         }
         uploading_ = queue_.start_write(to, start, stretch);
@@ -183,30 +188,20 @@ void Transfer::download(const Buffer& from, std::span<const Incoming> parts, std
         finish_reads();
 }
 
-Mapping Transfer::lend(const Buffer& from, std::size_t size, std::size_t window) {
-    if (*is_lent_)
-        return nullptr;
-    // The queue is in order, so no upload from these bytes is left once they are read.
-    queue_.read(from, 0, staging(window).first(size));
-    std::swap(pinned_, lent_);
-    *is_lent_ = true;
-    return {lent_.bytes.get(),
-            [held = lent_.bytes, is_lent = is_lent_](std::uint8_t*) { *is_lent = false; }};
+void Transfer::stage_in(Mapping bytes, std::size_t size) {
+    uploading_.wait();
+    pinned_ = {std::move(bytes), size};
 }
 
 void Transfer::free_staging() {
-    uploading_.wait();
-    pinned_ = lent_ = {};
+    stage_in(nullptr, 0);
 }
 
 std::span<std::uint8_t> Transfer::staging(std::size_t size) {
     if (pinned_.size < size) {
-        uploading_.wait();
-        pinned_ = {};
+        free_staging();
         const std::size_t whole = round_up(size, mebibyte);
-        pinned_ = {store_ ? store_->take(context_, queue_, whole)
-                          : allocate_pinned(context_, queue_, whole),
-                   whole};
+        stage_in(allocate_pinned(context_, queue_, whole), whole);
     }
     return {pinned_.bytes.get(), size};
 }

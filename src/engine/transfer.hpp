@@ -1,12 +1,11 @@
 #pragma once
 
 #include "engine/pass_runner.hpp"
-#include "engine/pinned_store.hpp"
 #include "image/rows.hpp"
 
-#include <atomic>
-
 namespace clfilter {
+
+Mapping allocate_pinned(const Context& context, Queue& queue, std::size_t size);
 
 /// `count` rows in memory that is laid out as `plane` is.
 Rows rows_at(std::uint8_t* data, const PlaneLayout& plane, int count);
@@ -37,8 +36,8 @@ public:
 
     Transfer(const Context& context, Queue& queue) : context_(context), queue_(queue) {}
 
-    /// From now on its pinned memory comes from there.
-    void draw_on(PinnedStore& store) { store_ = &store; }
+    /// Until `free_staging`, this is its pinned memory.
+    void stage_in(Mapping bytes, std::size_t size);
 
     /// Fills the rows' margins too. It does not wait for the device to have them.
     void upload(RowSource& source, const Strip& to);
@@ -50,13 +49,9 @@ public:
     std::span<const std::uint8_t> view(const Buffer& from, std::size_t offset, std::size_t size);
     /// The same for many parts of a buffer, through `window` bytes of pinned memory. An upload's
     /// parts are in order and fill the buffer from its start; what lies between them is
-    /// overwritten.
+    /// overwritten. A part may lie in its place in the pinned memory already.
     void upload(std::span<const Outgoing> parts, const Buffer& to, std::size_t window);
     void download(const Buffer& from, std::span<const Incoming> parts, std::size_t window);
-    /// Downloads the start of a buffer, and lends out the pinned memory in place of a copy. Any
-    /// thread may hold it, for any time: a second window serves meanwhile. Null, with nothing done,
-    /// while the last loan is still out.
-    Mapping lend(const Buffer& from, std::size_t size, std::size_t window);
 
     /// Announces that a download from another buffer and then this upload come next, so that one
     /// wait serves both. Each wait wakes a CPU driver's threads.
@@ -64,7 +59,7 @@ public:
     /// Forgets an expected upload.
     void cancel();
 
-    [[nodiscard]] std::size_t kept_bytes() const { return pinned_.size + lent_.size; }
+    [[nodiscard]] std::size_t kept_bytes() const { return pinned_.size; }
     void free_staging();
 
 private:
@@ -83,10 +78,7 @@ private:
 
     const Context& context_;
     Queue& queue_;
-    PinnedStore* store_ = nullptr;
     Pinned pinned_;
-    Pinned lent_;
-    std::shared_ptr<std::atomic<bool>> is_lent_ = std::make_shared<std::atomic<bool>>();
     Fence uploading_; ///< From the pinned strip.
     Bytes viewed_;    ///< If it is not in the pinned strip.
     std::vector<Stretch> expected_;

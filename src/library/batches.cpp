@@ -1,5 +1,6 @@
 #include "base/os/machine.hpp"
-#include "base/os/subprocess.hpp"
+#include "base/sizes.hpp"
+#include "base/spare_blocks.hpp"
 #include "base/text.hpp"
 #include "frontend/apply_options.hpp"
 #include "library/runtimes.hpp"
@@ -12,53 +13,14 @@
 namespace clfilter {
 namespace {
 
-/// The memory of batches that the caller has freed. Fresh pages would cost more than the filters.
-class SpareBlocks : public std::enable_shared_from_this<SpareBlocks> {
-public:
-    OwnedArray take(const ArrayForm& form) {
-        std::unique_lock lock(mutex_);
-        if (std::exchange(size_, form.bytes()) != form.bytes())
-            blocks_.clear();
-        Block block = blocks_.empty() ? nullptr : std::move(blocks_.back());
-        if (block)
-            blocks_.pop_back();
-        lock.unlock();
-        if (!block)
-            block = allocate_at_once(form.bytes());
-        return {form,
-                {block.get(), [block, size = form.bytes(), home = weak_from_this()](std::uint8_t*) {
-                     if (const auto spare = home.lock())
-                         spare->give_back(block, size);
-                 }}};
-    }
-
-private:
-    using Block = std::shared_ptr<std::uint8_t>;
-
-    void give_back(const Block& block, std::size_t size) {
-        constexpr std::size_t most = 4;
-        if (process_ != own_process_id())
-            return;
-        const std::lock_guard lock(mutex_);
-        if (size == size_ && blocks_.size() < most)
-            blocks_.push_back(block);
-    }
-
-    int process_ = own_process_id();
-    std::mutex mutex_;
-    std::size_t size_ = 0;
-    std::vector<Block> blocks_;
-};
-
 /// One job over all inputs, on a thread of its own. Each picture goes straight to its place in its
 /// batch, and the job runs only a little ahead of the caller.
 class Batches : public ResultSource, ArrayResults, BatchListener {
 public:
     Batches(Runtime& runtime, Job job, std::size_t size, bool skips, const Call& call)
         : job_(std::move(job)), size_(size), skips_(skips),
-          ahead_(std::max<std::size_t>(
-              2, divide_up(static_cast<std::size_t>(job_.most_device_jobs), size) + 1)),
-          call_(call), pass_on_stop_(call.stop, [this] { stop_.request_stop(); }),
+          ahead_(std::max<std::size_t>(2, divide_up(jobs(), size) + 1)), call_(call),
+          pass_on_stop_(call.stop, [this] { stop_.request_stop(); }),
           thread_([this, &runtime] { work(runtime); }) {}
     ~Batches() override { stop_.request_stop(); }
 
@@ -84,6 +46,13 @@ private:
     };
 
     [[nodiscard]] std::size_t count() const { return job_.selection.given.size(); }
+    [[nodiscard]] std::size_t jobs() const { return job_.most_device_jobs; }
+
+    /// One slow picture holds up its batch. Small results let the other threads go on for longer.
+    [[nodiscard]] std::size_t batches_ahead() const {
+        constexpr std::size_t most_bytes = 160 * mebibyte;
+        return std::max(ahead_, std::min(divide_up(5 * jobs(), size_), most_bytes / batch_bytes_));
+    }
 
     void work(Runtime& runtime) {
         try {
@@ -104,7 +73,7 @@ private:
     }
 
     void await_room(const Entry& entry, const std::function<void()>& before_waiting) override {
-        const auto has_room = [&] { return entry.number / size_ <= given_ + ahead_; };
+        const auto has_room = [&] { return entry.number / size_ <= given_ + batches_ahead(); };
         if (has_room())
             return;
         std::unique_lock lock(mutex_);
@@ -124,8 +93,10 @@ private:
         Batch& batch = batch_at(place);
         Slot& slot = batch.slots[place % size_];
         const ArrayForm whole = stacked(form, batch.slots.size());
+        batch_bytes_ = size_ * form.bytes();
         if (!batch.array.numbers)
-            batch.array = spare_->take(whole);
+            batch.array = {whole, spare_->take(whole.bytes(),
+                                               [&] { return allocate_at_once(whole.bytes()); })};
         if (batch.array.form != whole)
             slot.own = OwnedArray::of(form);
         slot.view =
@@ -201,15 +172,19 @@ private:
     const Job job_;
     const std::size_t size_;
     const bool skips_;
-    const std::size_t ahead_; ///< The batches at work beyond the next.
+    const std::size_t ahead_; ///< The fewest batches at work beyond the next.
     Call call_;
-    std::shared_ptr<SpareBlocks> spare_ = std::make_shared<SpareBlocks>();
+    /// The memory of batches that the caller has freed. Fresh pages would cost more than the
+    /// filters.
+    std::shared_ptr<SpareBlocks> spare_ =
+        std::make_shared<SpareBlocks>(SpareBlocks::Most{.blocks = 4});
     std::mutex mutex_;
     std::condition_variable_any given_changed_;
     std::condition_variable finished_changed_;
     std::map<std::size_t, Batch> open_;
     std::atomic<std::size_t> given_ = 0; ///< Batches.
-    std::size_t finished_ = 0;           ///< Pictures.
+    std::atomic<std::size_t> batch_bytes_ = SIZE_MAX;
+    std::size_t finished_ = 0; ///< Pictures.
     std::exception_ptr failure_;
     std::stop_source stop_;
     std::stop_callback<std::function<void()>> pass_on_stop_;

@@ -59,8 +59,9 @@ Combiner::Size lanes_for(const DeviceInfo& device, Combiner::Size wanted) {
 }
 
 std::size_t host_bytes_of(const Combiner::Size& size, const DeviceInfo& device) {
-    return size.lanes *
-           (2 * size.window + (device.shares_host_memory ? size.window + size.lane_bytes : 0));
+    return size.own_windows() * size.window +
+           size.lanes *
+               (size.window + (device.shares_host_memory ? size.window + size.lane_bytes : 0));
 }
 
 std::optional<std::size_t> less_stacks(std::optional<std::size_t> space, int jobs) {

@@ -97,14 +97,20 @@ TEST_CASE("results stay as they are while their lane runs others, and after it h
         Lane lane(device.engine, device.reporter, 0);
         for (int run = 0; run < 3; ++run) {
             // They are enough to be gathered, and to be lent the pinned memory.
+            const Mapping window = Lane::take_window(device.engine, Lane::usual_window);
+            std::size_t loaded = 0;
             std::vector<Script*> scripts;
             for (int i = 0; i < 5; ++i) {
                 const Extent extent{
                     200 + static_cast<int>(passengers.size()), 150, {3, Sample::u8}};
                 scripts.push_back(
                     &passengers.emplace_back(device.executor, chain, extent).script.value());
+                scripts.back()->copy_uploads_to(window.get() + loaded);
+                loaded += scripts.back()->layout().uploaded;
             }
-            lane.run(scripts);
+            // Between two such runs, one takes a window for itself.
+            lane.run(scripts, run == 1 ? nullptr : window);
+            CHECK((scripts[0]->downloads()[0].holder == window) == (run != 1));
         }
     }
     for (Passenger& passenger : passengers)

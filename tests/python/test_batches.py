@@ -116,17 +116,21 @@ def test_pictures_that_are_unlike_are_never_skipped(errors):
         list(Chain().batches([noise(5, 5), noise(5, 5), noise(5, 6)], 3, errors=errors))
 
 
-def test_it_works_ahead_but_not_far():
-    paths = [Path(f"{i}.pgm") for i in range(400)]
+@pytest.mark.parametrize(
+    ("filters", "jobs", "size", "first_unread"),
+    [([], 2, 10, 5), ([], 8, 2, 23), (["resize:width=4000"], 8, 2, 8)],
+)
+def test_it_works_ahead_but_not_far(filters, jobs, size, first_unread):
+    paths = [Path(f"{i}.pgm") for i in range(30 * size)]
     for path in paths:
         path.write_text("P2 1 1 255 1\n")
-    batches = Chain(jobs=2).batches(paths, 10)
-    next(batches)
+    batches = Chain(*filters, jobs=jobs).batches(paths, size)
+    assert next(batches).array.max() == 1
     time.sleep(1)
     for path in paths:
         path.write_text("P2 1 1 255 2\n")
     values = [int(batch.array.max()) for batch in batches]
-    assert values[0] == 1 and set(values[5:]) == {2}
+    assert values[0] == 1 and set(values[first_unread:]) == {2}
 
 
 def test_an_endless_iterator_draws_as_a_list_does():

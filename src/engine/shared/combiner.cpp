@@ -4,32 +4,55 @@
 
 namespace clfilter {
 
-bool Combiner::Company::try_add(Script& script, const Size& size) {
-    const std::size_t with_it = bytes + Lane::bytes_for(script.layout());
-    const std::size_t uploaded_with_it = uploaded + script.layout().uploaded;
-    const std::size_t downloaded_with_it = downloaded + Lane::least_download(script);
+bool Combiner::Company::has_room_for(const ScriptLayout& layout, const Size& size) const {
     // Larger pictures gain nothing from company, and would only wait for each other.
-    if (!scripts.empty() && (with_it > size.lane_bytes || uploaded_with_it > size.window / 2 ||
-                             downloaded_with_it > size.window))
-        return false;
+    return bytes + Lane::bytes_for(layout) <= size.lane_bytes &&
+           uploaded + layout.uploaded <= size.window / 2 &&
+           downloaded + layout.downloaded <= size.window;
+}
+
+void Combiner::Company::add(Script& script, std::unique_lock<std::mutex>& lock) {
+    const std::size_t start = uploaded;
     scripts.push_back(&script);
-    bytes = with_it;
-    uploaded = uploaded_with_it;
-    downloaded = downloaded_with_it;
-    return true;
+    bytes += Lane::bytes_for(script.layout());
+    uploaded += script.layout().uploaded;
+    downloaded += script.layout().downloaded;
+    const std::shared_lock is_loading(loading);
+    lock.unlock();
+    // The bytes are still in this core's cache, and no lane stands idle meanwhile.
+    if (window)
+        script.copy_uploads_to(window.get() + start);
+}
+
+Mapping Combiner::take_window(std::unique_lock<std::mutex>& lock) {
+    if (window_token_.use_count() > size_.own_windows())
+        return nullptr;
+    const auto held =
+        std::make_shared<std::pair<std::shared_ptr<int>, Mapping>>(window_token_, nullptr);
+    lock.unlock();
+    held->second = Lane::take_window(engine_, size_.window);
+    lock.lock();
+    return {held, held->second.get()};
 }
 
 void Combiner::run(Script& script) {
+    const auto can_join = [&] {
+        return !waiting_.empty() && waiting_.back()->has_room_for(script.layout(), size_);
+    };
     std::unique_lock lock(mutex_);
-    if (!waiting_.empty() && waiting_.back()->try_add(script, size_)) {
+    Mapping window =
+        !can_join() && script.layout().uploaded <= size_.window / 2 ? take_window(lock) : nullptr;
+    if (can_join()) {
         const std::shared_future<void> done = waiting_.back()->done;
-        lock.unlock();
+        waiting_.back()->add(script, lock);
+        window = nullptr;
         done.get();
         return;
     }
-    Company company;
-    company.try_add(script, size_);
+    Company company{.window = std::move(window)};
     waiting_.push_back(&company);
+    company.add(script, lock);
+    lock.lock();
     company.may_start.wait(lock, [&] { return waiting_.front() == &company && has_free_lane(); });
     waiting_.pop_front();
     lead(company, lock);
@@ -52,12 +75,13 @@ void Combiner::lead(Company& company, std::unique_lock<std::mutex>& lock) {
     wake_next_leader();
     lock.unlock();
 
+    std::ignore = std::unique_lock(company.loading); // The last to join may still be copying.
     std::exception_ptr failure;
     int launches = 0;
     try {
         if (!lane)
             lane = std::make_unique<Lane>(engine_, call_, size_.lane_bytes, size_.window);
-        launches = lane->run(company.scripts);
+        launches = lane->run(company.scripts, company.window);
     } catch (...) {
         failure = std::current_exception();
         lane.reset();
@@ -82,7 +106,7 @@ void Combiner::close_idle_lanes() {
     const std::lock_guard lock(mutex_);
     unopened_ += static_cast<int>(idle_.size());
     idle_.clear();
-    engine_.pinned().free_spare();
+    engine_.pinned().clear();
 }
 
 Combiner::Tally Combiner::tally() {

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <deque>
 #include <future>
+#include <shared_mutex>
 
 namespace clfilter {
 
@@ -19,6 +20,11 @@ public:
         int lanes = 1;
         std::size_t lane_bytes = 0; ///< Of the device's memory.
         std::size_t window = Lane::usual_window;
+
+        /// The windows that scripts copy their own uploads into, and read their results from: of
+        /// those at work, and of a few before and after them. Any other company borrows one from
+        /// the engine, only while it has a lane.
+        [[nodiscard]] int own_windows() const { return lanes + 4; }
     };
     struct Tally {
         std::size_t scripts = 0;
@@ -42,18 +48,24 @@ private:
     /// Scripts that will share a lane. The thread of the first leads them, and others may join
     /// until it has one.
     struct Company {
-        bool try_add(Script& script, const Size& size);
+        [[nodiscard]] bool has_room_for(const ScriptLayout& layout, const Size& size) const;
+        /// Lets go of `lock`, and then copies the script's uploads.
+        void add(Script& script, std::unique_lock<std::mutex>& lock);
 
         std::vector<Script*> scripts;
         std::size_t bytes = 0;
         std::size_t uploaded = 0;
         std::size_t downloaded = 0;
+        Mapping window;            ///< It may be null.
+        std::shared_mutex loading; ///< Held by each thread that writes to the window.
         std::condition_variable may_start;
         std::promise<void> outcome;
         std::shared_future<void> done = outcome.get_future();
     };
 
     [[nodiscard]] bool has_free_lane() const { return !idle_.empty() || unopened_ > 0; }
+    /// Null if too many are out. It lets go of `lock` meanwhile.
+    Mapping take_window(std::unique_lock<std::mutex>& lock);
     void wake_next_leader();
     void lead(Company& company, std::unique_lock<std::mutex>& lock);
 
@@ -64,6 +76,7 @@ private:
     int unopened_;
     std::vector<std::unique_ptr<Lane>> idle_;
     std::deque<Company*> waiting_;
+    std::shared_ptr<int> window_token_ = std::make_shared<int>(); ///< Each window has a share.
     Tally tally_;
 };
 

@@ -14,50 +14,46 @@ constexpr std::size_t most_parts = 1024;
 /// Fewer bytes are copied, which leaves the pinned memory for those that follow.
 constexpr std::size_t least_lent = 256 * kibibyte;
 
-std::size_t padded(std::size_t size) {
-    return round_up(size, Transfer::part_alignment);
-}
-
 } // namespace
 
-Gatherer::Downloaded Gatherer::download(const Buffer& from, std::span<const Part> parts) {
-    std::size_t size = 0;
+Gatherer::Downloaded Gatherer::download(const Buffer& from, std::span<const Part> parts,
+                                        const Mapping& lendable) {
+    std::vector<std::size_t> starts{0};
     for (const Part& part : parts)
-        size += padded(part.size);
+        starts.push_back(starts.back() + round_up(part.size, Transfer::part_alignment));
+    const std::size_t size = starts.back();
     const bool is_gathered =
         parts.size() >= fewest_parts && parts.size() <= most_parts && size <= window_;
     if (is_gathered)
-        gather(from, parts);
-    Transfer& transfer = executor_.transfer();
-    const Mapping lent =
-        is_gathered && size >= least_lent ? transfer.lend(gathered_, size, window_) : nullptr;
+        gather(from, parts, starts);
+    const bool is_lent = lendable && is_gathered && size >= least_lent;
     // It is not zeroed first, since others wait for the lane meanwhile.
-    const Mapping memory =
-        lent ? lent
-             : Mapping(new std::uint8_t[size], [](const std::uint8_t* own) { delete[] own; });
-
-    Downloaded downloaded{.holder = memory};
+    Downloaded downloaded{
+        .holder = is_lent ? lendable : Mapping(new std::uint8_t[size], [](const std::uint8_t* own) {
+            delete[] own;
+        })};
+    std::uint8_t* const memory = downloaded.holder.get();
     std::vector<Transfer::Incoming> incoming;
-    std::size_t at = 0;
-    for (const Part& part : parts) {
-        incoming.push_back({is_gathered ? at : part.offset,
-                            downloaded.parts.emplace_back(memory.get() + at, part.size)});
-        at += padded(part.size);
-    }
-    if (!lent)
-        transfer.download(is_gathered ? gathered_ : from, incoming, window_);
+    for (std::size_t i = 0; i < parts.size(); ++i)
+        incoming.push_back({is_gathered ? starts[i] : parts[i].offset,
+                            downloaded.parts.emplace_back(memory + starts[i], parts[i].size)});
+    // The queue is in order, so no upload from the lent bytes is left once they are read.
+    if (is_lent)
+        executor_.queue().read(gathered_, 0, {memory, size});
+    else
+        executor_.transfer().download(is_gathered ? gathered_ : from, incoming, window_);
     return downloaded;
 }
 
-void Gatherer::gather(const Buffer& from, std::span<const Part> parts) {
+void Gatherer::gather(const Buffer& from, std::span<const Part> parts,
+                      std::span<const std::size_t> starts) {
     std::vector<std::uint32_t> pieces;
-    std::size_t end = 0;
     std::size_t longest = 0;
-    for (const auto& [offset, size] : parts) {
-        for (const std::size_t number : {offset, end, padded(size)})
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const std::size_t size = starts[i + 1] - starts[i];
+        for (const std::size_t number : {parts[i].offset, starts[i], size})
             pieces.push_back(static_cast<std::uint32_t>(number / vector_bytes));
-        end += padded(size);
-        longest = std::max(longest, padded(size));
+        longest = std::max(longest, size);
     }
     Engine& engine = executor_.engine();
     if (gathered_.size() == 0) {

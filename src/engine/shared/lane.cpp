@@ -9,7 +9,7 @@
 namespace clfilter {
 namespace {
 
-/// A script's place in a lane's block. That has the calls, then what all scripts upload, and then
+/// A script's place in a lane's block. That has what all scripts upload, then the calls, and then
 /// what they make.
 struct Member {
     Script& script;
@@ -72,7 +72,8 @@ std::vector<SharedLaunch> merge(std::vector<Member>& members, std::vector<std::i
 }
 
 /// First the words that tell the lengths, and then the rest.
-void fetch(Gatherer& gatherer, const Buffer& block, const std::vector<Member>& members) {
+void fetch(Gatherer& gatherer, const Buffer& block, const std::vector<Member>& members,
+           const Mapping& lendable) {
     constexpr std::size_t word = sizeof(std::uint32_t);
     const auto fetch_each = [&](auto size_of) {
         std::vector<Gatherer::Part> parts;
@@ -83,7 +84,7 @@ void fetch(Gatherer& gatherer, const Buffer& block, const std::vector<Member>& m
                     parts.push_back({member.place(download.offset), size});
                     takers.push_back(&download);
                 }
-        const Gatherer::Downloaded fetched = gatherer.download(block, parts);
+        const Gatherer::Downloaded fetched = gatherer.download(block, parts, lendable);
         for (std::size_t i = 0; i < takers.size(); ++i) {
             takers[i]->bytes = fetched.parts[i];
             takers[i]->holder = fetched.holder;
@@ -103,22 +104,23 @@ std::size_t Lane::bytes_for(const ScriptLayout& layout) {
     return layout.bytes + layout.values.size() * 4 * kibibyte;
 }
 
-std::size_t Lane::least_download(Script& script) {
-    std::size_t bytes = 0;
-    for (const Script::Download& download : script.downloads())
-        bytes += download.measure ? 0 : round_up(download.size, Transfer::part_alignment);
-    return bytes;
+Mapping Lane::take_window(Engine& engine, std::size_t size) {
+    return engine.pinned().take(size, [&] {
+        Queue queue(engine.context());
+        return allocate_pinned(engine.context(), queue, size);
+    });
 }
 
-int Lane::run(std::span<Script* const> scripts) {
+int Lane::run(std::span<Script* const> scripts, const Mapping& loaded) {
     std::size_t end = 0;
-    for (const Script* script : scripts)
-        end += call_bytes(*script);
     std::vector<Member> members;
     for (Script* script : scripts) {
         members.push_back({*script, end, 0, script->launches()});
         end += script->layout().uploaded;
     }
+    const std::size_t uploaded = end;
+    for (const Script* script : scripts)
+        end += call_bytes(*script);
     for (Member& member : members) {
         member.work_start = end;
         end += member.script.layout().bytes - member.script.layout().uploaded;
@@ -131,21 +133,29 @@ int Lane::run(std::span<Script* const> scripts) {
 
     std::vector<std::int32_t> calls;
     const std::vector<SharedLaunch> launches = merge(members, calls);
-    std::vector pieces{Transfer::Outgoing::of(0, calls)};
-    for (const Member& member : members)
-        for (const Script::Upload& upload : member.script.uploads())
-            pieces.push_back({member.place(upload.offset), *upload.bytes});
-    executor_.transfer().upload(pieces, block_, window_);
+    std::vector<Transfer::Outgoing> pieces;
+    if (loaded)
+        pieces.push_back({0, {loaded.get(), uploaded}});
+    else
+        for (const Member& member : members)
+            for (const Script::Upload& upload : member.script.uploads())
+                pieces.push_back({member.place(upload.offset), *upload.bytes});
+    pieces.push_back(Transfer::Outgoing::of(uploaded, calls));
+    Transfer& transfer = executor_.transfer();
+    transfer.stage_in(loaded ? loaded : take_window(executor_.engine(), window_), window_);
+    transfer.upload(pieces, block_, window_);
 
+    const auto calls_start = static_cast<int>(uploaded / sizeof calls[0]);
     auto turn = executor_.queue().take_turn();
     for (const auto& [model, range, first_int] : launches) {
-        const std::array<Argument, 3> arguments{block_, first_int,
+        const std::array<Argument, 3> arguments{block_, calls_start + first_int,
                                                 static_cast<int>(model->call.size())};
         executor_.queue().launch(executor_.kernel(*model->program, model->kernel), arguments,
                                  range);
     }
     turn = {};
-    fetch(gatherer_, block_, members);
+    fetch(gatherer_, block_, members, loaded);
+    transfer.free_staging();
     return static_cast<int>(launches.size());
 }
 

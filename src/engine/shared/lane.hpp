@@ -12,22 +12,20 @@ class Lane {
 public:
     static constexpr std::size_t usual_window = std::size_t{4} << 20;
 
-    /// Its block grows beyond `most_bytes` only as far as the scripts of one run need. Everything
-    /// passes through `window` bytes of pinned memory. It has as many again to lend out, and as
-    /// many on the device, beside its block.
+    /// Its block grows beyond `most_bytes` only as far as the scripts of one run need. A run passes
+    /// through `window` bytes of pinned memory, and takes as many on the device, beside the block.
     Lane(Engine& engine, const Call& call, std::size_t most_bytes,
          std::size_t window = usual_window)
-        : executor_(engine, call), window_(window), most_bytes_(most_bytes) {
-        executor_.transfer().draw_on(engine.pinned());
-    }
+        : executor_(engine, call), window_(window), most_bytes_(most_bytes) {}
 
-    /// Fills the scripts' downloads, and returns the number of launches that it took.
-    int run(std::span<Script* const> scripts);
+    /// Fills the scripts' downloads, and returns the number of launches that it took. `loaded` is
+    /// null, or a window that has their uploads, one after another. Their downloads may then hold
+    /// it.
+    int run(std::span<Script* const> scripts, const Mapping& loaded = nullptr);
 
+    static Mapping take_window(Engine& engine, std::size_t size);
     /// At least what a script takes of a block.
     static std::size_t bytes_for(const ScriptLayout& layout);
-    /// What it takes of the pinned memory for results whose sizes are known beforehand.
-    static std::size_t least_download(Script& script);
 
 private:
     Executor executor_;

@@ -131,6 +131,11 @@ void Script::write_transfers(const std::vector<RowSource*>& sources) {
     }
 }
 
+void Script::copy_uploads_to(std::uint8_t* start) const {
+    for (const Upload& upload : uploads_)
+        std::ranges::copy(*upload.bytes, start + upload.offset);
+}
+
 void Script::deliver(const std::vector<RowSink*>& sinks) {
     for (std::size_t i = 0; i < sinks_.size(); ++i) {
         const std::span<const std::uint8_t> bytes = downloads_[i].bytes;

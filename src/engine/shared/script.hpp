@@ -40,6 +40,8 @@ public:
     [[nodiscard]] const std::vector<SharedCall>& launches() const { return launches_; }
     [[nodiscard]] std::vector<Download>& downloads() { return downloads_; }
 
+    /// Puts the uploads in their places among the first `layout().uploaded` bytes.
+    void copy_uploads_to(std::uint8_t* start) const;
     /// Once a Lane has run it, this gives the results to the graph's array sinks, and then `sinks`.
     void deliver(const std::vector<RowSink*>& sinks);
 

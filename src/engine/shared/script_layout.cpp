@@ -38,8 +38,12 @@ std::optional<ScriptLayout> script_layout(const Graph& graph) {
             (std::holds_alternative<HostCall>(node.call) && !node.inputs.empty()) ||
             node.kept != Graph::Node::Kept::no)
             return std::nullopt;
-        if (is_sink(node))
-            layout.host_bytes += layout.values[node.inputs[0].node].bytes;
+        if (is_sink(node)) {
+            const std::size_t bytes = layout.values[node.inputs[0].node].bytes;
+            const auto* taker = std::get_if<ArraySink>(&node.call);
+            layout.host_bytes += bytes;
+            layout.downloaded += taker && taker->used_bytes ? 0 : round_up(bytes, shared_unit);
+        }
         if (is_sink(node) || !needed[id])
             continue;
         ScriptLayout::Value& value = layout.values[id];

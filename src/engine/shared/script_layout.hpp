@@ -16,6 +16,7 @@ struct ScriptLayout {
     std::vector<Value> values; ///< By node.
     std::size_t uploaded = 0;
     std::size_t bytes = 0;
+    std::size_t downloaded = 0; ///< The results whose sizes are known beforehand.
     std::size_t host_bytes = 0; ///< The most that goes in and comes back.
 };
 
