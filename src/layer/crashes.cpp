@@ -11,16 +11,22 @@
 namespace clfilter::layer {
 namespace {
 
-constexpr double crash_patience_ms = 1000;
+constexpr double meeting_ms = 1000;
 
-std::atomic<int> cpu_launches = 0;
+std::atomic<std::size_t> cpu_launches_begun = 0;
+std::atomic<std::size_t> cpu_launches_ended = 0;
 std::atomic<int> watched_process = 0;
 std::atomic<bool> is_driver_down = false;
 
+/// False if the time has run out.
 template <typename Holds>
-void pause_until(Holds holds) {
-    for (const Stopwatch watch; !holds() && watch.ms() < crash_patience_ms;)
+bool pause_until(Holds holds, double most_ms) {
+    for (const Stopwatch watch; !holds();) {
+        if (watch.ms() > most_ms)
+            return false;
         std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+    return true;
 }
 
 /// A driver has a thread for each compute unit. As many functions, of which none returns before all
@@ -43,7 +49,7 @@ public:
                 next.clFlush(queue) != CL_SUCCESS)
                 is_over_ = true;
         }
-        pause_until([&] { return is_over_ || present_ == units; });
+        pause_until([&] { return is_over_ || present_ == units; }, meeting_ms);
         has_all_ = !is_over_.exchange(true) && present_ == units;
         std::ranges::for_each(queues, next.clReleaseCommandQueue);
     }
@@ -57,7 +63,7 @@ private:
         if (std::this_thread::get_id() != caller_ && !is_in_callback()) {
             mark_thread();
             ++present_;
-            pause_until([&] { return is_over_.load(); });
+            pause_until([&] { return is_over_.load(); }, meeting_ms);
         }
         is_over_ = true;
     }
@@ -68,37 +74,45 @@ private:
     bool has_all_ = false;
 };
 
-/// Never destroyed, since a driver may attend late.
-std::map<cl_device_id, Meeting>& meetings() {
-    static auto* const all = new std::map<cl_device_id, Meeting>;
-    return *all;
+bool are_launches_over() {
+    return cpu_launches_ended == cpu_launches_begun;
+}
+
+/// The driver's threads also run transfers, and the program's native kernels. But a launch that has
+/// crashed never ends, and nor do those after it.
+bool do_launches_go_on() {
+    // Meanwhile other threads tell of what has begun and ended before the crash.
+    pause_until(are_launches_over, 100);
+    const std::size_t ended = cpu_launches_ended;
+    return pause_until([&] { return are_launches_over() || cpu_launches_ended > ended; }, 500);
 }
 
 void hear_crash(bool is_marked_thread) {
-    if (cpu_launches == 0 || watched_process != own_process_id())
+    if (are_launches_over() || watched_process != own_process_id())
         return;
-    const bool is_drivers = is_marked_thread && !is_in_callback();
-    tell_of_crash(is_drivers);
-    if (is_drivers) {
-        is_driver_down = true;
-        // Another thread has yet to tell that the launch is held no longer.
-        std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    } else {
-        // A kernel that has run far past its buffer may be the cause, which its end will show.
-        pause_until([] { return cpu_launches == 0 || has_open_user_event(); });
-    }
+    // The program's own thread must not pause, or its others would do what they never could.
+    if (!is_marked_thread || is_in_callback())
+        return tell_of_crash(false);
+    tell_of_crash(true); // A kernel may have spoilt so much that there is no second chance.
+    const bool is_kernels = is_driver_down || !do_launches_go_on();
+    is_driver_down = is_kernels;
+    tell_of_crash(is_kernels);
 }
 
 } // namespace
 
-void meet_threads_of(const Queue& queue) {
-    if (queue.is_cpu && queue.runs_functions)
-        meetings().try_emplace(queue.device, queue.context, queue.device);
+bool meet_threads_of(const Queue& queue) {
+    struct Meetings {
+        std::mutex mutex;
+        std::map<cl_device_id, Meeting> held;
+    };
+    static auto* const all = new Meetings; // Never destroyed, since a driver may attend late.
+    const std::lock_guard lock(all->mutex);
+    return all->held.try_emplace(queue.device, queue.context, queue.device).first->second.has_all();
 }
 
 bool are_crashes_told(const Queue& queue) {
-    const auto meeting = meetings().find(queue.device);
-    if (meeting == meetings().end() || !meeting->second.has_all())
+    if (!queue.has_known_threads)
         return false;
     if (watched_process == 0)
         watched_process = own_process_id();
@@ -110,7 +124,9 @@ bool has_driver_crashed() {
 }
 
 void note_cpu_launch(bool is_under_way) {
-    cpu_launches += is_under_way ? 1 : -1;
+    ++(is_under_way ? cpu_launches_begun : cpu_launches_ended);
+    if (!is_under_way)
+        is_driver_down = false;
 }
 
 } // namespace clfilter::layer

@@ -7,11 +7,12 @@
 
 namespace clfilter::layer {
 
-/// Finds the threads that run the device's kernels, if that has not been tried. The device must be
-/// idle. One thread may call this and the next at a time.
-void meet_threads_of(const Queue& queue);
+/// Finds the threads that run a CPU's kernels, which must be idle the first time. False if the
+/// driver keeps none for each compute unit, or runs no native kernels.
+bool meet_threads_of(const Queue& queue);
 /// Whether trace would hear whose thread has crashed, if a launch on this queue were under way.
 bool are_crashes_told(const Queue& queue);
+/// Whether one of its threads has, and no launch has ended since.
 bool has_driver_crashed();
 
 /// Spans a launch on a CPU, until it has been checked.

@@ -74,8 +74,6 @@ public:
         std::unique_lock lock(mutex_);
         WatchedLaunch::Setting setting = number(kernel, range);
         const std::shared_ptr<Queue> target = queue_of(queue);
-        if (alone && ahead_.empty() && background_.empty())
-            meet_threads_of(*target);
         setting.are_crashes_told = are_crashes_told(*target);
         const bool is_routine = counts_as_routine(*target, kernel, setting);
         const auto can_follow = [&](std::size_t most) {
@@ -132,8 +130,9 @@ public:
                                            cl_command_queue queue) {
         const std::lock_guard lock(mutex_);
         std::vector<cl_event> checks;
+        // Later launches follow one that is ready anyway, and its callback may hold up its check.
         for (const auto& launch : background_)
-            if (std::ranges::count(kernels, launch->kernel_event()) > 0 &&
+            if (std::ranges::count(kernels, launch->kernel_event()) > 0 && !launch->is_ready() &&
                 launch->can_precede(queue))
                 next.clRetainEvent(checks.emplace_back(launch->last_event()));
         return checks;
@@ -152,8 +151,8 @@ private:
         constexpr double patience_ms = 1000;
         const Stopwatch watch;
         await_until([&] {
-            return ahead_.empty() || is_in_callback() || has_driver_crashed() ||
-                   (has_due_callback() && watch.ms() > patience_ms);
+            return ahead_.empty() || is_in_callback() ||
+                   ((has_due_callback() || has_driver_crashed()) && watch.ms() > patience_ms);
         });
         tell(Goodbye());
     }

@@ -84,12 +84,12 @@ void send_kept_messages() {
         link.send_kept();
 }
 
-void tell_of_crash(bool is_drivers) {
+void tell_of_crash(bool is_kernels) {
     Link& link = the_link();
     // The thread that has crashed may hold the lock itself.
     const std::unique_lock lock(link.mutex, std::chrono::milliseconds(200));
     if (lock)
-        send_message(link.socket.get(), link.crash_letters.at(is_drivers ? 1 : 0));
+        send_message(link.socket.get(), link.crash_letters.at(is_kernels ? 1 : 0));
 }
 
 void warn_once(const std::string& kind, const std::string& key, const std::string& message) {

@@ -17,7 +17,7 @@ bool tell(Message message);
 void tell_later(Message message);
 void send_kept_messages();
 /// For a signal handler.
-void tell_of_crash(bool is_drivers);
+void tell_of_crash(bool is_kernels);
 /// A warning that this process gives once for each `key`.
 void warn_once(const std::string& kind, const std::string& key, const std::string& message);
 

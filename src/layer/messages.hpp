@@ -29,7 +29,7 @@ struct Goodbye {};
 
 /// One of its threads has, during a launch on a CPU. The process may recover from that.
 struct Crashed {
-    bool is_drivers = false;
+    bool is_kernels = false; ///< It seems so until a launch ends.
 };
 
 inline constexpr std::array error_kinds{"build",    "cut-source", "lost-line",    "host-pointer",

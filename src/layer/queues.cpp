@@ -1,6 +1,7 @@
 #include "layer/queues.hpp"
 
 #include "layer/calls.hpp"
+#include "layer/crashes.hpp"
 #include "layer/memory.hpp"
 
 namespace clfilter::layer {
@@ -21,9 +22,7 @@ cl_command_queue registered_queue(cl_command_queue handle, cl_device_id device,
     queue->device_name = text_info(next.clGetDeviceInfo, device, CL_DEVICE_NAME);
     queue->is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
     queue->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
-    queue->runs_functions =
-        (info<cl_bitfield>(next.clGetDeviceInfo, device, CL_DEVICE_EXECUTION_CAPABILITIES) &
-         CL_EXEC_NATIVE_KERNEL) != 0;
+    queue->has_known_threads = queue->is_cpu && meet_threads_of(*queue);
     queue->is_in_order =
         (info<cl_bitfield>(next.clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES) &
          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;

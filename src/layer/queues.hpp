@@ -9,8 +9,8 @@ struct Queue {
     cl_device_id device = nullptr;
     std::string device_name;
     bool is_cpu = false;
-    bool is_gpu = false; ///< A simulator is both.
-    bool runs_functions = false;
+    bool is_gpu = false;            ///< A simulator is both.
+    bool has_known_threads = false; ///< See crashes.hpp.
     bool is_in_order = false;
     bool hides_profiling = false; ///< The layer has turned it on, and the program has not.
     std::vector<cl_queue_properties> given; ///< The program's list of properties.

@@ -28,9 +28,10 @@ struct TracedProcess {
     Listener::Caller caller;
     std::uint64_t number = 0;
     std::map<std::uint64_t, RunningLaunch> launches;
-    std::optional<layer::Crashed> crash;
-    bool has_left = false;     ///< It has said goodbye.
-    bool is_dismissed = false; ///< It has been stopped, or is traced no further.
+    bool has_kernel_crashed = false;
+    bool has_own_code_crashed = false; ///< It may have recovered.
+    bool has_left = false;             ///< It has said goodbye.
+    bool is_dismissed = false;         ///< It has been stopped, or is traced no further.
     bool has_ended = false;
     std::jthread thread;
 };
@@ -143,8 +144,7 @@ private:
         process.has_left = true;
     }
     static void take(TracedProcess& process, const layer::Crashed& crash) {
-        if (crash.is_drivers || !process.crash)
-            process.crash = crash;
+        (crash.is_kernels ? process.has_kernel_crashed : process.has_own_code_crashed) = true;
     }
     bool take(TracedProcess& /*process*/, const Notice& notice) {
         add(notice);
@@ -158,6 +158,7 @@ private:
             launch->second.begun.is_held = false;
     }
     void take(TracedProcess& process, const layer::LaunchEnded& ended) {
+        process.has_kernel_crashed = false;
         const auto launch = process.launches.extract(ended.id);
         if (launch && ended.has_run)
             tally(launch.mapped().begun, ended.ms);
@@ -204,14 +205,13 @@ private:
     }
 
     bool has_died_in(const TracedProcess& process, const layer::LaunchBegun& launch) const {
-        if (process.crash)
-            return process.crash->is_drivers;
-        if (process.has_left)
-            return false;
+        if (process.has_kernel_crashed || process.has_left)
+            return process.has_kernel_crashed;
         // Only of the program itself is it known how it ended.
-        return process.caller.process == child_
-                   ? launch.is_on_cpu && result_.ending.is_crash()
-                   : launch.is_suspect && !InterruptsForChild::has_any_come();
+        if (process.caller.process != child_)
+            return launch.is_suspect && !InterruptsForChild::has_any_come();
+        return result_.ending.is_crash() &&
+               (launch.is_suspect || (launch.is_on_cpu && !process.has_own_code_crashed));
     }
 
     void blame_end(const TracedProcess& process) {
@@ -220,18 +220,21 @@ private:
         const auto running = std::ranges::min_element(
             process.launches, {}, [](const auto& each) { return each.second.begun.is_held; });
         const RunningLaunch& launch = running->second;
-        const std::string label = label_of(launch);
+        std::string label = label_of(launch);
         if (!has_died_in(process, launch.begun))
             return warn("process", fmt::format("a process has ended before {} had, so neither that "
                                                "nor any later one is checked",
                                                label));
-        if (process.crash && launch.begun.is_held)
+        if (process.has_kernel_crashed && launch.begun.is_held)
             return blame(
                 launch, "crash",
                 fmt::format("the driver crashed before {} was seen to begin\nhint: it does "
                             "in a transfer whose memory on the host is too small, or has "
                             "been freed",
                             label));
+        // The process has had no time to tell of those that ended in the background.
+        if (!process.has_kernel_crashed && process.launches.size() > 1)
+            label += " or a later one";
         const bool is_program = process.caller.process == child_;
         // The program's handler may have aborted, and that tells nothing of the cause.
         blame(launch, "crash",

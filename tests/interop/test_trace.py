@@ -372,6 +372,11 @@ class Blame(Traced):
         finding = self.only_finding(self.trace(command, status=3), "overrun")
         self.assertEqual((finding["launch"], finding["count"]), (2, 20))
 
+    def test_a_read_after_a_launch_whose_callback_has_not_returned(self):
+        self.with_environment(POCL_MAX_PTHREAD_COUNT="2")
+        report = self.trace(["timeout", "60", *self.compiled("locked_callback", "reads")])
+        self.assertEqual((report["stdout"], report["findings"]), ("2\n", []))
+
     def test_a_launch_after_an_event_that_has_failed(self):
         command = self.script("""
             gate = cl.UserEvent(context)

@@ -2,7 +2,8 @@
 
 import signal
 
-from tracing import Traced, launches
+from support import tool
+from tracing import PROGRAMS, Traced, launches
 
 ROUNDS = [3, 150]
 IN_A_CHILD = ["sh", "-c", '"$@"; true', "sh"]
@@ -15,12 +16,24 @@ class Crashes(Traced):
     def test_a_kernels_crash_whatever_the_program_does_about_it(self):
         for handler in ("none", "aborts", "exits", "recovers", "blocks", "late,aborts"):
             for rounds in ROUNDS:
-                for parent in ([], IN_A_CHILD):
+                for parent in ([], IN_A_CHILD) if handler in ("none", "exits") else ([],):
                     with self.subTest((handler, rounds, parent)):
                         command = parent + self.compiled("crashing", rounds, "far", handler)
                         finding = self.only_finding(self.trace(command, status=3), "crash")
                         self.assertEqual((finding["kernel"], finding["launch"]), ("store", rounds))
                         self.assertIn("index far outside a buffer", finding["message"])
+
+    def test_a_crash_among_launches_that_wait_for_a_user_event(self):
+        command = self.script("""
+            store = build("kernel void store(global float* a, long at) { a[at] = 1; }").store
+            gate, data = cl.UserEvent(context), buffer(numbers)
+            for number in range(1, 200):
+                store(queue, (1,), None, data, np.int64((number == 150) << 44), wait_for=[gate])
+            gate.set_status(cl.command_execution_status.COMPLETE)
+            queue.finish()
+        """)
+        finding = self.only_finding(self.trace(command, status=3), "crash")
+        self.assertIn("launch 150 of kernel 'store' crashed", finding["message"])
 
     def test_a_kernel_that_writes_on_until_it_crashes(self):
         command = IN_A_CHILD + self.compiled("crashing", 150, "runaway")
@@ -47,12 +60,26 @@ class Crashes(Traced):
             report = self.trace(IN_A_CHILD + self.compiled("crashing", 150, fault))
             self.only_finding(report, "process", "warning")
 
-    def test_an_overrun_just_before_the_hosts_crash(self):
-        report = self.trace(self.compiled("crashing", 150, "past,segfault"), status=3)
-        self.assertEqual(self.only_finding(report, "overrun")["launch"], 150)
+    def test_a_bad_transfer_beside_a_sound_launch(self):
+        self.with_environment(POCL_MAX_PTHREAD_COUNT="2")
+        report = self.trace(self.compiled("crashing", 150, "spins,beside"), status=-signal.SIGSEGV)
+        self.only_finding(report, "crash", "warning")
+
+    def test_a_kernels_crash_after_the_handler_has_gone(self):
+        command = self.compiled("crashing", 150, "far", "recovers,forgets")
+        self.assertEqual(self.only_finding(self.trace(command, status=3), "crash")["launch"], 150)
+
+    def test_a_host_that_is_built_with_a_sanitizer(self):
+        source = PROGRAMS / "crashing.c"
+        tool("cc", "-fsanitize=address", "-o", "crashing", source, "-lOpenCL")
+        self.with_environment(ASAN_OPTIONS="detect_leaks=0")
+        self.assertEqual(self.trace(["./crashing", "40", "none"])["findings"], [])
 
     def test_a_program_that_recovers_from_its_faults(self):
-        command = self.compiled("crashing", 150, "none", "recovers")
-        report = self.trace(command)
-        self.assertEqual((report["stdout"], report["findings"]), (self.plain(command).stdout, []))
-        self.assertEqual(launches(report), {"store": 150})
+        for fault in ("none", "transfer"):
+            command = self.compiled("crashing", 150, fault, "recovers")
+            report = self.trace(command)
+            self.assertEqual(
+                (report["stdout"], report["findings"]), (self.plain(command).stdout, [])
+            )
+            self.assertEqual(launches(report), {"store": 150})

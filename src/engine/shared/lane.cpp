@@ -75,7 +75,7 @@ std::vector<SharedLaunch> merge(std::vector<Member>& members, std::vector<std::i
 void fetch(Gatherer& gatherer, const Buffer& block, const std::vector<Member>& members,
            const Mapping& lendable) {
     constexpr std::size_t word = sizeof(std::uint32_t);
-    const auto fetch_each = [&](auto size_of) {
+    const auto fetch_each = [&](const Mapping& lent, auto size_of) {
         std::vector<Gatherer::Part> parts;
         std::vector<Script::Download*> takers;
         for (const Member& member : members)
@@ -84,14 +84,15 @@ void fetch(Gatherer& gatherer, const Buffer& block, const std::vector<Member>& m
                     parts.push_back({member.place(download.offset), size});
                     takers.push_back(&download);
                 }
-        const Gatherer::Downloaded fetched = gatherer.download(block, parts, lendable);
+        const Gatherer::Downloaded fetched = gatherer.download(block, parts, lent);
         for (std::size_t i = 0; i < takers.size(); ++i) {
             takers[i]->bytes = fetched.parts[i];
             takers[i]->holder = fetched.holder;
         }
     };
-    fetch_each([](const Script::Download& download) { return download.measure ? word : 0; });
-    fetch_each([](const Script::Download& download) {
+    fetch_each(nullptr,
+               [](const Script::Download& download) { return download.measure ? word : 0; });
+    fetch_each(lendable, [](const Script::Download& download) {
         const std::uint32_t first = little_endian(text_of(download.bytes), 0, word);
         return download.measure ? std::min(download.measure(first), download.size) : download.size;
     });

@@ -29,7 +29,7 @@ static void leave(int number) {
 /* As a garbage collector does. */
 static void recover(int number, siginfo_t* origin, void* context) {
     (void)context;
-    if (origin->si_addr == guarded_page)
+    if ((size_t)origin->si_addr - (size_t)guarded_page < PAGE)
         mprotect(guarded_page, PAGE, PROT_READ | PROT_WRITE);
     else
         signal(number, SIG_DFL);
@@ -52,6 +52,18 @@ static void* touch_page(void* delay) {
     return NULL;
 }
 
+/* Into memory that is gone, while a launch is under way. That ends soon after. */
+static void read_beside(cl_mem b) {
+    cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
+    float* first =
+        clEnqueueMapBuffer(other, b, CL_TRUE, CL_MAP_WRITE, 0, sizeof(float), 0, NULL, NULL, NULL);
+    usleep(100000);
+    clEnqueueReadBuffer(other, b, CL_FALSE, 0, COUNT, guarded_page, 0, NULL, NULL);
+    clFlush(other);
+    usleep(50000);
+    *first = 0;
+}
+
 int main(int count, char** words) {
     const int rounds = atoi(words[1]);
     const char* handler = count > 3 ? words[3] : "";
@@ -66,11 +78,11 @@ int main(int count, char** words) {
     for (int round = 1; round <= rounds; ++round) {
         if (round == (strstr(handler, "late") ? rounds - 1 : 1))
             set_handler(handler);
+        if (strstr(handler, "forgets") && round == rounds - 1)
+            set_handler(handler = "aborts");
         const char* fault = round == rounds ? words[2] : "";
         const cl_long at = strstr(fault, "far") ? (cl_long)1 << 44 : 0;
-        const cl_long floats = strstr(fault, "runaway") ? (cl_long)1 << 44
-                               : strstr(fault, "past")  ? COUNT + 10
-                                                        : 1;
+        const cl_long floats = strstr(fault, "runaway") ? (cl_long)1 << 44 : 1;
         const cl_int spins = strstr(fault, "spins") != NULL;
         const size_t one = 1;
         pthread_t thread = 0;
@@ -81,12 +93,15 @@ int main(int count, char** words) {
         if (strstr(fault, "thread"))
             pthread_create(&thread, NULL, touch_page, &thread);
         cl_event gate = strstr(fault, "transfer") ? clCreateUserEvent(context, NULL) : NULL;
+        mprotect(guarded_page, PAGE, PROT_NONE);
         if (gate)
             clEnqueueReadBuffer(queue, b, CL_FALSE, 0, COUNT, guarded_page, 1, &gate, NULL);
         clEnqueueNDRangeKernel(queue, store, 1, NULL, &one, NULL, 0, NULL, NULL);
         if (gate)
             clSetUserEventStatus(gate, CL_COMPLETE);
-        if (strstr(fault, "segfault") || strstr(handler, "recovers"))
+        if (strstr(fault, "beside"))
+            read_beside(b);
+        if (strstr(fault, "segfault") || (strstr(handler, "recovers") && !gate))
             touch_page(NULL);
         if (strstr(fault, "abort"))
             abort();

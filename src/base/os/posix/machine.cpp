@@ -11,6 +11,7 @@
 #include <malloc.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -179,7 +180,8 @@ std::string peek_memory(const void* address, std::size_t most) {
         const std::size_t size =
             std::min(most - bytes.size(),
                      page.size() - reinterpret_cast<std::uintptr_t>(next) % page.size());
-        if (!write_fully(writing.get(), next, size))
+        // A sanitizer in the process would object to the C library's own call.
+        if (::syscall(SYS_write, writing.get(), next, size) <= 0)
             break;
         bytes.append(page.data(),
                      std::max<std::ptrdiff_t>(read_fully(reading.get(), page.data(), size), 0));
