@@ -151,8 +151,11 @@ private:
         constexpr double patience_ms = 1000;
         const Stopwatch watch;
         await_until([&] {
-            return ahead_.empty() || is_in_callback() ||
-                   ((has_due_callback() || has_driver_crashed()) && watch.ms() > patience_ms);
+            if (is_in_callback())
+                return true;
+            const bool is_late = watch.ms() > patience_ms;
+            return ahead_.empty() ? background_.empty() || is_late
+                                  : is_late && (has_due_callback() || has_driver_crashed());
         });
         tell(Goodbye());
     }

@@ -5,7 +5,14 @@ import os
 from tracing import SIMULATOR, Traced, launches
 
 HABITS = ["none", "buffers", "maps", "callbacks", "queues", "queues,callbacks"]
-ENDINGS = ["returns", "returns,callbacks", "returns,gate", "waits", "polls"]
+ENDINGS = [
+    "returns",
+    "returns,callbacks",
+    "returns,gate",
+    "returns,queues,callbacks",
+    "waits",
+    "polls",
+]
 
 
 class Ahead(Traced):

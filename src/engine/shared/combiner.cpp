@@ -39,9 +39,10 @@ void Combiner::run(Script& script) {
     const auto can_join = [&] {
         return !waiting_.empty() && waiting_.back()->has_room_for(script.layout(), size_);
     };
+    // For a company of only a few, more windows would take longer to pin than they save.
+    const bool is_small = script.layout().uploaded <= size_.window / 8;
     std::unique_lock lock(mutex_);
-    Mapping window =
-        !can_join() && script.layout().uploaded <= size_.window / 2 ? take_window(lock) : nullptr;
+    Mapping window = is_small && !can_join() ? take_window(lock) : nullptr;
     if (can_join()) {
         const std::shared_future<void> done = waiting_.back()->done;
         waiting_.back()->add(script, lock);
