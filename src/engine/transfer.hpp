@@ -2,6 +2,7 @@
 
 #include "engine/pass_runner.hpp"
 #include "image/rows.hpp"
+#include "opencl/queue.hpp"
 
 namespace clfilter {
 

@@ -100,10 +100,10 @@ void follow_checks(cl_icd_dispatch& table) {
         std::vector<cl_event> checks;
         std::vector<cl_event> all;
         std::ignore = unexplained([&] {
-            if (events)
-                all = checks = retain_checks_of({events, count}, queue);
+            const std::span given(events, events ? count : 0);
+            all = checks = retain_checks_of(given, queue);
             if (!all.empty()) {
-                all.insert(all.end(), events, events + count);
+                all.insert(all.end(), given.begin(), given.end());
                 events = all.data();
                 count = static_cast<cl_uint>(all.size());
             }

@@ -277,7 +277,7 @@ cl_int run_launch(cl_command_queue queue, const KernelState& kernel, const NdRan
 }
 
 std::vector<cl_event> retain_checks_of(std::span<const cl_event> kernels, cl_command_queue queue) {
-    return has_run_in_background && queue_of(queue)
+    return has_run_in_background && !kernels.empty() && queue_of(queue)
                ? Launches::all().retain_checks_of(kernels, queue)
                : std::vector<cl_event>();
 }

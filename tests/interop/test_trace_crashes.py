@@ -1,4 +1,4 @@
-"""`clfilter trace` tells a kernel's crash from the host's, whether the launch is waited for or not."""
+"""`clfilter trace` tells a kernel's crash from the host's, in a first launch or a late one."""
 
 import signal
 

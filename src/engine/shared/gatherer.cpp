@@ -34,6 +34,7 @@ Gatherer::Downloaded Gatherer::download(const Buffer& from, std::span<const Part
         })};
     std::uint8_t* const memory = downloaded.holder.get();
     std::vector<Transfer::Incoming> incoming;
+    incoming.reserve(parts.size());
     for (std::size_t i = 0; i < parts.size(); ++i)
         incoming.push_back({is_gathered ? starts[i] : parts[i].offset,
                             downloaded.parts.emplace_back(memory + starts[i], parts[i].size)});
