@@ -17,6 +17,8 @@ std::atomic<std::size_t> cpu_launches_begun = 0;
 std::atomic<std::size_t> cpu_launches_ended = 0;
 std::atomic<int> watched_process = 0;
 std::atomic<bool> is_driver_down = false;
+/// A crash that has been put off has had its effect by then.
+std::atomic<std::chrono::steady_clock::time_point> crash_due;
 
 /// False if the time has run out.
 template <typename Holds>
@@ -94,6 +96,7 @@ void hear_crash(bool is_marked_thread) {
     if (!is_marked_thread || is_in_callback())
         return tell_of_crash(false);
     tell_of_crash(true); // A kernel may have spoilt so much that there is no second chance.
+    crash_due = std::chrono::steady_clock::now() + std::chrono::seconds(1);
     const bool is_kernels = is_driver_down || !do_launches_go_on();
     is_driver_down = is_kernels;
     tell_of_crash(is_kernels);
@@ -117,6 +120,10 @@ bool are_crashes_told(const Queue& queue) {
     if (watched_process == 0)
         watched_process = own_process_id();
     return watch_crashes(hear_crash);
+}
+
+void await_crash() {
+    std::this_thread::sleep_until(crash_due.load());
 }
 
 bool has_driver_crashed() {

@@ -12,7 +12,10 @@ namespace clfilter::layer {
 bool meet_threads_of(const Queue& queue);
 /// Whether trace would hear whose thread has crashed, if a launch on this queue were under way.
 bool are_crashes_told(const Queue& queue);
-/// Whether one of its threads has, and no launch has ended since.
+/// The layer puts off the crash of a driver's thread for a moment. The program must not get its
+/// results meanwhile, nor end.
+void await_crash();
+/// Whether one of the driver's threads has, and no launch has ended since.
 bool has_driver_crashed();
 
 /// Spans a launch on a CPU, until it has been checked.

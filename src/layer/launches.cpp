@@ -157,6 +157,7 @@ private:
             return ahead_.empty() ? background_.empty() || is_late
                                   : is_late && (has_due_callback() || has_driver_crashed());
         });
+        await_crash();
         tell(Goodbye());
     }
 
@@ -283,6 +284,7 @@ std::vector<cl_event> retain_checks_of(std::span<const cl_event> kernels, cl_com
 }
 
 void catch_up() noexcept {
+    await_crash();
     // A driver may not go on to the check before its callback has returned.
     if (!has_run_ahead || is_in_callback())
         return;

@@ -52,16 +52,22 @@ static void* touch_page(void* delay) {
     return NULL;
 }
 
+static void* end_spinning(void* first) {
+    for (usleep(150000);; usleep(1000))
+        *(volatile float*)first = 0;
+    return NULL;
+}
+
 /* Into memory that is gone, while a launch is under way. That ends soon after. */
 static void read_beside(cl_mem b) {
     cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
-    float* first =
-        clEnqueueMapBuffer(other, b, CL_TRUE, CL_MAP_WRITE, 0, sizeof(float), 0, NULL, NULL, NULL);
+    pthread_t thread = 0;
+    pthread_create(
+        &thread, NULL, end_spinning,
+        clEnqueueMapBuffer(other, b, CL_TRUE, CL_MAP_WRITE, 0, sizeof(float), 0, NULL, NULL, NULL));
     usleep(100000);
     clEnqueueReadBuffer(other, b, CL_FALSE, 0, COUNT, guarded_page, 0, NULL, NULL);
     clFlush(other);
-    usleep(50000);
-    *first = 0;
 }
 
 int main(int count, char** words) {
