@@ -2,9 +2,9 @@
 
 #include "base/os/crash_watch.hpp"
 #include "base/os/subprocess.hpp"
-#include "base/stopwatch.hpp"
 #include "layer/callbacks.hpp"
 #include "layer/link.hpp"
+#include "layer/pause.hpp"
 
 #include <thread>
 
@@ -19,17 +19,6 @@ std::atomic<int> watched_process = 0;
 std::atomic<bool> is_driver_down = false;
 /// A crash that has been put off has had its effect by then.
 std::atomic<std::chrono::steady_clock::time_point> crash_due;
-
-/// False if the time has run out.
-template <typename Holds>
-bool pause_until(Holds holds, double most_ms) {
-    for (const Stopwatch watch; !holds();) {
-        if (watch.ms() > most_ms)
-            return false;
-        std::this_thread::sleep_for(std::chrono::microseconds(100));
-    }
-    return true;
-}
 
 /// A driver has a thread for each compute unit. As many functions, of which none returns before all
 /// have begun, must run on every one of them.

@@ -1,11 +1,10 @@
 #include "layer/inspector.hpp"
 
-#include "base/stopwatch.hpp"
+#include "layer/pause.hpp"
 
 #include <fmt/core.h>
 
 #include <array>
-#include <thread>
 
 namespace clfilter::layer {
 namespace {
@@ -137,11 +136,8 @@ bool Inspector::share_words(cl_context context, cl_device_id device) {
 bool Inspector::passes_trial() {
     constexpr double patience_ms = 200;
     const std::optional<Verdict> verdict = enqueue(queue_, {});
-    if (!verdict || next.clFlush(queue_) != CL_SUCCESS)
-        return false;
-    for (const Stopwatch watch; !verdict->is_in() && watch.ms() < patience_ms;)
-        std::this_thread::sleep_for(std::chrono::microseconds(100));
-    return verdict->is_in();
+    return verdict && next.clFlush(queue_) == CL_SUCCESS &&
+           pause_until([&] { return verdict->is_in(); }, patience_ms);
 }
 
 std::optional<Inspector::Verdict> Inspector::enqueue(cl_command_queue queue,

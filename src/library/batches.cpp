@@ -18,8 +18,7 @@ namespace {
 class Batches : public ResultSource, ArrayResults, BatchListener {
 public:
     Batches(Runtime& runtime, Job job, std::size_t size, bool skips, const Call& call)
-        : job_(std::move(job)), size_(size), skips_(skips),
-          ahead_(std::max<std::size_t>(2, divide_up(jobs(), size) + 1)), call_(call),
+        : job_(std::move(job)), size_(size), skips_(skips), call_(call),
           pass_on_stop_(call.stop, [this] { stop_.request_stop(); }),
           thread_([this, &runtime] { work(runtime); }) {}
     ~Batches() override { stop_.request_stop(); }
@@ -46,12 +45,15 @@ private:
     };
 
     [[nodiscard]] std::size_t count() const { return job_.selection.given.size(); }
-    [[nodiscard]] std::size_t jobs() const { return job_.most_device_jobs; }
 
-    /// One slow picture holds up its batch. Small results let the other threads go on for longer.
+    /// The batches at work beyond the next. One slow picture holds up its batch, so small results
+    /// let the other threads go on for longer.
     [[nodiscard]] std::size_t batches_ahead() const {
         constexpr std::size_t most_bytes = 160 * mebibyte;
-        return std::max(ahead_, std::min(divide_up(5 * jobs(), size_), most_bytes / batch_bytes_));
+        const std::size_t jobs = job_.most_device_jobs;
+        return std::max<std::size_t>(
+            {2, divide_up(jobs, size_) + 1,
+             std::min(divide_up(5 * jobs, size_), most_bytes / batch_bytes_)});
     }
 
     void work(Runtime& runtime) {
@@ -172,7 +174,6 @@ private:
     const Job job_;
     const std::size_t size_;
     const bool skips_;
-    const std::size_t ahead_; ///< The fewest batches at work beyond the next.
     Call call_;
     /// The memory of batches that the caller has freed. Fresh pages would cost more than the
     /// filters.

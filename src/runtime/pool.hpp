@@ -41,8 +41,7 @@ public:
     void expect_running() const;
 
     /// Does tasks on this thread, until there are none or one has failed.
-    void serve(
-        const Source& next, const WhileWaiting& while_waiting = [] {});
+    void serve(const Source& next, const WhileWaiting& while_waiting);
     /// What `work` throws is the pool's failure, unless it has one.
     void attempt(const std::function<void()>& work);
     /// Starts so many further threads, or as many as can be. Each attempts `body`.

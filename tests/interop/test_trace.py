@@ -344,33 +344,24 @@ class Blame(Traced):
     def test_an_overrun_just_before_a_launch_of_another_queue(self):
         command = self.script("""
             twice, data, gate = build(TWICE).twice, buffer(numbers), cl.UserEvent(context)
-            queues, last = [queue, cl.CommandQueue(context)], gate
-            for turn in range(40):
-                last = twice(queues[turn % 2], (100 + turn % 2,), None, data, wait_for=[last])
-            gate.set_status(cl.command_execution_status.COMPLETE)
-            for each in queues:
-                each.finish()
-        """)
-        finding = self.only_finding(self.trace(command, status=3), "overrun")
-        self.assertEqual((finding["launch"], finding["count"]), (2, 20))
-
-    def test_an_overrun_that_another_queue_follows_through_other_commands(self):
-        command = self.script("""
-            twice, data, gate = build(TWICE).twice, buffer(numbers), cl.UserEvent(context)
             queues, last, spare = [queue, cl.CommandQueue(context)], gate, buffer(numbers)
             for turn in range(40):
-                own = queues[turn % 2]
-                if turn % 4 == 0:
+                own, after = queues[turn % 2], None
+                if sys.argv[1] == "directly":
+                    after = [last]
+                elif turn % 4 == 0:
                     cl.enqueue_copy(own, spare, data, wait_for=[last])
                 else:
                     cl.enqueue_barrier(own, wait_for=[last])
-                last = twice(own, (100 + turn % 2,), None, data)
+                last = twice(own, (100 + turn % 2,), None, data, wait_for=after)
             gate.set_status(cl.command_execution_status.COMPLETE)
             for each in queues:
                 each.finish()
         """)
-        finding = self.only_finding(self.trace(command, status=3), "overrun")
-        self.assertEqual((finding["launch"], finding["count"]), (2, 20))
+        for follows in ("directly", "through other commands"):
+            with self.subTest(follows):
+                finding = self.only_finding(self.trace([*command, follows], status=3), "overrun")
+                self.assertEqual((finding["launch"], finding["count"]), (2, 20))
 
     def test_a_read_after_a_launch_whose_callback_has_not_returned(self):
         self.with_environment(POCL_MAX_PTHREAD_COUNT="2")

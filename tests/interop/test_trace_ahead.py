@@ -20,8 +20,8 @@ class Ahead(Traced):
         command = ["timeout", "--foreground", "60"] if status == 0 else []
         return self.trace(command + self.compiled("repeated", *words), *options, status=status)
 
-    def place(self, report, kind, severity="error"):
-        finding = self.only_finding(report, kind, severity)
+    def place(self, report, kind):
+        finding = self.only_finding(report, kind)
         return [finding[key] for key in ("kernel", "launch", "count")]
 
     def test_sound_programs(self):

@@ -1,18 +1,18 @@
 #include "base/os/crash_watch.hpp"
 
+#include "base/os/posix/crash_signals.hpp"
 #include "base/sizes.hpp"
 
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <mutex>
 
 #include <pthread.h>
 
 namespace clfilter {
 namespace {
-
-constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
 
 HearCrash crash_hearer = nullptr;
 std::array<struct sigaction, NSIG> earlier_actions{};
@@ -46,7 +46,7 @@ void handle_crash(int number, siginfo_t* origin, void* context) {
         earlier.sa_handler(number);
 }
 
-bool install_crash_handler(HearCrash hear) {
+void install_crash_handler(HearCrash hear) {
     crash_hearer = hear;
     spare_stack_key();
     for (const int number : crash_signals) {
@@ -61,17 +61,16 @@ bool install_crash_handler(HearCrash hear) {
         ours.sa_flags = (earlier.sa_flags & (SA_NODEFER | SA_RESTART)) | SA_SIGINFO | SA_ONSTACK;
         sigaction(number, &ours, nullptr);
     }
-    return true;
 }
 
 } // namespace
 
 bool watch_crashes(HearCrash hear) {
     // It is never set again, since the handler that has replaced it may well call it in turn.
-    static const bool is_installed = install_crash_handler(hear);
+    static std::once_flag installed;
+    std::call_once(installed, install_crash_handler, hear);
     struct sigaction now {};
-    return is_installed && sigaction(SIGSEGV, nullptr, &now) == 0 &&
-           now.sa_sigaction == handle_crash;
+    return sigaction(SIGSEGV, nullptr, &now) == 0 && now.sa_sigaction == handle_crash;
 }
 
 void mark_thread() {

@@ -2,6 +2,7 @@
 
 #include "base/numbers.hpp"
 #include "base/os/descriptor.hpp"
+#include "base/os/posix/crash_signals.hpp"
 #include "base/text.hpp"
 
 #include <fcntl.h>
@@ -90,8 +91,7 @@ int spawn(const std::string& program, std::vector<std::string> arguments,
 }
 
 bool Ending::is_crash() const {
-    return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP},
-                              signal) > 0;
+    return std::ranges::count(crash_signals, signal) > 0;
 }
 
 bool Ending::is_abort() const {
