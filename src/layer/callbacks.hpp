@@ -1,35 +1,17 @@
 #pragma once
 
-#include "layer/driver.hpp"
-
-#include <atomic>
-
-// What a driver's thread may be waiting for the program to do.
+// A program's own code that a driver runs, or waits for. It may want a lock that one of the
+// program's threads holds while the layer makes that thread wait for a launch.
 
 namespace clfilter::layer {
 
-/// A program's callback. While it is due, it may want a lock that one of the program's threads
-/// holds, and it may hold up the driver meanwhile.
-class Callback {
-public:
-    void make_due();
-    /// Also for one that will never be called.
-    void end();
-
-private:
-    enum class State { idle, due, ended };
-
-    std::atomic<State> state_ = State::idle;
-};
-
-bool has_due_callback();
-/// Whether the driver has called this thread back.
+/// Whether this thread runs one of the program's callbacks, so that the driver may be waiting for
+/// it.
 bool is_in_callback();
-bool has_open_user_event();
-/// Whether a thread can wait for any command with no risk that only the thread itself could let it
-/// run.
-inline bool may_wait() {
-    return !has_open_user_event() && !has_due_callback();
-}
+/// In another thread.
+bool has_running_callback();
+/// Whether some command may be waiting for the program: for a user event, or for a function that it
+/// has enqueued.
+bool may_wait_for_program();
 
 } // namespace clfilter::layer

@@ -2,10 +2,10 @@
 
 #include "base/os/crash_watch.hpp"
 #include "base/os/subprocess.hpp"
-#include "layer/callbacks.hpp"
 #include "layer/link.hpp"
 #include "layer/pause.hpp"
 
+#include <cmath>
 #include <thread>
 
 namespace clfilter::layer {
@@ -49,9 +49,8 @@ public:
 
 private:
     void attend() {
-        // Some drivers work in the thread that calls them. A first look at a callback's state
-        // allocates memory, which a crash may have spoilt.
-        if (std::this_thread::get_id() != caller_ && !is_in_callback()) {
+        // Some drivers work in the thread that calls them.
+        if (std::this_thread::get_id() != caller_) {
             mark_thread();
             ++present_;
             pause_until([&] { return is_over_.load(); }, meeting_ms);
@@ -70,22 +69,31 @@ bool are_launches_over() {
 }
 
 /// The driver's threads also run transfers, and the program's native kernels. But a launch that has
-/// crashed never ends, and nor do those after it.
+/// crashed never ends, and nor do those after it, so the other threads run out of work.
 bool do_launches_go_on() {
+    const auto put_off = [] {
+        crash_due = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+    };
+    put_off();
     // Meanwhile other threads tell of what has begun and ended before the crash.
     pause_until(are_launches_over, 100);
     const std::size_t ended = cpu_launches_ended;
-    return pause_until([&] { return are_launches_over() || cpu_launches_ended > ended; }, 500);
+    for (;; put_off()) {
+        const double worked_ms = marked_threads_ms();
+        if (pause_until([&] { return are_launches_over() || cpu_launches_ended > ended; }, 500))
+            return true;
+        if (std::abs(marked_threads_ms() - worked_ms) < 1)
+            return false;
+    }
 }
 
 void hear_crash(bool is_marked_thread) {
     if (are_launches_over() || watched_process != own_process_id())
         return;
     // The program's own thread must not pause, or its others would do what they never could.
-    if (!is_marked_thread || is_in_callback())
+    if (!is_marked_thread)
         return tell_of_crash(false);
     tell_of_crash(true); // A kernel may have spoilt so much that there is no second chance.
-    crash_due = std::chrono::steady_clock::now() + std::chrono::seconds(1);
     const bool is_kernels = is_driver_down || !do_launches_go_on();
     is_driver_down = is_kernels;
     tell_of_crash(is_kernels);
@@ -111,8 +119,14 @@ bool are_crashes_told(const Queue& queue) {
     return watch_crashes(hear_crash);
 }
 
+void keep_watching_crashes() {
+    if (watched_process == own_process_id())
+        watch_crashes(hear_crash);
+}
+
 void await_crash() {
-    std::this_thread::sleep_until(crash_due.load());
+    while (std::chrono::steady_clock::now() < crash_due.load())
+        std::this_thread::sleep_until(crash_due.load());
 }
 
 bool has_driver_crashed() {

@@ -12,8 +12,10 @@ namespace clfilter::layer {
 bool meet_threads_of(const Queue& queue);
 /// Whether trace would hear whose thread has crashed, if a launch on this queue were under way.
 bool are_crashes_told(const Queue& queue);
-/// The layer puts off the crash of a driver's thread for a moment. The program must not get its
-/// results meanwhile, nor end.
+/// Call while launches are under way, since the program may set a handler of its own at any time.
+void keep_watching_crashes();
+/// The layer puts off the crash of a driver's thread until it knows whose it is. The program must
+/// not get its results meanwhile, nor end.
 void await_crash();
 /// Whether one of the driver's threads has, and no launch has ended since.
 bool has_driver_crashed();

@@ -37,9 +37,37 @@ Role role_of(const Slot& slot) {
     return meaning_of(slot.name()).role;
 }
 
-std::optional<Grid> grid_of(const KernelState& kernel, const NdRange& range, const Slot& buffer) {
-    if (range.dimensions != 2 || !buffer.memory || !buffer.memory->is_buffer())
+/// In bytes. 0 unless the buffer holds a picture of these sides, which differ.
+std::size_t pixel_size(const Slot& buffer, std::size_t x, std::size_t y) {
+    const std::size_t size = buffer.memory->size;
+    if (x == y || x < 2 || y < 2 || size % x != 0 || size / x % y != 0)
+        return 0;
+    constexpr std::array<std::size_t, 8> usual{1, 2, 3, 4, 6, 8, 12, 16};
+    return std::ranges::count(usual, size / x / y) > 0 ? size / x / y : 0;
+}
+
+/// A range of one dimension has an item for each pixel or each row, and only names tell the sides.
+std::optional<Grid> named_grid(const KernelState& kernel, std::size_t items, const Slot& buffer) {
+    const auto side = [&](Role role) {
+        const auto found = std::ranges::find(kernel.slots, role, role_of);
+        return found == kernel.slots.end() ? 0 : found->count().value_or(0);
+    };
+    const auto covers = [&](std::size_t count) {
+        return items >= count && items - count <= std::min(count, 4 * most_rounding);
+    };
+    const std::size_t width = side(Role::width);
+    const std::size_t height = side(Role::height);
+    const std::size_t pixel = pixel_size(buffer, width, height);
+    if (pixel == 0 || !(covers(width * height) || covers(height)))
         return std::nullopt;
+    return Grid{width, height, pixel, true};
+}
+
+std::optional<Grid> grid_of(const KernelState& kernel, const NdRange& range, const Slot& buffer) {
+    if (range.dimensions > 2 || !buffer.memory || !buffer.memory->is_buffer())
+        return std::nullopt;
+    if (range.dimensions == 1)
+        return named_grid(kernel, range.global[0], buffer);
     // Each with the role of its name.
     std::array<std::vector<std::pair<std::size_t, Role>>, 2> sides;
     for (int d = 0; d < 2; ++d) {
@@ -58,12 +86,9 @@ std::optional<Grid> grid_of(const KernelState& kernel, const NdRange& range, con
     const auto& usage = kernel.usage();
     for (const auto& [x, x_role] : sides[0]) {
         for (const auto& [y, y_role] : sides[1]) {
-            const std::size_t size = buffer.memory->size;
-            if (x == y || x < 2 || y < 2 || size % x != 0 || size / x % y != 0 ||
-                std::ranges::count(std::array<std::size_t, 8>{1, 2, 3, 4, 6, 8, 12, 16},
-                                   size / x / y) == 0)
+            const std::size_t pixel = pixel_size(buffer, x, y);
+            if (pixel == 0)
                 continue;
-            const std::size_t pixel = size / x / y;
             if (x_role == Role::width || y_role == Role::height)
                 return Grid{x, y, pixel, true};
             if (x_role == Role::height || y_role == Role::width ||
@@ -255,7 +280,9 @@ std::optional<std::string> wrong_pitch_named(const KernelState& kernel, const Nd
     std::optional<Grid> grid;
     for (const Slot& buffer : kernel.slots)
         grid = grid || buffer.may_be_written() ? grid : grid_of(kernel, range, buffer);
-    if (!grid || !grid->is_oriented)
+    // With an item for each row it may be a matrix that is stored by columns.
+    if (!grid || !grid->is_oriented ||
+        (range.dimensions == 1 && range.global[0] < grid->width * grid->height))
         return std::nullopt;
     const Slot* culprit = nullptr;
     for (const Slot& slot : kernel.slots) {

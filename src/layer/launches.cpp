@@ -36,6 +36,12 @@ constexpr std::size_t most_ahead = Inspector::most_verdicts / 4;
 std::atomic<bool> has_run_ahead = false;
 std::atomic<bool> has_run_in_background = false;
 
+/// Whether this thread can wait for any command with no risk that only the thread itself could let
+/// it run.
+bool may_wait() {
+    return !may_wait_for_program() && !is_in_callback();
+}
+
 /// Whether one command can look at all of the kernel's bands. It may open the queue's inspector.
 bool can_inspect(Queue& queue, const KernelState& kernel) {
     std::size_t guarded = 0;
@@ -86,7 +92,7 @@ public:
             await_until([&] { return can_follow(most_ahead / 2) || !may_wait(); });
             lock.lock();
         }
-        const bool is_free = can_follow(most_ahead) && !is_awaiting_ && !has_open_user_event();
+        const bool is_free = can_follow(most_ahead) && !is_awaiting_ && !may_wait_for_program();
         setting.manner = is_free && is_routine            ? Manner::ahead
                          : is_free && alone && may_wait() ? Manner::awaited
                                                           : Manner::background;
@@ -117,20 +123,14 @@ public:
     }
 
     void catch_up() {
-        // The check that is left takes microseconds, unless a callback holds it up.
-        constexpr double patience_ms = 5;
-        const Stopwatch watch;
-        await_until([&] {
-            return ahead_.empty() || !ahead_.front()->has_run() ||
-                   (has_due_callback() && watch.ms() > patience_ms);
-        });
+        await_until([&] { return ahead_.empty() || !ahead_.front()->has_run(); });
     }
 
     std::vector<cl_event> retain_checks_of(std::span<const cl_event> kernels,
                                            cl_command_queue queue) {
         const std::lock_guard lock(mutex_);
         std::vector<cl_event> checks;
-        // Later launches follow one that is ready anyway, and its callback may hold up its check.
+        // Later launches follow one that is ready anyway.
         for (const auto& launch : background_)
             if (std::ranges::count(kernels, launch->kernel_event()) > 0 && !launch->is_ready() &&
                 launch->can_precede(queue))
@@ -151,11 +151,10 @@ private:
         constexpr double patience_ms = 1000;
         const Stopwatch watch;
         await_until([&] {
-            if (is_in_callback())
-                return true;
             const bool is_late = watch.ms() > patience_ms;
-            return ahead_.empty() ? background_.empty() || is_late
-                                  : is_late && (has_due_callback() || has_driver_crashed());
+            if (!ahead_.empty())
+                return is_late && has_driver_crashed();
+            return is_late || (background_.empty() && !has_running_callback());
         });
         await_crash();
         tell(Goodbye());
@@ -172,7 +171,7 @@ private:
                 const WatchedLaunch& launch = **each;
                 // One that waits for a user event might, through the program, be waiting for this.
                 if (!followed.contains(launch.queue()) && launch.can_precede(queue) &&
-                    (!has_open_user_event() || launch.is_ready())) {
+                    (!may_wait_for_program() || launch.is_ready())) {
                     followed.insert(launch.queue());
                     events.push_back(launch.last_event());
                 }
@@ -202,11 +201,10 @@ private:
                (queue.is_gpu || setting.are_crashes_told) && can_inspect(queue, kernel);
     }
 
-    /// False once none is left.
+    /// False once none is left. The caller holds the lock.
     bool settle_ended() {
-        const std::lock_guard lock(mutex_);
         // A fork has no driver's threads to ask.
-        if (process_ == own_process_id() && !std::exchange(is_settling_, true)) {
+        if (process_ == own_process_id()) {
             std::ignore = unexplained([&] {
                 while (!ahead_.empty() && ahead_.front()->try_settle())
                     ahead_.pop_front();
@@ -216,7 +214,6 @@ private:
                                   [](const auto& launch) { return launch->try_settle(); });
                 return CL_SUCCESS;
             });
-            is_settling_ = false;
         }
         return !ahead_.empty() || !background_.empty();
     }
@@ -230,7 +227,7 @@ private:
             std::unique_lock lock(mutex_);
             settle_ended();
             send_kept_messages();
-            if (holds() || is_settling_)
+            if (holds())
                 return;
             lock.unlock();
             std::this_thread::sleep_for(pause);
@@ -244,6 +241,8 @@ private:
             const std::lock_guard lock(mutex_);
             idle_ms = settle_ended() ? 0 : idle_ms + 1;
             send_kept_messages();
+            if (idle_ms == 0)
+                keep_watching_crashes();
             if (!ahead_.empty())
                 ahead_.front()->tell_if_running();
             else
@@ -259,13 +258,11 @@ private:
     std::atomic<bool> is_awaiting_ = false;
     std::atomic<bool> may_run_ahead_ = !is_recording();
     std::mutex one_at_a_time_;
-    /// A driver may run a callback, which may launch, inside any of its calls.
-    std::recursive_mutex mutex_;
+    std::mutex mutex_;
     std::uint64_t launches_ = 0;
     std::map<std::string, History> histories_;
     std::deque<std::unique_ptr<WatchedLaunch>> ahead_; ///< In their queue's order.
     std::list<std::unique_ptr<WatchedLaunch>> background_;
-    bool is_settling_ = false;
     bool has_watcher_ = false;
 };
 
@@ -285,7 +282,7 @@ std::vector<cl_event> retain_checks_of(std::span<const cl_event> kernels, cl_com
 
 void catch_up() noexcept {
     await_crash();
-    // A driver may not go on to the check before its callback has returned.
+    // The check may be waiting for this callback.
     if (!has_run_ahead || is_in_callback())
         return;
     std::ignore = unexplained([] {

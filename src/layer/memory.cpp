@@ -31,9 +31,6 @@ cl_int retain_memory(cl_mem handle) {
 cl_int release_known(Memory& memory, bool has = true) {
     const bool is_last = --memory.references == 0;
     const auto surround = is_last ? std::move(memory.surround) : nullptr;
-    if (is_last)
-        for (const auto& destructor : memory.destructors)
-            destructor->make_due();
     const cl_int status = has ? next.clReleaseMemObject(memory.handle) : CL_SUCCESS;
     if (is_last && memory.parent)
         release_known(*memory.parent, memory.retains_parent);

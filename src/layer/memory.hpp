@@ -1,7 +1,8 @@
 #pragma once
 
-#include "layer/callbacks.hpp"
 #include "layer/surround.hpp"
+
+#include <list>
 
 namespace clfilter::layer {
 
@@ -21,12 +22,8 @@ struct Memory {
     const char* unguarded = nullptr;
     std::atomic<int> references = 1; ///< The program's.
     std::mutex adding;
-    std::vector<std::shared_ptr<Callback>> destructors; ///< They are due once it is released.
+    std::list<std::pair<void (*)(cl_mem, void*), void*>> destructors; ///< The last one first.
 
-    void add_destructor(std::shared_ptr<Callback> callback) {
-        const std::lock_guard lock(adding);
-        destructors.push_back(std::move(callback));
-    }
     [[nodiscard]] bool is_buffer() const { return type == CL_MEM_OBJECT_BUFFER; }
     [[nodiscard]] bool is_released() const { return references <= 0; }
     /// A buffer that has its bytes, and where they start in it.

@@ -193,11 +193,15 @@ private:
                 launch.ms += ms;
                 if (launch.ms < 1000 * request_.timeout)
                     continue;
-                blame(
-                    launch, "hang",
-                    fmt::format("{} was stopped after {} s, with its process; if it has no endless "
-                                "loop, and no barrier that some items skip, raise {}",
-                                label_of(launch), request_.timeout, Control::timeout));
+                // The other work-groups may be waiting for one that has crashed.
+                if (process.has_kernel_crashed)
+                    blame_end(process);
+                else
+                    blame(launch, "hang",
+                          fmt::format(
+                              "{} was stopped after {} s, with its process; if it has no endless "
+                              "loop, and no barrier that some items skip, raise {}",
+                              label_of(launch), request_.timeout, Control::timeout));
                 process.is_dismissed = true;
                 kill_process(process.caller.process);
             }

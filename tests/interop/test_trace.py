@@ -108,6 +108,27 @@ class Story(Traced):
         report = self.trace(self.grids(*[(f"out[{form}] = 1", 64, 48) for form in forms]), status=3)
         self.assertEqual([each["kind"] for each in report["findings"]], ["pitch"] * 4)
 
+    def test_the_height_for_the_pitch_in_a_range_of_one_dimension(self):
+        command = self.script("""
+            width, height, pitch = map(np.int32, sys.argv[1:])
+            head = "(global float* out, int width, int height, int pitch) { int i = get_global_id(0);"
+            program = build(f'''
+                kernel void pixels{head}
+                    if (i < width * height) out[i / width * pitch + i % width] = 1; }}
+                kernel void rows{head}
+                    for (int x = 0; x < width && i < height; ++x) out[i * pitch + x] = 1; }}''')
+            for kernel, items in [(program.pixels, width * height), (program.rows, height)]:
+                out = buffer(np.zeros(width * height, "f4"))
+                kernel(queue, (-(-items // 32) * 32,), None, out, width, height, pitch)
+        """)
+        for width, height, kind in [(61, 43, "pitch"), (43, 61, "overrun")]:
+            right = [*command, str(width), str(height), str(width)]
+            self.assertEqual(self.trace(right)["findings"], [])
+            findings = self.trace([*right[:-1], str(height)], status=3)["findings"]
+            self.assertEqual([each["kind"] for each in findings], [kind] * 2)
+            for each in findings:
+                self.mentions(each["message"], f"{height}, the height", f"the width, {width}")
+
     def test_right_kernels_that_write_a_part_or_transpose(self):
         command = self.grids(
             ("if (y == 8) out[y * width + x] = 0", 8, 16),
@@ -275,9 +296,21 @@ class Blame(Traced):
         self.trace(command, "--allow", "launch", status=3)
         self.clfilter("trace", "--allow", "all", "true", status=2)
 
-    def test_a_callback_that_wants_the_lock_of_a_launch(self):
-        report = self.trace(["timeout", "60", *self.compiled("locked_callback")])
-        self.assertEqual((report["stdout"], report["findings"]), ("2\n", []))
+    def test_code_that_the_driver_calls_wants_a_lock_of_the_program(self):
+        self.with_environment(POCL_MAX_PTHREAD_COUNT="2")
+        for habit, output in {
+            "earlier": "2\n",
+            "later": "2\n",
+            "destructors": "first\nsecond\n1\n",
+            "native": "2\n",
+            "read": "2\n",
+            "launch": "4\n",
+            "launch,same": "4\n",
+        }.items():
+            with self.subTest(habit):
+                command = ["timeout", "30", *self.compiled("locked_callback", habit)]
+                report = self.trace(command)
+                self.assertEqual((report["stdout"], report["findings"]), (output, []))
 
     def test_a_crash(self):
         command = self.compiled("host_pointer", "null")
@@ -362,11 +395,6 @@ class Blame(Traced):
             with self.subTest(follows):
                 finding = self.only_finding(self.trace([*command, follows], status=3), "overrun")
                 self.assertEqual((finding["launch"], finding["count"]), (2, 20))
-
-    def test_a_read_after_a_launch_whose_callback_has_not_returned(self):
-        self.with_environment(POCL_MAX_PTHREAD_COUNT="2")
-        report = self.trace(["timeout", "60", *self.compiled("locked_callback", "reads")])
-        self.assertEqual((report["stdout"], report["findings"]), ("2\n", []))
 
     def test_a_launch_after_an_event_that_has_failed(self):
         command = self.script("""

@@ -62,8 +62,31 @@ class Crashes(Traced):
 
     def test_a_bad_transfer_beside_a_sound_launch(self):
         self.with_environment(POCL_MAX_PTHREAD_COUNT="2")
-        report = self.trace(self.compiled("crashing", 150, "spins,beside"), status=-signal.SIGSEGV)
-        self.only_finding(report, "crash", "warning")
+        for fault in ("spins,beside", "spins,beside,long"):
+            report = self.trace(self.compiled("crashing", 150, fault), status=-signal.SIGSEGV)
+            self.only_finding(report, "crash", "warning")
+
+    def test_a_crash_for_which_another_work_group_waits(self):
+        self.with_environment(POCL_MAX_PTHREAD_COUNT="2")
+        command = self.script("""
+            build('''kernel void k(volatile global float* a, long at) {
+                atomic_inc((volatile global int*)a);
+                while (as_int(a[0]) < 2) {}
+                if (get_global_id(0) == 0) { a[at] = 1; a[1] = 1; }
+                while (a[1] == 0) {} }''').k(
+                queue, (2,), (1,), buffer(numbers * 0), np.int64(1 << 44))
+        """)
+        self.only_finding(self.trace(command, "--timeout", "2", status=3), "crash")
+
+    def test_a_handler_that_is_set_while_the_kernel_runs(self):
+        for handler in ("meanwhile,exits", "meanwhile,passes"):
+            command = IN_A_CHILD + self.compiled("crashing", 150, "spins,far", handler)
+            finding = self.only_finding(self.trace(command, status=3), "crash")
+            self.assertEqual(finding["launch"], 150)
+
+    def test_a_program_that_keeps_setting_its_handler(self):
+        command = self.compiled("crashing", 150, "far", "always,aborts")
+        self.assertEqual(self.only_finding(self.trace(command, status=3), "crash")["launch"], 150)
 
     def test_a_kernels_crash_after_the_handler_has_gone(self):
         command = self.compiled("crashing", 150, "far", "recovers,forgets")

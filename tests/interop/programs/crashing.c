@@ -10,11 +10,14 @@ enum { COUNT = 1001, PAGE = 4096 };
 
 static const char* const source =
     "kernel void store(volatile global float* b, long at, long count, int spins) {\n"
-    "    for (long i = 0; i < count; ++i) b[at + i] = 1;\n"
+    "    b[0] = 1;\n"
     "    while (spins && b[0] == 1) {}\n"
+    "    for (long i = 0; i < count; ++i) b[at + i] = 1;\n"
     "}";
 
 static char* guarded_page;
+static struct sigaction earlier;
+static useconds_t spinning = 150000;
 
 static void give_up(int number) {
     (void)number;
@@ -35,14 +38,25 @@ static void recover(int number, siginfo_t* origin, void* context) {
         signal(number, SIG_DFL);
 }
 
+/* As a reporter of crashes does. */
+static void pass_on(int number, siginfo_t* origin, void* context) {
+    if (earlier.sa_flags & SA_SIGINFO)
+        earlier.sa_sigaction(number, origin, context);
+    else
+        signal(number, SIG_DFL);
+}
+
 static void set_handler(const char* handler) {
     const struct sigaction recovery = {.sa_sigaction = recover, .sa_flags = SA_SIGINFO};
+    const struct sigaction passing = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO};
     if (strstr(handler, "aborts"))
         signal(SIGSEGV, give_up);
     if (strstr(handler, "exits"))
         signal(SIGSEGV, leave);
     if (strstr(handler, "recovers"))
         sigaction(SIGSEGV, &recovery, NULL);
+    if (strstr(handler, "passes"))
+        sigaction(SIGSEGV, &passing, &earlier);
 }
 
 static void* touch_page(void* delay) {
@@ -53,18 +67,24 @@ static void* touch_page(void* delay) {
 }
 
 static void* end_spinning(void* first) {
-    for (usleep(150000);; usleep(1000))
+    for (usleep(spinning);; usleep(1000))
         *(volatile float*)first = 0;
     return NULL;
 }
 
-/* Into memory that is gone, while a launch is under way. That ends soon after. */
-static void read_beside(cl_mem b) {
+/* Gives a second queue, and has the launch that spins end after a while. */
+static cl_command_queue queue_beside(cl_mem b) {
     cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
     pthread_t thread = 0;
     pthread_create(
         &thread, NULL, end_spinning,
         clEnqueueMapBuffer(other, b, CL_TRUE, CL_MAP_WRITE, 0, sizeof(float), 0, NULL, NULL, NULL));
+    return other;
+}
+
+/* Into memory that is gone. */
+static void read_beside(cl_mem b) {
+    cl_command_queue other = queue_beside(b);
     usleep(100000);
     clEnqueueReadBuffer(other, b, CL_FALSE, 0, COUNT, guarded_page, 0, NULL, NULL);
     clFlush(other);
@@ -82,7 +102,9 @@ int main(int count, char** words) {
     cl_kernel store = build(source, 0, "store");
     cl_mem b = buffer_of(counting(COUNT), COUNT);
     for (int round = 1; round <= rounds; ++round) {
-        if (round == (strstr(handler, "late") ? rounds - 1 : 1))
+        const int is_meanwhile = strstr(handler, "meanwhile") != NULL;
+        if (strstr(handler, "always") ||
+            (!is_meanwhile && round == (strstr(handler, "late") ? rounds - 1 : 1)))
             set_handler(handler);
         if (strstr(handler, "forgets") && round == rounds - 1)
             set_handler(handler = "aborts");
@@ -105,6 +127,12 @@ int main(int count, char** words) {
         clEnqueueNDRangeKernel(queue, store, 1, NULL, &one, NULL, 0, NULL, NULL);
         if (gate)
             clSetUserEventStatus(gate, CL_COMPLETE);
+        if (strstr(fault, "long"))
+            spinning = 2000000;
+        if (is_meanwhile && spins) {
+            set_handler(handler);
+            queue_beside(b);
+        }
         if (strstr(fault, "beside"))
             read_beside(b);
         if (strstr(fault, "segfault") || (strstr(handler, "recovers") && !gate))

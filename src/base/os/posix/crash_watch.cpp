@@ -3,10 +3,13 @@
 #include "base/os/posix/crash_signals.hpp"
 #include "base/sizes.hpp"
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 #include <mutex>
 
 #include <pthread.h>
@@ -14,11 +17,17 @@
 namespace clfilter {
 namespace {
 
-HearCrash crash_hearer = nullptr;
-std::array<struct sigaction, NSIG> earlier_actions{};
+struct MarkedThread {
+    clockid_t clock{};
+    std::atomic<bool> is_heard = false;
+    MarkedThread* earlier = nullptr;
+};
 
-/// Of a marked thread's spare stack. A thread_local could allocate memory when a handler reads it.
-pthread_key_t spare_stack_key() {
+std::atomic<MarkedThread*> last_marked = nullptr;
+std::atomic<HearCrash> crash_hearer = nullptr;
+
+/// Of a MarkedThread. A thread_local could allocate memory when a handler reads it.
+pthread_key_t mark_key() {
     static const pthread_key_t key = [] {
         pthread_key_t made{};
         pthread_key_create(&made, nullptr);
@@ -27,11 +36,26 @@ pthread_key_t spare_stack_key() {
     return key;
 }
 
-void handle_crash(int number, siginfo_t* origin, void* context) {
+/// A handler that has replaced ours may well call it in turn. So each time we come first again, we
+/// do so with another function, which has its own earlier actions.
+constexpr std::size_t most_rounds = 8;
+std::array<std::array<struct sigaction, NSIG>, most_rounds> earlier_actions{};
+
+void tell_hearer() {
     const int cause = errno;
-    crash_hearer(pthread_getspecific(spare_stack_key()) != nullptr);
+    auto* const marked = static_cast<MarkedThread*>(pthread_getspecific(mark_key()));
+    if (marked)
+        marked->is_heard = true;
+    crash_hearer.load()(marked != nullptr);
+    if (marked)
+        marked->is_heard = false;
     errno = cause;
-    const struct sigaction& earlier = earlier_actions.at(number);
+}
+
+template <std::size_t round>
+void handle_crash(int number, siginfo_t* origin, void* context) {
+    tell_hearer();
+    const struct sigaction& earlier = earlier_actions[round].at(number);
     if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) {
         sigaction(number, &earlier, nullptr);
         if (origin->si_code <= 0 || number == SIGTRAP) // Any other comes again by itself.
@@ -46,45 +70,74 @@ void handle_crash(int number, siginfo_t* origin, void* context) {
         earlier.sa_handler(number);
 }
 
-void install_crash_handler(HearCrash hear) {
-    crash_hearer = hear;
-    spare_stack_key();
+constexpr auto crash_handlers = []<std::size_t... rounds>(std::index_sequence<rounds...>) {
+    return std::array{&handle_crash<rounds>...};
+}
+(std::make_index_sequence<most_rounds>());
+
+struct sigaction action_for(int number) {
+    struct sigaction now {};
+    sigaction(number, nullptr, &now);
+    return now;
+}
+
+bool is_our_action(const struct sigaction& action) {
+    return std::ranges::count(crash_handlers, action.sa_sigaction) > 0;
+}
+
+void install_crash_handler(std::size_t round) {
     for (const int number : crash_signals) {
-        struct sigaction& earlier = earlier_actions.at(number);
-        sigaction(number, nullptr, &earlier);
+        struct sigaction ours = earlier_actions.at(round).at(number) = action_for(number);
         // PoCL's own handler steps over a kernel's division by zero.
-        if (number == SIGFPE && earlier.sa_handler != SIG_DFL)
+        if (is_our_action(ours) || (number == SIGFPE && ours.sa_handler != SIG_DFL))
             continue;
-        struct sigaction ours = earlier;
-        ours.sa_sigaction = handle_crash;
+        ours.sa_sigaction = crash_handlers.at(round);
         // It stays until it has heard, since several threads may crash at once.
-        ours.sa_flags = (earlier.sa_flags & (SA_NODEFER | SA_RESTART)) | SA_SIGINFO | SA_ONSTACK;
-        sigaction(number, &ours, nullptr);
+        ours.sa_flags = (ours.sa_flags & (SA_NODEFER | SA_RESTART)) | SA_SIGINFO | SA_ONSTACK;
+        sigaction(number, &ours, &earlier_actions.at(round).at(number));
     }
 }
 
 } // namespace
 
 bool watch_crashes(HearCrash hear) {
-    // It is never set again, since the handler that has replaced it may well call it in turn.
-    static std::once_flag installed;
-    std::call_once(installed, install_crash_handler, hear);
-    struct sigaction now {};
-    return sigaction(SIGSEGV, nullptr, &now) == 0 && now.sa_sigaction == handle_crash;
+    static std::mutex mutex;
+    static std::size_t rounds = 0;
+    const std::lock_guard lock(mutex);
+    if (is_our_action(action_for(SIGSEGV)))
+        return true;
+    if (rounds == most_rounds)
+        return false;
+    crash_hearer = hear;
+    mark_key();
+    install_crash_handler(rounds++);
+    return true;
 }
 
 void mark_thread() {
     constexpr std::size_t spare_bytes = 256 * kibibyte;
-    if (pthread_getspecific(spare_stack_key()))
+    if (pthread_getspecific(mark_key()))
         return;
+    auto* const marked = new MarkedThread;
+    pthread_getcpuclockid(pthread_self(), &marked->clock);
+    while (!last_marked.compare_exchange_weak(marked->earlier, marked)) {
+    }
+    pthread_setspecific(mark_key(), marked);
     const stack_t spare{.ss_sp = std::malloc(spare_bytes), .ss_size = spare_bytes};
-    pthread_setspecific(spare_stack_key(), spare.ss_sp);
     sigaltstack(&spare, nullptr);
     sigset_t crashes;
     sigemptyset(&crashes);
     for (const int number : crash_signals)
         sigaddset(&crashes, number);
     pthread_sigmask(SIG_UNBLOCK, &crashes, nullptr);
+}
+
+double marked_threads_ms() {
+    double ms = 0;
+    for (const MarkedThread* marked = last_marked; marked; marked = marked->earlier)
+        if (timespec time{}; !marked->is_heard && clock_gettime(marked->clock, &time) == 0)
+            ms += 1e3 * static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e6;
+    return ms;
 }
 
 } // namespace clfilter
