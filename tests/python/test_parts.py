@@ -71,6 +71,21 @@ def test_wide_blurs_of_floats_round_alike_at_any_place(text, shape):
         same(chain(array[start:, start:])[reach:, reach:], whole[start + reach :, start + reach :])
 
 
+@pytest.mark.parametrize("channels", [2, 4])
+@pytest.mark.parametrize("text", ["gaussian:2", "gaussian:6", "unsharp", "box:2", "dog", "log"])
+def test_a_hole_in_an_opaque_picture_changes_nothing_beyond_the_reach(text, channels):
+    opaque = noise(90, 1100, channels)
+    opaque[..., -1] = 255
+    holed = opaque.copy()
+    holed[40:50, 300:310, -1] = 254
+    chain = Chain(text, shape="cpu", axes="yxs")
+    reach, whole, expected = chain.reach(), chain(holed), chain(opaque)
+    near = np.s_[40 - reach : 50 + reach, 300 - reach : 310 + reach]
+    expected[near] = whole[near]
+    same(whole, expected)
+    same(chain(holed[:, 299 - reach :])[:, reach:], whole[:, 299:])
+
+
 @pytest.fixture
 def client():
     with distributed.Client(

@@ -66,7 +66,8 @@ KernelCall call_of(const Graph& graph, const char* name, const Plane& in, const 
 Pass one_pass(const Graph& graph, const char* name, const Plane& in, const Taps& taps,
               const Blur& blur) {
     const int span = graph.tuned(cpu_span, gpu_span);
-    const int chunk = (span - (taps.count() - 1) * in.format.channels) / 16 * 16;
+    const int step = graph.tuned(32, 16);
+    const int chunk = (span - (taps.count() - 1) * in.format.channels) / step * step;
     KernelCall call = call_of(graph, name, in, taps);
     call.define("SPAN", span);
     call.define("LARGEST_RADIUS", largest_fused_radius);
