@@ -1,86 +1,65 @@
 #include "layer/callbacks.hpp"
 
+#include "layer/callback_line.hpp"
 #include "layer/calls.hpp"
-#include "layer/memory.hpp"
 
-#include <future>
 #include <thread>
 
 namespace clfilter::layer {
 namespace {
 
-using Callback = std::function<void()>;
-
 /// User events that are not set, and enqueued functions that have not returned.
 std::atomic<int> open_duties = 0;
-std::atomic<int> running_callbacks = 0;
-thread_local bool is_callback_thread = false;
+std::atomic<int> event_callbacks = 0;
 
-/// A driver holds up later commands while it calls back, and calls back from within the program's
-/// own call if the work is done by then. With the layer's waits, either could make a callback wait
-/// for its own caller. So it gets a thread, and the caller waits for that only so long.
-void call_back(const Callback& callback) noexcept {
-    // It shrinks in a program whose callbacks keep outlasting it.
-    static std::atomic<int> patience_ms = 512;
-    try {
-        std::packaged_task<void()> task(callback);
-        const std::future<void> returned = task.get_future();
-        ++running_callbacks;
-        const std::shared_ptr<void> counted(nullptr, [](void*) { --running_callbacks; });
-        std::thread([task = std::move(task), counted]() mutable {
-            is_callback_thread = true;
-            task();
-        }).detach();
-        if (returned.wait_for(std::chrono::milliseconds(patience_ms)) != std::future_status::ready)
-            patience_ms = std::max(patience_ms / 2, 1);
-    } catch (const std::exception&) {
-        callback(); // The process may have no more threads.
+/// What a driver keeps until it calls back.
+template <typename Function>
+struct Wish {
+    Function function;
+    std::thread::id wisher = std::this_thread::get_id();
+
+    template <typename... Arguments>
+    static void fulfil(Arguments... arguments, void* kept) {
+        const std::unique_ptr<Wish> wish(static_cast<Wish*>(kept));
+        call_back([function = wish->function, arguments...] { function(arguments...); },
+                  wish->wisher == std::this_thread::get_id() ? Caller::program : Caller::driver);
     }
-}
+};
 
 cl_int set_event_callback(cl_event event, cl_int when, void (*function)(cl_event, cl_int, void*),
                           void* data) {
     if (!function || next.clRetainEvent(event) != CL_SUCCESS)
         return next.clSetEventCallback(event, when, function, data);
-    using Wish = std::pair<decltype(function), void*>;
-    auto* const wish = new Wish(function, data);
-    const cl_int status = next.clSetEventCallback(
-        event, when,
-        [](cl_event done, cl_int outcome, void* kept) {
-            call_back([=] {
-                const std::unique_ptr<Wish> own(static_cast<Wish*>(kept));
-                own->first(done, outcome, own->second);
-                next.clReleaseEvent(done);
-            });
-        },
-        wish);
+    const auto forget = [event] {
+        next.clReleaseEvent(event);
+        --event_callbacks;
+    };
+    const auto call = [=](cl_event done, cl_int outcome) {
+        function(done, outcome, data);
+        forget();
+    };
+    using Kept = Wish<decltype(call)>;
+    auto* const wish = new Kept{call};
+    ++event_callbacks;
+    const cl_int status =
+        next.clSetEventCallback(event, when, Kept::fulfil<cl_event, cl_int>, wish);
     if (status != CL_SUCCESS) {
         delete wish;
-        next.clReleaseEvent(event);
+        forget();
     }
     return status;
 }
 
-/// One callback runs them all, so that they keep their order.
 cl_int set_destructor(cl_mem handle, void (*function)(cl_mem, void*), void* data) {
     if (!function)
         return next.clSetMemObjectDestructorCallback(handle, function, data);
-    using Share = std::shared_ptr<Memory>;
-    const Share memory = live_memory(handle);
-    const std::lock_guard lock(memory->adding);
-    memory->destructors.emplace_front(function, data);
-    if (memory->destructors.size() > 1)
-        return CL_SUCCESS;
-    return next.clSetMemObjectDestructorCallback(
-        handle,
-        [](cl_mem gone, void* kept) {
-            call_back([=] {
-                const std::unique_ptr<Share> own(static_cast<Share*>(kept));
-                for (const auto& [destructor, its_data] : (*own)->destructors)
-                    destructor(gone, its_data);
-            });
-        },
-        new Share(memory));
+    const auto call = [=](cl_mem gone) { function(gone, data); };
+    using Kept = Wish<decltype(call)>;
+    auto* const wish = new Kept{call};
+    const cl_int status = next.clSetMemObjectDestructorCallback(handle, Kept::fulfil<cl_mem>, wish);
+    if (status != CL_SUCCESS)
+        delete wish;
+    return status;
 }
 
 cl_event create_user_event(cl_context context, cl_int* status) {
@@ -117,12 +96,8 @@ constexpr auto enqueue_function = [](auto... arguments) {
 
 } // namespace
 
-bool is_in_callback() {
-    return is_callback_thread;
-}
-
-bool has_running_callback() {
-    return running_callbacks > (is_callback_thread ? 1 : 0);
+bool has_due_callback() {
+    return event_callbacks > 0 || has_unfinished_callback();
 }
 
 bool may_wait_for_program() {

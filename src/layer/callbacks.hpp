@@ -5,11 +5,8 @@
 
 namespace clfilter::layer {
 
-/// Whether this thread runs one of the program's callbacks, so that the driver may be waiting for
-/// it.
-bool is_in_callback();
-/// In another thread.
-bool has_running_callback();
+/// Whether one runs, or an event has one that is yet to.
+bool has_due_callback();
 /// Whether some command may be waiting for the program: for a user event, or for a function that it
 /// has enqueued.
 bool may_wait_for_program();

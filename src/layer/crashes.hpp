@@ -15,7 +15,7 @@ bool are_crashes_told(const Queue& queue);
 /// Call while launches are under way, since the program may set a handler of its own at any time.
 void keep_watching_crashes();
 /// The layer puts off the crash of a driver's thread until it knows whose it is. The program must
-/// not get its results meanwhile, nor end.
+/// not get its results meanwhile, nor give the driver more work, nor end.
 void await_crash();
 /// Whether one of the driver's threads has, and no launch has ended since.
 bool has_driver_crashed();

@@ -26,6 +26,7 @@ struct Grid {
     std::size_t height = 0;
     std::size_t pixel = 0;    ///< In bytes.
     bool is_oriented = false; ///< Names say which side is the width.
+    bool has_item_per_row = false;
 
     /// Whether `number` is `side` in pixels, or in the bytes or samples that they have.
     [[nodiscard]] bool measures(std::size_t number, std::size_t side) const {
@@ -60,7 +61,7 @@ std::optional<Grid> named_grid(const KernelState& kernel, std::size_t items, con
     const std::size_t pixel = pixel_size(buffer, width, height);
     if (pixel == 0 || !(covers(width * height) || covers(height)))
         return std::nullopt;
-    return Grid{width, height, pixel, true};
+    return Grid{width, height, pixel, true, !covers(width * height)};
 }
 
 std::optional<Grid> grid_of(const KernelState& kernel, const NdRange& range, const Slot& buffer) {
@@ -191,15 +192,20 @@ std::string hints_on_overrun(const KernelState& kernel, const NdRange& range, co
                              std::size_t reach) {
     std::string hints;
     const auto grid = grid_of(kernel, range, slot);
-    if (grid && grid->height > grid->width) {
-        const Slot* culprit = factor_of(kernel, *grid, grid->height);
-        if (culprit || range.global[0] * range.global[1] <= grid->width * grid->height)
-            hints += fmt::format("\nhint: {} holds a picture of {}x{}, and its rows seem to be "
-                                 "taken as {} apart. {}",
-                                 slot.short_label(), grid->width, grid->height, grid->height,
-                                 about_wrong_pitch(culprit, *grid));
-    }
     const std::size_t items = range.global[0] * range.global[1] * range.global[2];
+    const bool is_tall = grid && grid->height > grid->width;
+    const Slot* culprit = is_tall ? factor_of(kernel, *grid, grid->height) : nullptr;
+    if (grid && grid->has_item_per_row && items > grid->height && !culprit &&
+        (!is_tall || reach != (grid->height - 1) * (grid->height - grid->width) * grid->pixel))
+        return fmt::format("\nhint: the range has {} items, and {} has {} rows. If the range is "
+                           "rounded up, the kernel must begin with a check such as: if (y >= "
+                           "height) return;",
+                           items, slot.short_label(), grid->height);
+    if (is_tall && (culprit || items <= grid->width * grid->height))
+        hints += fmt::format("\nhint: {} holds a picture of {}x{}, and its rows seem to be "
+                             "taken as {} apart. {}",
+                             slot.short_label(), grid->width, grid->height, grid->height,
+                             about_wrong_pitch(culprit, *grid));
     const std::size_t elements =
         grid ? grid->width * grid->height
              : slot.memory->size / std::max<std::size_t>(slot.element_size(), 1);
@@ -248,15 +254,20 @@ std::optional<std::string> wrong_pitch_seen(const KernelState& kernel, const NdR
     const auto grid = grid_of(kernel, range, slot);
     if (!grid)
         return std::nullopt;
-    const auto [width, height, pixel, is_oriented] = *grid;
+    const std::size_t width = grid->width;
+    const std::size_t height = grid->height;
+    const std::size_t pixel = grid->pixel;
     const std::size_t end = divide_up(
         static_cast<std::size_t>(
             before.rend() - std::mismatch(before.rbegin(), before.rend(), after.rbegin()).first),
         pixel);
     const Slot* culprit = factor_of(kernel, *grid, height);
-    for (std::size_t border = 0; border <= widest_skipped_border; ++border) {
+    // A range of one dimension may well be meant for any part of a picture.
+    const bool is_flat = range.dimensions == 1;
+    for (std::size_t border = 0; border <= (is_flat ? 0 : widest_skipped_border); ++border) {
         const std::size_t expected = (height - 1 - border) * height + width - border;
-        if (end > expected || end + most_unchanged < expected || end <= (height - border) * height)
+        if (end > expected || end + (is_flat ? 0 : most_unchanged) < expected ||
+            end <= (height - border) * height)
             continue;
         std::size_t changed = 0;
         for (std::size_t at = 0; at < end * pixel; at += pixel)
@@ -280,9 +291,8 @@ std::optional<std::string> wrong_pitch_named(const KernelState& kernel, const Nd
     std::optional<Grid> grid;
     for (const Slot& buffer : kernel.slots)
         grid = grid || buffer.may_be_written() ? grid : grid_of(kernel, range, buffer);
-    // With an item for each row it may be a matrix that is stored by columns.
-    if (!grid || !grid->is_oriented ||
-        (range.dimensions == 1 && range.global[0] < grid->width * grid->height))
+    // In one dimension it may be a matrix that is stored by columns.
+    if (!grid || !grid->is_oriented || range.dimensions == 1)
         return std::nullopt;
     const Slot* culprit = nullptr;
     for (const Slot& slot : kernel.slots) {

@@ -59,13 +59,13 @@ cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
     // PyOpenCL looks for a kernel of the name of any attribute that it lacks, such as `_source`.
     if (name[0] == '_')
         throw Failure(*status, "");
-    if (const auto build = Builds::find(program); build && build->source &&
-                                                  contains(build->source->whole(), name) &&
-                                                  !contains(build->source->given(), name))
+    const auto build = Builds::find(program);
+    const auto source = build ? build->source : nullptr;
+    if (source && contains(source->whole(), name) && !contains(source->given(), name))
         throw Failure(*status, fmt::format("the length of {} is given as {}, which cuts it short "
                                            "before kernel {}; it has {} bytes",
-                                           build->source->name(), build->source->given().size(),
-                                           quote(name), build->source->whole().size()));
+                                           source->name(), source->given().size(), quote(name),
+                                           source->whole().size()));
     std::vector<std::string> names;
     const std::string all = text_info(next.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
     for (const std::string_view each : split(all, ';'))
@@ -74,9 +74,11 @@ cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
         throw Failure(*status, fmt::format("{} is also a built-in function, which this driver "
                                            "renames; give the kernel another name",
                                            quote(name)));
-    throw Failure(*status, fmt::format("the program has no kernel {}, but {}", quote(name),
+    const std::string hint = source ? source->hint_on_end(name) : "";
+    throw Failure(*status, fmt::format("the program has no kernel {}, but {}{}", quote(name),
                                        all.empty() ? "none at all; one begins with '__kernel void'"
-                                                   : join(names, ", ") + suggestion(name, names)));
+                                                   : join(names, ", ") + suggestion(name, names),
+                                       hint.empty() ? "" : "\n" + hint));
 }
 
 cl_int create_all_kernels(cl_program program, cl_uint room, cl_kernel* handles, cl_uint* wanted) {

@@ -1,4 +1,6 @@
+#include "layer/callback_line.hpp"
 #include "layer/calls.hpp"
+#include "layer/crashes.hpp"
 #include "layer/geometry.hpp"
 #include "layer/launches.hpp"
 
@@ -75,11 +77,13 @@ cl_int launch_task(cl_command_queue queue, cl_kernel kernel, cl_uint count, cons
 }
 
 /// A program that has its results may end without a word, and must have heard of any fault by then.
-template <auto call>
+template <auto call, bool ends_callbacks = false>
 void catch_up_after(cl_icd_dispatch& table) {
     static const auto inner = table.*call;
     table.*call = [](auto... arguments) {
         const auto result = inner(arguments...);
+        if (ends_callbacks)
+            await_left_callbacks();
         catch_up();
         return result;
     };
@@ -99,6 +103,7 @@ void follow_checks(cl_icd_dispatch& table) {
         const cl_event*& events = std::get<list + 1>(passed);
         std::vector<cl_event> checks;
         std::vector<cl_event> all;
+        await_crash();
         std::ignore = unexplained([&] {
             const std::span given(events, events ? count : 0);
             all = checks = retain_checks_of(given, queue);
@@ -127,7 +132,7 @@ void replace_launch_calls(cl_icd_dispatch& table) {
     REPLACE(table, clEnqueueTask, launch_task);
     using Table = cl_icd_dispatch;
     for (const auto wrap :
-         {catch_up_after<&Table::clFinish>, catch_up_after<&Table::clWaitForEvents>,
+         {catch_up_after<&Table::clFinish, true>, catch_up_after<&Table::clWaitForEvents, true>,
           catch_up_after<&Table::clGetEventInfo>, catch_up_after<&Table::clEnqueueReadBuffer>,
           catch_up_after<&Table::clEnqueueReadBufferRect>,
           catch_up_after<&Table::clEnqueueReadImage>, catch_up_after<&Table::clEnqueueMapBuffer>,

@@ -4,6 +4,7 @@
 #include "base/os/subprocess.hpp"
 #include "base/stopwatch.hpp"
 #include "base/wire.hpp"
+#include "layer/callback_line.hpp"
 #include "layer/callbacks.hpp"
 #include "layer/calls.hpp"
 #include "layer/crashes.hpp"
@@ -39,7 +40,7 @@ std::atomic<bool> has_run_in_background = false;
 /// Whether this thread can wait for any command with no risk that only the thread itself could let
 /// it run.
 bool may_wait() {
-    return !may_wait_for_program() && !is_in_callback();
+    return !may_wait_for_program() && !has_due_callback();
 }
 
 /// Whether one command can look at all of the kernel's bands. It may open the queue's inspector.
@@ -123,14 +124,20 @@ public:
     }
 
     void catch_up() {
-        await_until([&] { return ahead_.empty() || !ahead_.front()->has_run(); });
+        // The check that is left takes microseconds, unless a callback holds it up.
+        constexpr double patience_ms = 5;
+        const Stopwatch watch;
+        await_until([&] {
+            return ahead_.empty() || !ahead_.front()->has_run() ||
+                   (has_unfinished_callback() && watch.ms() > patience_ms);
+        });
     }
 
     std::vector<cl_event> retain_checks_of(std::span<const cl_event> kernels,
                                            cl_command_queue queue) {
         const std::lock_guard lock(mutex_);
         std::vector<cl_event> checks;
-        // Later launches follow one that is ready anyway.
+        // Later launches follow one that is ready anyway, and its callback may hold up its check.
         for (const auto& launch : background_)
             if (std::ranges::count(kernels, launch->kernel_event()) > 0 && !launch->is_ready() &&
                 launch->can_precede(queue))
@@ -148,14 +155,18 @@ private:
         if (process_ != own_process_id()) // A fork may have got our locks while they were held.
             return;
         may_run_ahead_ = false; // Other threads may go on launching.
-        constexpr double patience_ms = 1000;
-        const Stopwatch watch;
-        await_until([&] {
-            const bool is_late = watch.ms() > patience_ms;
-            if (!ahead_.empty())
-                return is_late && has_driver_crashed();
-            return is_late || (background_.empty() && !has_running_callback());
-        });
+        await_left_callbacks();
+        // A callback that ends the process must go on holding up whoever waits for it.
+        if (!is_in_callback())
+            hold_callbacks_during([&] {
+                constexpr double patience_ms = 1000;
+                const Stopwatch watch;
+                await_until([&] {
+                    const bool is_late = watch.ms() > patience_ms;
+                    return ahead_.empty() ? is_late || background_.empty()
+                                          : is_late && has_driver_crashed();
+                });
+            });
         await_crash();
         tell(Goodbye());
     }

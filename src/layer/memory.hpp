@@ -2,8 +2,6 @@
 
 #include "layer/surround.hpp"
 
-#include <list>
-
 namespace clfilter::layer {
 
 /// A program's buffer or image.
@@ -21,8 +19,6 @@ struct Memory {
     /// Completes "a buffer that ..." if its own ends have no bands.
     const char* unguarded = nullptr;
     std::atomic<int> references = 1; ///< The program's.
-    std::mutex adding;
-    std::list<std::pair<void (*)(cl_mem, void*), void*>> destructors; ///< The last one first.
 
     [[nodiscard]] bool is_buffer() const { return type == CL_MEM_OBJECT_BUFFER; }
     [[nodiscard]] bool is_released() const { return references <= 0; }

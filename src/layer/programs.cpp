@@ -90,6 +90,8 @@ std::string explain_build(cl_program program, cl_device_id device, const Build& 
                 fmt::format("hint: its length is given as {}, which cuts it short: with all its "
                             "{} bytes it builds\n",
                             build.source->given().size(), whole.size());
+        else if (errors)
+            text += build.source->hint_on_end();
     } catch (const Error& error) {
         text = error.what();
     }

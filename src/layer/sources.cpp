@@ -150,4 +150,29 @@ Source::Source(cl_uint count, const char* const* strings, const std::size_t* len
         ascii_ = report_encoding(name_, given_, true);
 }
 
+std::string Source::hint_on_end(std::string_view wanted) const {
+    std::ptrdiff_t open_braces = 0;
+    try {
+        for (const SourceLine& line : sanitize(name_, given_).lines)
+            open_braces += std::ranges::count(line.code, '{') - std::ranges::count(line.code, '}');
+    } catch (const Error&) {
+        return "";
+    }
+    const std::string_view text = trim(given_);
+    if (text.empty() || (wanted.empty() && open_braces <= 0))
+        return "";
+    const std::string_view last = text.substr(text.rfind('\n') + 1);
+    const std::string_view comment = last.substr(std::min(last.find("//"), last.size()));
+    const std::size_t number = line_of(given_, last.data() - given_.data());
+    if (contains(comment, "}") && contains(comment, wanted))
+        return fmt::format("hint: the // comment in line {} swallows all the code after it. End "
+                           "each line of the source with \\n",
+                           number);
+    if (!given_.ends_with('\n') && !last.ends_with('}') && !last.starts_with('#'))
+        return fmt::format("hint: the source ends in the middle of line {}, after {}. See whether "
+                           "the host reads all of its file",
+                           number, counted(given_.size(), "byte"));
+    return "";
+}
+
 } // namespace clfilter::layer

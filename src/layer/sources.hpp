@@ -19,6 +19,9 @@ public:
     /// With the text that follows each stated length in the program's memory. Empty if none does,
     /// or if that has been reported.
     [[nodiscard]] const std::string& whole() const { return whole_; }
+    /// "hint: ..." if it looks as if the host had lost its end, or its line ends. It is for a
+    /// source that does not build, or else that lacks the kernel `wanted`.
+    [[nodiscard]] std::string hint_on_end(std::string_view wanted = "") const;
 
 private:
     std::string name_;

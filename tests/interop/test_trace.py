@@ -24,6 +24,29 @@ class Story(Traced):
         (build,) = (each for each in report["findings"] if each["kind"] == "build")
         self.assertIn("given as 48, which cuts it short: with all its 94 bytes", build["message"])
 
+    def test_a_host_that_loses_line_ends_or_reads_a_part(self):
+        lines = ["// Twice.", "kernel void k(global float* a) {", "// All.", "a[0] *= 2;", "}"]
+        whole = "\n".join(lines)
+        for source, hint in [
+            ("".join(lines), "comment in line 1 swallows"),
+            ("".join(lines[1:]), "comment in line 1 swallows"),
+            (whole[:6], "middle of line 1, after 6 bytes"),
+            (whole[:-5], "middle of line 4"),
+            (whole.replace(" k(", " other("), None),
+            (whole.replace("a[0]", "b[0]"), None),
+        ]:
+            with self.subTest(source):
+                command = self.script(f"""
+                    program = cl._cl._Program(context, {source!r})
+                    program.build(b"")
+                    cl.Kernel(program, "k")
+                """)
+                (finding,) = self.trace(command, status=3)["findings"]
+                if hint:
+                    self.assertIn(hint, finding["message"])
+                else:
+                    self.assertNotRegex(finding["message"], "swallows|middle")
+
     def test_a_whole_source_is_sanitized(self):
         report = self.trace(self.compiled("cut_source", "bytes"))
         self.assertEqual(report["stdout"], "110\n")
@@ -111,7 +134,8 @@ class Story(Traced):
     def test_the_height_for_the_pitch_in_a_range_of_one_dimension(self):
         command = self.script("""
             width, height, pitch = map(np.int32, sys.argv[1:])
-            head = "(global float* out, int width, int height, int pitch) { int i = get_global_id(0);"
+            head = "(global float* out, int width, int height, int pitch) {"
+            head += "int i = get_global_id(0);"
             program = build(f'''
                 kernel void pixels{head}
                     if (i < width * height) out[i / width * pitch + i % width] = 1; }}
@@ -128,6 +152,25 @@ class Story(Traced):
             self.assertEqual([each["kind"] for each in findings], [kind] * 2)
             for each in findings:
                 self.mentions(each["message"], f"{height}, the height", f"the width, {width}")
+
+    def flat(self, statement, width, height, items):
+        return self.script(f"""
+            build('''kernel void k(global float* out, int width, int height) {{
+                int i = get_global_id(0); {statement}; }}''').k(
+                queue, ({items},), None, buffer(np.zeros({width * height}, "f4")),
+                np.int32({width}), np.int32({height}))
+        """)
+
+    def test_a_range_of_one_dimension_for_half_a_picture(self):
+        command = self.flat("if (i < width * height / 2) out[i] = 1", 25, 12, 300)
+        self.assertEqual(self.trace(command)["findings"], [])
+
+    def test_a_range_of_rows_that_is_rounded_up(self):
+        for width, height in [(75, 100), (100, 75)]:
+            row = "for (int x = 0; x < width; ++x) out[i * width + x] = 1"
+            report = self.trace(self.flat(row, width, height, 128), status=3)
+            _, hint = self.only_finding(report, "overrun")["message"].split("\n")
+            self.mentions(hint, "128 items", f"{height} rows", "y >= height")
 
     def test_right_kernels_that_write_a_part_or_transpose(self):
         command = self.grids(
@@ -295,22 +338,6 @@ class Blame(Traced):
         self.only_finding(self.trace(command, "--allow", "overrun"), "overrun", "warning")
         self.trace(command, "--allow", "launch", status=3)
         self.clfilter("trace", "--allow", "all", "true", status=2)
-
-    def test_code_that_the_driver_calls_wants_a_lock_of_the_program(self):
-        self.with_environment(POCL_MAX_PTHREAD_COUNT="2")
-        for habit, output in {
-            "earlier": "2\n",
-            "later": "2\n",
-            "destructors": "first\nsecond\n1\n",
-            "native": "2\n",
-            "read": "2\n",
-            "launch": "4\n",
-            "launch,same": "4\n",
-        }.items():
-            with self.subTest(habit):
-                command = ["timeout", "30", *self.compiled("locked_callback", habit)]
-                report = self.trace(command)
-                self.assertEqual((report["stdout"], report["findings"]), (output, []))
 
     def test_a_crash(self):
         command = self.compiled("host_pointer", "null")

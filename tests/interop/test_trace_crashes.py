@@ -88,6 +88,22 @@ class Crashes(Traced):
         command = self.compiled("crashing", 150, "far", "always,aborts")
         self.assertEqual(self.only_finding(self.trace(command, status=3), "crash")["launch"], 150)
 
+    def test_a_handler_that_sets_itself_again_and_passes_on(self):
+        command = self.compiled("crashing", 150, "segfault", "always,insists")
+        self.assertEqual(self.plain(command).returncode, -signal.SIGSEGV)
+        self.trace(["timeout", "30", *command], status=-signal.SIGSEGV)
+        command = ["timeout", "30", *self.compiled("crashing", 150, "far", "always,insists")]
+        report = self.trace(command, status=3)
+        self.assertEqual(self.only_finding(report, "crash")["launch"], 150)
+        self.assertEqual(report["signal"], signal.SIGSEGV)
+
+    def test_a_kernels_crash_while_another_thread_keeps_the_driver_busy(self):
+        self.with_environment(POCL_MAX_PTHREAD_COUNT="2")
+        command = ["timeout", "30", *self.compiled("crashing", 150, "far,busy")]
+        report = self.trace(command, status=3)
+        self.assertEqual(self.only_finding(report, "crash")["launch"], 150)
+        self.assertEqual(report["signal"], signal.SIGSEGV)
+
     def test_a_kernels_crash_after_the_handler_has_gone(self):
         command = self.compiled("crashing", 150, "far", "recovers,forgets")
         self.assertEqual(self.only_finding(self.trace(command, status=3), "crash")["launch"], 150)

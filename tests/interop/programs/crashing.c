@@ -57,6 +57,10 @@ static void set_handler(const char* handler) {
         sigaction(SIGSEGV, &recovery, NULL);
     if (strstr(handler, "passes"))
         sigaction(SIGSEGV, &passing, &earlier);
+    struct sigaction now;
+    sigaction(SIGSEGV, NULL, &now);
+    if (strstr(handler, "insists") && now.sa_sigaction != pass_on)
+        sigaction(SIGSEGV, &passing, &earlier);
 }
 
 static void* touch_page(void* delay) {
@@ -80,6 +84,16 @@ static cl_command_queue queue_beside(cl_mem b) {
         &thread, NULL, end_spinning,
         clEnqueueMapBuffer(other, b, CL_TRUE, CL_MAP_WRITE, 0, sizeof(float), 0, NULL, NULL, NULL));
     return other;
+}
+
+static void* keep_writing(void* unused) {
+    cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
+    float* numbers = counting(1 << 20);
+    cl_mem target = buffer_of(numbers, 1 << 20);
+    for (;;)
+        clEnqueueWriteBuffer(other, target, CL_TRUE, 0, sizeof(float) << 20, numbers, 0, NULL,
+                             NULL);
+    return unused;
 }
 
 /* Into memory that is gone. */
@@ -120,6 +134,8 @@ int main(int count, char** words) {
         clSetKernelArg(store, 3, sizeof spins, &spins);
         if (strstr(fault, "thread"))
             pthread_create(&thread, NULL, touch_page, &thread);
+        if (strstr(fault, "busy"))
+            pthread_create(&thread, NULL, keep_writing, NULL);
         cl_event gate = strstr(fault, "transfer") ? clCreateUserEvent(context, NULL) : NULL;
         mprotect(guarded_page, PAGE, PROT_NONE);
         if (gate)

@@ -52,10 +52,28 @@ void tell_hearer() {
     errno = cause;
 }
 
-template <std::size_t round>
+/// What a signal goes to from our handler of `round`. A handler that has set itself again calls
+/// ours, which would call it again. So the signal keeps its last round, in a field that crashes
+/// leave at 0.
+struct sigaction next_action(int round, int number, siginfo_t& origin) {
+    const auto action = [&](int of) { return earlier_actions.at(of).at(number); };
+    if (origin.si_errno < 0) {
+        const int last = ~origin.si_errno;
+        for (round = std::min(round, last - 1);
+             round >= 0 && action(round).sa_handler == action(last).sa_handler;)
+            --round;
+    }
+    origin.si_errno = ~std::max(round, 0);
+    struct sigaction by_default {};
+    by_default.sa_handler = SIG_DFL;
+    return round < 0 ? by_default : action(round);
+}
+
+template <int round>
 void handle_crash(int number, siginfo_t* origin, void* context) {
-    tell_hearer();
-    const struct sigaction& earlier = earlier_actions[round].at(number);
+    if (origin->si_errno >= 0)
+        tell_hearer();
+    const struct sigaction earlier = next_action(round, number, *origin);
     if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) {
         sigaction(number, &earlier, nullptr);
         if (origin->si_code <= 0 || number == SIGTRAP) // Any other comes again by itself.
@@ -70,10 +88,10 @@ void handle_crash(int number, siginfo_t* origin, void* context) {
         earlier.sa_handler(number);
 }
 
-constexpr auto crash_handlers = []<std::size_t... rounds>(std::index_sequence<rounds...>) {
+constexpr auto crash_handlers = []<int... rounds>(std::integer_sequence<int, rounds...>) {
     return std::array{&handle_crash<rounds>...};
 }
-(std::make_index_sequence<most_rounds>());
+(std::make_integer_sequence<int, most_rounds>());
 
 struct sigaction action_for(int number) {
     struct sigaction now {};

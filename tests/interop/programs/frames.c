@@ -1,0 +1,69 @@
+/* It has a function called after the launch of each frame: frames HABIT. */
+#include "host.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+enum { FRAMES = 20 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static const char* habit;
+static _Atomic int shown;
+
+static int does(const char* what) {
+    return strcmp(habit, what) == 0;
+}
+
+static void CL_CALLBACK show(cl_event event, cl_int status, void* kept) {
+    const int frame = *(const int*)kept;
+    (void)event, (void)status;
+    pthread_mutex_lock(&lock);
+    pthread_mutex_unlock(&lock);
+    usleep(does("slow") && frame == 0 ? 1500000 : (FRAMES - frame) * 1000);
+    while (does("meets") && frame == 0 && shown == 0)
+        usleep(1000);
+    if (does("exits"))
+        exit(7);
+    printf("%d\n", frame);
+    ++shown;
+}
+
+static cl_event launch(cl_command_queue in, cl_kernel kernel, cl_int steps) {
+    const size_t one = 1;
+    cl_event done = NULL;
+    clSetKernelArg(kernel, 0, sizeof steps, &steps);
+    clEnqueueNDRangeKernel(in, kernel, 1, NULL, &one, NULL, 0, NULL, &done);
+    return done;
+}
+
+int main(int count, char** words) {
+    static int frames[FRAMES];
+    habit = words[count - 1];
+    open_device();
+    cl_kernel work =
+        build("kernel void work(int n) { for (volatile int i = 0; i < n; ++i) {} }", 0, "work");
+    cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
+    /* The layer waits for a kernel's first launches. */
+    for (int i = 0; does("leaves") && i < 40; ++i)
+        launch(queue, work, 1);
+    clFinish(queue);
+    if (does("leaves")) {
+        clSetEventCallback(launch(queue, work, 1000000000), CL_COMPLETE, show, frames);
+        return 0;
+    }
+    if (does("locked"))
+        pthread_mutex_lock(&lock);
+    for (int frame = 0; frame < (does("meets") ? 2 : FRAMES); ++frame) {
+        frames[frame] = frame;
+        clSetEventCallback(launch(does("meets") && frame == 1 ? other : queue, work, 10000000),
+                           CL_COMPLETE, show, &frames[frame]);
+    }
+    if (does("locked"))
+        pthread_mutex_unlock(&lock);
+    clFinish(queue);
+    clFinish(other);
+    while (does("meets") && shown < 2)
+        usleep(1000);
+    puts("done");
+    return 0;
+}

@@ -1,0 +1,39 @@
+"""Under `clfilter trace`, the functions that a driver calls in a program do as they would without."""
+
+from tracing import Traced
+
+
+class Callbacks(Traced):
+    def setUp(self):
+        super().setUp()
+        self.with_environment(POCL_MAX_PTHREAD_COUNT="2")
+
+    def check(self, program, habit, output, status=0):
+        with self.subTest(habit):
+            report = self.trace(["timeout", "60", *self.compiled(program, habit)], status=status)
+            self.assertEqual((report["stdout"], report["findings"]), (output, []))
+
+    def test_they_want_a_lock_of_the_program(self):
+        for habit, output in {
+            "earlier": "2\n",
+            "later": "2\n",
+            "destructors": "first\nsecond\n1\n",
+            "native": "2\n",
+            "read": "2\n",
+            "launch": "4\n",
+            "launch,same": "4\n",
+        }.items():
+            self.check("locked_callback", habit, output)
+
+    def test_they_keep_their_order_and_end_before_the_queue_is_finished(self):
+        for habit in ("locked", "slow"):
+            self.check("frames", habit, "".join(f"{frame}\n" for frame in range(20)) + "done\n")
+
+    def test_one_waits_for_the_next(self):
+        self.check("frames", "meets", "1\n0\ndone\n")
+
+    def test_one_ends_the_process(self):
+        self.check("frames", "exits", "", status=7)
+
+    def test_none_is_called_after_the_program_has_ended(self):
+        self.check("frames", "leaves", "")
