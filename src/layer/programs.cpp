@@ -1,5 +1,6 @@
 #include "layer/programs.hpp"
 
+#include "base/error.hpp"
 #include "base/hash.hpp"
 #include "layer/calls.hpp"
 #include "layer/link.hpp"

@@ -1,4 +1,4 @@
-"""Under `clfilter trace`, the functions that a driver calls in a program do as they would without."""
+"""Under `clfilter trace`, the functions that a driver calls do as they would without it."""
 
 from tracing import Traced
 
