@@ -38,8 +38,10 @@ public:
         unfinished_.insert(number);
         ++unfinished_callbacks;
         changed_.notify_all();
-        await(lock, caller == Caller::program ? for_program_ : for_driver_,
-              [&] { return !unfinished_.contains(number) || is_held_; });
+        await(lock, caller == Caller::program ? for_program_ : for_driver_, [&] {
+            return !unfinished_.contains(number) ||
+                   (is_held_ && (caller == Caller::driver || number > begun_));
+        });
         if (unfinished_.contains(number))
             last_left_ = std::max(last_left_, number);
         return true;

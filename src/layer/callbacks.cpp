@@ -12,6 +12,24 @@ namespace {
 std::atomic<int> open_duties = 0;
 std::atomic<int> event_callbacks = 0;
 
+struct UnfinishedQueues {
+    std::mutex mutex;
+    std::map<cl_command_queue, std::size_t> last_launches;
+    std::size_t launches = 0;
+
+    /// Never destroyed, since a program may call OpenCL from its own destructors.
+    static UnfinishedQueues& all() {
+        static auto* const queues = new UnfinishedQueues;
+        return *queues;
+    }
+};
+
+bool is_all_finished() {
+    UnfinishedQueues& queues = UnfinishedQueues::all();
+    const std::lock_guard lock(queues.mutex);
+    return queues.last_launches.empty() && !has_unfinished_callback();
+}
+
 /// What a driver keeps until it calls back.
 template <typename Function>
 struct Wish {
@@ -21,8 +39,12 @@ struct Wish {
     template <typename... Arguments>
     static void fulfil(Arguments... arguments, void* kept) {
         const std::unique_ptr<Wish> wish(static_cast<Wish*>(kept));
-        call_back([function = wish->function, arguments...] { function(arguments...); },
-                  wish->wisher == std::this_thread::get_id() ? Caller::program : Caller::driver);
+        const bool is_in_own_call = wish->wisher == std::this_thread::get_id();
+        if (is_in_own_call && is_all_finished())
+            wish->function(arguments...);
+        else
+            call_back([function = wish->function, arguments...] { function(arguments...); },
+                      is_in_own_call ? Caller::program : Caller::driver);
     }
 };
 
@@ -102,6 +124,25 @@ bool has_due_callback() {
 
 bool may_wait_for_program() {
     return open_duties > 0;
+}
+
+void note_unfinished(cl_command_queue queue) {
+    UnfinishedQueues& queues = UnfinishedQueues::all();
+    const std::lock_guard lock(queues.mutex);
+    queues.last_launches[queue] = ++queues.launches;
+}
+
+void note_finished_by(cl_command_queue queue, const std::function<bool()>& finish) {
+    UnfinishedQueues& queues = UnfinishedQueues::all();
+    std::unique_lock lock(queues.mutex);
+    const std::size_t before = queues.launches;
+    lock.unlock();
+    if (!finish())
+        return;
+    lock.lock();
+    if (const auto last = queues.last_launches.find(queue);
+        last != queues.last_launches.end() && last->second <= before)
+        queues.last_launches.erase(last);
 }
 
 void replace_callback_calls(cl_icd_dispatch& table) {

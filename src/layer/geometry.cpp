@@ -195,13 +195,18 @@ std::string hints_on_overrun(const KernelState& kernel, const NdRange& range, co
     const std::size_t items = range.global[0] * range.global[1] * range.global[2];
     const bool is_tall = grid && grid->height > grid->width;
     const Slot* culprit = is_tall ? factor_of(kernel, *grid, grid->height) : nullptr;
+    const auto reaches_about = [&](std::size_t pixels) {
+        return reach == 0 || 4 * reach > 3 * std::min(pixels * grid->pixel, band_bytes / 2);
+    };
+    const std::size_t excess = is_tall ? (grid->height - 1) * (grid->height - grid->width) : 0;
     if (grid && grid->has_item_per_row && items > grid->height && !culprit &&
-        (!is_tall || reach != (grid->height - 1) * (grid->height - grid->width) * grid->pixel))
+        reaches_about((items - grid->height) * grid->width) &&
+        (!is_tall || reach != excess * grid->pixel))
         return fmt::format("\nhint: the range has {} items, and {} has {} rows. If the range is "
                            "rounded up, the kernel must begin with a check such as: if (y >= "
                            "height) return;",
                            items, slot.short_label(), grid->height);
-    if (is_tall && (culprit || items <= grid->width * grid->height))
+    if (is_tall && (culprit || items <= grid->width * grid->height) && reaches_about(excess))
         hints += fmt::format("\nhint: {} holds a picture of {}x{}, and its rows seem to be "
                              "taken as {} apart. {}",
                              slot.short_label(), grid->width, grid->height, grid->height,

@@ -1,4 +1,5 @@
 #include "layer/callback_line.hpp"
+#include "layer/callbacks.hpp"
 #include "layer/calls.hpp"
 #include "layer/crashes.hpp"
 #include "layer/geometry.hpp"
@@ -89,6 +90,20 @@ void catch_up_after(cl_icd_dispatch& table) {
     };
 }
 
+/// It is clFinish, or a transfer whose third argument says whether it blocks.
+template <auto call>
+void note_finish_by(cl_icd_dispatch& table) {
+    static const auto inner = table.*call;
+    table.*call = [](cl_command_queue queue, auto... arguments) {
+        decltype(inner(queue, arguments...)) result{};
+        note_finished_by(queue, [&] {
+            result = inner(queue, arguments...);
+            return std::get<1>(std::tuple(arguments..., CL_TRUE, CL_TRUE)) != CL_FALSE;
+        });
+        return result;
+    };
+}
+
 /// Every call that enqueues a command has its queue first, and a count before its list of events.
 template <auto call>
 void follow_checks(cl_icd_dispatch& table) {
@@ -136,7 +151,9 @@ void replace_launch_calls(cl_icd_dispatch& table) {
           catch_up_after<&Table::clGetEventInfo>, catch_up_after<&Table::clEnqueueReadBuffer>,
           catch_up_after<&Table::clEnqueueReadBufferRect>,
           catch_up_after<&Table::clEnqueueReadImage>, catch_up_after<&Table::clEnqueueMapBuffer>,
-          catch_up_after<&Table::clEnqueueMapImage>})
+          catch_up_after<&Table::clEnqueueMapImage>, note_finish_by<&Table::clFinish>,
+          note_finish_by<&Table::clEnqueueReadBuffer>, note_finish_by<&Table::clEnqueueReadImage>,
+          note_finish_by<&Table::clEnqueueMapBuffer>})
         wrap(table);
     follow_checks_in<
         &Table::clEnqueueReadBuffer, &Table::clEnqueueWriteBuffer, &Table::clEnqueueCopyBuffer,

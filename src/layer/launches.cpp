@@ -36,6 +36,7 @@ constexpr std::size_t most_ahead = Inspector::most_verdicts / 4;
 
 std::atomic<bool> has_run_ahead = false;
 std::atomic<bool> has_run_in_background = false;
+std::atomic<bool> is_ending_in_callback = false;
 
 /// Whether this thread can wait for any command with no risk that only the thread itself could let
 /// it run.
@@ -156,17 +157,16 @@ private:
             return;
         may_run_ahead_ = false; // Other threads may go on launching.
         await_left_callbacks();
-        // A callback that ends the process must go on holding up whoever waits for it.
-        if (!is_in_callback())
-            hold_callbacks_during([&] {
-                constexpr double patience_ms = 1000;
-                const Stopwatch watch;
-                await_until([&] {
-                    const bool is_late = watch.ms() > patience_ms;
-                    return ahead_.empty() ? is_late || background_.empty()
-                                          : is_late && has_driver_crashed();
-                });
+        is_ending_in_callback = is_in_callback();
+        hold_callbacks_during([&] {
+            constexpr double patience_ms = 1000;
+            const Stopwatch watch;
+            await_until([&] {
+                const bool is_late = watch.ms() > patience_ms;
+                return ahead_.empty() ? is_late || background_.empty()
+                                      : is_late && has_driver_crashed();
             });
+        });
         await_crash();
         tell(Goodbye());
     }
@@ -282,6 +282,7 @@ private:
 cl_int run_launch(cl_command_queue queue, const KernelState& kernel, const NdRange& range,
                   std::span<const cl_event> after, const WatchedLaunch::Enqueue& enqueue,
                   cl_event* event) {
+    note_unfinished(queue);
     return Launches::all().run(queue, kernel, range, after, enqueue, event);
 }
 
@@ -293,6 +294,8 @@ std::vector<cl_event> retain_checks_of(std::span<const cl_event> kernels, cl_com
 
 void catch_up() noexcept {
     await_crash();
+    if (is_ending_in_callback) // Its exit code must not be overtaken.
+        await_left_callbacks();
     // The check may be waiting for this callback.
     if (!has_run_ahead || is_in_callback())
         return;

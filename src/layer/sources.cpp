@@ -168,7 +168,8 @@ std::string Source::hint_on_end(std::string_view wanted) const {
         return fmt::format("hint: the // comment in line {} swallows all the code after it. End "
                            "each line of the source with \\n",
                            number);
-    if (!given_.ends_with('\n') && !last.ends_with('}') && !last.starts_with('#'))
+    if (!given_.ends_with('\n') && !last.ends_with('}') &&
+        (open_braces > 0 || !contains(text, "}")))
         return fmt::format("hint: the source ends in the middle of line {}, after {}. See whether "
                            "the host reads all of its file",
                            number, counted(given_.size(), "byte"));

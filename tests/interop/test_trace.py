@@ -32,7 +32,7 @@ class Story(Traced):
             ("".join(lines[1:]), "comment in line 1 swallows"),
             (whole[:6], "middle of line 1, after 6 bytes"),
             (whole[:-5], "middle of line 4"),
-            (whole.replace(" k(", " other("), None),
+            (whole.replace(" k(", " other(") + " // End.", None),
             (whole.replace("a[0]", "b[0]"), None),
         ]:
             with self.subTest(source):
@@ -171,6 +171,12 @@ class Story(Traced):
             report = self.trace(self.flat(row, width, height, 128), status=3)
             _, hint = self.only_finding(report, "overrun")["message"].split("\n")
             self.mentions(hint, "128 items", f"{height} rows", "y >= height")
+
+    def test_a_row_that_is_one_too_long_gets_no_hint_about_rows(self):
+        row = "for (int x = 0; x <= width && i < height; ++x) out[i * width + x] = 1"
+        for items in (100, 128):
+            report = self.trace(self.flat(row, 75, 100, items), status=3)
+            self.assertNotIn("rows", self.only_finding(report, "overrun")["message"])
 
     def test_right_kernels_that_write_a_part_or_transpose(self):
         command = self.grids(

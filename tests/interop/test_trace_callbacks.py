@@ -35,5 +35,23 @@ class Callbacks(Traced):
     def test_one_ends_the_process(self):
         self.check("frames", "exits", "", status=7)
 
+    def test_an_overrun_in_the_launch_whose_callback_ends_the_process(self):
+        command = self.script("""
+            import ctypes
+            spin = "for (volatile int i = 0; i < n; ++i) {} a[n > 0 ? 100 : 0] = 1;"
+            late = build("kernel void late(global float* a, int n) { %s }" % spin).late
+            data = buffer(numbers)
+            for n in [0] * 40 + [100_000_000]:
+                done = late(queue, (1,), None, data, np.int32(n))
+            leave = ctypes.CFUNCTYPE(None)(lambda: ctypes.CDLL(None).exit(0))
+            ctypes.CDLL("libOpenCL.so.1").clSetEventCallback(
+                ctypes.c_void_p(done.int_ptr), 0, leave, None)
+            queue.finish()
+        """)
+        self.assertEqual(self.only_finding(self.trace(command, status=3), "overrun")["launch"], 41)
+
+    def test_a_destructor_of_a_finished_queue_runs_in_the_thread_that_releases(self):
+        self.check("frames", "releases", "")
+
     def test_none_is_called_after_the_program_has_ended(self):
         self.check("frames", "leaves", "")

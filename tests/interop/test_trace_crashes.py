@@ -89,13 +89,17 @@ class Crashes(Traced):
         self.assertEqual(self.only_finding(self.trace(command, status=3), "crash")["launch"], 150)
 
     def test_a_handler_that_sets_itself_again_and_passes_on(self):
-        command = self.compiled("crashing", 150, "segfault", "always,insists")
-        self.assertEqual(self.plain(command).returncode, -signal.SIGSEGV)
-        self.trace(["timeout", "30", *command], status=-signal.SIGSEGV)
-        command = ["timeout", "30", *self.compiled("crashing", 150, "far", "always,insists")]
-        report = self.trace(command, status=3)
-        self.assertEqual(self.only_finding(report, "crash")["launch"], 150)
-        self.assertEqual(report["signal"], signal.SIGSEGV)
+        for handler in ("always,insists", "always,insists,restores"):
+            for rounds in ROUNDS:
+                with self.subTest((handler, rounds)):
+                    command = ["timeout", "30", *self.compiled("crashing", rounds)]
+                    self.trace([*command, "segfault", handler], status=-signal.SIGSEGV)
+                    report = self.trace([*command, "far", handler], status=3)
+                    self.assertEqual(self.only_finding(report, "crash")["launch"], rounds)
+                    self.assertEqual(report["signal"], signal.SIGSEGV)
+
+    def test_a_handler_that_calls_the_earlier_one_with_one_argument(self):
+        self.trace(self.compiled("crashing", 150, "segfault", "exits,twice"), status=0)
 
     def test_a_kernels_crash_while_another_thread_keeps_the_driver_busy(self):
         self.with_environment(POCL_MAX_PTHREAD_COUNT="2")

@@ -46,6 +46,14 @@ static void pass_on(int number, siginfo_t* origin, void* context) {
         signal(number, SIG_DFL);
 }
 
+static void chain(int number) {
+    earlier.sa_handler(number);
+}
+
+static void restore(int number) {
+    sigaction(number, &earlier, NULL);
+}
+
 static void set_handler(const char* handler) {
     const struct sigaction recovery = {.sa_sigaction = recover, .sa_flags = SA_SIGINFO};
     const struct sigaction passing = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO};
@@ -59,8 +67,12 @@ static void set_handler(const char* handler) {
         sigaction(SIGSEGV, &passing, &earlier);
     struct sigaction now;
     sigaction(SIGSEGV, NULL, &now);
-    if (strstr(handler, "insists") && now.sa_sigaction != pass_on)
-        sigaction(SIGSEGV, &passing, &earlier);
+    const struct sigaction restoring = {.sa_handler = restore};
+    const struct sigaction* own = strstr(handler, "restores") ? &restoring : &passing;
+    if (strstr(handler, "insists") && now.sa_handler != own->sa_handler)
+        sigaction(SIGSEGV, own, &earlier);
+    if (strstr(handler, "chains"))
+        earlier.sa_handler = signal(SIGSEGV, chain);
 }
 
 static void* touch_page(void* delay) {
@@ -122,6 +134,8 @@ int main(int count, char** words) {
             set_handler(handler);
         if (strstr(handler, "forgets") && round == rounds - 1)
             set_handler(handler = "aborts");
+        if (strstr(handler, "twice") && round == rounds - 1)
+            set_handler("chains");
         const char* fault = round == rounds ? words[2] : "";
         const cl_long at = strstr(fault, "far") ? (cl_long)1 << 44 : 0;
         const cl_long floats = strstr(fault, "runaway") ? (cl_long)1 << 44 : 1;

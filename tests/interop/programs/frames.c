@@ -28,6 +28,13 @@ static void CL_CALLBACK show(cl_event event, cl_int status, void* kept) {
     ++shown;
 }
 
+static _Thread_local int buffers;
+
+static void CL_CALLBACK count_off(cl_mem buffer, void* unused) {
+    (void)buffer, (void)unused;
+    --buffers;
+}
+
 static cl_event launch(cl_command_queue in, cl_kernel kernel, cl_int steps) {
     const size_t one = 1;
     cl_event done = NULL;
@@ -47,6 +54,15 @@ int main(int count, char** words) {
     for (int i = 0; does("leaves") && i < 40; ++i)
         launch(queue, work, 1);
     clFinish(queue);
+    if (does("releases")) {
+        cl_mem spare = buffer_of(counting(1), 1);
+        buffers = 1;
+        clSetMemObjectDestructorCallback(spare, count_off, NULL);
+        launch(queue, work, 1);
+        clFinish(queue);
+        clReleaseMemObject(spare);
+        return buffers;
+    }
     if (does("leaves")) {
         clSetEventCallback(launch(queue, work, 1000000000), CL_COMPLETE, show, frames);
         return 0;

@@ -52,32 +52,36 @@ void tell_hearer() {
     errno = cause;
 }
 
-/// What a signal goes to from our handler of `round`. A handler that has set itself again calls
-/// ours, which would call it again. So the signal keeps its last round, in a field that crashes
-/// leave at 0.
-struct sigaction next_action(int round, int number, siginfo_t& origin) {
-    const auto action = [&](int of) { return earlier_actions.at(of).at(number); };
-    if (origin.si_errno < 0) {
-        const int last = ~origin.si_errno;
-        for (round = std::min(round, last - 1);
-             round >= 0 && action(round).sa_handler == action(last).sa_handler;)
-            --round;
-    }
-    origin.si_errno = ~std::max(round, 0);
-    struct sigaction by_default {};
-    by_default.sa_handler = SIG_DFL;
-    return round < 0 ? by_default : action(round);
+struct sigaction action_for(int number) {
+    struct sigaction now {};
+    sigaction(number, nullptr, &now);
+    return now;
 }
 
-template <int round>
+bool is_our_action(const struct sigaction& action);
+
+/// A handler that has set itself again takes ours for the one before it, so ours must not call it.
+void bypass_current_handler(int number) {
+    const struct sigaction current = action_for(number);
+    if (current.sa_handler == SIG_DFL || is_our_action(current))
+        return;
+    struct sigaction before {};
+    for (auto& actions : earlier_actions) {
+        if (actions.at(number).sa_handler == current.sa_handler)
+            actions.at(number) = before;
+        before = actions.at(number);
+    }
+}
+
+/// A program may call it, or set it again, as a handler of one argument. So it reads no other.
+template <std::size_t round>
 void handle_crash(int number, siginfo_t* origin, void* context) {
-    if (origin->si_errno >= 0)
-        tell_hearer();
-    const struct sigaction earlier = next_action(round, number, *origin);
+    tell_hearer();
+    bypass_current_handler(number);
+    const struct sigaction& earlier = earlier_actions[round].at(number);
     if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) {
         sigaction(number, &earlier, nullptr);
-        if (origin->si_code <= 0 || number == SIGTRAP) // Any other comes again by itself.
-            std::raise(number);
+        std::raise(number);
         return;
     }
     if ((earlier.sa_flags & SA_RESETHAND) != 0)
@@ -88,16 +92,10 @@ void handle_crash(int number, siginfo_t* origin, void* context) {
         earlier.sa_handler(number);
 }
 
-constexpr auto crash_handlers = []<int... rounds>(std::integer_sequence<int, rounds...>) {
+constexpr auto crash_handlers = []<std::size_t... rounds>(std::index_sequence<rounds...>) {
     return std::array{&handle_crash<rounds>...};
 }
-(std::make_integer_sequence<int, most_rounds>());
-
-struct sigaction action_for(int number) {
-    struct sigaction now {};
-    sigaction(number, nullptr, &now);
-    return now;
-}
+(std::make_index_sequence<most_rounds>());
 
 bool is_our_action(const struct sigaction& action) {
     return std::ranges::count(crash_handlers, action.sa_sigaction) > 0;
@@ -124,6 +122,7 @@ bool watch_crashes(HearCrash hear) {
     const std::lock_guard lock(mutex);
     if (is_our_action(action_for(SIGSEGV)))
         return true;
+    std::ranges::for_each(crash_signals, bypass_current_handler);
     if (rounds == most_rounds)
         return false;
     crash_hearer = hear;
