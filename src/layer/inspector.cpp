@@ -36,13 +36,19 @@ kernel void inspect(global uchar* b0, global uchar* b1, global uchar* b2, global
                     Inspection job, global const uchar* noise, global uint* board) {
     local uint reach;
     const uint band = get_group_id(1);
+    global uchar* const buffers[] = {b0, b1, b2, b3, b4, b5, b6, b7};
+    global uchar* found = b0;
+    global const uchar* pattern = noise;
+    // Mesa 22 crashes on an index into an argument that is not a constant.
+#pragma unroll
+    for (uint k = 0; k < BANDS; ++k) {
+        found = k == band ? buffers[k / 2] + job.starts[k] : found;
+        pattern = k == band ? noise + job.patterns[k] : pattern;
+    }
     if (get_local_id(0) == 0)
         reach = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (band < job.bands) {
-        global uchar* const buffers[] = {b0, b1, b2, b3, b4, b5, b6, b7};
-        global uchar* const found = buffers[band / 2] + job.starts[band];
-        global const uchar* const pattern = noise + job.patterns[band];
         // With no store between them, the loads do not wait for each other.
         uint differs = 0;
         for (uint k = 0; k < BAND_BYTES / ITEMS; ++k)
