@@ -113,7 +113,9 @@ public:
             is_ahead ? launch->enqueue(after, enqueue, event)
                      : launch->enqueue(with_earlier_checks(queue, after), enqueue, event);
         if (is_ahead) {
-            has_run_ahead = true;
+            // The first launches may have started the driver's compiler, which has destructors too.
+            if (!has_run_ahead.exchange(true))
+                std::ignore = std::atexit([] { all().await_last_launches(0); });
             ahead_.push_back(std::move(launch));
         } else {
             has_run_in_background = true;
@@ -152,23 +154,28 @@ private:
         std::set<std::uint64_t> shapes;
     };
 
-    void end() {
+    /// Those in the background might never run, so they get only `background_ms`.
+    void await_last_launches(double background_ms) {
         if (process_ != own_process_id()) // A fork may have got our locks while they were held.
             return;
-        may_run_ahead_ = false; // Other threads may go on launching.
-        await_left_callbacks();
+        if (!is_ending_.exchange(true)) // Later, those that are left are held on purpose.
+            await_left_callbacks();
         is_ending_in_callback = is_in_callback();
         hold_callbacks_during([&] {
-            constexpr double patience_ms = 1000;
+            constexpr double after_crash_ms = 1000;
             const Stopwatch watch;
             await_until([&] {
-                const bool is_late = watch.ms() > patience_ms;
-                return ahead_.empty() ? is_late || background_.empty()
-                                      : is_late && has_driver_crashed();
+                return ahead_.empty() ? watch.ms() > background_ms || background_.empty()
+                                      : watch.ms() > after_crash_ms && has_driver_crashed();
             });
         });
         await_crash();
-        tell(Goodbye());
+    }
+
+    void end() {
+        await_last_launches(1000);
+        if (process_ == own_process_id())
+            tell(Goodbye());
     }
 
     /// `after`, and the checks of earlier launches, which must see their bands before a launch in
@@ -208,7 +215,7 @@ private:
     bool counts_as_routine(Queue& queue, const KernelState& kernel,
                            const WatchedLaunch::Setting& setting) const {
         return ++queue.launches > awaited_launches && setting.number > awaited_launches &&
-               !setting.is_new && may_run_ahead_ && queue.is_in_order &&
+               !setting.is_new && !is_ending_ && !is_recording_ && queue.is_in_order &&
                (queue.is_gpu || setting.are_crashes_told) && can_inspect(queue, kernel);
     }
 
@@ -267,7 +274,8 @@ private:
 
     int process_ = own_process_id();
     std::atomic<bool> is_awaiting_ = false;
-    std::atomic<bool> may_run_ahead_ = !is_recording();
+    std::atomic<bool> is_ending_ = false; ///< Other threads may go on launching.
+    bool is_recording_ = is_recording();
     std::mutex one_at_a_time_;
     std::mutex mutex_;
     std::uint64_t launches_ = 0;

@@ -9,6 +9,7 @@ ENDINGS = [
     "returns",
     "returns,callbacks",
     "returns,gate",
+    "returns,quits",
     "returns,queues,callbacks",
     "waits",
     "polls",

@@ -24,6 +24,10 @@ static void CL_CALLBACK ignore(cl_event event, cl_int status, void* data) {
     (void)event, (void)status, (void)data;
 }
 
+static void quit(void) {
+    _exit(0);
+}
+
 static pthread_mutex_t pool = PTHREAD_MUTEX_INITIALIZER;
 
 static void CL_CALLBACK give_back(cl_mem buffer, void* data) {
@@ -106,6 +110,9 @@ int main(int count, char** words) {
         last = launch(store, a, b);
         if (is(now, "leave"))
             _exit(0);
+        /* As the destructors of a driver's compiler are, it is set after the first launch. */
+        if (round == 1 && strstr(habit, "quits"))
+            atexit(quit);
         follow(habit, a, &b, numbers, last);
     }
     pthread_t thread = 0;
