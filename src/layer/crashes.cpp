@@ -24,11 +24,11 @@ std::atomic<std::chrono::steady_clock::time_point> crash_due;
 /// have begun, must run on every one of them.
 class Meeting {
 public:
-    Meeting(cl_context context, cl_device_id device) {
-        const auto units = info<cl_uint>(next.clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS);
+    Meeting(cl_context context, cl_device_id device)
+        : units_(info<cl_uint>(next.clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS)) {
         std::vector<cl_command_queue> queues;
         void* self = this;
-        while (queues.size() < units && !is_over_) {
+        while (queues.size() < units_ && !is_over_) {
             cl_command_queue queue = next.clCreateCommandQueue(context, device, 0, nullptr);
             if (!queue)
                 break;
@@ -40,24 +40,33 @@ public:
                 next.clFlush(queue) != CL_SUCCESS)
                 is_over_ = true;
         }
-        pause_until([&] { return is_over_ || present_ == units; }, meeting_ms);
-        has_all_ = !is_over_.exchange(true) && present_ == units;
+        // Intel's runtime leaves one of them to the thread that waits.
+        if (!await_all(20) && present_ > 0)
+            next.clFinish(queues.back());
+        has_all_ = await_all(meeting_ms);
+        is_over_ = true;
         std::ranges::for_each(queues, next.clReleaseCommandQueue);
     }
 
     [[nodiscard]] bool has_all() const { return has_all_; }
 
 private:
+    [[nodiscard]] bool await_all(double most_ms) const {
+        return pause_until([&] { return is_over_ || present_ == units_; }, most_ms) && !is_over_;
+    }
+
     void attend() {
         // Some drivers work in the thread that calls them.
         if (std::this_thread::get_id() != caller_) {
             mark_thread();
             ++present_;
-            pause_until([&] { return is_over_.load(); }, meeting_ms);
+            if (await_all(meeting_ms))
+                return;
         }
         is_over_ = true;
     }
 
+    cl_uint units_;
     std::thread::id caller_ = std::this_thread::get_id();
     std::atomic<cl_uint> present_ = 0;
     std::atomic<bool> is_over_ = false;

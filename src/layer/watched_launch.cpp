@@ -339,8 +339,9 @@ void WatchedLaunch::conclude() {
     cl_int state = verdict_ && verdict_->is_in()
                        ? CL_COMPLETE
                        : std::min(state_of(launched_), state_of(events_.back()));
+    // Intel's CPU runtime forgets all events as the process ends.
     const bool is_cancelled =
-        (ready_ && state_of(ready_) < 0) ||
+        (ready_ && state_of(ready_) < 0) || (queue_->is_cpu && state == CL_INVALID_EVENT) ||
         (state < 0 && setting_.manner != Manner::awaited && has_device_faulted());
     state = is_cancelled ? CL_COMPLETE : state;
     if (state < 0) {
