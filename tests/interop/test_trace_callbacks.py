@@ -13,6 +13,13 @@ class Callbacks(Traced):
             report = self.trace(["timeout", "60", *self.compiled(program, habit)], status=status)
             self.assertEqual((report["stdout"], report["findings"]), (output, []))
 
+    def check_where_usual(self, habit, output):
+        """PoCL 7 calls back after clFinish has returned, and Intel's runtime during exit."""
+        without = self.plain(["timeout", "10", *self.compiled("frames", habit)])
+        if (without.stdout, without.returncode) != (output, 0):
+            self.skipTest("this driver does otherwise without trace")
+        self.check("frames", habit, output)
+
     def test_they_want_a_lock_of_the_program(self):
         for habit, output in {
             "earlier": "2\n",
@@ -27,10 +34,10 @@ class Callbacks(Traced):
 
     def test_they_keep_their_order_and_end_before_the_queue_is_finished(self):
         for habit in ("locked", "slow"):
-            self.check("frames", habit, "".join(f"{frame}\n" for frame in range(20)) + "done\n")
+            self.check_where_usual(habit, "".join(f"{frame}\n" for frame in range(20)) + "done\n")
 
     def test_one_waits_for_the_next(self):
-        self.check("frames", "meets", "1\n0\ndone\n")
+        self.check_where_usual("meets", "1\n0\ndone\n")
 
     def test_one_ends_the_process(self):
         self.check("frames", "exits", "", status=7)
@@ -51,7 +58,7 @@ class Callbacks(Traced):
         self.assertEqual(self.only_finding(self.trace(command, status=3), "overrun")["launch"], 41)
 
     def test_a_destructor_of_a_finished_queue_runs_in_the_thread_that_releases(self):
-        self.check("frames", "releases", "")
+        self.check_where_usual("releases", "")
 
     def test_none_is_called_after_the_program_has_ended(self):
-        self.check("frames", "leaves", "")
+        self.check_where_usual("leaves", "")

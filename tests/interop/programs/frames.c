@@ -2,6 +2,7 @@
 #include "host.h"
 
 #include <pthread.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { FRAMES = 20 };
@@ -35,12 +36,33 @@ static void CL_CALLBACK count_off(cl_mem buffer, void* unused) {
     --buffers;
 }
 
-static cl_event launch(cl_command_queue in, cl_kernel kernel, cl_int steps) {
+static cl_event launch(cl_command_queue in, cl_kernel kernel, cl_long steps) {
     const size_t one = 1;
     cl_event done = NULL;
     clSetKernelArg(kernel, 0, sizeof steps, &steps);
     clEnqueueNDRangeKernel(in, kernel, 1, NULL, &one, NULL, 0, NULL, &done);
+    clFlush(in);
     return done;
+}
+
+static double now_ms(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return 1e3 * (double)time.tv_sec + (double)time.tv_nsec / 1e6;
+}
+
+/* One item of a GPU is far slower than a CPU. */
+static cl_long steps_per_ms(cl_kernel work) {
+    enum { STEPS = 200000 };
+    double least_ms = 1000;
+    for (int i = 0; i < 5; ++i) {
+        const double start = now_ms();
+        launch(queue, work, STEPS);
+        clFinish(queue);
+        const double ms = now_ms() - start;
+        least_ms = ms < least_ms ? ms : least_ms;
+    }
+    return (cl_long)(STEPS / least_ms);
 }
 
 int main(int count, char** words) {
@@ -48,8 +70,9 @@ int main(int count, char** words) {
     habit = words[count - 1];
     open_device();
     cl_kernel work =
-        build("kernel void work(int n) { for (volatile int i = 0; i < n; ++i) {} }", 0, "work");
+        build("kernel void work(long n) { for (volatile long i = 0; i < n; ++i) {} }", 0, "work");
     cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
+    const cl_long ms = steps_per_ms(work);
     /* The layer waits for a kernel's first launches. */
     for (int i = 0; does("leaves") && i < 40; ++i)
         launch(queue, work, 1);
@@ -64,14 +87,14 @@ int main(int count, char** words) {
         return buffers;
     }
     if (does("leaves")) {
-        clSetEventCallback(launch(queue, work, 1000000000), CL_COMPLETE, show, frames);
+        clSetEventCallback(launch(queue, work, 1000 * ms), CL_COMPLETE, show, frames);
         return 0;
     }
     if (does("locked"))
         pthread_mutex_lock(&lock);
     for (int frame = 0; frame < (does("meets") ? 2 : FRAMES); ++frame) {
         frames[frame] = frame;
-        clSetEventCallback(launch(does("meets") && frame == 1 ? other : queue, work, 10000000),
+        clSetEventCallback(launch(does("meets") && frame == 1 ? other : queue, work, 10 * ms),
                            CL_COMPLETE, show, &frames[frame]);
     }
     if (does("locked"))
