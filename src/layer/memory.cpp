@@ -83,7 +83,7 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, v
         throw Failure(*status, fmt::format("a buffer on this device has from 1 to {} bytes, not {}",
                                            largest_buffer(context), size));
     return register_memory(plain, is_hosts ? "is the program's own memory (CL_MEM_USE_HOST_PTR)"
-                                           : "the driver cannot put inside a larger one");
+                                           : "the driver cannot safely put inside a larger one");
 }
 
 cl_mem create_buffer_with(cl_context context, const cl_mem_properties* properties,

@@ -2,6 +2,7 @@
 
 #include "base/random.hpp"
 #include "base/scalar.hpp"
+#include "layer/sub_buffer_trial.hpp"
 #include "opencl/quirks.hpp"
 
 #include <algorithm>
@@ -123,7 +124,9 @@ Guarded create_guarded(cl_context context, cl_mem_flags flags, std::size_t size,
     const cl_mem_flags access = flags & ~placing_flags;
     if (std::ranges::all_of(devices, needs_no_mapping))
         return in_host_memory(context, access, size, content);
-    if (std::ranges::any_of(devices, mishandles_sub_buffers))
+    const auto passes = [&](cl_device_id each) { return passes_sub_buffer_trial(context, each); };
+    if (std::ranges::any_of(devices, mishandles_sub_buffers) ||
+        !std::ranges::all_of(devices_of(context), passes))
         return {};
     cl_mem outer = next.clCreateBuffer(context, CL_MEM_READ_WRITE | (flags & CL_MEM_ALLOC_HOST_PTR),
                                        size + 2 * band_bytes, nullptr, nullptr);

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from support import tool
-from tracing import SIMULATOR, Traced, launches
+from tracing import PROGRAMS, SIMULATOR, Traced, launches
 
 
 class Story(Traced):
@@ -252,6 +252,19 @@ class Unnoticed(Traced):
         # Oclgrind calls destructors in another order.
         self.assertCountEqual(report["stdout"].splitlines(), expected.splitlines())
         self.only_finding(self.trace(self.compiled("rounded_range", 100), status=3), "overrun")
+
+    def test_the_same_on_a_driver_that_mishandles_sub_buffers(self):
+        if not SIMULATOR.exists():
+            self.skipTest("Oclgrind is not installed")
+        tool("cc", "-shared", "-fPIC", "-o", "careless.so", PROGRAMS / "careless_layer.c")
+        command = self.compiled("buffers")
+        sums = self.plain(command).stdout.splitlines()[-7:]
+        self.with_environment(OCL_ICD_VENDORS=str(SIMULATOR), PLATFORM="0")
+        # The first layer is the nearest to the driver.
+        line = 'OPENCL_LAYERS=./careless.so:$OPENCL_LAYERS "$0"'
+        report = self.trace(["sh", "-c", line, *command])
+        self.assertEqual(report["stdout"].splitlines()[-7:], sums)
+        self.mentions(str(report["findings"]), "the driver cannot safely put inside a larger one")
 
     def test_input_output_and_the_exit_code(self):
         line = "read word; echo $word $# $1 $2; echo err >&2; exit 7"
