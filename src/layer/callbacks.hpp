@@ -2,6 +2,8 @@
 
 #include "layer/driver.hpp"
 
+#include <functional>
+
 // A program's own code that a driver runs, or waits for. It may want a lock that one of the
 // program's threads holds while the layer makes that thread wait for a launch.
 
