@@ -215,7 +215,7 @@ private:
     bool counts_as_routine(Queue& queue, const KernelState& kernel,
                            const WatchedLaunch::Setting& setting) const {
         return ++queue.launches > awaited_launches && setting.number > awaited_launches &&
-               !setting.is_new && !is_ending_ && !is_recording_ && queue.is_in_order &&
+               !setting.is_new && !is_ending_ && !is_recording() && queue.is_in_order &&
                (queue.is_gpu || setting.are_crashes_told) && can_inspect(queue, kernel);
     }
 
@@ -275,7 +275,6 @@ private:
     int process_ = own_process_id();
     std::atomic<bool> is_awaiting_ = false;
     std::atomic<bool> is_ending_ = false; ///< Other threads may go on launching.
-    bool is_recording_ = is_recording();
     std::mutex one_at_a_time_;
     std::mutex mutex_;
     std::uint64_t launches_ = 0;

@@ -119,14 +119,15 @@ Guarded create_guarded(cl_context context, cl_mem_flags flags, std::size_t size,
     if (size == 0 || size > largest_buffer(context) ||
         ((flags & CL_MEM_COPY_HOST_PTR) != 0) != (content != nullptr))
         return {};
+    const std::vector<cl_device_id> handles = devices_of(context);
     std::vector<DeviceInfo> devices;
-    std::ranges::transform(devices_of(context), std::back_inserter(devices), describe_device);
+    std::ranges::transform(handles, std::back_inserter(devices), describe_device);
     const cl_mem_flags access = flags & ~placing_flags;
     if (std::ranges::all_of(devices, needs_no_mapping))
         return in_host_memory(context, access, size, content);
     const auto passes = [&](cl_device_id each) { return passes_sub_buffer_trial(context, each); };
     if (std::ranges::any_of(devices, mishandles_sub_buffers) ||
-        !std::ranges::all_of(devices_of(context), passes))
+        !std::ranges::all_of(handles, passes))
         return {};
     cl_mem outer = next.clCreateBuffer(context, CL_MEM_READ_WRITE | (flags & CL_MEM_ALLOC_HOST_PTR),
                                        size + 2 * band_bytes, nullptr, nullptr);
