@@ -1,5 +1,7 @@
 """Under `clfilter trace`, the functions that a driver calls do as they would without it."""
 
+import os
+
 from tracing import Traced
 
 
@@ -15,10 +17,12 @@ class Callbacks(Traced):
 
     def check_where_usual(self, habit, output):
         """PoCL 7 calls back after clFinish has returned, and Intel's runtime during exit."""
-        without = self.plain(["timeout", "10", *self.compiled("frames", habit)])
-        if (without.stdout, without.returncode) != (output, 0):
-            self.skipTest("this driver does otherwise without trace")
-        self.check("frames", habit, output)
+        with self.subTest(habit):
+            if not os.environ.get("CI"):  # CI's driver must pass them all.
+                without = self.plain(["timeout", "10", *self.compiled("frames", habit)])
+                if (without.stdout, without.returncode) != (output, 0):
+                    self.skipTest("this driver does otherwise without trace")
+            self.check("frames", habit, output)
 
     def test_they_want_a_lock_of_the_program(self):
         for habit, output in {
