@@ -80,7 +80,8 @@ if(NOT CLFILTER_STB_ONLY)
     set_tests_properties(interop:device_deflate interop:device_jpeg interop:kernel_habits
                          interop:kernel_tools interop:kernel_bugs interop:kernel_proofs interop:hosts
                          interop:memory interop:system_limits interop:traced_programs
-                         interop:trace_callbacks interop:trace_crashes interop:recording
+                         interop:trace_callbacks interop:trace_crashes interop:trace_nvidia
+                         interop:recording
                          PROPERTIES LABELS slow)
     file(GLOB modules CONFIGURE_DEPENDS python/test_*.py)
     foreach(module IN LISTS modules)

@@ -113,6 +113,8 @@ constexpr auto enqueue_function = [](auto... arguments) {
         *wanted = own;
     else if (own)
         next.clReleaseEvent(own);
+    if (status == CL_INVALID_OPERATION)
+        throw Failure(status, "the device does not have that optional feature");
     return status;
 };
 

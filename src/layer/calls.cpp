@@ -78,14 +78,21 @@ std::string usual_cause(cl_int status) {
     }
 }
 
-void report_failure(const char* call, const Failure& failure) {
+void report_failure(const char* call, const Failure& failure, std::span<const cl_event> awaited) {
     catch_up(); // A launch that nobody has waited for may be the cause.
     if (failure.notice.message.empty() || is_device_down)
         return;
     Notice notice = failure.notice;
+    cl_int cause = failure.status;
+    // NVIDIA has one code for both.
+    if (cause == CL_OUT_OF_RESOURCES &&
+        std::ranges::any_of(awaited, [](cl_event event) { return state_of(event) < 0; })) {
+        cause = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        notice.message = usual_cause(cause);
+    }
     notice.message =
         fmt::format("{} fails with {}: {}", call, status_name(failure.status), notice.message);
-    if (is_want_of_device(failure.status))
+    if (is_want_of_device(cause))
         notice.severity = Severity::warning;
     tell(notice);
 }

@@ -3,6 +3,8 @@
 #include "layer/driver.hpp"
 #include "layer/messages.hpp"
 
+#include <array>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -24,13 +26,30 @@ struct Failure : std::exception {
 
 /// What `status` mostly means.
 std::string usual_cause(cl_int status);
-void report_failure(const char* call, const Failure& failure);
+void report_failure(const char* call, const Failure& failure, std::span<const cl_event> awaited);
 /// From now on failures are not reported, since the device's fault causes them all.
 void note_device_fault();
 bool has_device_faulted();
 
 /// A Failure unless `handle` is a buffer or an image.
 void require_memory(cl_mem handle);
+
+/// Where a call has its list of events, which follows their count. Past the end if it has none.
+template <typename... Arguments>
+constexpr std::size_t place_of_events = [] {
+    constexpr std::array is_list{std::is_same_v<Arguments, const cl_event*>..., true};
+    return static_cast<std::size_t>(std::find(is_list.begin(), is_list.end(), true) -
+                                    is_list.begin());
+}();
+
+template <typename... Arguments>
+std::span<const cl_event> events_among(const std::tuple<Arguments...>& arguments) {
+    constexpr std::size_t place = place_of_events<Arguments...>;
+    if constexpr (place < sizeof...(Arguments))
+        if (const cl_event* events = std::get<place>(arguments))
+            return {events, std::get<place - 1>(arguments)};
+    return {};
+}
 
 /// Calls `work`, which is an OpenCL function or stands for one, and reports its failure.
 template <typename Work, typename... Arguments>
@@ -54,10 +73,10 @@ auto explained(const char* call, Work work, Arguments... arguments) noexcept {
             if constexpr (gives_status)
                 status = result;
             if (status != CL_SUCCESS)
-                report_failure(call, {status, usual_cause(status)});
+                report_failure(call, {status, usual_cause(status)}, events_among(passed));
         } catch (const Failure& failure) {
             status = failure.status;
-            report_failure(call, failure);
+            report_failure(call, failure, events_among(passed));
         }
     } catch (const std::exception&) {
         status = CL_OUT_OF_HOST_MEMORY;

@@ -161,7 +161,8 @@ std::string why_unset(const KernelState& kernel) {
             unset.push_back(slot.label() + (slot.state == Slot::State::refused
                                                 ? ", whose clSetKernelArg has failed"
                                                 : ""));
-    return unset.empty() ? "has an argument that is not set" : "lacks " + join(unset, ", and ");
+    return unset.empty() ? "has all its arguments, but the driver does not take one of them"
+                         : "lacks " + join(unset, ", and ");
 }
 
 } // namespace

@@ -65,6 +65,11 @@ kernel void inspect(global uchar* b0, global uchar* b1, global uchar* b2, global
 }
 )";
 
+bool has_extension(cl_device_id device, const char* name) {
+    return text_info(next.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS).find(name) !=
+           std::string::npos;
+}
+
 } // namespace
 
 bool Inspector::Verdict::is_in() const {
@@ -81,6 +86,7 @@ std::size_t Inspector::Verdict::reach(std::size_t band) const {
 std::shared_ptr<Inspector> Inspector::open(cl_context context, cl_device_id device) {
     const auto inspector = std::make_shared<Inspector>();
     inspector->queue_ = next.clCreateCommandQueue(context, device, 0, nullptr);
+    inspector->replaces_events_ = has_extension(device, "cl_nv_device_attribute_query");
     return inspector->queue_ && inspector->build(context, device) &&
                    inspector->share_words(context, device) && inspector->passes_trial()
                ? inspector
@@ -93,6 +99,8 @@ Inspector::~Inspector() {
     for (cl_mem buffer : {noise_, board_})
         if (buffer)
             next.clReleaseMemObject(buffer);
+    if (trial_)
+        next.clReleaseEvent(trial_);
     if (kernel_)
         next.clReleaseKernel(kernel_);
     if (queue_)
@@ -119,8 +127,7 @@ bool Inspector::share_words(cl_context context, cl_device_id device) {
     // NVIDIA moves every other buffer to the device. This is from cl_nv_create_buffer.
     constexpr cl_bitfield location_host = 1;
     using Create = cl_mem (*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
-    if (text_info(next.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS).find("cl_nv_create_buffer") ==
-        std::string::npos) {
+    if (!has_extension(device, "cl_nv_create_buffer")) {
         const std::shared_ptr<std::uint8_t> host = allocate_pages(board_bytes);
         words_ = reinterpret_cast<cl_uint*>(host.get());
         board_ = host ? buffer_over(context, CL_MEM_READ_WRITE, host, 0, board_bytes) : nullptr;
@@ -141,7 +148,7 @@ bool Inspector::share_words(cl_context context, cl_device_id device) {
 
 bool Inspector::passes_trial() {
     constexpr double patience_ms = 200;
-    const std::optional<Verdict> verdict = enqueue(queue_, {});
+    const std::optional<Verdict> verdict = enqueue(queue_, {}, &trial_);
     return verdict && next.clFlush(queue_) == CL_SUCCESS &&
            pause_until([&] { return verdict->is_in(); }, patience_ms);
 }

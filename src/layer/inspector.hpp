@@ -40,6 +40,12 @@ public:
     std::optional<Verdict> enqueue(cl_command_queue queue, std::span<const Surround* const> buffers,
                                    cl_event* event = nullptr);
 
+    /// Whether a launch before a verdict needs no event, which costs NVIDIA's driver more than the
+    /// launch. It holds up no command for a callback, and `state` tells of its faults.
+    [[nodiscard]] bool replaces_events() const { return replaces_events_; }
+    /// After a fault, NVIDIA gives an error for the state of any event, even one that had ended.
+    [[nodiscard]] cl_int state() const { return state_of(trial_); }
+
 private:
     bool build(cl_context context, cl_device_id device);
     bool share_words(cl_context context, cl_device_id device);
@@ -50,7 +56,9 @@ private:
     cl_mem noise_ = nullptr;
     cl_mem board_ = nullptr;
     cl_uint* words_ = nullptr; ///< Those of `board_`.
+    cl_event trial_ = nullptr;
     bool is_mapped_ = false;
+    bool replaces_events_ = false;
     std::size_t verdicts_ = 0;
 };
 

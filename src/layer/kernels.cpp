@@ -67,7 +67,11 @@ cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
                                            source->name(), source->given().size(), quote(name),
                                            source->whole().size()));
     std::vector<std::string> names;
-    const std::string all = text_info(next.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+    // NVIDIA's driver crashes if it is asked for the names where there are none.
+    const std::string all =
+        info<std::size_t>(next.clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS)
+            ? text_info(next.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES)
+            : "";
     for (const std::string_view each : split(all, ';'))
         names.push_back(printable(each));
     if (std::ranges::count(names, name, as_written) > 0)

@@ -104,15 +104,14 @@ void note_finish_by(cl_icd_dispatch& table) {
     };
 }
 
-/// Every call that enqueues a command has its queue first, and a count before its list of events.
+/// Every call that enqueues a command has its queue first.
 template <auto call>
 void follow_checks(cl_icd_dispatch& table) {
     static const auto inner = table.*call;
     if (!inner)
         return;
     table.*call = []<typename... Arguments>(cl_command_queue queue, Arguments... arguments) {
-        constexpr std::array is_list{std::is_same_v<Arguments, const cl_event*>...};
-        constexpr auto list = std::find(is_list.begin(), is_list.end(), true) - is_list.begin();
+        constexpr std::size_t list = place_of_events<Arguments...>;
         std::tuple passed(queue, arguments...);
         cl_uint& count = std::get<list>(passed);
         const cl_event*& events = std::get<list + 1>(passed);
@@ -120,7 +119,7 @@ void follow_checks(cl_icd_dispatch& table) {
         std::vector<cl_event> all;
         await_crash();
         std::ignore = unexplained([&] {
-            const std::span given(events, events ? count : 0);
+            const std::span given = events_among(passed);
             all = checks = retain_checks_of(given, queue);
             if (!all.empty()) {
                 all.insert(all.end(), given.begin(), given.end());

@@ -80,8 +80,8 @@ public:
         if (may_wait())
             alone.lock();
         std::unique_lock lock(mutex_);
-        WatchedLaunch::Setting setting = number(kernel, range);
         const std::shared_ptr<Queue> target = queue_of(queue);
+        WatchedLaunch::Setting setting = number(kernel, range, *target);
         setting.are_crashes_told = are_crashes_told(*target);
         const bool is_routine = counts_as_routine(*target, kernel, setting);
         const auto can_follow = [&](std::size_t most) {
@@ -94,10 +94,20 @@ public:
             await_until([&] { return can_follow(most_ahead / 2) || !may_wait(); });
             lock.lock();
         }
-        const bool is_free = can_follow(most_ahead) && !is_awaiting_ && !may_wait_for_program();
-        setting.manner = is_free && is_routine            ? Manner::ahead
-                         : is_free && alone && may_wait() ? Manner::awaited
-                                                          : Manner::background;
+        const auto has_lean = [&] { return std::ranges::any_of(ahead_, &WatchedLaunch::is_lean); };
+        for (;;) {
+            const bool is_free = can_follow(most_ahead) && !is_awaiting_ && !may_wait_for_program();
+            setting.manner = is_free && is_routine            ? Manner::ahead
+                             : is_free && alone && may_wait() ? Manner::awaited
+                                                              : Manner::background;
+            // A lean launch has no event to follow, and needs nothing of the program to end.
+            if (setting.manner != Manner::background || !has_lean() || process_ != own_process_id())
+                break;
+            lock.unlock();
+            await_until([&] { return !has_lean(); });
+            lock.lock();
+        }
+        setting.may_be_lean = may_wait();
         setting.is_behind_another = !ahead_.empty();
         auto launch = std::make_unique<WatchedLaunch>(queue, kernel, range, setting);
         if (setting.manner == Manner::awaited) {
@@ -151,7 +161,7 @@ public:
 private:
     struct History {
         std::size_t launches = 0;
-        std::set<std::uint64_t> shapes;
+        std::map<std::uint64_t, TimeSample> shapes;
     };
 
     /// Those in the background might never run, so they get only `background_ms`.
@@ -200,16 +210,19 @@ private:
         return events;
     }
 
-    WatchedLaunch::Setting number(const KernelState& kernel, const NdRange& range) {
-        std::vector<std::size_t> sizes{kernel.build->hash};
+    WatchedLaunch::Setting number(const KernelState& kernel, const NdRange& range,
+                                  const Queue& queue) {
+        std::vector<std::size_t> sizes{kernel.build->hash, std::hash<cl_device_id>()(queue.device)};
         for (const Slot& slot : kernel.slots)
             sizes.push_back(slot.memory             ? slot.memory->size
                             : range.dimensions == 2 ? slot.count().value_or(0)
                                                     : 0);
         History& history = histories_[kernel.name];
-        const bool is_new = history.shapes.size() < most_shapes &&
-                            history.shapes.insert(hash64(to_wire(std::pair(range, sizes)))).second;
-        return {++launches_, ++history.launches, is_new};
+        const std::uint64_t shape = hash64(to_wire(std::pair(range, sizes)));
+        const bool is_known = history.shapes.contains(shape);
+        const bool is_new = !is_known && history.shapes.size() < most_shapes;
+        return {++launches_, ++history.launches, is_new,
+                is_known || is_new ? &history.shapes[shape] : nullptr};
     }
 
     bool counts_as_routine(Queue& queue, const KernelState& kernel,

@@ -128,6 +128,20 @@ bool WatchedLaunch::look_before() {
     return is_taken;
 }
 
+cl_int WatchedLaunch::launch_kernel(const Enqueue& launch, cl_event* event) {
+    if (is_lean() && !event && setting_.times && !setting_.times->wants(setting_.id))
+        return launch(awaited_, nullptr);
+    cl_int status = CL_SUCCESS;
+    if (follow([&](cl_uint, const cl_event*, cl_event* own) {
+            return status = launch(awaited_, own);
+        })) {
+        launched_ = events_.back();
+        if (event)
+            next.clRetainEvent(*event = launched_);
+    }
+    return status;
+}
+
 bool WatchedLaunch::look_after() {
     bool is_taken = true;
     for (const Band& band : bands_)
@@ -144,6 +158,10 @@ bool WatchedLaunch::look_after() {
 }
 
 bool WatchedLaunch::inspect_after() {
+    if (is_lean()) {
+        verdict_ = inspector_->enqueue(handle_, surrounds());
+        return verdict_.has_value();
+    }
     if (inspector_) {
         return follow([&](cl_uint, const cl_event*, cl_event* own) {
             verdict_ = inspector_->enqueue(handle_, surrounds(), own);
@@ -172,7 +190,11 @@ void WatchedLaunch::inspect_in_place() {
 }
 
 void WatchedLaunch::tell_end(bool has_run) {
-    const LaunchEnded ended{setting_.id, has_run, has_run ? device_ms() : 0};
+    LaunchEnded ended{setting_.id, has_run, launched_ != nullptr};
+    if (has_run)
+        ended.ms = ended.is_timed ? device_ms() : setting_.times->estimate_ms();
+    if (has_run && ended.is_timed && setting_.times)
+        setting_.times->add(ended.ms);
     if (inspector_)
         tell_later(ended);
     else
@@ -219,20 +241,16 @@ cl_int WatchedLaunch::enqueue(std::span<const cl_event> after, const Enqueue& la
         tell(std::move(begun));
     if (queue_->is_cpu)
         note_cpu_launch(true);
-    cl_int status = CL_SUCCESS;
-    if (follow([&](cl_uint, const cl_event*, cl_event* own) {
-            return status = launch(awaited_, own);
-        })) {
-        launched_ = events_.back();
-        if (event)
-            next.clRetainEvent(*event = launched_);
+    const cl_int status = launch_kernel(launch, event);
+    is_launched_ = status == CL_SUCCESS;
+    if (is_launched_) {
         has_looked_ =
             manner == Manner::ahead ? has_looked_ && inspect_after() : look_after() && has_looked_;
     } else {
         // It may be settled only after later ones, and must be no suspect until then.
         tell_end(false);
     }
-    if (manner == Manner::ahead && launched_)
+    if (manner == Manner::ahead && is_launched_)
         for (const Band& band : bands_)
             band.surround->has_patterns = has_looked_;
     next.clFlush(handle_);
@@ -250,6 +268,8 @@ void WatchedLaunch::settle() {
 }
 
 bool WatchedLaunch::try_settle() {
+    if (is_lean() && verdict_ && !verdict_->is_in() && inspector_->state() >= CL_COMPLETE)
+        return false;
     if (std::ranges::any_of(events_, [](cl_event event) { return state_of(event) > CL_COMPLETE; }))
         return false;
     conclude();
@@ -257,15 +277,19 @@ bool WatchedLaunch::try_settle() {
 }
 
 void WatchedLaunch::tell_if_running() {
-    if (is_held_ && launched_ && is_ready() &&
-        (!queue_->is_cpu || state_of(launched_) <= CL_RUNNING)) {
+    if (is_held_ && is_launched_ && is_ready() &&
+        (!queue_->is_cpu || !launched_ || state_of(launched_) <= CL_RUNNING)) {
         is_held_ = false;
         tell(LaunchRunning{setting_.id});
     }
 }
 
+bool WatchedLaunch::is_lean() const {
+    return setting_.may_be_lean && inspector_ && inspector_->replaces_events();
+}
+
 bool WatchedLaunch::can_precede(cl_command_queue queue) const {
-    return launched_ && state_of(last_event()) >= CL_COMPLETE &&
+    return is_launched_ && !is_lean() && state_of(last_event()) >= CL_COMPLETE &&
            queue_->context == queue_of(queue)->context;
 }
 
@@ -274,7 +298,8 @@ bool WatchedLaunch::is_ready() const {
 }
 
 bool WatchedLaunch::has_run() const {
-    return !launched_ || (verdict_ && verdict_->is_in()) || state_of(launched_) <= CL_COMPLETE;
+    return !is_launched_ || (verdict_ && verdict_->is_in()) ||
+           (launched_ ? state_of(launched_) <= CL_COMPLETE : inspector_->state() < CL_COMPLETE);
 }
 
 void WatchedLaunch::report(const char* kind, const Slot* slot, const std::string& predicate,
@@ -336,9 +361,9 @@ void WatchedLaunch::conclude() {
     if (is_concluded_)
         return;
     // After a fault, NVIDIA tells the state of no event, even of one that had ended before it.
-    cl_int state = verdict_ && verdict_->is_in()
-                       ? CL_COMPLETE
-                       : std::min(state_of(launched_), state_of(events_.back()));
+    cl_int state = verdict_ && verdict_->is_in() ? CL_COMPLETE
+                   : is_lean()                   ? inspector_->state()
+                               : std::min(state_of(launched_), state_of(events_.back()));
     // Intel's CPU runtime forgets all events as the process ends.
     const bool is_cancelled =
         (ready_ && state_of(ready_) < 0) || (queue_->is_cpu && state == CL_INVALID_EVENT) ||

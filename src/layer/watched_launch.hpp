@@ -3,6 +3,7 @@
 #include "layer/kernels.hpp"
 #include "layer/messages.hpp"
 #include "layer/queues.hpp"
+#include "layer/time_sample.hpp"
 
 #include <functional>
 
@@ -27,10 +28,12 @@ public:
 
     struct Setting {
         std::uint64_t id = 0;
-        std::size_t number = 0; ///< Among the launches of its kernel.
-        bool is_new = false;    ///< None of them had this range and these sizes.
+        std::size_t number = 0;      ///< Among the launches of its kernel.
+        bool is_new = false;         ///< None of them had this range and these sizes.
+        TimeSample* times = nullptr; ///< Of those that had them. It may be null.
         bool are_crashes_told = false;
         bool is_behind_another = false; ///< One that the program has run ahead of is not settled.
+        bool may_be_lean = false;
         Manner manner = Manner::awaited;
     };
 
@@ -53,6 +56,8 @@ public:
     [[nodiscard]] bool is_ready() const;
     /// Whether the kernel is done, though its bands may not have been looked at.
     [[nodiscard]] bool has_run() const;
+    /// Whether its verdict tells of its end, in the place of an event.
+    [[nodiscard]] bool is_lean() const;
     /// Whether a command of `queue` can wait for its last one, and would not be cancelled for it.
     [[nodiscard]] bool can_precede(cl_command_queue queue) const;
     [[nodiscard]] cl_event last_event() const { return events_.back(); }
@@ -75,6 +80,7 @@ private:
     bool read(const Slot& slot, Bytes& bytes);
     [[nodiscard]] std::vector<const Surround*> surrounds() const;
     bool look_before();
+    cl_int launch_kernel(const Enqueue& launch, cl_event* event);
     bool look_after();
     bool inspect_after();
     void inspect_in_place();
@@ -98,7 +104,8 @@ private:
     std::vector<cl_event> awaited_; ///< By the next command.
     std::vector<cl_event> events_;  ///< Of all its commands.
     cl_event ready_ = nullptr;      ///< It is complete once the kernel waits for nothing.
-    cl_event launched_ = nullptr;
+    cl_event launched_ = nullptr;   ///< A lean one may have none.
+    bool is_launched_ = false;
     bool is_held_ = false;
     bool has_looked_ = true;  ///< The driver has taken every command.
     std::vector<Band> bands_; ///< The two of each buffer follow each other.

@@ -25,6 +25,7 @@ ParameterInfo read_parameter(const cl::Kernel& kernel, cl_uint index) {
 
 std::vector<Signature> read_signatures(const cl::Program& program) {
     std::vector<Signature> signatures;
+    // NVIDIA's driver crashes if it is asked for the names where there are none.
     if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0)
         return signatures;
     const std::string names = program.getInfo<CL_PROGRAM_KERNEL_NAMES>();

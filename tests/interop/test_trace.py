@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from support import tool
-from tracing import PROGRAMS, SIMULATOR, Traced, launches
+from tracing import SIMULATOR, Traced, launches
 
 
 class Story(Traced):
@@ -256,13 +256,10 @@ class Unnoticed(Traced):
     def test_the_same_on_a_driver_that_mishandles_sub_buffers(self):
         if not SIMULATOR.exists():
             self.skipTest("Oclgrind is not installed")
-        tool("cc", "-shared", "-fPIC", "-o", "careless.so", PROGRAMS / "careless_layer.c")
         command = self.compiled("buffers")
         sums = self.plain(command).stdout.splitlines()[-7:]
         self.with_environment(OCL_ICD_VENDORS=str(SIMULATOR), PLATFORM="0")
-        # The first layer is the nearest to the driver.
-        line = 'OPENCL_LAYERS=./careless.so:$OPENCL_LAYERS "$0"'
-        report = self.trace(["sh", "-c", line, *command])
+        report = self.trace(self.under("careless_layer", command))
         self.assertEqual(report["stdout"].splitlines()[-7:], sums)
         self.mentions(str(report["findings"]), "the driver cannot safely put inside a larger one")
 

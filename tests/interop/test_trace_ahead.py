@@ -4,13 +4,15 @@ import os
 
 from tracing import SIMULATOR, Traced, launches
 
-HABITS = ["none", "buffers", "maps", "callbacks", "queues", "queues,callbacks"]
+HABITS = ["none", "buffers", "maps", "callbacks", "queues", "queues,callbacks", "eventless", "eventless,held"]
 ENDINGS = [
     "returns",
     "returns,callbacks",
     "returns,gate",
     "returns,quits",
     "returns,queues,callbacks",
+    "returns,eventless",
+    "finishes,eventless",
     "waits",
     "polls",
 ]
@@ -20,10 +22,6 @@ class Ahead(Traced):
     def repeated(self, *words, options=(), status=3):
         command = ["timeout", "--foreground", "60"] if status == 0 else []
         return self.trace(command + self.compiled("repeated", *words), *options, status=status)
-
-    def place(self, report, kind):
-        finding = self.only_finding(report, kind)
-        return [finding[key] for key in ("kernel", "launch", "count")]
 
     def test_sound_programs(self):
         for habit, rounds in [*((each, 3000) for each in HABITS), ("forks", 200)]:
@@ -67,7 +65,7 @@ class Ahead(Traced):
         self.assertNotEqual(done.returncode, 124)
 
     def test_a_hang(self):
-        for habit in ("none", "returns"):
+        for habit in ("none", "returns", "eventless"):
             report = self.repeated(200, 150, "hang", habit, options=["--timeout", "1"])
             self.assertEqual(self.place(report, "hang"), ["store", 150, 1])
 

@@ -44,6 +44,12 @@ class Traced(Case):
             tool("cc", "-o", name, PROGRAMS / f"{name}.c", "-lOpenCL")
         return [f"./{name}", *map(str, arguments)]
 
+    def under(self, layer, command):
+        """The same with one of the small layers between trace's and the driver."""
+        if not Path(f"{layer}.so").exists():
+            tool("cc", "-shared", "-fPIC", "-o", f"{layer}.so", PROGRAMS / f"{layer}.c")
+        return ["sh", "-c", f'OPENCL_LAYERS=./{layer}.so:$OPENCL_LAYERS exec "$@"', "sh", *command]
+
     def script(self, body, name="host.py"):
         """The same for a PyOpenCL script."""
         Path(name).write_text(PRELUDE + textwrap.dedent(body))
@@ -64,6 +70,10 @@ class Traced(Case):
         (finding,) = report["findings"]
         self.assertEqual((finding["kind"], finding["severity"]), (kind, severity), finding)
         return finding
+
+    def place(self, report, kind):
+        finding = self.only_finding(report, kind)
+        return [finding[key] for key in ("kernel", "launch", "count")]
 
     def with_environment(self, **variables):
         before = dict(os.environ)

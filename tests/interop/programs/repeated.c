@@ -36,13 +36,16 @@ static void CL_CALLBACK give_back(cl_mem buffer, void* data) {
     pthread_mutex_unlock(&pool);
 }
 
+static int wants_events = 1;
+
 static cl_event launch(cl_kernel kernel, cl_mem a, cl_mem b) {
     const size_t items = COUNT;
     cl_event done = NULL;
     clSetKernelArg(kernel, 0, sizeof(cl_mem), (void*)&a);
     clSetKernelArg(kernel, 1, sizeof(cl_mem), (void*)&b);
     pthread_mutex_lock(&pool);
-    clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, &done);
+    clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL,
+                           wants_events ? &done : NULL);
     pthread_mutex_unlock(&pool);
     return done;
 }
@@ -85,6 +88,7 @@ int main(int count, char** words) {
     const int rounds = atoi(words[1]);
     const char* fault = words[3];
     const char* habit = count > 4 ? words[4] : "";
+    wants_events = !strstr(habit, "eventless");
     open_device();
     cl_kernel add = build(source, 0, "add");
     cl_kernel store = build(source, 0, "store");
@@ -101,7 +105,9 @@ int main(int count, char** words) {
         const cl_int spins = is(now, "hang") || is(now, "leave");
         clSetKernelArg(store, 2, sizeof at, &at);
         clSetKernelArg(store, 3, sizeof spins, &spins);
-        clReleaseEvent(launch(add, a, b));
+        cl_event added = launch(add, a, b);
+        if (added)
+            clReleaseEvent(added);
         if (is(habit, "refusals")) {
             const size_t items = COUNT;
             const size_t group = 2;
@@ -114,6 +120,8 @@ int main(int count, char** words) {
         if (round == 1 && strstr(habit, "quits"))
             atexit(quit);
         follow(habit, a, &b, numbers, last);
+        if (strstr(habit, "held") && round == rounds - 10)
+            clCreateUserEvent(context, NULL);
     }
     pthread_t thread = 0;
     if (strstr(habit, "thread"))
@@ -130,6 +138,8 @@ int main(int count, char** words) {
         if (state == CL_COMPLETE)
             _exit(0);
     }
+    if (strstr(habit, "finishes"))
+        _exit(clFinish(queue));
     print_sum(a, COUNT);
     return 0;
 }
