@@ -37,6 +37,11 @@ Engine::Engine(const EngineOptions& options, Reporter& reporter)
       compile_helper_(options.compile_helper), cache_(options.cache_folder),
       context_(open_device(options.device, reporter)) {}
 
+void Engine::free_spare() {
+    pinned_->clear();
+    spare_buffers_.clear();
+}
+
 DeviceTraits Engine::traits() const {
     return {.is_gpu = device().is_gpu(),
             .is_cpu = device().kind == DeviceKind::cpu,

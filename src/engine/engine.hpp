@@ -4,6 +4,7 @@
 #include "base/sizes.hpp"
 #include "base/spare_blocks.hpp"
 #include "engine/builtin_kernels.hpp"
+#include "engine/spare_buffers.hpp"
 #include "engine/tables.hpp"
 #include "graph/footprint.hpp"
 #include "graph/rules.hpp"
@@ -44,6 +45,9 @@ public:
     [[nodiscard]] TableStore& tables() { return tables_; }
     /// To pin and unpin the windows of a job's lanes takes as long as a thousand small pictures.
     [[nodiscard]] SpareBlocks& pinned() { return *pinned_; }
+    [[nodiscard]] SpareBuffers& spare_buffers() { return spare_buffers_; }
+    /// Frees both.
+    void free_spare();
     [[nodiscard]] DeviceTraits traits() const;
     /// The shape that suits the device.
     [[nodiscard]] Shape shape() const { return device().is_gpu() ? Shape::gpu : Shape::cpu; }
@@ -88,6 +92,7 @@ private:
     TableStore tables_;
     std::shared_ptr<SpareBlocks> pinned_ =
         std::make_shared<SpareBlocks>(SpareBlocks::Most{.bytes = 64 * mebibyte});
+    SpareBuffers spare_buffers_;
     std::mutex building_; ///< A driver builds one program at a time anyway.
     std::mutex mutex_;    ///< For what follows, and held only for a moment.
     std::map<std::string, Slot> slots_;

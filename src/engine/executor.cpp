@@ -118,6 +118,21 @@ void Executor::free_kept() {
     kept_guarded_.clear();
 }
 
+void Executor::take_spare_buffers() {
+    kept_buffers_ = engine_.spare_buffers().take();
+}
+
+void Executor::leave_spare_buffers() noexcept {
+    if (!engine_.device().shares_host_memory)
+        return;
+    try {
+        queue_.finish();
+        engine_.spare_buffers().leave(std::exchange(kept_buffers_, {}));
+    } catch (const std::exception&) {
+        return; // Then they go with the executor.
+    }
+}
+
 Buffer Executor::node_buffer(NodeId node, std::size_t size) {
     if (size > largest_kept_buffer(engine_.device()))
         return {engine_.context(), size};

@@ -64,6 +64,9 @@ public:
     /// The buffers and tables that it keeps for the next image.
     [[nodiscard]] Footprint kept() const;
     void free_kept();
+    /// Keeps the buffers that an earlier executor of the engine has left, if there are any.
+    void take_spare_buffers();
+    void leave_spare_buffers() noexcept;
 
 private:
     friend class Execution;
@@ -86,7 +89,7 @@ private:
     Transfer transfer_;
     std::map<std::pair<const Program*, std::string>, Kernel> kernels_;
     std::unordered_map<std::string, BoundKernel> remembered_;
-    std::map<NodeId, Buffer> kept_buffers_;
+    NodeBuffers kept_buffers_;
     std::map<std::string, KeptTable> kept_tables_;
     std::multimap<std::string, std::shared_ptr<GuardedBuffer>> kept_guarded_;
     std::vector<std::shared_ptr<const Buffer>> small_buffers_;

@@ -140,7 +140,7 @@ JobResources resources_on(OpenDevice& device, const RunningJob& running, const J
         settings.read.limits, running.runtime.memory(), jobs, &device, lanes,
         static_cast<int>(request.savings().size() + request.pictures().size()));
     if (room->is_tight())
-        device.engine.pinned().clear();
+        device.engine.free_spare();
     if (room->is_tight() || room->lanes())
         running.runtime.owner().tune_heap(room->is_tight() ? ProcessOwner::Heap::frugal
                                                            : ProcessOwner::Heap::quick);

@@ -22,7 +22,14 @@ std::uint64_t draw_for(const ImageReader& reader, std::uint64_t seed) {
 PageExecutor::PageExecutor(const JobResources& resources, const Call& call)
     : resources_(resources), capacity_(*resources.capacity),
       memory_(capacity_, call.stop, [this] { executor_.free_kept(); }),
-      executor_(resources.engine, call) {}
+      executor_(resources.engine, call) {
+    executor_.take_spare_buffers();
+}
+
+PageExecutor::~PageExecutor() {
+    if (!capacity_.is_tight())
+        executor_.leave_spare_buffers();
+}
 
 /// What all attempts at planning one page share.
 struct PageExecutor::Page {

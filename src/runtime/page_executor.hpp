@@ -25,6 +25,7 @@ public:
     };
 
     PageExecutor(const JobResources& resources, const Call& call);
+    ~PageExecutor();
 
     [[nodiscard]] const JobResources& resources() const { return resources_; }
     [[nodiscard]] MemoryShare& memory() { return memory_; }

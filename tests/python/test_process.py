@@ -163,6 +163,21 @@ print(os.wait()[1])
     assert printed == "[255 255]\n0\n"
 
 
+def test_a_further_call_needs_no_fresh_pages():
+    printed = output_of("""
+import ctypes, resource
+ctypes.CDLL(None).mallopt(-3, 1 << 19)  # Large blocks go back to the system when they are freed.
+array = np.ones((480, 640, 3), "u1")
+out, chain = array.copy(), clfilter.Chain("laplacian")
+for calls in (5, 50):
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+    for _ in range(calls):
+        chain(array, out=out)
+print((resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before) * 4096 / calls / array.nbytes)
+""")
+    assert float(printed) < 0.2
+
+
 def test_memory_and_descriptors_stay_flat():
     def taken():
         return int(Path("/proc/self/statm").read_text().split()[1]) * 4096, len(

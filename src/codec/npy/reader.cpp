@@ -45,6 +45,17 @@ std::string doubt_about(const NpyHeader& header, bool has_channels, bool may_hav
     return "";
 }
 
+/// A row of a CPU device lies in the caches of other cores, and to take it from them one line after
+/// another takes longer than the copy. A long row would be gone again before its turn.
+void prepare_to_write([[maybe_unused]] std::span<std::uint8_t> row) {
+#if defined(__x86_64__)
+    constexpr std::size_t cache_line = 64;
+    constexpr std::size_t longest_row = 4096;
+    for (std::size_t at = 0; row.size() <= longest_row && at < row.size(); at += cache_line)
+        asm volatile("prefetchw %0" : : "m"(row[at])); // GCC drops a loop of only its built-in.
+#endif
+}
+
 class NpyReader : public RowReader {
 public:
     NpyReader(InputFile& file, const ReadOptions& options)
@@ -96,6 +107,8 @@ public:
 
     void read(Rows rows) override {
         for (int i = 0; i < rows.count; ++i, ++y_) {
+            if (held_ && i + 2 < rows.count)
+                prepare_to_write(rows[i + 2]);
             if (!read_row(rows[i].data()))
                 note_rounding(metadata_);
             if (header_.is_bool)

@@ -107,7 +107,7 @@ void Combiner::close_idle_lanes() {
     const std::lock_guard lock(mutex_);
     unopened_ += static_cast<int>(idle_.size());
     idle_.clear();
-    engine_.pinned().clear();
+    engine_.free_spare();
 }
 
 Combiner::Tally Combiner::tally() {
