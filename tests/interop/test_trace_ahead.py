@@ -4,7 +4,16 @@ import os
 
 from tracing import SIMULATOR, Traced, launches
 
-HABITS = ["none", "buffers", "maps", "callbacks", "queues", "queues,callbacks", "eventless", "eventless,held"]
+HABITS = [
+    "none",
+    "buffers",
+    "maps",
+    "callbacks",
+    "queues",
+    "queues,callbacks",
+    "eventless",
+    "eventless,held",
+]
 ENDINGS = [
     "returns",
     "returns,callbacks",

@@ -25,7 +25,9 @@ class Nvidia(Traced):
         self.assertLess(events, 1500)
         for kernel in report["kernels"]:
             self.assertIn(kernel["untimed"], range(2250, 2650))
-        command = self.under("nvidia_layer", self.compiled("repeated", 3000, 0, "none", "eventless"))
+        command = self.under(
+            "nvidia_layer", self.compiled("repeated", 3000, 0, "none", "eventless")
+        )
         self.assertRegex(self.clfilter("trace", *command).stderr, r"store +3000 +~60.000 +~0.020 ")
 
     def test_all_are_timed_if_they_are_long_or_have_an_event_anyway(self):
