@@ -97,14 +97,12 @@ std::shared_ptr<const Buffer> Executor::small_buffer(std::size_t size) {
 }
 
 Footprint Executor::kept() const {
-    std::size_t bytes = 0;
+    std::size_t bytes = total_size(kept_buffers_);
     std::size_t bands = 0;
     for (const auto& [name, guarded] : kept_guarded_) {
         bytes += guarded->taken_bytes();
         bands += 2 * guarded->band_size();
     }
-    for (const auto& [node, buffer] : kept_buffers_)
-        bytes += buffer.size();
     for (const auto& [key, table] : kept_tables_)
         bytes += table.buffer->size();
     return {engine_.device().shares_host_memory ? bytes : transfer_.kept_bytes() + bands, bytes};

@@ -7,14 +7,14 @@ namespace {
 
 constexpr std::size_t most_spare_bytes = 32 * mebibyte;
 
+} // namespace
+
 std::size_t total_size(const NodeBuffers& buffers) {
     std::size_t bytes = 0;
     for (const auto& [node, buffer] : buffers)
         bytes += buffer.size();
     return bytes;
 }
-
-} // namespace
 
 NodeBuffers SpareBuffers::take() {
     const std::lock_guard lock(mutex_);

@@ -11,6 +11,8 @@ namespace clfilter {
 
 using NodeBuffers = std::map<NodeId, Buffer>;
 
+std::size_t total_size(const NodeBuffers& buffers);
+
 /// The buffers of executors that have gone, for the next ones. On a CPU, fresh pages can take
 /// longer than the filter of a small picture. Any thread may use it.
 class SpareBuffers {

@@ -85,8 +85,7 @@ void report_failure(const char* call, const Failure& failure, std::span<const cl
     Notice notice = failure.notice;
     cl_int cause = failure.status;
     // NVIDIA has one code for both.
-    if (cause == CL_OUT_OF_RESOURCES &&
-        std::ranges::any_of(awaited, [](cl_event event) { return state_of(event) < 0; })) {
+    if (cause == CL_OUT_OF_RESOURCES && std::ranges::any_of(awaited, has_failed)) {
         cause = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
         notice.message = usual_cause(cause);
     }

@@ -51,6 +51,10 @@ inline cl_int state_of(cl_event event) {
     return status == CL_SUCCESS ? state : status;
 }
 
+inline bool has_failed(cl_event event) {
+    return state_of(event) < 0;
+}
+
 /// Where a program wants the answer of a clGet...Info function.
 struct Question {
     std::size_t room;

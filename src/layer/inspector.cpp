@@ -1,5 +1,6 @@
 #include "layer/inspector.hpp"
 
+#include "base/text.hpp"
 #include "layer/pause.hpp"
 
 #include <fmt/core.h>
@@ -66,8 +67,7 @@ kernel void inspect(global uchar* b0, global uchar* b1, global uchar* b2, global
 )";
 
 bool has_extension(cl_device_id device, const char* name) {
-    return text_info(next.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS).find(name) !=
-           std::string::npos;
+    return contains(text_info(next.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS), name);
 }
 
 } // namespace

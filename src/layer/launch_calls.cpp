@@ -60,7 +60,6 @@ cl_int launch_range(cl_command_queue queue, cl_kernel handle, cl_uint dimensions
             other && other != queue)
             next.clFlush(other);
     // PoCL never ends a command that was to follow one which has failed already.
-    const auto has_failed = [](cl_event awaited) { return state_of(awaited) < 0; };
     const bool will_run = std::ranges::count(range.global, 0) == 0 &&
                           std::ranges::none_of(std::span(events, count), has_failed);
     const cl_int status = will_run

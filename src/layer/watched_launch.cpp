@@ -366,7 +366,7 @@ void WatchedLaunch::conclude() {
                                : std::min(state_of(launched_), state_of(events_.back()));
     // Intel's CPU runtime forgets all events as the process ends.
     const bool is_cancelled =
-        (ready_ && state_of(ready_) < 0) || (queue_->is_cpu && state == CL_INVALID_EVENT) ||
+        (ready_ && has_failed(ready_)) || (queue_->is_cpu && state == CL_INVALID_EVENT) ||
         (state < 0 && setting_.manner != Manner::awaited && has_device_faulted());
     state = is_cancelled ? CL_COMPLETE : state;
     if (state < 0) {
