@@ -40,8 +40,8 @@ public:
     std::optional<Verdict> enqueue(cl_command_queue queue, std::span<const Surround* const> buffers,
                                    cl_event* event = nullptr);
 
-    /// Whether a launch before a verdict needs no event, which costs NVIDIA's driver more than the
-    /// launch. It holds up no command for a callback, and `state` tells of its faults.
+    /// Whether an inspection needs no event, which costs NVIDIA's driver more than the kernel
+    /// does. It holds up no command for a callback, and `state` tells of its faults.
     [[nodiscard]] bool replaces_events() const { return replaces_events_; }
     /// After a fault, NVIDIA gives an error for the state of any event, even one that had ended.
     [[nodiscard]] cl_int state() const { return state_of(trial_); }

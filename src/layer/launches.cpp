@@ -81,7 +81,7 @@ public:
             alone.lock();
         std::unique_lock lock(mutex_);
         const std::shared_ptr<Queue> target = queue_of(queue);
-        WatchedLaunch::Setting setting = number(kernel, range, *target);
+        WatchedLaunch::Setting setting = number(kernel, range);
         setting.are_crashes_told = are_crashes_told(*target);
         const bool is_routine = counts_as_routine(*target, kernel, setting);
         const auto can_follow = [&](std::size_t most) {
@@ -100,7 +100,7 @@ public:
             setting.manner = is_free && is_routine            ? Manner::ahead
                              : is_free && alone && may_wait() ? Manner::awaited
                                                               : Manner::background;
-            // A lean launch has no event to follow, and needs nothing of the program to end.
+            // A lean launch's check has no event to follow, and needs nothing of the program.
             if (setting.manner != Manner::background || !has_lean() || process_ != own_process_id())
                 break;
             lock.unlock();
@@ -161,7 +161,7 @@ public:
 private:
     struct History {
         std::size_t launches = 0;
-        std::map<std::uint64_t, TimeSample> shapes;
+        std::set<std::uint64_t> shapes;
     };
 
     /// Those in the background might never run, so they get only `background_ms`.
@@ -210,19 +210,16 @@ private:
         return events;
     }
 
-    WatchedLaunch::Setting number(const KernelState& kernel, const NdRange& range,
-                                  const Queue& queue) {
-        std::vector<std::size_t> sizes{kernel.build->hash, std::hash<cl_device_id>()(queue.device)};
+    WatchedLaunch::Setting number(const KernelState& kernel, const NdRange& range) {
+        std::vector<std::size_t> sizes{kernel.build->hash};
         for (const Slot& slot : kernel.slots)
             sizes.push_back(slot.memory             ? slot.memory->size
                             : range.dimensions == 2 ? slot.count().value_or(0)
                                                     : 0);
         History& history = histories_[kernel.name];
-        const std::uint64_t shape = hash64(to_wire(std::pair(range, sizes)));
-        const bool is_known = history.shapes.contains(shape);
-        const bool is_new = !is_known && history.shapes.size() < most_shapes;
-        return {++launches_, ++history.launches, is_new,
-                is_known || is_new ? &history.shapes[shape] : nullptr};
+        const bool is_new = history.shapes.size() < most_shapes &&
+                            history.shapes.insert(hash64(to_wire(std::pair(range, sizes)))).second;
+        return {++launches_, ++history.launches, is_new};
     }
 
     bool counts_as_routine(Queue& queue, const KernelState& kernel,

@@ -68,7 +68,6 @@ struct LaunchRunning {
 struct LaunchEnded {
     std::uint64_t id = 0;
     bool has_run = false;
-    bool is_timed = false; ///< Otherwise `ms` is an estimate.
     double ms = 0;
 };
 

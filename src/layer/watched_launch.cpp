@@ -129,8 +129,6 @@ bool WatchedLaunch::look_before() {
 }
 
 cl_int WatchedLaunch::launch_kernel(const Enqueue& launch, cl_event* event) {
-    if (is_lean() && !event && setting_.times && !setting_.times->wants(setting_.id))
-        return launch(awaited_, nullptr);
     cl_int status = CL_SUCCESS;
     if (follow([&](cl_uint, const cl_event*, cl_event* own) {
             return status = launch(awaited_, own);
@@ -190,11 +188,7 @@ void WatchedLaunch::inspect_in_place() {
 }
 
 void WatchedLaunch::tell_end(bool has_run) {
-    LaunchEnded ended{setting_.id, has_run, launched_ != nullptr};
-    if (has_run)
-        ended.ms = ended.is_timed ? device_ms() : setting_.times->estimate_ms();
-    if (has_run && ended.is_timed && setting_.times)
-        setting_.times->add(ended.ms);
+    const LaunchEnded ended{setting_.id, has_run, has_run ? device_ms() : 0};
     if (inspector_)
         tell_later(ended);
     else
@@ -242,15 +236,14 @@ cl_int WatchedLaunch::enqueue(std::span<const cl_event> after, const Enqueue& la
     if (queue_->is_cpu)
         note_cpu_launch(true);
     const cl_int status = launch_kernel(launch, event);
-    is_launched_ = status == CL_SUCCESS;
-    if (is_launched_) {
+    if (launched_) {
         has_looked_ =
             manner == Manner::ahead ? has_looked_ && inspect_after() : look_after() && has_looked_;
     } else {
         // It may be settled only after later ones, and must be no suspect until then.
         tell_end(false);
     }
-    if (manner == Manner::ahead && is_launched_)
+    if (manner == Manner::ahead && launched_)
         for (const Band& band : bands_)
             band.surround->has_patterns = has_looked_;
     next.clFlush(handle_);
@@ -277,8 +270,8 @@ bool WatchedLaunch::try_settle() {
 }
 
 void WatchedLaunch::tell_if_running() {
-    if (is_held_ && is_launched_ && is_ready() &&
-        (!queue_->is_cpu || !launched_ || state_of(launched_) <= CL_RUNNING)) {
+    if (is_held_ && launched_ && is_ready() &&
+        (!queue_->is_cpu || state_of(launched_) <= CL_RUNNING)) {
         is_held_ = false;
         tell(LaunchRunning{setting_.id});
     }
@@ -289,7 +282,7 @@ bool WatchedLaunch::is_lean() const {
 }
 
 bool WatchedLaunch::can_precede(cl_command_queue queue) const {
-    return is_launched_ && !is_lean() && state_of(last_event()) >= CL_COMPLETE &&
+    return launched_ && !is_lean() && state_of(last_event()) >= CL_COMPLETE &&
            queue_->context == queue_of(queue)->context;
 }
 
@@ -298,8 +291,7 @@ bool WatchedLaunch::is_ready() const {
 }
 
 bool WatchedLaunch::has_run() const {
-    return !is_launched_ || (verdict_ && verdict_->is_in()) ||
-           (launched_ ? state_of(launched_) <= CL_COMPLETE : inspector_->state() < CL_COMPLETE);
+    return !launched_ || (verdict_ && verdict_->is_in()) || state_of(launched_) <= CL_COMPLETE;
 }
 
 void WatchedLaunch::report(const char* kind, const Slot* slot, const std::string& predicate,

@@ -3,7 +3,6 @@
 #include "layer/kernels.hpp"
 #include "layer/messages.hpp"
 #include "layer/queues.hpp"
-#include "layer/time_sample.hpp"
 
 #include <functional>
 
@@ -28,9 +27,8 @@ public:
 
     struct Setting {
         std::uint64_t id = 0;
-        std::size_t number = 0;      ///< Among the launches of its kernel.
-        bool is_new = false;         ///< None of them had this range and these sizes.
-        TimeSample* times = nullptr; ///< Of those that had them. It may be null.
+        std::size_t number = 0; ///< Among the launches of its kernel.
+        bool is_new = false;    ///< None of them had this range and these sizes.
         bool are_crashes_told = false;
         bool is_behind_another = false; ///< One that the program has run ahead of is not settled.
         bool may_be_lean = false;
@@ -56,7 +54,7 @@ public:
     [[nodiscard]] bool is_ready() const;
     /// Whether the kernel is done, though its bands may not have been looked at.
     [[nodiscard]] bool has_run() const;
-    /// Whether its verdict tells of its end, in the place of an event.
+    /// Whether its check has no event, so that only the verdict tells of its end.
     [[nodiscard]] bool is_lean() const;
     /// Whether a command of `queue` can wait for its last one, and would not be cancelled for it.
     [[nodiscard]] bool can_precede(cl_command_queue queue) const;
@@ -104,8 +102,7 @@ private:
     std::vector<cl_event> awaited_; ///< By the next command.
     std::vector<cl_event> events_;  ///< Of all its commands.
     cl_event ready_ = nullptr;      ///< It is complete once the kernel waits for nothing.
-    cl_event launched_ = nullptr;   ///< A lean one may have none.
-    bool is_launched_ = false;
+    cl_event launched_ = nullptr;   ///< Null if the driver has refused the kernel.
     bool is_held_ = false;
     bool has_looked_ = true;  ///< The driver has taken every command.
     std::vector<Band> bands_; ///< The two of each buffer follow each other.

@@ -161,7 +161,7 @@ private:
         process.has_kernel_crashed = false;
         const auto launch = process.launches.extract(ended.id);
         if (launch && ended.has_run)
-            tally(launch.mapped().begun, ended);
+            tally(launch.mapped().begun, ended.ms);
         else
             recorder_.forget({process.number, ended.id});
     }
@@ -175,15 +175,13 @@ private:
         recorder_.add({process.number, after.id}, after);
     }
 
-    void tally(const layer::LaunchBegun& launch, const layer::LaunchEnded& ended) {
+    void tally(const layer::LaunchBegun& launch, double ms) {
         const auto [place, is_new] =
             tallies_.try_emplace({launch.kernel, launch.device}, result_.kernels.size());
         if (is_new)
             result_.kernels.push_back({launch.kernel, launch.device});
-        KernelTally& kernel = result_.kernels[place->second];
-        ++kernel.launches;
-        kernel.untimed += ended.is_timed ? 0 : 1;
-        kernel.ms += ended.ms;
+        ++result_.kernels[place->second].launches;
+        result_.kernels[place->second].ms += ms;
     }
 
     void pass_time(double ms) {
@@ -256,7 +254,7 @@ private:
     }
 
     void blame(const RunningLaunch& launch, const char* kind, const std::string& message) {
-        tally(launch.begun, {});
+        tally(launch.begun, 0);
         add({Severity::error, kind, message, launch.begun.kernel, launch.begun.number});
     }
 

@@ -20,7 +20,6 @@ struct KernelTally {
     std::string kernel;
     std::string device;
     std::size_t launches = 0;
-    std::size_t untimed = 0; ///< They count with an estimate, or with nothing if they never ended.
     double ms = 0;
 };
 

@@ -8,32 +8,31 @@ class Nvidia(Traced):
         command = self.under("nvidia_layer", self.compiled("repeated", *words))
         return self.trace(command, *options, status=status)
 
-    def sound(self, habit, nanoseconds):
+    def sound(self, habit):
         """The report of 3000 rounds, and the number of their events."""
-        self.with_environment(NANOSECONDS=str(nanoseconds))
         report = self.repeated(3000, 0, "none", habit, status=0)
         total, events, _ = report["stdout"].split()
         expected = self.plain(self.compiled("repeated", 3000, 0, "none", habit)).stdout
         self.assertEqual((f"{total}\n", report["findings"]), (expected, []))
         self.assertEqual(launches(report), {"add": 3000, "store": 3000})
-        for kernel in report["kernels"]:
-            self.assertAlmostEqual(kernel["ms"], 3000 * nanoseconds / 1e6)
         return report, int(events)
 
-    def test_only_a_sample_of_short_launches_is_timed(self):
-        report, events = self.sound("eventless", 20_000)
-        self.assertLess(events, 1500)
-        for kernel in report["kernels"]:
-            self.assertIn(kernel["untimed"], range(2250, 2650))
-        command = self.under(
-            "nvidia_layer", self.compiled("repeated", 3000, 0, "none", "eventless")
-        )
-        self.assertRegex(self.clfilter("trace", *command).stderr, r"store +3000 +~60.000 +~0.020 ")
+    def test_a_check_has_no_event(self):
+        _, events = self.sound("eventless")
+        self.assertIn(events, range(6000, 6100))
 
-    def test_all_are_timed_if_they_are_long_or_have_an_event_anyway(self):
-        for habit, nanoseconds in [("eventless", 200_000), ("none", 20_000), ("queues", 20_000)]:
-            report, _ = self.sound(habit, nanoseconds)
-            self.assertEqual([each["untimed"] for each in report["kernels"]], [0, 0])
+    def test_one_long_launch_among_short_ones_is_timed(self):
+        for habit, long in [
+            ("eventless", 1401),
+            ("eventless", 2999),
+            ("none", 1401),
+            ("queues", 9),
+        ]:
+            with self.subTest((habit, long)):
+                self.with_environment(LONG=str(long))
+                report, _ = self.sound(habit)
+                times = {each["kernel"]: round(each["ms"], 3) for each in report["kernels"]}
+                self.assertEqual(times, {"add": 60, "store": 560})
 
     def test_an_overrun_is_blamed_on_its_launch(self):
         for habit, faulty in [

@@ -17,14 +17,10 @@ std::string kernel_table(const std::vector<KernelTally>& kernels) {
     constexpr auto row = "{:{}} {:>9} {:>11} {:>11}  {}\n";
     std::string text =
         fmt::format(row, "kernel", width, "launches", "total ms", "mean ms", "device");
-    for (const KernelTally& each : kernels) {
-        const auto time = [&](double ms) {
-            return fmt::format("{}{:.3f}", each.untimed > 0 ? "~" : "", ms);
-        };
-        text +=
-            fmt::format(row, printable(each.kernel), width, each.launches, time(each.ms),
-                        time(each.ms / static_cast<double>(each.launches)), printable(each.device));
-    }
+    for (const auto& [kernel, device, launches, ms] : kernels)
+        text += fmt::format(row, printable(kernel), width, launches, fmt::format("{:.3f}", ms),
+                            fmt::format("{:.3f}", ms / static_cast<double>(launches)),
+                            printable(device));
     return text;
 }
 
@@ -39,12 +35,9 @@ Json to_json(const TraceRequest& request, const TraceResult& result) {
                             {"argument", text_or_null(notice.argument)},
                             {"count", count}});
     Json kernels = Json::array();
-    for (const auto& [kernel, device, launches, untimed, ms] : result.kernels)
-        kernels.push_back({{"kernel", kernel},
-                           {"device", device},
-                           {"launches", launches},
-                           {"untimed", untimed},
-                           {"ms", ms}});
+    for (const auto& [kernel, device, launches, ms] : result.kernels)
+        kernels.push_back(
+            {{"kernel", kernel}, {"device", device}, {"launches", launches}, {"ms", ms}});
     Json cases = Json::array();
     for (const RecordedCase& each : result.recording.cases)
         cases.push_back(

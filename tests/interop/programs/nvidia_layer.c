@@ -1,6 +1,6 @@
 /* A layer that makes the device below it a GPU with some habits of NVIDIA's, and prints how many
-   events it has made for launches. Each launch takes NANOSECONDS, and the one of kernel `store`
-   that FAULT counts from 1 ends all work. */
+   events it has made for launches. Each launch takes 0.02 ms. Of those of kernel `store`, counted
+   from 1, number LONG takes 500 ms more, and number FAULT ends all work. */
 #include "layer.h"
 
 #include <stdio.h>
@@ -10,6 +10,7 @@
 static _Atomic cl_ulong launches;
 static _Atomic int events;
 static _Atomic int has_faulted;
+static _Atomic(cl_event) long_launch;
 
 static cl_int device_info(cl_device_id device, cl_device_info what, size_t room, void* value,
                           size_t* size) {
@@ -34,8 +35,9 @@ static cl_ulong number(const char* variable) {
 
 static cl_int profiling_info(cl_event event, cl_profiling_info what, size_t room, void* value,
                              size_t* size) {
-    (void)event, (void)room, (void)size;
-    *(cl_ulong*)value = what == CL_PROFILING_COMMAND_END ? number("NANOSECONDS") : 0;
+    (void)room, (void)size;
+    const cl_ulong nanoseconds = event == long_launch ? 500020000 : 20000;
+    *(cl_ulong*)value = what == CL_PROFILING_COMMAND_END ? nanoseconds : 0;
     return CL_SUCCESS;
 }
 
@@ -68,15 +70,20 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     }
     char name[64] = "";
     driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
-    if (strcmp(name, "store") == 0 && ++launches == number("FAULT")) {
+    const int is_store = strcmp(name, "store") == 0;
+    if (is_store && ++launches == number("FAULT")) {
         driver->clFinish(queue);
         has_faulted = 1;
     }
     if (has_faulted)
         return driver->clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
     events += event != NULL;
-    return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, count,
-                                          after, event);
+    const cl_int status = driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global,
+                                                         local, count, after, event);
+    /* It is kept, so that no later event has its address. */
+    if (is_store && event && launches == number("LONG"))
+        driver->clRetainEvent(long_launch = *event);
+    return status;
 }
 
 static void tell(void) {
