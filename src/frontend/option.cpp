@@ -13,8 +13,8 @@ std::vector<std::string> Option::name_list() const {
     return {list.begin(), list.end()};
 }
 
-Options operator+(Options first, const Options& second) {
-    first.insert(first.end(), second.begin(), second.end());
+Options operator+(Options first, Options second) {
+    first.insert(first.end(), std::move_iterator(second.begin()), std::move_iterator(second.end()));
     return first;
 }
 

@@ -29,7 +29,7 @@ struct Option {
 
 using Options = std::vector<Option>;
 
-Options operator+(Options first, const Options& second);
+Options operator+(Options first, Options second);
 
 /// With `heading` on the first.
 Options headed(std::string heading, Options options);

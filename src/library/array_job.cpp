@@ -9,8 +9,8 @@
 namespace clfilter {
 namespace {
 
-/// Rows of a large array that one thread filters. That is for the copies to and from the device,
-/// which take longer than a light filter.
+/// Rows of a large array that one thread filters, so that its copies overlap another's kernels.
+/// That pays on few cores. More do better to share each copy.
 struct Slab {
     std::uint64_t first = 0;
     std::uint64_t rows = 0;
@@ -58,11 +58,12 @@ private:
 /// The reach of a job whose array gives the same result in slabs.
 std::optional<int> reach_for_slabs(const Job& job, const ArrayForm& form) {
     constexpr std::size_t least_bytes = 4 * mebibyte;
+    constexpr int most_cores = 3;
     const ReadOptions& read = job.settings.read;
     const Sample sample = sample_for(form.number);
-    if (form.bytes() < least_bytes || !is_one_page(form) || scalar_for(sample) != form.number ||
-        !read.axes.empty() || !job.settings.write.axes.empty() ||
-        read.nodata.source == NoData::Source::given ||
+    if (form.bytes() < least_bytes || usable_cores() > most_cores || !is_one_page(form) ||
+        scalar_for(sample) != form.number || !read.axes.empty() ||
+        !job.settings.write.axes.empty() || read.nodata.source == NoData::Source::given ||
         form.shape[0] * form.shape[1] > read.limits.pixels || form.shape[0] > longest_side)
         return std::nullopt;
     Reporter silent;

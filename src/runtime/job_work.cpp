@@ -96,9 +96,9 @@ JobSettings settings_for(Runtime& runtime, const Job& job, const ChainRequest& r
         !job.destination.has_arrays() || std::ranges::any_of(entries, [](const Entry& entry) {
             return !entry.held || !entry.held->array;
         });
-    settings.write.threads =
-        !has_coder ? 1
-                   : affordable_encoder_threads(limits, std::min(job.jobs, usable_cores()) / jobs);
+    const int cores = std::max(std::min(job.jobs, usable_cores()) / jobs, 1);
+    // Threads that only copy take no memory, and look at the limits themselves.
+    settings.write.threads = has_coder ? affordable_encoder_threads(limits, cores) : cores;
     settings.read.threads = settings.write.threads;
     settings.write.spool_bytes = limits.spool_bytes();
     // While a user's kernel runs, the process's own descriptor leads nowhere, to drop its printf.

@@ -26,14 +26,25 @@ VIEWS = {
     "big-endian": lambda a: a.astype(a.dtype.newbyteorder(">")),
     "a field": lambda a: np.rec.fromarrays([a, a], [("x", "u1"), ("y", a.dtype)])["y"],
 }
+# Threads share the copies of the second.
+SIZES = [(21, 37), (521, 637)]
 
 
+@pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.float32])
 @pytest.mark.parametrize("view", VIEWS)
-def test_any_strides(view, dtype):
-    array = VIEWS[view](noise(21, 37, 3, dtype=dtype))
+def test_any_strides(view, dtype, size):
+    array = VIEWS[view](noise(*size, 3, dtype=dtype))
     expected = cv2.medianBlur(np.array(array, dtype, order="C"), 3)
     same(clfilter.apply(array, "median:1"), expected)
+
+
+@pytest.mark.parametrize("row", [0, 250, 499])
+def test_one_number_that_is_rounded_gets_a_warning(row):
+    array = np.ones((500, 500))
+    array[row, 7] = 0.1
+    with pytest.warns(clfilter.Warning, match="last digits"):
+        same(clfilter.apply(array, "dilate:1")[row], np.ones(500))
 
 
 def test_a_view_is_not_copied():
@@ -46,8 +57,9 @@ def test_a_view_is_not_copied():
 
 
 @pytest.mark.parametrize("view", ["part", "every other", "backward", "transposed", "Fortran's"])
-def test_into_a_given_array_and_nowhere_else(view):
-    whole = np.zeros((21, 37, 3), np.uint8)
+@pytest.mark.parametrize("size", SIZES)
+def test_into_a_given_array_and_nowhere_else(view, size):
+    whole = np.zeros((*size, 3), np.uint8)
     out = VIEWS[view](whole)
     array = noise(*out.shape) // 2
     assert clfilter.apply(array, "invert", out=out) is out

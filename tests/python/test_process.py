@@ -163,6 +163,25 @@ print(os.wait()[1])
     assert printed == "[255 255]\n0\n"
 
 
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core shares no copy")
+def test_threads_that_copy_start_once_and_a_fork_does_without():
+    printed = output_of("""
+import warnings
+warnings.simplefilter("ignore", DeprecationWarning)
+array = np.ones((480, 640, 3), "u1")
+counts = []
+for jobs in (1, 1, 2, 2):
+    clfilter.apply(array, "invert", jobs=jobs, device="cpu")
+    counts.append(len(os.listdir("/proc/self/task")))
+print(np.diff(counts), flush=True)
+if os.fork() == 0:
+    print(np.unique(clfilter.apply(array, "invert")))
+    sys.exit()
+print(os.wait()[1])
+""")
+    assert printed == "[0 1 0]\n[254]\n0\n"
+
+
 def test_a_further_call_needs_no_fresh_pages():
     printed = output_of("""
 import ctypes, resource

@@ -1,5 +1,6 @@
 #include "base/bytes.hpp"
 #include "base/controls.hpp"
+#include "base/copy_crew.hpp"
 #include "base/text.hpp"
 #include "codec/file_parts.hpp"
 #include "codec/npy/header.hpp"
@@ -9,6 +10,7 @@
 #include "codec/stored_rows.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 namespace clfilter {
 namespace {
@@ -61,7 +63,7 @@ public:
     NpyReader(InputFile& file, const ReadOptions& options)
         : file_(file), held_(file.array()),
           header_(held_ ? NpyHeader::of(held_->form) : read_npy_header(file)),
-          first_band_(options.first_band()) {
+          first_band_(options.first_band()), threads_(held_ ? options.threads : 1) {
         if (header_.shape.size() < 2 || std::ranges::count(header_.shape, 0) > 0)
             file_.fail(fmt::format("an array of shape {} is no picture", header_.shape_text()));
         take_shape(options.axes.empty() ? usual_letters(header_) : options.axes);
@@ -106,15 +108,21 @@ public:
     void give_codes() override { extent_.format.sample = moved_sample(header_.number); }
 
     void read(Rows rows) override {
-        for (int i = 0; i < rows.count; ++i, ++y_) {
-            if (held_ && i + 2 < rows.count)
-                prepare_to_write(rows[i + 2]);
-            if (!read_row(rows[i].data()))
-                note_rounding(metadata_);
-            if (header_.is_bool)
-                for (std::uint8_t& sample : rows[i])
-                    sample = sample != 0 ? 255 : 0;
-        }
+        std::atomic<bool> is_exact = true;
+        share_copy(rows.count, rows.row_bytes, threads_, [&](int first, int end) {
+            for (int i = first; i < end; ++i) {
+                if (held_ && i + 2 < end)
+                    prepare_to_write(rows[i + 2]);
+                if (!read_row(y_ + i, rows[i].data()))
+                    is_exact = false;
+                if (header_.is_bool)
+                    for (std::uint8_t& sample : rows[i])
+                        sample = sample != 0 ? 255 : 0;
+            }
+        });
+        y_ += rows.count;
+        if (!is_exact)
+            note_rounding(metadata_);
     }
 
 private:
@@ -198,8 +206,9 @@ private:
         return &numbers_[index * size_];
     }
 
-    bool read_row(std::uint8_t* to) {
-        const std::uint64_t start = start_ + y_ * layout_.rows.step;
+    /// From a held array it changes no member, so threads may share it.
+    bool read_row(int y, std::uint8_t* to) {
+        const std::uint64_t start = start_ + y * layout_.rows.step;
         const auto channels = static_cast<std::size_t>(extent_.format.channels);
         const auto size = static_cast<std::size_t>(extent_.format.sample_bytes());
         const bool only_moved = extent_.format.sample != picture_.sample;
@@ -219,6 +228,7 @@ private:
     const ArrayView* held_; ///< Null if the numbers are in the file.
     NpyHeader header_;
     std::optional<int> first_band_;
+    int threads_;
     std::size_t size_ = size_of(header_.number);
     std::size_t bytes_ = 0; ///< Of all numbers.
     ArrayLayout layout_;

@@ -1,5 +1,6 @@
 #include "base/bytes.hpp"
 #include "base/controls.hpp"
+#include "base/copy_crew.hpp"
 #include "base/sizes.hpp"
 #include "codec/array_axes.hpp"
 #include "codec/background_writes.hpp"
@@ -66,7 +67,8 @@ void expect_alike(const Page& page, const std::string& first, const AtomicFile& 
 class HeldWriter : public RowWriter {
 public:
     HeldWriter(AtomicFile& none, const Page& page, const WriteOptions& options)
-        : none_(none), form_(form_of(page)), size_(size_of(page.number)) {
+        : none_(none), form_(form_of(page)), size_(size_of(page.number)),
+          threads_(options.threads) {
         const std::vector<ArrayAxis> axes = array_axes(page, options.axes, none);
         room_ = options.room(array_form(page, axes));
         layout_ = layout_of(axes, room_.view);
@@ -79,10 +81,13 @@ public:
     }
 
     void write(ConstRows rows) override {
-        for (int i = 0; i < rows.count; ++i, ++y_)
-            if (y_ >= room_.first_row && y_ < room_.end_row)
-                store(rows[i],
-                      layout_.start_of(page_) + (y_ - room_.first_row) * layout_.rows.step);
+        const std::uint64_t start = layout_.start_of(page_);
+        share_copy(rows.count, rows.row_bytes, threads_, [&](int first, int end) {
+            for (int i = first; i < end; ++i)
+                if (const std::uint64_t y = y_ + i; y >= room_.first_row && y < room_.end_row)
+                    store(rows[i], start + (y - room_.first_row) * layout_.rows.step);
+        });
+        y_ += rows.count;
     }
 
 private:
@@ -101,6 +106,7 @@ private:
     const AtomicFile& none_;
     std::string form_;
     std::size_t size_;
+    int threads_;
     ArrayRoom room_;
     ArrayLayout layout_;
     std::uint64_t page_ = 0;
