@@ -3,9 +3,11 @@
 #include "base/os/limits.hpp"
 #include "base/os/subprocess.hpp"
 #include "base/sizes.hpp"
+#include "base/stopwatch.hpp"
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -35,13 +37,13 @@ public:
         hire(helpers);
         helpers = std::min(helpers, hired_);
         Task task{copy, rows, band_rows};
+        std::fegetenv(&task.float_modes);
         offer(&task, helpers);
         for (int i = 0; i < helpers; ++i)
             offered_.notify_one();
         task.work();
         offer(nullptr, 0);
-        while (at_work_ > 0) // Each is at its last band.
-            std::this_thread::yield();
+        await_helpers();
         is_taken_ = false;
         return true;
     }
@@ -51,6 +53,7 @@ private:
         const Copy& copy;
         int rows = 0;
         int band_rows = 0;
+        std::fenv_t float_modes{}; ///< The caller's, since a copy may round.
         std::atomic<int> next = 0;
 
         void work() noexcept {
@@ -63,6 +66,17 @@ private:
         const std::lock_guard lock(mutex_);
         task_ = task;
         places_ = places;
+    }
+
+    /// Each is at its last band, which ends sooner than a sleep would, unless it has lost its core.
+    void await_helpers() {
+        constexpr double patience_ms = 0.05;
+        for (const Stopwatch watch; at_work_ > 0 && watch.ms() < patience_ms;) {
+        }
+        if (at_work_ == 0)
+            return;
+        std::unique_lock lock(mutex_);
+        done_.wait(lock, [&] { return at_work_ == 0; });
     }
 
     /// Under a limit, the driver and its compiler may need all that is left.
@@ -83,15 +97,17 @@ private:
     }
 
     [[noreturn]] void help() {
-        for (;;) {
-            std::unique_lock lock(mutex_);
+        for (std::unique_lock lock(mutex_);;) {
             offered_.wait(lock, [&] { return places_ > 0; });
             --places_;
             ++at_work_;
             Task& task = *task_;
             lock.unlock();
+            std::fesetenv(&task.float_modes);
             task.work();
-            --at_work_;
+            lock.lock();
+            if (--at_work_ == 0)
+                done_.notify_one();
         }
     }
 
@@ -101,6 +117,7 @@ private:
     bool is_limited_ = false;
     std::mutex mutex_;
     std::condition_variable offered_;
+    std::condition_variable done_;
     Task* task_ = nullptr;
     int places_ = 0;
     std::atomic<int> at_work_ = 0;

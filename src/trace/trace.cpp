@@ -201,7 +201,8 @@ private:
                           fmt::format(
                               "{} was stopped after {} s, with its process; if it has no endless "
                               "loop, and no barrier that some items skip, raise {}",
-                              label_of(launch), request_.timeout, Control::timeout));
+                              label_of(launch), request_.timeout, Control::timeout),
+                          launch.ms);
                 process.is_dismissed = true;
                 kill_process(process.caller.process);
             }
@@ -253,8 +254,9 @@ private:
         return layer::launch_label(launch.begun.kernel, launch.begun.number);
     }
 
-    void blame(const RunningLaunch& launch, const char* kind, const std::string& message) {
-        tally(launch.begun, 0);
+    void blame(const RunningLaunch& launch, const char* kind, const std::string& message,
+               double ms = 0) {
+        tally(launch.begun, ms);
         add({Severity::error, kind, message, launch.begun.kernel, launch.begun.number});
     }
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <condition_variable>
 #include <mutex>
 #include <set>
@@ -34,19 +35,25 @@ TEST_CASE("a shared copy takes each row once, also when several threads ask") {
     CHECK(wrong == 0);
 }
 
-TEST_CASE("a large copy is shared by as many threads as it may have") {
-    for (const std::size_t threads : {4, 2, 1}) {
+TEST_CASE("a large copy is shared by as many threads as it may have, and they round alike") {
+    for (const auto& [count, rounding] :
+         {std::pair{4, FE_UPWARD}, {2, FE_DOWNWARD}, {1, FE_TONEAREST}}) {
+        const std::size_t threads = count;
+        std::fesetround(rounding);
+        std::set<int> roundings;
         std::mutex mutex;
         std::condition_variable joined;
         std::set<std::thread::id> seen;
         const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
-        share_copy(100, mebibyte, static_cast<int>(threads), [&](int, int) {
+        share_copy(100, mebibyte, count, [&](int, int) {
             std::unique_lock lock(mutex);
             seen.insert(std::this_thread::get_id());
+            roundings.insert(std::fegetround());
             joined.notify_all();
             joined.wait_until(lock, deadline, [&] { return seen.size() >= threads; });
         });
         CHECK(seen.size() == threads);
+        CHECK(roundings.size() == 1);
     }
 }
 

@@ -378,8 +378,10 @@ class Blame(Traced):
                 spin(queue, (1,), None, buffer(numbers), np.int32(n))
             queue.finish()
         """)
-        finding = self.only_finding(self.trace(command, "--timeout", "2", status=3), "hang")
+        report = self.trace(command, "--timeout", "2", status=3)
+        finding = self.only_finding(report, "hang")
         self.assertIn("launch 2 of kernel 'spin' was stopped after 2 s", finding["message"])
+        self.assertGreaterEqual(report["kernels"][0]["ms"], 2000)
 
     def test_threads_and_queues(self):
         body = """
